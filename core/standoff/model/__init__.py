@@ -1,0 +1,1 @@
+"""The data model: documents and clusters, and the layers and records that they hold."""

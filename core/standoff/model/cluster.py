@@ -1,0 +1,76 @@
+"""An ordered set of documents that are treated together."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from standoff.model.document import Document
+from standoff.model.language import language_code
+from standoff.model.owner import Owner
+from standoff.model.scope import Scope
+from standoff.model.values import CLUSTER
+
+
+class Cluster(Owner):
+    """Documents with shared metadata, such as a query or a length, and records of their own."""
+
+    position = CLUSTER
+
+    def __init__(
+        self,
+        documents: Iterable[Document],
+        *,
+        id: str = "",
+        source: str = "",
+        metadata: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(id, source, metadata)
+        self.documents = self._adopt(documents)
+        self.notices: list[str] = []
+        """What its steps want the user to know. They are stored, and shown again on reuse."""
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(self.documents)
+
+    def __repr__(self) -> str:
+        return f"<Cluster {self.id!r}: {len(self)} documents>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        parts = [table.whole() for table in self.tables.values()]
+        return self.documents, self.id, self.source, self.metadata, self.notices, parts
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        documents, self.id, self.source, self.metadata, self.notices, parts = state
+        self.documents, self.tables, self.scope = self._adopt(documents), {}, None
+        self.attach(parts)
+
+    @property
+    def language(self) -> str:
+        """The language that the metadata gives, or else that of most of the text."""
+        if stated := language_code(self.metadata.get("language")):
+            return stated
+        lengths = Counter[str]()
+        for doc in self:
+            lengths[doc.language] += len(doc.text)
+        return max(lengths, key=lengths.__getitem__, default="en")
+
+    def view(self, scope: Scope | None = None) -> "Cluster":
+        """Return a cheap copy. With a scope, it has only what a step declares."""
+        view = Cluster(doc.view(scope) for doc in self)
+        view._show(self, scope)
+        return view
+
+    def _adopt(self, documents: Iterable[Document]) -> tuple[Document, ...]:
+        """Make documents members. One that has a cluster already joins as a copy."""
+        members: list[Document] = []
+        for doc in documents:
+            member = doc if doc.cluster is None else doc.view()
+            member.cluster, member.position = self, len(members)
+            members.append(member)
+        return tuple(members)
+
+    def _neighbour(self, position: int) -> Owner:
+        return self if position == CLUSTER else self.documents[position]

@@ -1,0 +1,90 @@
+"""The three forms in which a finished feature is held. None stands for a missing value."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from standoff.model.values import SCALARS, Ref
+
+Ints: TypeAlias = NDArray[np.int64]
+
+
+def frozen_ints(numbers: ArrayLike) -> Ints:
+    """Copy whole numbers into an array that cannot be changed."""
+    array = np.array(numbers)
+    if array.dtype != np.int64:
+        array = array.astype(np.int64, casting="same_kind" if array.size else "unsafe")
+    array.setflags(write=False)
+    return array
+
+
+class Coded:
+    """Values as indexes into a vocabulary, so that a test runs once for each distinct value."""
+
+    __slots__ = ("_values", "codes", "vocabulary")
+
+    def __init__(self, codes: ArrayLike, vocabulary: Sequence[Any]) -> None:
+        self.codes = frozen_ints(codes)
+        self.vocabulary = vocabulary
+        self._values: Sequence[Any] | None = None
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def values(self) -> Sequence[Any]:
+        """The value of each row."""
+        if self._values is None:
+            self._values = tuple(map(self.vocabulary.__getitem__, self.codes.tolist()))
+        return self._values
+
+    def coded(self) -> "Coded":
+        """Return this column."""
+        return self
+
+
+class Plain:
+    """A value for each row."""
+
+    __slots__ = ("values",)
+
+    def __init__(self, values: Sequence[Any]) -> None:
+        self.values = tuple(values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def coded(self) -> Coded:
+        """Gather equal values. Lists, objects and mixed numbers each keep their own entry."""
+        kinds = set(map(type, self.values))
+        if not kinds <= SCALARS or len(kinds & {int, float, bool}) > 1:  # 1 == 1.0 == True
+            return Coded(np.arange(len(self)), self.values)
+        codes = {value: code for code, value in enumerate(dict.fromkeys(self.values))}
+        return Coded(list(map(codes.__getitem__, self.values)), list(codes))
+
+
+class Links:
+    """References into one layer of the same document, by ordinal; -1 where there is none."""
+
+    __slots__ = ("layer", "ordinals")
+
+    def __init__(self, layer: str, ordinals: ArrayLike) -> None:
+        self.layer = layer
+        self.ordinals = frozen_ints(ordinals)
+
+    def __len__(self) -> int:
+        return len(self.ordinals)
+
+    @property
+    def values(self) -> Sequence[Ref | None]:
+        """The reference in each row."""
+        return [None if row < 0 else Ref(self.layer, row) for row in self.ordinals.tolist()]
+
+    def coded(self) -> Coded:
+        """Give each reference its own entry."""
+        return Coded(np.arange(len(self)), self.values)
+
+
+Column: TypeAlias = Coded | Plain | Links

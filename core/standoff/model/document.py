@@ -1,0 +1,109 @@
+"""A text with its metadata and layers."""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from standoff.errors import StandoffError
+from standoff.model.columns import Coded
+from standoff.model.language import language_of
+from standoff.model.layer import Annotation, Layer
+from standoff.model.owner import Owner, in_text_order
+from standoff.model.part import Part
+from standoff.model.scope import Scope
+from standoff.model.table import Table
+from standoff.model.values import CLUSTER, valid_text
+
+if TYPE_CHECKING:
+    from standoff.model.cluster import Cluster
+
+
+class Document(Owner):
+    """A text that never changes, and what is known about it. Source and id identify it."""
+
+    cluster: "Cluster | None" = None
+    _language: str | None = None
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        id: str = "",
+        source: str = "",
+        metadata: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(id, source, metadata)
+        self._text = valid_text(text)
+
+    def __getitem__(self, name: str) -> Layer:
+        layer = self._table(name, Layer)
+        if not isinstance(layer, Layer):
+            raise StandoffError(f'"{name}" has no spans; read it with `records("{name}")`')
+        return layer
+
+    def __repr__(self) -> str:
+        return f"<Document {self.id!r}: {len(self.text)} characters, {list(self.tables)}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.text, self.id, self.source, self.metadata, self._language, self.parts()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._text, self.id, self.source, self.metadata, self._language, parts = state
+        self.tables, self.scope = {}, None
+        self.attach(parts)
+
+    @property
+    def text(self) -> str:
+        """The text. Offsets count its code points."""
+        return self._text
+
+    @property
+    def language(self) -> str:
+        """The ISO 639 code that the metadata gives, or else the text suggests, or else `en`."""
+        if self._language is None:
+            self._language = language_of(self.text, self.metadata.get("language"))
+        return self._language
+
+    @property
+    def layers(self) -> dict[str, Layer]:
+        """Every layer of annotations, by its stored name."""
+        return {name: table for name, table in self.tables.items() if isinstance(table, Layer)}
+
+    def layer(self, name: str) -> Layer:
+        """Return a layer to write to, creating it if need be."""
+        layer = self._table(name, Layer, create=True)
+        return layer if isinstance(layer, Layer) else self[name]
+
+    def add(self, layer: str, start: int, end: int, /, **features: Any) -> Annotation:
+        """Add one annotation."""
+        return self.layer(layer).add(start, end, **features)
+
+    def add_layer(
+        self, name: str, starts: ArrayLike, ends: ArrayLike, /, **columns: Iterable[Any] | Coded
+    ) -> Layer:
+        """Add a whole layer at once, with a column for each feature."""
+        layer = self.layer(name)
+        layer.fill(starts, ends, **columns)
+        return layer
+
+    def parts(self) -> list[Part]:
+        """Return all that is known about the text, finished and in text order."""
+        return in_text_order({None: [table.whole() for table in self.tables.values()]})[None]
+
+    def view(self, scope: Scope | None = None) -> "Document":
+        """Return a cheap copy. With a scope, it has only what a step declares."""
+        view = Document.__new__(Document)
+        view._text, view._language = self._text, self._language
+        view._show(self, scope)
+        return view
+
+    def _neighbour(self, position: int) -> Owner | None:
+        if self.cluster is None or position == CLUSTER:
+            return self.cluster
+        return self.cluster.documents[position]
+
+    def _table_of(self, part: Part) -> Table[Any]:
+        if part.kind == "annotations":
+            return Layer(self, part.layer, part)
+        return super()._table_of(part)

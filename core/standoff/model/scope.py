@@ -1,0 +1,59 @@
+"""What one step may read and write."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+ANY = "*"
+"""Stands for every feature of a layer."""
+
+STRUCTURE = frozenset({"Paragraph", "Heading"})
+"""The layers that readers write."""
+
+UNNAMED_SET = "Source"
+
+Features: TypeAlias = Mapping[str, frozenset[str]]
+"""Layer names, each with some of its features."""
+
+
+def is_imported(layer: str) -> bool:
+    """Tell whether a layer arrives with its document, so that no step writes to it."""
+    return "/" in layer or layer in STRUCTURE
+
+
+def allows(features: frozenset[str], name: str) -> bool:
+    """Tell whether a set of declared features includes one."""
+    return name in features or ANY in features
+
+
+def parse_name(declared: str) -> tuple[str, str]:
+    """Split `Token.pos?` into layer and feature. A name with dots of its own takes quotes."""
+    declared = declared.removesuffix("?")
+    if declared.startswith('"'):
+        layer, _, feature = declared[1:].partition('"')
+        return layer, feature.removeprefix(".")
+    layer, _, feature = declared.partition(".")
+    return layer, feature
+
+
+def by_layer(declared: Iterable[str], names: Mapping[str, str]) -> dict[str, frozenset[str]]:
+    """Gather declarations such as `Token.pos` under their layers' stored names."""
+    layers: dict[str, frozenset[str]] = {}
+    for layer, feature in map(parse_name, declared):
+        stored = names.get(layer, layer)
+        layers[stored] = layers.get(stored, frozenset()) | ({feature} - {""})
+    return layers
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A step's declarations. It adds features to a layer that it reads, and creates the others."""
+
+    reads: Features
+    writes: Features
+    names: Mapping[str, str]
+    """The stored name of each layer that the pipeline renames."""
+
+    def creates(self, layer: str) -> bool:
+        """Tell whether the step makes this layer's rows."""
+        return layer in self.writes and layer not in self.reads

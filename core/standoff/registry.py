@@ -1,0 +1,89 @@
+"""The installed plugins, and what each one gives."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, Literal, TypeAlias, get_args
+
+import pluggy
+
+from standoff.errors import StandoffError, explain, suggest
+from standoff.hooks import Hooks
+
+Kind: TypeAlias = Literal[
+    "processors", "pipelines", "readers", "exporters", "groupers", "commands", "stores"
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+@dataclass
+class Plugin:
+    """One entry point. If it is broken, `problem` says how, and the others still work."""
+
+    entry_point: EntryPoint
+    problem: str | None = None
+    _hooks: pluggy.PluginManager = field(default_factory=lambda: pluggy.PluginManager("standoff"))
+
+    def __post_init__(self) -> None:
+        self._hooks.add_hookspecs(Hooks)
+        try:
+            self._hooks.register(self.entry_point.load())
+            self._hooks.check_pending()
+        except (Exception, SystemExit) as error:
+            self.problem = explain(error)
+
+    def __str__(self) -> str:
+        return f"{self.entry_point.name} ({self.distribution} {self.version})"
+
+    @property
+    def distribution(self) -> str:
+        """The name of the package that installed it."""
+        return self.entry_point.dist.name if self.entry_point.dist else ""
+
+    @property
+    def version(self) -> str:
+        """The version of that package."""
+        return self.entry_point.dist.version if self.entry_point.dist else ""
+
+    def gives(self, kind: Kind) -> dict[str, Any]:
+        """Return its things of one kind, by name."""
+        try:
+            results = getattr(self._hooks.hook, f"standoff_{kind}")()
+            return {name: thing for result in results for name, thing in result.items()}
+        except (Exception, SystemExit) as error:
+            self.problem = explain(error)
+            return {}
+
+
+@cache
+def plugins() -> list[Plugin]:
+    """Return every installed plugin."""
+    return [Plugin(point) for point in sorted(entry_points(group="standoff"), key=str)]
+
+
+@cache
+def offers(kind: Kind) -> dict[str, list[tuple[Plugin, Any]]]:
+    """Return each name of one kind, with every plugin that claims it."""
+    claims: dict[str, list[tuple[Plugin, Any]]] = {}
+    for plugin in plugins():
+        for name, thing in plugin.gives(kind).items():
+            claims.setdefault(name, []).append((plugin, thing))
+    return dict(sorted(claims.items()))
+
+
+def available(kind: Kind) -> dict[str, Any]:
+    """Return the things of one kind that exactly one plugin gives, by name."""
+    return {name: claims[0][1] for name, claims in offers(kind).items() if len(claims) == 1}
+
+
+def find(kind: Kind, name: str) -> Any:
+    """Return one thing by name, or say why there is none."""
+    claims, noun = offers(kind).get(name, []), kind.removesuffix("s")
+    if len(claims) > 1:
+        owners = " and ".join(str(plugin) for plugin, _ in claims)
+        raise StandoffError(f'plugins {owners} each give a {noun} "{name}". Uninstall one.')
+    if not claims:
+        broken = (f" Plugin {p} is broken: {p.problem}" for p in plugins() if p.problem)
+        hint = suggest(name, offers(kind)) + "".join(broken)
+        raise StandoffError(f'there is no {noun} "{name}".{hint}')
+    return claims[0][1]
