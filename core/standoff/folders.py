@@ -1,0 +1,41 @@
+"""Which files of a folder or archive are read, and in what order."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from standoff.errors import Failure
+
+SYSTEM_FILE = re.compile(
+    r"\..*|~\$.*|.*~|#.*#|thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r|__macosx|__pycache__"
+    r"|\$recycle\.bin|system volume information|lost\+found|.*\.db-(wal|shm|journal)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_hidden(name: str) -> bool:
+    """Tell whether a file or folder is hidden, or belongs to the system or to an editor."""
+    return bool(SYSTEM_FILE.fullmatch(name))
+
+
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """Sort as people count, so that `2.txt` comes before `10.txt`."""
+    pieces = re.split("([0-9]{1,18})", name.casefold())
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], name
+
+
+def walk(folder: Path, visited: set[Path]) -> Iterator[Path | Failure]:
+    """Yield the files below a folder. Links are followed, but no folder is entered twice."""
+    pending = [folder]
+    while pending:
+        path = pending.pop()
+        try:
+            if not path.is_dir():
+                yield path
+            elif (real := path.resolve()) not in visited:
+                visited.add(real)
+                names = sorted(os.listdir(path), key=natural_order, reverse=True)  # noqa: PTH208
+                pending += [path / name for name in names if not is_hidden(name)]
+        except OSError as error:
+            yield Failure(str(path), error.strerror or str(error))

@@ -1,0 +1,1 @@
+"""Formats that hold text, with its paragraphs, headings and metadata."""

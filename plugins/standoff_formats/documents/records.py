@@ -1,0 +1,93 @@
+"""Documents and clusters from the records of JSON and CSV files."""
+
+from collections.abc import Collection
+from typing import Any
+
+from standoff import Cluster, Document, Failure, StandoffError, suggest
+from standoff.plain_text import plain_document
+from standoff.reading import InputFile
+from standoff_formats.documents.dates import iso_date
+
+TEXT_FIELDS = ("text", "body", "content")
+KNOWN_FIELDS = frozenset({"id", "title", "date", "language"})
+
+
+class RecordReader:
+    """Reads the records of one file. Every field but the text and the id becomes metadata."""
+
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self._dates_are_clear = True
+
+    def read(self, record: Any, unit: str, number: int) -> Document | Cluster | Failure:
+        """Read the record at one place in the file, such as a line or a row."""
+        try:
+            if isinstance(record, dict) and isinstance(record.get("documents"), list):
+                return self._cluster(record, f"{self.file.name}:{number}")
+            return self._document(record, f"{self.file.name}:{number}")
+        except StandoffError as error:
+            return Failure(self.file.source, f"{unit} {number}: {error}")
+
+    def text_field(self, fields: Collection[str]) -> str:
+        """Find the field that holds the text, whatever its case."""
+        wanted = self.file.options.text_field
+        if (wanted or "text") in fields:
+            return wanted or "text"
+        folded = {field.strip().casefold(): field for field in fields}
+        for name in (wanted.casefold(),) if wanted else TEXT_FIELDS:
+            if name in folded:
+                return folded[name]
+        hint = suggest(wanted or "text", fields)
+        raise StandoffError(f'it has no "{wanted or "text"}". Name one with --text-field.{hint}')
+
+    def _cluster(self, record: dict[str, Any], id: str) -> Cluster:
+        documents = []
+        for place, member in enumerate(record.pop("documents"), 1):
+            try:
+                documents.append(self._document(member, str(place)))
+            except StandoffError as error:
+                raise StandoffError(f"document {place}: {error}") from None
+        return Cluster(documents, id=_own_id(record) or id, metadata=record)
+
+    def _document(self, record: Any, id: str) -> Document:
+        if isinstance(record, str):
+            return plain_document(record, id=id)
+        if not isinstance(record, dict):
+            raise StandoffError('a record must be an object, such as {"text": "..."}')
+        text = record.pop(field := self.text_field(record))
+        if not isinstance(text, str):
+            raise StandoffError(f'"{field}" must be a string')
+        metadata = self._metadata(record) if record else record
+        return plain_document(text, id=_own_id(metadata) or id, metadata=metadata)
+
+    def _metadata(self, record: dict[str, Any]) -> dict[str, Any]:
+        metadata = {}
+        for field, value in record.items():
+            known = field.strip().lower()
+            if known not in KNOWN_FIELDS or (known != field and known in record):
+                metadata[field] = value
+            elif value is not None and value != "":
+                metadata[known] = value
+        if "date" in metadata:
+            self._settle_date(metadata)
+        return metadata
+
+    def _settle_date(self, metadata: dict[str, Any]) -> None:
+        """Keep `date` for dates that sort correctly."""
+        if date := iso_date(str(metadata["date"])):
+            metadata["date"] = date
+            return
+        metadata["date_text"] = written = metadata.pop("date")
+        if self._dates_are_clear:
+            self._dates_are_clear = False
+            self.file.notice(
+                f'dates such as "{written}" are unclear, so they are kept as "date_text" and order'
+                " nothing. Write them as YYYY-MM-DD."
+            )
+
+
+def _own_id(record: dict[str, Any]) -> str:
+    id = record.pop("id", None)
+    if isinstance(id, dict | list):
+        raise StandoffError('"id" must be a string or a number')
+    return "" if id is None else str(id)

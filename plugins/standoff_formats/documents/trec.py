@@ -1,0 +1,85 @@
+"""The SGML of TREC, DUC, TAC and Gigaword newswire, which is seldom well-formed XML."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from standoff import Document, Failure, Reader, StandoffError
+from standoff.reading import InputFile
+from standoff_formats.documents.blocks import Block, from_blocks, one_line
+from standoff_formats.documents.dates import iso_date
+
+DOC_START = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
+SIGNATURE = re.compile(r"(<\?xml[^>]*>\s*)?(<DOCSTREAM>\s*)?<DOC(>\s*<(DOCNO|DOCID)>|\s+id=)")
+TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>|<!--[^<>]*-->")
+ENTITY = re.compile(r"&#?\w+;")
+PARAGRAPH_BREAK = re.compile(r"\n(?=\t| {2}|[^\S\n]*\n)")
+DATE_IN_ID = re.compile(r"[A-Za-z_]+((?:19|20)\d{6})\.")
+FIELDS = {
+    "id": ("DOCNO",),
+    "title": ("HEADLINE", "HEAD", "HL", "TITLE", "TI"),
+    "date": ("DATE_TIME", "DATE", "DD"),
+    "type": ("DOCTYPE",),
+    "text": ("LEADPARA", "LP", "TEXT"),
+}
+FIELD_OF = {tag: field for field, tags in FIELDS.items() for tag in tags}
+
+
+class TrecReader(Reader):
+    """TREC SGML: one or more `<DOC>` elements, each with a `<DOCNO>` and a `<TEXT>`."""
+
+    suffixes = (".sgml", ".sgm")
+
+    def recognises(self, file: InputFile) -> bool:
+        """Know it by its first tags, since these files seldom have a suffix."""
+        return bool(SIGNATURE.match(file.head))
+
+    def read(self, file: InputFile) -> Iterator[Document | Failure]:
+        """Yield each `<DOC>`."""
+        sgml = file.text().replace("\r\n", "\n").replace("\r", "\n")
+        starts = list(DOC_START.finditer(sgml))
+        if not starts:
+            raise StandoffError("it has no <DOC> element, so it is not TREC SGML")
+        ends = [start.start() for start in starts[1:]] + [len(sgml)]
+        for number, (start, end) in enumerate(zip(starts, ends, strict=True), 1):
+            fields = _fields(sgml[start.end() : end])
+            named = re.search(r'\bid="([^"]*)"', start[0])
+            id = named[1] if named else one_line(fields.get("id", "")) or f"{file.name}:{number}"
+            if "text" in fields:
+                yield _document(id, fields)
+            else:
+                yield Failure(file.source, "it has no <TEXT> element", id)
+
+
+def _fields(sgml: str) -> dict[str, str]:
+    """Gather the text of the known elements. Tags inside them become paragraph breaks."""
+    pieces: dict[str, list[str]] = {}
+    inside, position = None, 0
+    for tag in TAG.finditer(sgml + "</DOC>"):
+        closing, name = tag[1], (tag[2] or "").upper()
+        if inside:
+            gap = "\n\n" if name in (inside, "P") else ""
+            pieces[FIELD_OF[inside]] += [sgml[position : tag.start()], gap]
+            inside = None if name == inside else inside
+        elif name in FIELD_OF and not closing:
+            inside = name
+            pieces.setdefault(FIELD_OF[name], [])
+        position = tag.end()
+    return {field: ENTITY.sub(_character, "".join(texts)) for field, texts in pieces.items()}
+
+
+def _character(entity: re.Match[str]) -> str:
+    """Resolve an entity. The unknown ones are typesetting codes, such as `&QL;`."""
+    character = html.unescape(entity[0])
+    return " " if character == entity[0] else character
+
+
+def _document(id: str, fields: dict[str, str]) -> Document:
+    # The id comes first because some wires wrote <DATE_TIME> as year-day-month.
+    in_id = DATE_IN_ID.match(id)
+    metadata = {
+        "title": one_line(fields.get("title", "")),
+        "date": iso_date(in_id[1] if in_id else one_line(fields.get("date", ""))),
+        "type": one_line(fields.get("type", "")),
+    }
+    return from_blocks(map(Block, PARAGRAPH_BREAK.split(fields["text"])), metadata, id)
