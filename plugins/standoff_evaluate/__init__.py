@@ -1,0 +1,1 @@
+"""Scores for summaries, concept graphs and annotations."""

@@ -1,0 +1,1 @@
+"""Extractive summaries: sentence features, scoring and selection."""

@@ -1,0 +1,74 @@
+"""How long a summary may be."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from standoff import StandoffError
+
+UNITS = ("words", "bytes", "sentences", "percent")
+DEFAULT_WORDS = 100
+
+UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\u0e00-\u0eff\u1780-\u17ff]{1,5}")
+"""About one word of Chinese or Japanese, or of Thai, Lao or Khmer, which have no spaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """A length limit. Sentences fit together if their costs sum to at most `capacity`."""
+
+    limit: int
+    unit: str = "words"
+
+    def __str__(self) -> str:
+        return f"{self.limit} {self.unit.removesuffix('s') if self.limit == 1 else self.unit}"
+
+    @classmethod
+    def of(cls, metadata: Mapping[str, Any], sentences: int) -> "Budget":
+        """Read the length from a cluster's metadata. A percentage is of `sentences`."""
+        unit, amount = stated_length(metadata)
+        if unit == "percent":
+            return cls(max(1, int(sentences * amount / 100 + 0.5)), "sentences")
+        return cls(int(amount), unit)
+
+    @property
+    def capacity(self) -> int:
+        """The most that the costs may sum to. The last sentence needs no line break."""
+        return self.limit + (self.unit == "bytes")
+
+    def cost(self, text: str) -> int:
+        """Measure a sentence as it is printed, on a line of its own."""
+        if self.unit == "words":
+            return count_words(text)
+        if self.unit == "bytes":
+            return len(" ".join(text.split()).encode()) + 1
+        return 1
+
+    def why_empty(self, costs: Sequence[int], known: bool = False) -> str:
+        """Word the notice for an empty summary, given the costs of the sentences worth choosing."""
+        if not costs:
+            return "Nothing is new." if known else "There is no sentence to summarise."
+        shortest = min(costs) - (self.unit == "bytes")
+        return f"No sentence fits in {self}. The shortest needs {shortest}."
+
+
+def stated_length(metadata: Mapping[str, Any]) -> tuple[str, float]:
+    """Return the unit and amount of the one length in some metadata, or of the default."""
+    stated = [(unit, metadata[unit]) for unit in UNITS if metadata.get(unit) is not None]
+    if len(stated) > 1:
+        raise StandoffError(f"give one length, not {' and '.join(dict(stated))}")
+    unit, amount = stated[0] if stated else ("words", DEFAULT_WORDS)
+    if unit == "percent":
+        if type(amount) not in (int, float) or not 0 < amount <= 100:
+            raise StandoffError(f"percent must be above 0 and at most 100, not {amount!r}")
+    elif type(amount) is not int or amount < 1:
+        raise StandoffError(f"{unit} must be a whole number above 0, not {amount!r}")
+    return unit, amount
+
+
+def count_words(text: str) -> int:
+    """Count what stands between spaces, and estimate the words of scripts that use none."""
+    if text.isascii():
+        return len(text.split())
+    return sum(len(UNSPACED_WORD.findall(piece)) or 1 for piece in text.split())
