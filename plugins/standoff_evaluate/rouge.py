@@ -42,8 +42,8 @@ def rouge(
         skip_gap=4,
     )
     found = counter.evaluate_tokenized(
-        [_tokenized(summary, words, bytes)],
-        [[_tokenized(reference, words, bytes) for reference in references]],
+        [tokenized(summary, words, bytes)],
+        [[tokenized(reference, words, bytes) for reference in references]],
     )
     return {
         name.split("-")[1].upper(): Score(score["r"], score["p"], score["f"])
@@ -68,7 +68,8 @@ def truncated(text: str, words: int | None, bytes: int | None) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _tokenized(text: str, words: int | None, bytes: int | None) -> list[list[str]]:
+def tokenized(text: str, words: int | None, bytes: int | None) -> list[list[str]]:
+    """Give the stems of each line of a text, up to a limit."""
     irregular, porter = _irregular_forms(), Stemmer.Stemmer("porter", 0)
 
     def stem(word: str) -> str:

@@ -1,1 +1,41 @@
 """Extractive summaries: sentence features, scoring and selection."""
+
+from standoff import hookimpl
+
+
+@hookimpl
+def standoff_processors() -> dict[str, type]:
+    """Give the parts of the summarisers of Saggion and Gaizauskas (2004)."""
+    from standoff_summarize.centroid import Centroid
+    from standoff_summarize.entity_score import EntityScore
+    from standoff_summarize.ignored_options import IgnoredOptions
+    from standoff_summarize.lead_scorer import LeadScorer
+    from standoff_summarize.ngram_filter import NgramFilter
+    from standoff_summarize.sentence_filter import SentenceFilter
+    from standoff_summarize.sentence_order import SentenceOrder
+    from standoff_summarize.sentence_position import SentencePosition
+    from standoff_summarize.sentence_scorer import SentenceScorer
+    from standoff_summarize.sentence_selector import SentenceSelector
+    from standoff_summarize.similarity import Similarity
+    from standoff_summarize.term_score import TermScore
+    from standoff_summarize.terms import Terms
+    from standoff_summarize.tfidf import Tfidf
+    from standoff_summarize.token_statistics import TokenStatistics
+
+    return {
+        "terms": Terms,
+        "token-statistics": TokenStatistics,
+        "sentence-position": SentencePosition,
+        "sentence-filter": SentenceFilter,
+        "tfidf": Tfidf,
+        "centroid": Centroid,
+        "similarity": Similarity,
+        "term-score": TermScore,
+        "entity-score": EntityScore,
+        "sentence-scorer": SentenceScorer,
+        "lead-scorer": LeadScorer,
+        "ngram-filter": NgramFilter,
+        "sentence-selector": SentenceSelector,
+        "sentence-order": SentenceOrder,
+        "ignored-options": IgnoredOptions,
+    }

@@ -1,0 +1,55 @@
+"""Document frequencies counted in a collection, and the file that keeps them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import BaseModel, PositiveInt, ValidationError
+
+from standoff import Document, StandoffError
+from standoff_summarize.vocabulary import terms, terms_in
+
+
+class IdfTable(BaseModel, defer_build=True):
+    """How many documents there are, and how many of them hold each term."""
+
+    documents: int
+    frequencies: dict[str, PositiveInt]
+
+    @classmethod
+    def count(cls, documents: Iterable[Iterable[str | None]]) -> "IdfTable":
+        """Count the terms of some documents."""
+        frequencies, size = Counter[str](), 0
+        for held in documents:
+            frequencies.update(filter(None, set(held)))
+            size += 1
+        return cls.model_construct(documents=size, frequencies=dict(sorted(frequencies.items())))
+
+    def idfs(self, terms: Iterable[str]) -> list[float]:
+        """Give inverse document frequencies, smoothed so that none is 0 or infinite."""
+        held = (self.frequencies.get(term, 0) for term in terms)
+        return [math.log((max(self.documents, count) + 1) / (count + 0.5)) for count in held]
+
+
+def read_table(path: Path) -> IdfTable:
+    """Read a table that `standoff idf` wrote, once for each state of its file."""
+    try:
+        return _parsed(path, path.stat().st_mtime_ns)
+    except OSError as error:
+        raise StandoffError(f"{path}: {error.strerror}. Make it with `standoff idf`.") from None
+    except (ValidationError, UnicodeError):
+        raise StandoffError(f"{path}: it is no IDF table. Make one with `standoff idf`.") from None
+
+
+def document_terms(doc: Document) -> Iterable[str | None]:
+    """Find the terms of a document, in its tokens if it has any."""
+    if "Token" in doc:
+        return terms(set(doc["Token"].texts()), doc.language)
+    return terms_in(doc.text, doc.language)
+
+
+@lru_cache(maxsize=4)
+def _parsed(path: Path, _modified: int) -> IdfTable:
+    return IdfTable.model_validate_json(path.read_text(encoding="utf-8-sig"))

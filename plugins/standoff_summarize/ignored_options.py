@@ -1,0 +1,16 @@
+"""A notice for the options of `summarize` that a pipeline has no use for."""
+
+from standoff import Cluster, ClusterProcessor
+
+
+class IgnoredOptions(ClusterProcessor):
+    """Tell the user when an option that this pipeline does not use was given."""
+
+    options: tuple[str, ...] = ("query", "person", "trim")
+    """The options, as keys of the cluster's metadata."""
+
+    def process(self, cluster: Cluster) -> None:
+        """Add a notice for each one that is set."""
+        for option in self.options:
+            if cluster.metadata.get(option):
+                cluster.notices.append(f"This pipeline ignores --{option}. `summarize` uses it.")

@@ -1,0 +1,50 @@
+"""The sentences of a whole cluster as one list, and their order of merit."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from standoff import Annotation, Cluster
+
+RANKING_READS = ("Sentence.score", "Sentence.excluded?")
+
+
+def sentences(cluster: Cluster) -> list[Annotation]:
+    """List every sentence, document by document."""
+    return [sentence for doc in cluster for sentence in doc["Sentence"]]
+
+
+def texts(cluster: Cluster) -> list[str]:
+    """List the text of every sentence."""
+    return [text for doc in cluster for text in doc["Sentence"].texts()]
+
+
+def column(cluster: Cluster, feature: str) -> list[Any]:
+    """List one feature of every sentence, with None where it is missing."""
+    values: list[Any] = []
+    for doc in cluster:
+        layer = doc["Sentence"]
+        values += [None] * len(layer) if layer.lacks(feature) else layer.column(feature)
+    return values
+
+
+def set_column(cluster: Cluster, feature: str, values: Iterable[Any]) -> None:
+    """Write one feature of every sentence."""
+    remaining = iter(values)
+    for doc in cluster:
+        doc["Sentence"].set_column(feature, list(islice(remaining, len(doc["Sentence"]))))
+
+
+def known_sentences(cluster: Cluster) -> int:
+    """Count the sentences, at the start of the list, that the user has read already."""
+    return sum(
+        len(doc["Sentence"]) for doc in cluster.documents[: cluster.metadata.get("known", 0)]
+    )
+
+
+def ranked(cluster: Cluster) -> Sequence[int]:
+    """Give the places of the sentences that may be chosen, best first."""
+    scores, excluded = column(cluster, "score"), column(cluster, "excluded")
+    new = range(known_sentences(cluster), len(scores))
+    candidates = (n for n in new if scores[n] is not None and not excluded[n])
+    return sorted(candidates, key=lambda n: -scores[n])

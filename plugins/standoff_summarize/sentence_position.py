@@ -1,0 +1,44 @@
+"""The sentence position module of Saggion and Gaizauskas (2004, section 2.1)."""
+
+from standoff import Document, Processor
+
+
+class SentencePosition(Processor):
+    """Number the sentences, and score their places in the document and in the paragraph.
+
+    The i-th sentence that is no heading has the `position` 1/i. Headings score 0.
+    """
+
+    reads = ("Sentence", "Paragraph?", "Heading?")
+    writes = ("Sentence.index", "Sentence.position", "Sentence.paragraph_position")
+
+    initial: float = 1.0
+    """The score of a paragraph's first sentence."""
+    middle: float = 0.25
+    """The score of a sentence inside a paragraph."""
+    final: float = 0.5
+    """The score of the last sentence of a paragraph that has several."""
+
+    def process(self, doc: Document) -> None:
+        """Add the three values to every sentence."""
+        sentences, headings = doc["Sentence"], heading_rows(doc)
+        absolute, relative = [0.0] * len(sentences), [0.0] * len(sentences)
+        body = [row for row in range(len(sentences)) if row not in headings]
+        for i, row in enumerate(body, 1):
+            absolute[row] = 1 / i
+        paragraphs = sentences.slices(doc["Paragraph"]) if "Paragraph" in doc else []
+        for paragraph in paragraphs or [slice(None)]:
+            rows = [row for row in range(len(sentences))[paragraph] if row not in headings]
+            for row in rows:
+                relative[row] = self.middle
+            if rows:
+                relative[rows[-1]], relative[rows[0]] = self.final, self.initial
+        sentences.set_column("index", range(1, len(sentences) + 1))
+        sentences.set_column("position", absolute)
+        sentences.set_column("paragraph_position", relative)
+
+
+def heading_rows(doc: Document) -> set[int]:
+    """Find the sentences that start inside a heading."""
+    slices = doc["Sentence"].slices(doc["Heading"]) if "Heading" in doc else []
+    return {row for rows in slices for row in range(rows.start, rows.stop)}

@@ -1,0 +1,67 @@
+"""The vector space module of Saggion and Gaizauskas (2004, section 2.1)."""
+
+import math
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from standoff import Cluster, ClusterProcessor
+from standoff_summarize.background import general_idfs
+from standoff_summarize.idf_table import IdfTable, read_table
+from standoff_summarize.vectors import DIGITS, tfidf_vector
+from standoff_summarize.vocabulary import terms_in
+
+
+class Tfidf(ClusterProcessor):
+    """Make tf*idf vectors for each sentence, each document, its lead and title, and the query."""
+
+    reads = ("Token.term", "Sentence")
+    writes = (
+        "Sentence.vector",
+        *(f"Vector.{unit}" for unit in ("document", "lead", "title", "query")),
+        "Term.term",
+        "Term.idf",
+    )
+
+    idf: Annotated[Literal["global", "local"] | Path, Field(union_mode="left_to_right")] = "global"
+    """`global` for the language at large, `local` for the cluster, or a `standoff idf` table."""
+    lead: Annotated[float, Field(gt=0, le=100)] = 10
+    """The percentage of a document's tokens that make its lead."""
+
+    def setup(self) -> None:
+        """Read the table, so that a bad one stops the run."""
+        if isinstance(self.idf, Path):
+            read_table(self.idf)
+
+    def process(self, cluster: Cluster) -> None:
+        """Add the cluster's terms, and to each document its vectors."""
+        language, metadata = cluster.language, cluster.metadata
+        bodies = [doc["Token"].column("term") for doc in cluster]
+        titles = [terms_in(str(doc.metadata.get("title") or ""), doc.language) for doc in cluster]
+        query = terms_in(str(metadata.get("query") or metadata.get("person") or ""), language)
+        vocabulary = sorted(filter(None, set(chain(query, *titles, *bodies))))
+        idfs = dict(zip(vocabulary, self._idfs(vocabulary, bodies, language), strict=True))
+        for term, idf in idfs.items():
+            cluster.add_record("Term", term=term, idf=round(idf, DIGITS))
+        for doc, body, title in zip(cluster, bodies, titles, strict=True):
+            rows = doc["Token"].slices(doc["Sentence"])
+            doc["Sentence"].set_column("vector", [tfidf_vector(body[n], idfs) for n in rows])
+            doc.add_record(
+                "Vector",
+                document=tfidf_vector(body, idfs),
+                lead=tfidf_vector(body[: math.ceil(len(body) * self.lead / 100)], idfs),
+                title=tfidf_vector(title, idfs),
+                query=tfidf_vector(query, idfs),
+            )
+
+    def _idfs(
+        self, terms: Sequence[str], bodies: Sequence[Sequence[str | None]], language: str
+    ) -> list[float]:
+        if isinstance(self.idf, Path):
+            return read_table(self.idf).idfs(terms)
+        if self.idf == "local":
+            return IdfTable.count(bodies).idfs(terms)
+        return general_idfs(terms, language)
