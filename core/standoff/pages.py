@@ -1,0 +1,30 @@
+"""Results as HTML, drawn by whichever plugin gives `standoff_pages`."""
+
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from standoff import registry
+from standoff.errors import StandoffError
+
+
+def page(name: str, *things: Any) -> str:
+    """Return one self-contained page: a `document`, `hits`, `summaries` or `dedupe`."""
+    return str(registry.find("pages", name)(*things))
+
+
+def write_page(path: Path, name: str, *things: Any) -> None:
+    """Save a page to a file."""
+    html = page(name, *things)
+    try:
+        path.write_text(html, encoding="utf-8")
+    except OSError as error:
+        raise StandoffError(f"cannot write {path}: {error.strerror}") from None
+
+
+def notebook_html(name: str, *things: Any) -> str:
+    """Return a page for `_repr_html_`, in a frame so that it and the notebook cannot meet."""
+    return (
+        f'<iframe title="{name}" sandbox="allow-scripts" srcdoc="{escape(page(name, *things))}" '
+        'style="width:100%;height:30rem;border:0;resize:vertical"></iframe>'
+    )

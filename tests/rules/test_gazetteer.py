@@ -1,0 +1,146 @@
+import random
+
+import pytest
+
+from standoff import Document, StandoffError
+from standoff_rules.gazetteer.gazetteer import Gazetteer
+
+
+def lookups(text, **parameters):
+    doc = Document(text)
+    Gazetteer(**parameters).process(doc)
+    return list(doc["Lookup"])
+
+
+def found(text, *entries, **parameters):
+    return [lookup.text for lookup in lookups(text, entries={"a": list(entries)}, **parameters)]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text, encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("overlaps", "expected"),
+    [
+        ("all", ["Bank", "Bank of England", "England"]),
+        ("longest-per-start", ["Bank of England", "England"]),
+        ("longest", ["Bank of England"]),
+    ],
+)
+def test_nested_matches_follow_the_policy(overlaps, expected):
+    entries = "Bank", "Bank of England", "England"
+    assert found("The Bank of England", *entries, overlaps=overlaps) == expected
+
+
+def test_a_part_of_a_word_matches_only_on_request():
+    assert found("Bathroom", "Bath") == []
+    assert found("Bathroom", "Bath", whole_words=False) == ["Bath"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "expected"),
+    [
+        ("AT&T", "(AT&T's)", "AT&T"),
+        ("C++", "in C++.", "C++"),
+        ("U.S.", "the U.S.-led talks", "U.S."),
+        ("O'Neil", "Ms O’Neil", "O’Neil"),
+        ("New York", "New\r\n  York", "New\r\n  York"),
+        ("New York", "New\u00a0York", "New\u00a0York"),
+        ("Malmö", "in Malmo\u0308.", "Malmo\u0308"),
+        ("Oslo", "Go 🚀Oslo", "Oslo"),
+        ("東京", "彼は東京に住む", "東京"),
+    ],
+)
+def test_an_entry_matches_however_the_text_is_typed(entry, text, expected):
+    assert found(text, entry) == [expected]
+
+
+def test_no_match_crosses_a_blank_line():
+    assert found("New\n\nYork", "New York") == []
+
+
+def test_ignoring_case_keeps_offsets_when_letters_grow():
+    assert found("İ Straße OSLO", "strasse", "Oslo", "oslo", ignore_case=True) == ["Straße", "OSLO"]
+
+
+def test_a_word_matches_as_itself_or_its_lemma():
+    doc = Document("United geese took off")
+    lemmas = ["unite", "goose", "take", "off"]
+    doc.add_layer("Token", [0, 7, 13, 18], [6, 12, 17, 21], lemma=lemmas)
+    Gazetteer(entries={"a": ["United goose", "take off"]}, lemma=True).process(doc)
+    assert doc["Lookup"].texts() == ["United geese", "took off"]
+
+
+def test_matches_equal_a_search_of_every_run_of_words():
+    chance = random.Random(1)
+    for _ in range(100):
+        words = chance.choices(["a", "b", "ab"], k=12)
+        entries = {" ".join(chance.choices(["a", "b"], k=chance.randint(1, 3))) for _ in range(4)}
+        runs = [" ".join(words[i:j]) for i in range(12) for j in range(i + 1, 13)]
+        expected = [run for run in runs if run in entries]
+        assert found(" ".join(words), *entries, overlaps="all") == expected
+
+
+def test_a_gate_index_gives_types_features_and_layers(write):
+    city, drug = write("city.lst", "Oslo:ISO2=NO\n"), write("drug.lst", "aspirin")
+    index = write("lists.def", "city.lst:location:city\r\n\r\ndrug.lst:drug:::Drug\r\n")
+    doc, gazetteer = Document("aspirin in Oslo"), Gazetteer(lists=index)
+    gazetteer.process(doc)
+    types = {"majorType": "location", "minorType": "city"}
+    assert doc["Lookup"][0].features == {"entry": "Oslo", "ISO2": "NO", **types}
+    assert doc["Drug"].texts() == ["aspirin"]
+    assert gazetteer.writes == ("Lookup.*", "Drug.*")
+    assert gazetteer.files() == [index, city, drug]
+
+
+def test_a_missing_list_is_named_with_its_line(write):
+    with pytest.raises(StandoffError, match=r'lists.def:2: there is no list "gone.lst"'):
+        lookups("", lists=write("lists.def", "\ngone.lst:x"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_blank_lines_and_trailing_separators_are_read(write, encoding):
+    path = write("towns.lst", "Malmö\tsize=3\t\r\n\r\n Oslo \t\r\n", encoding)
+    assert [lookup.features for lookup in lookups("Malmö, Oslo", lists=path)] == [
+        {"entry": "Malmö", "list": "towns", "size": "3"},
+        {"entry": "Oslo", "list": "towns"},
+    ]
+
+
+def test_a_colon_in_a_plain_list_belongs_to_the_entry(write):
+    assert lookups("at 10:30", lists=write("times.txt", "10:30"))[0].text == "10:30"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'entry,code\n"Oslo, Norway",1\n',
+        "Towns of 2020\r\n\r\ncode;Entry\r\n;\r\n1;Oslo, Norway\r\n",
+        '"entry"\t"code"\n"Oslo, Norway"\t"1"\n',
+    ],
+)
+def test_a_table_is_read_by_its_headings(write, table):
+    (lookup,) = lookups("Oslo, Norway", lists=write("towns.csv", table))
+    assert lookup.features == {"entry": "Oslo, Norway", "list": "towns", "code": "1"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.lst", "Oslo\nBern\tcapital", 'a.lst:2: the feature "capital" is not written as name='),
+        ("a.lst", "x" * 1001, "a.lst:1: an entry may have at most"),
+        ("a.csv", "town,code\nOslo,1", 'a.csv: no column is headed "entry"'),
+        ("a.csv", "entry,code\nOslo, Norway,1", "a.csv:2: there are more cells"),
+        ("a.csv", 'entry,code\n"Oslo,1\nBern,2', "a.csv:3: .* Check its quotes"),
+        ("a.csv", "entry,code\n,1", "a.csv:2: there are features but no entry"),
+    ],
+)
+def test_a_bad_list_is_refused_with_its_place(write, name, text, message):
+    with pytest.raises(StandoffError, match=message):
+        lookups("", lists=write(name, text))
