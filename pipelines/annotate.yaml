@@ -1,5 +1,7 @@
-description: Tokens, sentences, syntax and named entities.
+description: Tokens, sentences, syntax, named entities and coreference.
 steps:
   - use: tokenizer
   - use: parser
   - use: ner
+  - use: coreference
+    when: {language: en}

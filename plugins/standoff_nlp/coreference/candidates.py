@@ -1,0 +1,86 @@
+"""The antecedents that each anaphor may choose from. There are few, so the work stays linear."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from standoff.model.columns import Ints
+from standoff_nlp.coreference.labels import Mask
+from standoff_nlp.coreference.lexicon import Gender
+from standoff_nlp.coreference.mentions import ORGANISATION, PERSON, SORTS, Mentions
+from standoff_nlp.coreference.syntax import SUBJECTS, Syntax
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Rows of mentions. The pairs of one anaphor stand together."""
+
+    anaphor: Ints
+    antecedent: Ints
+    rank: Ints
+    """1 for the nearest earlier candidate, then 2 and so on; 0 and below for later ones."""
+
+    @classmethod
+    def joined(cls, *parts: "Pairs") -> "Pairs":
+        """Gather pairs by anaphor. A pair that two parts hold is taken from the first."""
+        anaphor, antecedent, rank = map(np.concatenate, zip(*map(astuple, parts), strict=True))
+        _, order = np.unique(anaphor << 32 | antecedent, return_index=True)
+        return cls(anaphor[order], antecedent[order], rank[order])
+
+
+def astuple(pairs: Pairs) -> tuple[Ints, Ints, Ints]:
+    return pairs.anaphor, pairs.antecedent, pairs.rank
+
+
+def for_descriptions(syntax: Syntax, mentions: Mentions) -> Pairs:
+    """Offer earlier phrases with the same noun, and for "the company", names of companies."""
+    head, free = mentions.head, ~mentions.appositive
+    document = syntax.document[head]
+    nominal = mentions.pronoun.among("") & free
+    anaphors = nominal & ~mentions.named & (mentions.group == np.arange(len(head)))
+    definite = syntax.word[mentions.first].among("the", "this", "that") & ~mentions.plural
+    lemma = document * len(syntax.lemma.vocabulary) + syntax.lemma.codes[head]
+    sort = document * len(SORTS) + mentions.sort
+    return Pairs.joined(
+        _nearest(anaphors, nominal, lemma, before=4),
+        _nearest(anaphors & definite & (mentions.sort > 0), mentions.named & free, sort, before=4),
+    )
+
+
+def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
+    """Offer the nearest mentions that agree with each pronoun."""
+    pronoun, plural, sort = mentions.pronoun, mentions.plural, mentions.sort
+    document, free = syntax.document[mentions.head], ~mentions.appositive
+    subject = syntax.dep[mentions.head].among(*SUBJECTS)
+    nominal = pronoun.among("") & free
+    unsure = mentions.named & (sort != SORTS.index("place")) | subject & (sort == 0)
+    person = nominal & ~plural & ((sort == PERSON) | unsure & (mentions.named | subject))
+    thing = nominal & ~plural & (sort != PERSON) | pronoun.among("it", "this")
+    group = nominal & (plural | (sort == ORGANISATION)) | pronoun.among("they", "these")
+    male = person & (mentions.stated != Gender.FEMALE) | pronoun.among("he")
+    female = person & (mentions.stated != Gender.MALE) | pronoun.among("she")
+    speaker = subject & (person | pronoun.among("he", "she"))
+    parts = [
+        _nearest(pronoun.among("he"), male, document, before=12, after=2),
+        _nearest(pronoun.among("she"), female, document, before=12, after=2),
+        _nearest(pronoun.among("it"), thing, document, before=12),
+        _nearest(pronoun.among("they"), group, document, before=10),
+        _nearest(pronoun.among("they"), nominal & subject, document, before=2),
+        _nearest(pronoun.among("i"), speaker, document, before=2, after=1),
+        _nearest(pronoun.among("we"), nominal & (sort == ORGANISATION), document, before=2),
+    ]
+    same = document * len(pronoun.vocabulary) + pronoun.codes
+    repeated = pronoun.among("i", "we", "you", "he", "she")
+    return Pairs.joined(*parts, _nearest(repeated, repeated, same, before=3))
+
+
+def _nearest(anaphors: Mask, pool: Mask, key: Ints, before: int, after: int = 0) -> Pairs:
+    """Pair each anaphor with its neighbours in the pool that have its key."""
+    rows, members = np.flatnonzero(anaphors), np.flatnonzero(pool)
+    ordered = np.sort(key[members] * len(key) + members)
+    own = key[rows] * len(key) + rows
+    rank = np.arange(1 - after, before + 1)
+    at = ordered.searchsorted(own)[:, None] - rank + (rank < 1) * pool[rows][:, None]
+    found = np.append(ordered, -1)[np.where((at >= 0) & (at < len(ordered)), at, -1)]
+    row, column = np.nonzero(found // len(key) == key[rows][:, None])
+    return Pairs(rows[row], found[row, column] % len(key), rank[column])

@@ -1,0 +1,130 @@
+"""What each phrase says about its referent, and the links that sieves alone can make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+
+from standoff.model.columns import Ints
+from standoff_nlp.coreference.labels import Labels, Mask
+from standoff_nlp.coreference.lexicon import Gender, classes, lists
+from standoff_nlp.coreference.names import Bearer, Use, find_bearers, parse_name
+from standoff_nlp.coreference.phrases import PLACES, Phrases
+from standoff_nlp.coreference.syntax import SUBJECTS, Syntax, follow
+
+SORTS = ("", "person", "organisation", "place", "facility", "work", "event", "time")
+PERSON, ORGANISATION = SORTS.index("person"), SORTS.index("organisation")
+SORT_OF = {
+    **{sort: number for number, sort in enumerate(SORTS)},
+    **dict.fromkeys(("male", "female", "PERSON"), PERSON),
+    "ORG": ORGANISATION,
+    "GPE": SORTS.index("place"),
+    **dict.fromkeys(("FAC", "LOC"), SORTS.index("facility")),
+    **dict.fromkeys(("WORK_OF_ART", "LAW", "PRODUCT"), SORTS.index("work")),
+    "EVENT": SORTS.index("event"),
+    **dict.fromkeys(("DATE", "TIME"), SORTS.index("time")),
+}
+
+
+@dataclass(frozen=True)
+class Mentions(Phrases):
+    """Phrases, with what is known of them before any ranking."""
+
+    pronoun: Labels
+    """The pronoun's subject form, such as "she" for "her"; empty for other mentions."""
+    named: Mask
+    plural: Mask
+    sort: Ints
+    """An index into `SORTS`."""
+    stated: Ints
+    """The `Gender` that a pronoun, a title or a noun such as "wife" makes certain."""
+    gender: Ints
+    """The same, or else the usual one of the given name."""
+    appositive: Mask
+    """Whether it stands in apposition to another mention, which then holds it."""
+    group: Ints
+    """The row of one mention that stands for all with the same name or apposition."""
+
+
+def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
+    """Look up each phrase's sort, number and gender, and group names and appositions."""
+    head, single = phrases.head, ~phrases.coordinated
+    named = phrases.name_first >= 0
+    personal = syntax.tag[head].among("PRP", "PRP$", "DT") & single & ~named
+    pronoun = syntax.word.classed(classes("pronouns"))[head].where(~personal, "")
+    noun = syntax.lemma.classed(classes("nouns"))[head]
+    plural = syntax.tag[head].among("NNS", "NNPS") | pronoun.among("we", "they", "these") | ~single
+    sort = noun.numbers(lambda name: SORT_OF[name])
+    labelled = syntax.entity_label[head].numbers(lambda label: SORT_OF.get(label, 0))
+    sort = np.where((labelled > 0) & (named | (sort == 0)), labelled, sort)
+    sort[pronoun.among("i", "we", "you", "he", "she")] = PERSON
+    stated = Gender.MALE * (pronoun.among("he") | noun.among("male") & ~named)
+    stated += Gender.FEMALE * (pronoun.among("she") | noun.among("female") & ~named)
+    gender, group = stated.copy(), np.arange(len(head))
+
+    rows = np.flatnonzero(named)
+    bearers = _bearers(syntax, phrases, rows)
+    firsts: dict[Bearer, int] = {}
+    group[rows] = [firsts.setdefault(*pair) for pair in zip(bearers, rows.tolist(), strict=True)]
+    stated[rows] = [bearer.stated for bearer in bearers]
+    gender[rows] = [bearer.gender for bearer in bearers]
+    people = rows[[bearer.person for bearer in bearers]]
+    sort[people], plural[people] = PERSON, False
+
+    description, name = _appositions(syntax, phrases, named, plural)
+    group[description] = group[name]
+    appositive = np.zeros(len(head), np.bool_)
+    appositive[np.maximum(description, name)] = True
+    titled = name[(sort[description] == PERSON) & (sort[name] == 0)]
+    sort[titled] = PERSON
+    sort[description] = np.where(sort[description] > 0, sort[description], sort[name])
+    return Mentions(
+        **vars(phrases),
+        pronoun=pronoun,
+        named=named,
+        plural=plural,
+        sort=sort,
+        stated=_shared(stated, group),
+        gender=np.where(_shared(stated, group) > 0, _shared(stated, group), _shared(gender, group)),
+        appositive=appositive,
+        group=group,
+    )
+
+
+def _bearers(syntax: Syntax, phrases: Phrases, rows: Ints) -> list[Bearer]:
+    head, first = phrases.head[rows], phrases.name_first[rows]
+    before = syntax.beside(first, -1)
+    titles = syntax.word.among(*classes("titles"), *(f"{word}." for word in classes("titles")))
+    first = np.where(titles[before] & syntax.dep[before].among("compound"), before, first)
+    spans = zip(first.tolist(), (phrases.name_last[rows] + 1).tolist(), strict=True)
+    uses = map(
+        Use,
+        [parse_name(tuple(syntax.text[start:end])) for start, end in spans],
+        syntax.entity_label[head].tolist(),
+        syntax.dep[head].among(*SUBJECTS).tolist(),
+        syntax.word[before].among(*lists("names")["places"]).tolist(),
+    )
+    by_document = groupby(zip(syntax.document[head].tolist(), uses, strict=True), itemgetter(0))
+    return [bearer for _, own in by_document for bearer in find_bearers([use for _, use in own])]
+
+
+def _appositions(syntax: Syntax, phrases: Phrases, named: Mask, plural: Mask) -> tuple[Ints, Ints]:
+    """Pair descriptions with the names beside them: "Lee, the mayor" and "his wife Ann"."""
+    head = phrases.head
+    second = np.flatnonzero(syntax.dep[head].among("appos") & ~phrases.coordinated)
+    first = head.searchsorted(syntax.head[head[second]])
+    first = np.minimum(first, second)
+    noun = syntax.tag[head].among("NN", "NNS") & ~named
+    fits = (head[first] == syntax.head[head[second]]) & (plural[first] == plural[second])
+    fits &= named[first] & noun[second] | noun[first] & named[second]
+    first, second = first[fits], second[fits]
+    return np.where(named[first], second, first), np.where(named[first], first, second)
+
+
+def _shared(genders: Ints, group: Ints) -> Ints:
+    """Give all of a group the gender that one of them has."""
+    shared = np.zeros_like(genders)
+    np.maximum.at(shared, group, genders)
+    return shared[group]

@@ -1,0 +1,146 @@
+"""The tokens of some documents, end to end, as columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from standoff import Coded, Document
+from standoff.model.columns import Ints
+from standoff_nlp.coreference.labels import Labels, Mask
+
+READS = (
+    *(f"Token.{feature}" for feature in ("lemma", "tag", "dep", "head")),
+    *("Sentence", "Entity.label", "Paragraph?"),
+)
+SUBJECTS = ("nsubj", "nsubjpass")
+VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """Each column has a row for each token. Sentences and the like count on across documents."""
+
+    text: list[str]
+    word: Labels
+    """The text in lower case."""
+    lemma: Labels
+    tag: Labels
+    dep: Labels
+    head: Ints
+    sentence: Ints
+    paragraph: Ints
+    document: Ints
+    entity_first: Ints
+    entity_last: Ints
+    """The ends of the entity that holds the token, or the token itself."""
+    entity_label: Labels
+
+    @classmethod
+    def of(cls, docs: Sequence[Document]) -> "Syntax":
+        """Read the layers in `READS`. There must be at least one token."""
+        layers = [doc["Token"] for doc in docs]
+        sizes = list(map(len, layers))
+        firsts = np.cumsum([0, *sizes[:-1]])
+        text = [word for tokens in layers for word in tokens.texts()]
+
+        def rows(name: str, side: str) -> Ints:
+            """Find the first token at or after one side of each annotation."""
+            found = [
+                first + tokens.starts.searchsorted(getattr(doc[name], side))
+                for doc, tokens, first in zip(docs, layers, firsts, strict=True)
+                if name in doc
+            ]
+            return np.concatenate([firsts[:0], *found])
+
+        def numbered(starts: Ints) -> Ints:
+            begins = np.zeros(len(text) + 1, np.int64)
+            begins[starts] = begins[firsts] = 1
+            return begins[:-1].cumsum() - 1
+
+        index = np.arange(len(text))
+        starts, ends = np.append(rows("Entity", "starts"), 0), np.append(rows("Entity", "ends"), 0)
+        entity = starts[:-1].searchsorted(index, "right") - 1
+        inside = index < ends[entity]
+        labels = [doc["Entity"].coded("label") for doc in docs if len(doc["Entity"])]
+        document = np.repeat(np.arange(len(docs)), sizes)
+        head = np.concatenate([tokens.links("head") for tokens in layers])
+        return cls(
+            text,
+            Labels.of(text).mapped(str.lower),
+            Labels.joined(tokens.coded("lemma") for tokens in layers).mapped(str.lower),
+            Labels.joined(tokens.coded("tag") for tokens in layers),
+            Labels.joined(tokens.coded("dep") for tokens in layers),
+            np.where(head < 0, index, head + firsts[document]),
+            numbered(rows("Sentence", "starts")),
+            numbered(rows("Paragraph", "starts")),
+            document,
+            np.where(inside, starts[entity], index),
+            np.where(inside, ends[entity] - 1, index),
+            Labels.joined([*labels, Coded([0], [""])])[np.where(inside, entity, -1)],
+        )
+
+    @cached_property
+    def index(self) -> Ints:
+        """The number of each token."""
+        return np.arange(len(self.text))
+
+    @cached_property
+    def subtree(self) -> tuple[Ints, Ints]:
+        """The first and last token that each one governs, less punctuation at the edges."""
+        words = ~self.dep.among("punct")
+        return follow(self.outermost(words, np.minimum)), follow(self.outermost(words, np.maximum))
+
+    @cached_property
+    def clause(self) -> Ints:
+        """The nearest verb at or above each token, or else the root."""
+        return follow(np.where(self.tag.among(*VERBS), self.index, self.head))
+
+    @cached_property
+    def subject(self) -> Ints:
+        """The subject of the nearest token, at or above each one, that has a subject; or -1."""
+        own = self.child(self.dep.among(*SUBJECTS))
+        return own[follow(np.where(own < 0, self.head, self.index))]
+
+    @cached_property
+    def quoted(self) -> Mask:
+        """Whether each token stands in quotation marks."""
+        return self._between(self.tag.among("``"), self.tag.among("''"), self.paragraph)
+
+    @cached_property
+    def bracketed(self) -> Mask:
+        """Whether each token stands in brackets."""
+        return self._between(self.word.among("(", "["), self.word.among(")", "]"), self.sentence)
+
+    def child(self, wanted: Mask) -> Ints:
+        """Give each token's last child among those wanted, or -1."""
+        children = np.full(len(self.text), -1)
+        np.maximum.at(children, self.head[wanted], self.index[wanted])
+        return children
+
+    def outermost(self, wanted: Mask, side: np.ufunc) -> Ints:
+        """Give the furthest to one side of each token and its wanted children."""
+        furthest = self.index.copy()
+        side.at(furthest, self.head[wanted], self.index[wanted])
+        return furthest
+
+    def beside(self, tokens: Ints, step: int) -> Ints:
+        """Give the neighbour of each of some tokens, or the token itself where a sentence ends."""
+        moved = np.minimum(np.maximum(tokens + step, 0), len(self.text) - 1)
+        return np.where(self.sentence[moved] == self.sentence[tokens], moved, tokens)
+
+    def _between(self, opens: Mask, closes: Mask, unit: Ints) -> Mask:
+        mark = np.maximum.accumulate(np.where(opens | closes, self.index, 0))
+        inside: Mask = opens[mark] & (unit[mark] == unit)
+        return inside
+
+
+def follow(pointers: Ints) -> Ints:
+    """Follow each chain of pointers to its end, doubling the stride at every step."""
+    for _ in range(len(pointers).bit_length()):
+        further = pointers[pointers]
+        if (further == pointers).all():
+            break
+        pointers = further
+    return pointers
