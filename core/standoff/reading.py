@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.resources.abc import Traversable
-from pathlib import PurePosixPath
+from io import TextIOWrapper
+from pathlib import Path, PurePosixPath
 from typing import IO, ClassVar, TypeAlias
 
 import webencodings
@@ -41,6 +42,9 @@ class ReadOptions:
 
     language: str | None = None
     """The language of every document."""
+
+    type_system: Path | None = None
+    """The UIMA type system of XMI files that have none beside them."""
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -80,9 +84,7 @@ class InputFile:
     @cached_property
     def head(self) -> str:
         """Its first few thousand characters, decoded loosely, to recognise a format by."""
-        with self.open() as stream:
-            start = stream.read(HEAD_BYTES)
-        return str(webencodings.decode(start, codec(self.options.encoding))[0]).lstrip()
+        return self._start[0].lstrip()
 
     def data(self) -> bytes:
         """Return all its bytes."""
@@ -98,21 +100,14 @@ class InputFile:
         return decode(self.data(), self.options.encoding)
 
     def lines(self) -> Iterator[str]:
-        """Yield its text a line at a time, without the line feed."""
-        with self.open() as stream, _explained():
-            data = iter(partial(stream.read, CHUNK_BYTES), b"")
-            chunks, _ = webencodings.iter_decode(data, codec(self.options.encoding), "strict")
-            pending, size = [], 0
-            for chunk in chunks:
-                *ended, rest = _textual(chunk).split("\n")
-                if ended:
-                    yield "".join([*pending, ended[0]])
-                    yield from ended[1:]
-                    pending, size = [], 0
-                pending.append(rest)
-                size = _within_limit(size + len(rest), "a line")
-            if size:
-                yield "".join(pending)
+        """Yield its text a line at a time, with line ends as they are."""
+        encoding = self._start[1].codec_info.name
+        with _explained(), TextIOWrapper(self.open(), encoding, newline="") as stream:
+            line = stream.readline(MAX_BYTES + 1).removeprefix("\ufeff")
+            while line:
+                _within_limit(len(line), "a line")
+                yield _textual(line)
+                line = stream.readline(MAX_BYTES + 1)
 
     def beside(self, name: str) -> "InputFile | None":
         """Return another file of the same folder, if there is one of this name."""
@@ -124,6 +119,11 @@ class InputFile:
     def notice(self, message: str) -> None:
         """Tell the user something about this file that does not stop it being read."""
         log.warning("%s: %s", self.source, message)
+
+    @cached_property
+    def _start(self) -> tuple[str, webencodings.Encoding]:
+        with self.open() as stream:
+            return webencodings.decode(stream.read(HEAD_BYTES), codec(self.options.encoding))
 
 
 Found: TypeAlias = Document | Cluster | Failure | InputFile

@@ -11,8 +11,34 @@ if TYPE_CHECKING:
 @hookimpl
 def standoff_readers() -> "dict[str, Reader]":
     """Give the built-in readers."""
-    from standoff_formats.documents.json import JsonLinesReader
-    from standoff_formats.documents.text import TextReader
-    from standoff_formats.documents.trec import TrecReader
+    from standoff_formats import archives
+    from standoff_formats.documents import (
+        csv,
+        docx,
+        email,
+        html,
+        json,
+        markdown,
+        pdf,
+        text,
+        trec,
+        xml,
+    )
 
-    return {"text": TextReader(), "jsonl": JsonLinesReader(), "trec": TrecReader()}
+    return {
+        "text": text.TextReader(),
+        "markdown": markdown.MarkdownReader(),
+        "html": html.HtmlReader(),
+        "html-all": html.WholePageReader(),
+        "xml": xml.XmlReader(),
+        "pdf": pdf.PdfReader(),
+        "docx": docx.DocxReader(),
+        "email": email.EmailReader(),
+        "csv": csv.CsvReader(),
+        "json": json.JsonReader(),
+        "jsonl": json.JsonLinesReader(),
+        "trec": trec.TrecReader(),
+        "compressed": archives.CompressedReader(),
+        "zip": archives.ZipReader(),
+        "tar": archives.TarReader(),
+    }

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from standoff import Document
 
 GAP = "\n\n"
+CELL_GAP = " | "
+"""What parts the cells of a table row, which is one paragraph."""
 
 
 class Block(NamedTuple):

@@ -1,17 +1,17 @@
-"""JSON Lines."""
+"""JSON and JSON Lines."""
 
-import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
-
-import orjson
 
 from standoff import Failure, Reader, StandoffError
 from standoff.reading import Found, InputFile
 from standoff_formats.documents.records import RecordReader
+from standoff_formats.json_values import parse_json
 
 OBJECT_START = re.compile(r'\{\s*"[^"\n]*"\s*:')
+LIST_START = re.compile(r"\[\s*" + OBJECT_START.pattern)
 
 
 class JsonLinesReader(Reader):
@@ -24,22 +24,44 @@ class JsonLinesReader(Reader):
         return not file.suffix and bool(OBJECT_START.match(file.head))
 
     def read(self, file: InputFile) -> Iterator[Found]:
-        """Yield what each line holds."""
-        records = RecordReader(file)
+        """Yield what each line holds. A file whose first line is not whole is one JSON value."""
+        records, first = RecordReader(file), file.head.partition("\n")[0].rstrip()
+        if first == "{" or first.startswith("["):
+            yield from _read_value(parse_json(file.text()), records)
+            return
         for number, line in enumerate(file.lines(), 1):
-            if line and not line.isspace():
+            if not line.isspace():
                 try:
-                    yield records.read(parse_json(line), "line", number)
+                    yield records.read(parse_json(line.lstrip("\ufeff")), "line", number)
                 except StandoffError as error:
                     yield Failure(file.source, f"line {number}: {error}")
 
 
-def parse_json(text: str) -> Any:
-    """Parse JSON, with the lone surrogates and NaN that Python writes and strict parsers refuse."""
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        try:
-            return json.loads(text, parse_constant=lambda _: None)
-        except (ValueError, RecursionError) as error:
-            raise StandoffError(f"it is not valid JSON: {error}") from None
+class JsonReader(JsonLinesReader):
+    """JSON: a document, a cluster, or a list of them."""
+
+    suffixes = (".json",)
+
+    def recognises(self, file: InputFile) -> bool:
+        """Know standard input by its list of objects."""
+        return not file.suffix and bool(LIST_START.match(file.head))
+
+    def read(self, file: InputFile) -> Iterator[Found]:
+        """Yield what it holds. JSON Lines often goes by this suffix too."""
+        if _has_object_a_line(file):
+            return super().read(file)
+        return _read_value(parse_json(file.text()), RecordReader(file))
+
+
+def _has_object_a_line(file: InputFile) -> bool:
+    lines = list(islice(filter(None, map(str.rstrip, file.lines())), 2))
+    return len(lines) == 2 and all(line[0] == "{" and line[-1] == "}" for line in lines)
+
+
+def _read_value(value: Any, records: RecordReader) -> Iterator[Found]:
+    if isinstance(value, dict) and "documents" not in value and not records.find_text_field(value):
+        # A web service's answer wraps its records: {"status": "ok", "articles": [...]}.
+        lists = [each for each in value.values() if isinstance(each, list) and each]
+        value = lists[0] if len(lists) == 1 and isinstance(lists[0][0], dict) else value
+    for number, record in enumerate(value if isinstance(value, list) else [value], 1):
+        yield records.read(record, "record", number)

@@ -28,17 +28,39 @@ class RecordReader:
         except StandoffError as error:
             return Failure(self.file.source, f"{unit} {number}: {error}")
 
-    def text_field(self, fields: Collection[str]) -> str:
+    def find_text_field(self, fields: Collection[str]) -> str | None:
         """Find the field that holds the text, whatever its case."""
         wanted = self.file.options.text_field
         if (wanted or "text") in fields:
             return wanted or "text"
         folded = {field.strip().casefold(): field for field in fields}
-        for name in (wanted.casefold(),) if wanted else TEXT_FIELDS:
-            if name in folded:
-                return folded[name]
-        hint = suggest(wanted or "text", fields)
-        raise StandoffError(f'it has no "{wanted or "text"}". Name one with --text-field.{hint}')
+        names = (wanted.casefold(),) if wanted else TEXT_FIELDS
+        return next((folded[name] for name in names if name in folded), None)
+
+    def text_field(self, fields: Collection[str]) -> str:
+        """Return the field that holds the text, or say that there is none."""
+        if field := self.find_text_field(fields):
+            return field
+        raise self.no_text_field(fields)
+
+    def no_text_field(self, fields: Collection[str]) -> StandoffError:
+        """Say that none of these fields is known to hold the text."""
+        wanted = self.file.options.text_field or "text"
+        advice = f"Name the field that holds the text with --text-field.{suggest(wanted, fields)}"
+        return StandoffError(f'it has no "{wanted}". {advice}')
+
+    def metadata(self, record: dict[str, Any]) -> dict[str, Any]:
+        """Put the names of known fields in lower case, and a date in its standard form."""
+        metadata = {}
+        for field, value in record.items():
+            known = field.strip().lower()
+            if known not in KNOWN_FIELDS or (known != field and known in record):
+                metadata[field] = value
+            elif value is not None and value != "":
+                metadata[known] = value
+        if "date" in metadata:
+            self._settle_date(metadata)
+        return metadata
 
     def _cluster(self, record: dict[str, Any], id: str) -> Cluster:
         documents = []
@@ -57,20 +79,8 @@ class RecordReader:
         text = record.pop(field := self.text_field(record))
         if not isinstance(text, str):
             raise StandoffError(f'"{field}" must be a string')
-        metadata = self._metadata(record) if record else record
+        metadata = self.metadata(record) if record else record
         return plain_document(text, id=_own_id(metadata) or id, metadata=metadata)
-
-    def _metadata(self, record: dict[str, Any]) -> dict[str, Any]:
-        metadata = {}
-        for field, value in record.items():
-            known = field.strip().lower()
-            if known not in KNOWN_FIELDS or (known != field and known in record):
-                metadata[field] = value
-            elif value is not None and value != "":
-                metadata[known] = value
-        if "date" in metadata:
-            self._settle_date(metadata)
-        return metadata
 
     def _settle_date(self, metadata: dict[str, Any]) -> None:
         """Keep `date` for dates that sort correctly."""

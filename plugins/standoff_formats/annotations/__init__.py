@@ -1,0 +1,1 @@
+"""Formats that hold annotations as well as text, each with a reader and an exporter."""

@@ -1,0 +1,115 @@
+"""A document put together from annotations as files list them: in any order, a row at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from standoff import Document, StandoffError
+from standoff.model.columns import Column, Links, Plain
+from standoff.model.owner import in_text_order
+from standoff.model.part import FRAGMENTS, Part
+from standoff.model.spans import Spans
+from standoff.model.values import Ref, checked, refuse
+from standoff.plain_text import plain_document
+from standoff_formats.annotations.utf16 import Utf16
+
+MAX_FEATURES = 1000
+"""The feature names of one layer. Each takes a cell in every row."""
+
+NONE = type(None)
+ALWAYS_VALID = frozenset({str, bool, float, NONE})
+"""What a parser can only have produced in a valid form."""
+
+
+@dataclass(slots=True)
+class Rows:
+    """One layer as it is read. A `Ref` in a feature counts rows in this order.
+
+    Rows that have features but no offsets are records.
+    """
+
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    features: list[dict[str, Any]] = field(default_factory=list)
+    columns: dict[str, Sequence[Any]] = field(default_factory=dict)
+    """Features that are known for all rows at once."""
+
+    def add(self, start: int, end: int, features: dict[str, Any]) -> int:
+        """Add an annotation, and return its row."""
+        self.starts.append(start)
+        self.ends.append(end)
+        self.features.append(features)
+        return len(self.starts) - 1
+
+    def __len__(self) -> int:
+        return len(self.starts or self.features)
+
+
+def annotated(
+    text: str,
+    layers: Mapping[str, Rows],
+    *,
+    id: str = "",
+    metadata: Mapping[str, Any] | None = None,
+    utf16: bool = False,
+) -> Document:
+    """Check the layers and give them to a new document. Its text supplies any missing blocks."""
+    make = Document if "Paragraph" in layers else plain_document
+    doc, units = make(text, id=id, metadata=metadata), Utf16(text if utf16 else "")
+    parts = [_part(name, layers, len(text), units) for name in layers]
+    doc.attach(in_text_order({None: parts})[None])
+    return doc
+
+
+def _part(name: str, layers: Mapping[str, Rows], length: int, units: Utf16) -> Part:
+    rows = layers[name]
+    names = dict.fromkeys(chain.from_iterable(rows.features))
+    if len(names) > MAX_FEATURES:
+        raise StandoffError(f'"{name}" has more than {MAX_FEATURES} different features')
+    listed = {key: [features.get(key) for features in rows.features] for key in names}
+    columns = {}
+    for key, values in (listed | rows.columns).items():
+        try:
+            if (kinds := set(map(type, values))) != {NONE}:
+                columns[key] = _column(values, kinds, layers)
+        except StandoffError as error:
+            raise StandoffError(f'feature "{key}" of "{name}": {error}') from None
+    if rows.features and not rows.starts:
+        return Part(name, "records", len(rows), columns)
+    if FRAGMENTS in columns:
+        pieces = list(chain.from_iterable(filter(None, columns[FRAGMENTS].values)))
+        _spans(name, [start for start, _ in pieces], [end for _, end in pieces], length, Utf16(""))
+    spans = _spans(name, rows.starts, rows.ends, length, units)
+    return Part(name, "annotations", len(rows), columns, spans)
+
+
+def _spans(name: str, starts: list[int], ends: list[int], length: int, units: Utf16) -> Spans:
+    if not {*map(type, starts), *map(type, ends)} <= {int}:
+        raise StandoffError(f'an offset of "{name}" is not a whole number')
+    starts, ends = units.code_points(starts), units.code_points(ends)
+    if starts and (min(starts) < 0 or max(ends) > length or any(map(int.__gt__, starts, ends))):
+        pairs = zip(starts, ends, strict=True)
+        start, end = next((start, end) for start, end in pairs if not 0 <= start <= end <= length)
+        raise StandoffError(f'"{name}" at {start}-{end} is no span of its {length} characters')
+    return Spans(starts, ends)
+
+
+def _column(values: Sequence[Any], kinds: set[type], layers: Mapping[str, Rows]) -> Column:
+    def known(ref: Any) -> Any:
+        if not isinstance(ref, Ref):
+            return refuse(ref)
+        if ref.owner is not None or not 0 <= ref.ordinal < len(layers.get(ref.layer, ())):
+            raise StandoffError(f'it refers to a row of "{ref.layer}" that does not exist')
+        return ref
+
+    if kinds <= ALWAYS_VALID:
+        return Plain(values)
+    if kinds <= {int, NONE}:
+        checked(max(filter(None, values), key=abs, default=0))
+        return Plain(values)
+    if kinds <= {Ref, NONE} and len({ref.layer for ref in values if ref}) == 1:
+        refs = [ref for ref in values if ref]
+        known(min(refs))
+        return Links(known(max(refs)).layer, [ref.ordinal if ref else -1 for ref in values])
+    return Plain([None if value is None else checked(value, known) for value in values])

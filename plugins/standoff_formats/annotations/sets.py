@@ -1,0 +1,32 @@
+"""Annotation sets, which a layer carries as a prefix: `Key/Person`."""
+
+from collections.abc import Collection
+from urllib.parse import unquote
+
+UNNAMED = "Source"
+OURS = "Standoff"
+"""The set for what steps wrote, in a document whose unnamed set is the user's."""
+
+BLOCKS = ("Paragraph", "Heading")
+
+
+def layer_name(set: str, type: str) -> str:
+    """Name the layer of one type in a set. Escapes keep every set apart from every other."""
+    if set == UNNAMED:
+        return f"%53ource/{type}"
+    return f"{set.replace('%', '%25').replace('/', '%2F') or UNNAMED}/{type}"
+
+
+def sets_and_types(layers: Collection[str]) -> dict[str, tuple[str, str]]:
+    """Give each layer its set and type. The unnamed set is the empty string."""
+    prefixes = {name.partition("/")[0] for name in layers if "/" in name}
+    ours = OURS if UNNAMED in prefixes else ""
+    while ours in prefixes and ours:
+        ours += "_"
+    places = {}
+    for name in layers:
+        prefix, slash, type = name.partition("/")
+        places[name] = (
+            ("" if prefix == UNNAMED else unquote(prefix), type) if slash else (ours, name)
+        )
+    return places

@@ -1,0 +1,94 @@
+"""CSV and TSV."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from standoff import Failure, Reader, StandoffError
+from standoff.reading import MAX_BYTES, Found, InputFile
+from standoff_formats.documents.records import RecordReader
+
+DELIMITERS = ",;\t|"
+HEADER_WITHIN = 20
+"""The lines in which the header must come, since people put titles and notes above it."""
+
+
+class CsvReader(Reader):
+    """A table with a document in each row. The other columns become its metadata."""
+
+    suffixes = (".csv", ".tsv", ".tab")
+
+    def read(self, file: InputFile) -> Iterator[Found]:
+        """Yield a document for each row that is not blank."""
+        csv.field_size_limit(max(MAX_BYTES, csv.field_size_limit()))
+        records = RecordReader(file)
+        above, delimiter, header = _header(file, records)
+        text = records.text_field(header)
+        quoted = delimiter != "\t" or _is_quoted(file)
+        for number, row in _rows(file, above + 1, delimiter, quoted):
+            if isinstance(row, str):
+                yield Failure(file.source, f"line {number}: {row}")
+            elif any(row[len(header) :]) or len(row) <= header.index(text):
+                cause = f"it has {len(row)} cells, and the header has {len(header)}"
+                hint = f'. Put text that holds "{delimiter}" or a line break in double quotes.'
+                yield Failure(file.source, f"line {number}: {cause}{hint}")
+            elif row != header:
+                record = {name: cell for name, cell in zip(header, row, strict=False) if cell}
+                record.setdefault(text, "")
+                yield records.read(record, "line", number)
+
+
+def _header(file: InputFile, records: RecordReader) -> tuple[int, str, list[str]]:
+    """Find the first line that names the text column: the lines above, its delimiter, its names."""
+    widest: list[str] = []
+    for above, line in enumerate(islice(file.lines(), HEADER_WITHIN)):
+        splits = {mark: next(csv.reader([line], delimiter=mark), []) for mark in _marks(file)}
+        for delimiter, cells in sorted(splits.items(), key=lambda split: -len(split[1])):
+            if records.find_text_field(cells):
+                return above, delimiter, _names(cells)
+            if len(cells) > len(widest) and len(widest) < 2:
+                widest = cells
+    raise records.no_text_field([cell.strip()[:40] for cell in widest])
+
+
+def _marks(file: InputFile) -> str:
+    """Put first the delimiter that the suffix promises, which wins in a table of one column."""
+    return DELIMITERS if file.suffix == ".csv" else "\t" + DELIMITERS
+
+
+def _names(cells: list[str]) -> list[str]:
+    names = [cell.strip() or f"column {place}" for place, cell in enumerate(cells, 1)]
+    name, uses = Counter(names).most_common(1)[0]
+    if uses > 1:
+        raise StandoffError(f'its header has two columns named "{name}". Rename one.')
+    return names
+
+
+def _is_quoted(file: InputFile) -> bool:
+    """Spreadsheets quote the cells of a TSV file; in most others a quotation mark is just text."""
+    return not any(isinstance(row, str) for _, row in _rows(file, 0, "\t", quoted=True))
+
+
+def _rows(
+    file: InputFile, skipped: int, delimiter: str, quoted: bool
+) -> Iterator[tuple[int, list[str] | str]]:
+    """Yield each row that is not blank, or what is wrong with it, with the line that starts it."""
+    rows = csv.reader(
+        islice(file.lines(), skipped, None),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    while True:
+        number = skipped + rows.line_num + 1
+        try:
+            if "".join(row := next(rows)).strip():
+                yield number, row
+        except StopIteration:
+            return
+        except csv.Error:
+            last = skipped + rows.line_num
+            lost = f", so lines {number} to {last} were not read" if last > number else ""
+            yield number, f'a quotation mark is not paired{lost}. Inside quotes, write " as "".'

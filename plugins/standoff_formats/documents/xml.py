@@ -1,0 +1,130 @@
+"""Any XML, TEI included, with its elements kept as annotations."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from standoff import Document, Reader
+from standoff.plain_text import PARAGRAPH_BREAK
+from standoff.reading import InputFile
+from standoff_formats.annotations.building import Rows, annotated
+from standoff_formats.annotations.sets import layer_name
+from standoff_formats.documents.blocks import GAP, one_line
+from standoff_formats.documents.dates import iso_date
+from standoff_formats.markup import Element, local_name, read_xml
+
+HEADINGS = {"head", "title", "headline", "heading", "h1", "h2", "h3", "h4", "h5", "h6"}
+BLOCKS = {"p", "para", "paragraph", "div", "section", "sec", "li", "item", "lg", "sp", "tr", "row"}
+SPACED = {"s", "sentence", "token", "word", "l", "br", "lb", "note", "td", "th", "cell"}
+INLINE = {"w", "c", "pc", "phr", "seg", "rs", "hi", "a", "b", "i", "em", "strong", "span", *SPACED}
+HEADER_FIELDS = {
+    "title": "{*}fileDesc/{*}titleStmt/{*}title",
+    "author": "{*}fileDesc/{*}titleStmt/{*}author",
+    "date": "{*}fileDesc/{*}publicationStmt/{*}date",
+}
+XML_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+class XmlReader(Reader):
+    """Any XML. Each element becomes an annotation, and its attributes become features."""
+
+    suffixes = (".xml", ".tei")
+
+    def read(self, file: InputFile) -> Iterator[Document]:
+        """Yield the one document."""
+        root = read_xml(file)
+        metadata = _metadata(root)
+        for header in list(root.iter("{*}teiHeader")):
+            header.clear(keep_tail=True)
+        flow = _Flow()
+        flow.follow(root)
+        yield annotated("".join(flow.pieces), flow.layers, metadata=metadata)
+
+
+class _Flow:
+    """The text of a tree, with one space between words and a blank line between blocks."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.layers: defaultdict[str, Rows] = defaultdict(Rows, Paragraph=Rows())
+        self._length = 0
+        self._gap = ""
+        self._waiting: list[tuple[Rows, int]] = []  # elements that have had no text yet
+        self._block: Rows | None = None
+
+    def follow(self, root: Element) -> None:
+        from lxml import etree
+
+        # For each open element: its rows, its row, its gap, whether its children run on in a line,
+        # and the layer of its text.
+        stack: list[tuple[Rows, int, str, bool, str]] = [(Rows(), 0, "", False, "Paragraph")]
+        for event, element in etree.iterwalk(root, events=("start", "end")):
+            if event == "start":
+                name, (*_, running, kind) = local_name(element.tag), stack[-1]
+                gap = _gap_around(element, name.lower(), running, len(stack))
+                kind = "Heading" if gap == GAP and name.lower() in HEADINGS else kind
+                kind = "Paragraph" if name.lower() in BLOCKS else kind
+                rows = self.layers[layer_name("", name)]
+                features = {local_name(key): value for key, value in element.items()}
+                row = rows.add(self._length, self._length, features)
+                self._waiting.append((rows, row))
+                stack.append((rows, row, gap, gap != GAP or _is_mixed(element), kind))
+                text = element.text
+            else:
+                rows, row, gap, *_ = stack.pop()
+                rows.ends[row] = self._length
+                if self._waiting:
+                    self._waiting.pop()
+                text = element.tail
+            self._gap = max(self._gap, gap, key=len)
+            if text:
+                self._write(text, stack[-1][4])
+
+    def _write(self, text: str, kind: str) -> None:
+        for place, paragraph in enumerate(PARAGRAPH_BREAK.split(text.strip(" \t\r\n"))):
+            self._gap = GAP if place else self._gap or " " * (text[0] in " \t\r\n")
+            if words := XML_SPACE.sub(" ", paragraph).strip(" "):
+                self._append(words, kind)
+        self._gap = self._gap or " " * (text[-1] in " \t\r\n")
+
+    def _append(self, words: str, kind: str) -> None:
+        gap = self._gap if self.pieces else ""
+        start = self._length + len(gap)
+        if self._block is None or gap == GAP:
+            self._block = self.layers[kind]
+            self._block.add(start, start, {})
+        for rows, row in self._waiting:
+            rows.starts[row] = start
+        self.pieces += [gap, words]
+        self._length = self._block.ends[-1] = start + len(words)
+        self._gap, self._waiting = "", []
+
+
+def _gap_around(element: Element, name: str, running: bool, depth: int) -> str:
+    """Tell what parts an element from its neighbours: a blank line, a space or nothing."""
+    if name in BLOCKS or (name in HEADINGS and (depth <= 2 or not running)):
+        return GAP
+    if name in SPACED and element.get("break") != "no":
+        return " "
+    return "" if running or name in INLINE else GAP
+
+
+def _is_mixed(element: Element) -> bool:
+    """Tell whether an element is running text, in which children mark words."""
+    texts = [element.text, *(child.tail for child in element)]
+    return local_name(element.tag) in ("p", "para") or any(text and text.strip() for text in texts)
+
+
+def _metadata(root: Element) -> dict[str, Any]:
+    header = root.find("{*}teiHeader")
+    places = {"title": "{*}title", "date": "{*}date"} if header is None else HEADER_FIELDS
+    found = {key: (root if header is None else header).find(path) for key, path in places.items()}
+    metadata: dict[str, Any] = {
+        key: element.get("when") or one_line("".join(element.itertext()))
+        for key, element in found.items()
+        if element is not None
+    }
+    metadata["date"] = iso_date(metadata.get("date", ""))
+    metadata["language"] = root.get("{http://www.w3.org/XML/1998/namespace}lang")
+    return {key: value for key, value in metadata.items() if value}

@@ -1,0 +1,68 @@
+"""XML, read without touching any other file or the network, and written so that it parses."""
+
+import re
+from typing import TYPE_CHECKING, TypeAlias
+
+from standoff import StandoffError
+from standoff.reading import InputFile
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+Element: TypeAlias = "_Element"
+
+ROOT = re.compile(r"(?>\s+|<\?.*?\?>|<!--.*?-->|<![^>]*>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
+FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
+    character: f"&#{ord(character)};" for character in "\t\n\r"
+}
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+SUBSTITUTED = "XML cannot hold control characters, so each became a space"
+
+
+def root_name(file: InputFile) -> str:
+    """Return the name of a file's first element, or nothing if it does not start like XML."""
+    found = ROOT.match(file.head)
+    return found[1] if found else ""
+
+
+def parse_xml(data: bytes, encoding: str | None = None) -> Element:
+    """Parse XML, in its declared encoding unless one is given."""
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities="internal",
+        no_network=True,
+        huge_tree=True,  # allows long texts; depth and entity expansion stay limited
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        problem = error.msg.replace(", use XML_PARSE_HUGE option", "").replace("\n", "")
+        if "not defined" in problem and "Entity" in problem:
+            problem += ". External entities and DTDs are never loaded; write the character itself."
+        elif "encoding" in problem.lower():
+            problem += ". Save it as UTF-8, or give its encoding with --encoding."
+        raise StandoffError(f"it cannot be read as XML: {problem}") from None
+
+
+def read_xml(file: InputFile) -> Element:
+    """Parse a file. A byte-order mark, and then --encoding, outrank its declaration."""
+    if file.options.encoding:
+        return parse_xml(file.text().encode(), "utf-8")
+    return parse_xml(file.data())
+
+
+def local_name(name: object) -> str:
+    """Drop the namespace from the name of an element or attribute."""
+    return str(name).rpartition("}")[2]
+
+
+def escaped(text: str) -> str:
+    """Escape text for an element or attribute. `xml_bytes` sees to the forbidden characters."""
+    return SPECIAL.sub(lambda found: ESCAPES.get(found[0], found[0]), text)
