@@ -1,0 +1,93 @@
+"""What `feature=value` and its kin mean for each type of value."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from standoff.errors import StandoffError
+
+TEXT = "text"
+"""The feature that stands for an annotation's covered text."""
+
+ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+TRUTHS = {"true": True, "false": False}
+INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
+NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test of one feature. It passes if the comparison holds for any of its values."""
+
+    path: tuple[str, ...]
+    """The feature, after any references that lead to it, as in `head.lemma`."""
+
+    operator: str
+    values: tuple[str | None, ...]
+    """As they were written, since the feature's type decides how they are read."""
+
+    negated: bool = False
+
+    def passes(self, value: Any) -> bool:
+        """Test a feature's value, None if it is missing. A list is tested by its items."""
+        found = any(map(self.compare, value)) if type(value) is list else self.compare(value)
+        return found != self.negated
+
+    @cached_property
+    def compare(self) -> Callable[[Any], bool]:
+        """The comparison of one value."""
+        if self.operator == "=":
+            typed = {(type(value) is bool, value) for value in self.equals}
+            return lambda value: _is_scalar(value) and (type(value) is bool, value) in typed
+        tests = [
+            _searcher(text) if self.operator == "~" else _orderer(ORDERS[self.operator], text)
+            for text in self.values
+            if text is not None
+        ]
+        return tests[0] if len(tests) == 1 else lambda value: any(test(value) for test in tests)
+
+    @property
+    def equals(self) -> list[str | float | bool | None]:
+        """Every stored value that `=` accepts: `3` is also `"3"`, as imported features often are."""
+        readings = [
+            reading
+            for text in filter(None, self.values)
+            for reading in (_number(text), TRUTHS.get(text))
+            if reading is not None
+        ]
+        return [*self.values, *readings]
+
+
+def _is_scalar(value: Any) -> bool:
+    return value is None or isinstance(value, str | int | float)
+
+
+def _number(value: Any) -> float | None:
+    if type(value) is not str:
+        return value if type(value) in (int, float) else None
+    if INTEGER.fullmatch(value):
+        return int(value)
+    return float(value) if NUMBER.fullmatch(value) else None
+
+
+def _orderer(holds: Callable[[Any, Any], bool], text: str) -> Callable[[Any], bool]:
+    limit = _number(text)
+    if limit is None:
+        return lambda value: type(value) is str and holds(value, text)
+    return lambda value: (number := _number(value)) is not None and holds(number, limit)
+
+
+def _searcher(expression: str) -> Callable[[Any], bool]:
+    """Compile with Rust's engine, which takes linear time where `re` may take exponential."""
+    from pydantic_core import SchemaError, SchemaValidator, core_schema
+
+    try:
+        schema = core_schema.str_schema(pattern=expression, regex_engine="rust-regex")
+        search = SchemaValidator(schema).isinstance_python
+    except SchemaError as error:
+        cause = str(error).splitlines()[-1].strip().rpartition("rror: ")[2]
+        raise StandoffError(f"this regular expression cannot be used: {cause}") from None
+    return lambda value: type(value) in (str, int, float) and search(str(value))

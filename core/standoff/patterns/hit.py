@@ -1,0 +1,62 @@
+"""One place where a pattern matches."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from standoff.pages import notebook_html
+
+
+@dataclass(slots=True)
+class Match:
+    """A stretch of a document's text. If it is one annotation, it has a layer and features."""
+
+    start: int
+    end: int
+    text: str
+    layer: str | None
+    features: dict[str, Any]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return it as a JSON object."""
+        return {
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+            "layer": self.layer,
+            "features": self.features,
+        }
+
+
+@dataclass(slots=True)
+class Hit(Match):
+    """A match of a whole pattern, with its named parts and its document."""
+
+    parts: dict[str, Match]
+    document: str
+    """The document's id."""
+
+    source: str
+    cluster: str | None
+    """The id of the cluster in which it was found, if the search went by cluster."""
+
+    metadata: Mapping[str, Any] = field(repr=False)
+    document_text: str = field(repr=False)
+
+    def context(self, width: int = 40) -> tuple[str, str]:
+        """Return up to `width` characters before the hit, and as many after it."""
+        text = self.document_text
+        return text[max(0, self.start - width) : self.start], text[self.end : self.end + width]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the object that `standoff query --json` prints."""
+        return {
+            "document": self.document,
+            **Match.to_json(self),
+            "parts": {name: part.to_json() for name, part in self.parts.items()},
+            "source": self.source,
+            "cluster": self.cluster,
+        }
+
+    def _repr_html_(self) -> str | None:
+        return notebook_html("hits", [self])

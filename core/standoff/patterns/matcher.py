@@ -1,0 +1,93 @@
+"""The evaluation of a pattern's tree over a batch."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from standoff.patterns.automaton import automaton_of
+from standoff.patterns.batch import Batch
+from standoff.patterns.elements import passing_rows
+from standoff.patterns.lattice import Lattice
+from standoff.patterns.matches import WHOLE, Listed, Matches, leftmost_longest, named
+from standoff.patterns.relations import Restricted
+from standoff.patterns.sequences import Runs
+from standoff.patterns.tree import Choice, Element, Named, Node, Related, covered
+
+WIDE_LAYERS = ("Sentence", "Paragraph", "Heading")
+"""A sequence of these could never stay within a sentence, so it is not asked to."""
+
+
+class Matcher:
+    """Finds patterns in one batch. A piece that several of them share is found once."""
+
+    def __init__(self, batch: Batch, scope: str | None) -> None:
+        self.batch, self.scope = batch, scope
+        self._found: dict[Node, Matches] = {}
+
+    def hits(self, node: Node) -> Matches:
+        """Find each annotation that matches, or a sequence's leftmost-longest matches."""
+        matches = self.matches(node)
+        return matches if node.single else leftmost_longest(matches, isinstance(matches, Runs))
+
+    def matches(self, node: Node) -> Matches:
+        """Find all matches, those that overlap too."""
+        if isinstance(node, Related):
+            other = self.hits if isinstance(node.other, Related) else self.matches
+            return Restricted(node, self.matches(node.body), other(node.other))
+        if not node.single:
+            return self._sequence(node)
+        if node not in self._found:
+            self._found[node] = self._single(node)
+        return self._found[node]
+
+    def _single(self, node: Node) -> Matches:
+        if isinstance(node, Element):
+            stack, rows = self.batch[node.layer], passing_rows(node, self.batch)
+            return Listed(
+                stack.starts[rows],
+                stack.ends[rows],
+                lambda index: {WHOLE: [(node.layer, rows.item(index))]},
+                rows,
+            ).in_order()
+        if isinstance(node, Named):
+            body = self.matches(node.body)
+            return Listed(
+                body.starts,
+                body.ends,
+                lambda index: named(body.trace(index, body.ends.item(index)), [node.name]),
+                body.rows,
+            )
+        assert isinstance(node, Choice)
+        return _union([self.matches(item) for item in node.items])
+
+    def _sequence(self, node: Node) -> Matches:
+        leaves = {leaf: self.hits(leaf) for leaf in dict.fromkeys(_leaves(node))}
+        layers = {element.layer for leaf in leaves for element in covered(leaf)}
+        free = self.scope in layers or (self.scope == "Sentence" and layers & {*WIDE_LAYERS})
+        return Runs(node, leaves, Lattice(self.batch, leaves, None if free else self.scope))
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    """Yield the pieces that a sequence steps over, in its look-arounds too."""
+    states = automaton_of(node).states
+    yield from (state.leaf for state in states if state.leaf)
+    for look in {state.look for state in states if state.look}:
+        yield from _leaves(look.body)
+
+
+def _union(options: Sequence[Matches]) -> Matches:
+    """Merge annotations, and keep one that several options find only once."""
+    starts = np.concatenate([option.starts for option in options])
+    ends = np.concatenate([option.ends for option in options])
+    owners = np.repeat(np.arange(len(options)), [len(option.starts) for option in options])
+    indexes = np.concatenate([np.arange(len(option.starts)) for option in options])
+    merged = Listed(
+        starts, ends, lambda at: options[owners.item(at)].trace(indexes.item(at), ends.item(at))
+    ).in_order()
+    same = (np.diff(merged.starts) == 0) & (np.diff(merged.ends) == 0)
+    keep, seen = np.ones(len(starts), np.bool_), set()
+    for index in np.union1d(np.flatnonzero(same), np.flatnonzero(same) + 1).tolist():
+        annotation = merged.explain(index)[WHOLE][0]
+        keep[index] = annotation not in seen
+        seen.add(annotation)
+    return merged.take(np.flatnonzero(keep))

@@ -1,0 +1,116 @@
+"""What a piece of a pattern finds in a batch."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from standoff.model.columns import Ints
+
+WHOLE = ""
+"""The name under which a trace lists all that the match covers."""
+
+ANYWHERE = sys.maxsize
+
+Rows: TypeAlias = list[tuple[str, int]]
+"""Annotations, each by its layer and its row in the batch."""
+
+Trace: TypeAlias = dict[str, Rows]
+"""The annotations in each named part of a match."""
+
+
+class Matches(ABC):
+    """Places where a match starts, in text order. A sequence may have several ends from each."""
+
+    starts: Ints
+    ends: Ints
+    """No match from that start ends later."""
+
+    rows: Ints | None = None
+    """The row of each match, if they are annotations of one layer."""
+
+    @property
+    def nearest(self) -> Ints:
+        """No match from that start ends sooner."""
+        return self.ends
+
+    @abstractmethod
+    def every(self, index: int, ceiling: int = ANYWHERE) -> list[int]:
+        """List the ends from one start, in rising order, up to a ceiling."""
+
+    @abstractmethod
+    def trace(self, index: int, end: int) -> Trace:
+        """Tell which annotations make up one match."""
+
+    def longest(self, index: int, ceiling: int = ANYWHERE) -> int | None:
+        """Return the last end from one start, up to a ceiling."""
+        end = self.ends.item(index)
+        return end if end <= ceiling else max(self.every(index, ceiling), default=None)
+
+    def shortest(self, index: int) -> int | None:
+        """Return the first end from one start."""
+        return self.nearest.item(index)
+
+
+class Listed(Matches):
+    """Matches that have one end each."""
+
+    def __init__(
+        self, starts: Ints, ends: Ints, explain: Callable[[int], Trace], rows: Ints | None = None
+    ) -> None:
+        self.starts, self.ends, self.explain, self.rows = starts, ends, explain, rows
+
+    def take(self, indexes: Ints) -> "Listed":
+        """Return some of them."""
+        return Listed(
+            self.starts[indexes],
+            self.ends[indexes],
+            lambda index: self.explain(indexes.item(index)),
+            None if self.rows is None else self.rows[indexes],
+        )
+
+    def in_order(self) -> "Listed":
+        """Sort them by start, and then the longest first."""
+        if (self.starts[1:] > self.starts[:-1]).all():
+            return self
+        return self.take(np.lexsort((-self.ends, self.starts)))
+
+    def every(self, index: int, ceiling: int = ANYWHERE) -> list[int]:
+        """List the one end, unless it is above the ceiling."""
+        end = self.ends.item(index)
+        return [end] if end <= ceiling else []
+
+    def trace(self, index: int, end: int) -> Trace:
+        """Tell which annotations make up one match."""
+        return self.explain(index)
+
+
+def leftmost_longest(matches: Matches, exact: bool) -> Listed:
+    """Take the longest match from the first start, and go on after it. `exact` trusts `ends`."""
+    chosen, ends, cursor = [], [], 0
+    spans = zip(matches.starts.tolist(), matches.ends.tolist(), strict=True)
+    for index, (start, furthest) in enumerate(spans):
+        if start >= cursor and (end := furthest if exact else matches.longest(index)):
+            chosen.append(index)
+            ends.append(cursor := end)
+    return Listed(
+        matches.starts[chosen],
+        np.array(ends, np.int64),
+        lambda index: matches.trace(chosen[index], ends[index]),
+    )
+
+
+def named(trace: Trace, names: Sequence[str]) -> Trace:
+    """Make all that a match covers a part under each of these names."""
+    return trace | {name: trace[WHOLE] for name in names}
+
+
+def joined(traces: Iterable[Trace]) -> Trace:
+    """Combine traces. A name that several have gets the annotations of all."""
+    whole: Trace = {}
+    for trace in traces:
+        for name, annotations in trace.items():
+            whole.setdefault(name, []).extend(annotations)
+    return whole

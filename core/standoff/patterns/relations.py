@@ -1,0 +1,90 @@
+"""`containing`, `within` and `overlapping`.
+
+Once the start of a span is fixed, each relation only sets a floor or a ceiling for its end. So
+one computation filters annotations and steers sequences.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from standoff.model.columns import Ints
+from standoff.patterns.matches import ANYWHERE, WHOLE, Matches, Trace, joined
+from standoff.patterns.tree import Related, parts
+
+
+class Restricted(Matches):
+    """The matches of a relation's left side that stand as it says to a match of its right."""
+
+    def __init__(self, node: Related, body: Matches, other: Matches) -> None:
+        self.relation, self.body, self.other = node.relation, body, other
+        self.has_parts = bool(parts(node.other))
+        turns = self._turning_ends(body.starts)
+        if (node.relation == "within") == node.negated:
+            floors, ceilings = turns, np.full_like(turns, ANYWHERE)
+            self.kept = np.flatnonzero(body.ends >= floors)
+        else:
+            floors, ceilings = np.zeros_like(turns), turns - 1
+            self.kept = np.flatnonzero(body.nearest <= ceilings)
+        self.floors, self.ceilings = floors[self.kept], ceilings[self.kept]
+        self.starts = body.starts[self.kept]
+        self.ends = np.minimum(body.ends[self.kept], self.ceilings)
+        self.rows = None if body.rows is None else body.rows[self.kept]
+
+    @property
+    def nearest(self) -> Ints:
+        """No match from that start ends sooner."""
+        return np.maximum(self.body.nearest[self.kept], self.floors)
+
+    def every(self, index: int, ceiling: int = ANYWHERE) -> list[int]:
+        """List the ends from one start that satisfy the relation."""
+        ends = self.body.every(self.kept.item(index), min(ceiling, self.ceilings.item(index)))
+        return [end for end in ends if end >= self.floors.item(index)]
+
+    def longest(self, index: int, ceiling: int = ANYWHERE) -> int | None:
+        """Return the last of them."""
+        end = self.body.longest(self.kept.item(index), min(ceiling, self.ceilings.item(index)))
+        return end if end is not None and end >= self.floors.item(index) else None
+
+    def shortest(self, index: int) -> int | None:
+        """Return the first of them."""
+        end = self.body.shortest(self.kept.item(index))
+        if end is None or self.floors.item(index) <= end <= self.ceilings.item(index):
+            return end
+        return min(self.every(index), default=None)
+
+    def trace(self, index: int, end: int) -> Trace:
+        """Add the named parts of the first match on the right that satisfies the relation."""
+        trace = self.body.trace(self.kept.item(index), end)
+        if not self.has_parts:
+            return trace
+        witness = self._witness(self.starts.item(index), end)
+        return joined([trace, {name: witness[name] for name in witness if name != WHOLE}])
+
+    def _turning_ends(self, starts: Ints) -> Ints:
+        """Find the first end at which a span comes to contain or overlap, or ceases to be within."""
+        if self.relation == "containing":
+            soonest = np.minimum.accumulate(np.append(self.other.nearest, ANYWHERE)[::-1])[::-1]
+            return soonest[np.searchsorted(self.other.starts, starts)]
+        earlier = np.searchsorted(self.other.starts, starts, side="right")
+        reach = np.append(-1, self._reach)[earlier]
+        if self.relation == "within":
+            return reach + 1
+        return np.where(reach > starts, starts, np.append(self.other.starts + 1, ANYWHERE)[earlier])
+
+    @cached_property
+    def _reach(self) -> Ints:
+        """The furthest end on the right side so far."""
+        ends = self.other.ends
+        if self.relation == "overlapping":  # an empty span stands on the next character
+            ends = np.maximum(ends, self.other.starts + 1)
+        return np.maximum.accumulate(ends)
+
+    def _witness(self, start: int, end: int) -> Trace:
+        if self.relation != "containing":
+            index = int(self._reach.searchsorted(end if self.relation == "within" else start + 1))
+            return self.other.trace(index, self.other.ends.item(index))
+        index = int(self.other.starts.searchsorted(start))
+        while (last := self.other.longest(index, end)) is None:
+            index += 1
+        return self.other.trace(index, last)

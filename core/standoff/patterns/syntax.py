@@ -1,0 +1,172 @@
+"""From the text of a pattern to its tree, with errors that point at their place."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark.exceptions import VisitError
+from lark.visitors import Transformer_NonRecursive, v_args
+
+from standoff.errors import StandoffError, suggest
+from standoff.patterns import tree
+from standoff.patterns.conditions import Condition
+
+MAX_SIZE = 500
+"""The most elements in a pattern, with its macros and counted repetitions written out."""
+
+MAX_DEPTH = 50
+REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
+EXPECTED = {  # the first that the parser would accept describes the place best
+    "OPERATOR": "a comparison such as = or ~",
+    "WORD": "a value (put punctuation in quotes)",
+    "FEATURE": "a feature, as in Token[pos=NOUN]",
+    "_CLOSE_BRACKET": '"," or "]" (put a value with spaces in quotes)',
+    "_CLOSE": '")" or another element',
+    "LAYER": "a layer, such as Token",
+    "WITHIN": "containing, within or overlapping",
+}
+EXCERPT = 60
+
+
+class PatternError(StandoffError):
+    """A pattern that cannot be read. The message shows the place."""
+
+    def __init__(self, reason: str, text: str = "", position: int | None = None) -> None:
+        self.reason, self.position = reason, position
+        if position is not None:
+            before = text[max(0, position - EXCERPT) : position]
+            line = re.sub(r"\s", " ", before + text[position : position + EXCERPT])
+            reason += f"\n  {line}\n  {' ' * len(before)}^"
+        super().__init__(reason)
+
+
+def parse(text: str, macros: Mapping[str, tree.Node]) -> tree.Node:
+    """Read a pattern, in which `$NAME` stands for a macro."""
+    parser = _parser().parse_interactive(text)
+    try:
+        parsed = parser.resume_parse()
+    except UnexpectedCharacters as error:
+        raise _unexpected(text, error.pos_in_stream or 0, parser.accepts()) from None
+    except UnexpectedToken as error:
+        position = len(text.rstrip()) if error.token.type == "$END" else error.token.start_pos
+        raise _unexpected(text, position or 0, parser.accepts()) from None
+    try:
+        return _Builder(text, macros).transform(parsed)
+    except VisitError as error:
+        raise error.orig_exc from None
+
+
+def place_of(name: str, text: str) -> int | None:
+    """Find where a valid pattern first names a layer or feature, unless a macro hides it."""
+    tokens = _parser().parse_interactive(text).iter_parse()
+    names = (token for token in tokens if token.type != "WORD")
+    return next((token.start_pos for token in names if _unquoted(token) == name), None)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark.open_from_package(__package__, "grammar.lark", parser="lalr")
+
+
+def _unexpected(text: str, position: int, accepted: set[str]) -> PatternError:
+    wanted = next(phrase for terminal, phrase in EXPECTED.items() if terminal in accepted)
+    found = text[position : position + 1]
+    if not found.strip():
+        reason = f"the pattern ends too soon: expected {wanted}"
+    elif found in "\"'" and found not in text[position + 1 :]:
+        reason = "this quotation mark is never closed"
+    elif found == "{" and "REPEAT" in accepted:
+        reason = "write a repetition as {2}, {2,} or {2,5}"
+    else:
+        reason = f"the pattern cannot be read at column {position + 1}: expected {wanted}"
+    return PatternError(reason, text, position)
+
+
+def _unquoted(token: Token) -> str:
+    if token.type != "QUOTED":
+        return str(token)
+    return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[0]), token[1:-1])
+
+
+@v_args(inline=True)
+class _Builder(Transformer_NonRecursive[Token, tree.Node]):
+    """A method for each rule of the grammar."""
+
+    def __init__(self, text: str, macros: Mapping[str, tree.Node]) -> None:
+        super().__init__(visit_tokens=False)
+        self.text, self.macros = text, macros
+
+    def related(self, body: tree.Node, no: Token | None, word: Any, other: tree.Node) -> tree.Node:
+        if no:
+            self._refuse_names(other, no)
+        return _bounded(tree.Related(body, word.value, bool(no), other))
+
+    def choice(self, *items: tree.Node) -> tree.Node:
+        return _bounded(tree.Choice(items))
+
+    def chain(self, *items: tree.Node) -> tree.Node:
+        return _bounded(tree.Chain(items))
+
+    def named(self, label: Token, body: tree.Node) -> tree.Node:
+        return _bounded(tree.Named(body, label[:-1]))
+
+    def look(self, opening: Token, body: tree.Node) -> tree.Node:
+        self._refuse_names(body, opening)
+        return _bounded(tree.Look(body, behind="<" in opening, negated="!" in opening))
+
+    def repeat(self, body: tree.Node, sign: Token) -> tree.Node:
+        if sign in REPEATS:
+            return _bounded(tree.Repeat(body, *REPEATS[sign]))
+        counts = sign[1:-1].replace(" ", "").split(",")
+        least, most = int(counts[0] or 0), int(counts[-1]) if counts[-1] else None
+        if most is not None and most < max(least, 1):
+            raise self._error(f"the upper count must be at least {max(least, 1)}", sign)
+        return _bounded(tree.Repeat(body, least, most))
+
+    def macro(self, use: Token) -> tree.Node:
+        if (name := use[1:]) not in self.macros:
+            raise self._error(f'there is no macro "{name}".{suggest(name, self.macros)}', use)
+        return self.macros[name]
+
+    def element(self, layer: Token, *conditions: Condition) -> tree.Node:
+        return tree.Element(_unquoted(layer), conditions)
+
+    def path(self, *features: Token) -> tuple[str, ...]:
+        return tuple(map(_unquoted, features))
+
+    def condition(self, path: tuple[str, ...], sign: Token, *words: Token) -> Condition:
+        operator = sign.removeprefix("!").replace("==", "=")
+        values: list[str | None]
+        if operator == "~":  # the backslashes are the regular expression's own
+            values = [word[1:-1] if word.type == "QUOTED" else str(word) for word in words]
+        else:
+            values = [
+                None if (word, operator) == ("null", "=") else _unquoted(word) for word in words
+            ]
+        condition = Condition(path, operator, tuple(values), negated=sign.startswith("!"))
+        try:
+            condition.passes(None)
+        except StandoffError as error:
+            raise self._error(str(error), words[0]) from None
+        return condition
+
+    def _refuse_names(self, node: tree.Node, token: Token) -> None:
+        for name in tree.parts(node):
+            raise self._error(f'what follows is only a test, so it has no part "{name}"', token)
+
+    def _error(self, reason: str, token: Token) -> PatternError:
+        return PatternError(reason, self.text, token.start_pos)
+
+
+def _bounded(node: tree.Node) -> tree.Node:
+    if node.depth > MAX_DEPTH:
+        raise PatternError(f"a pattern may nest at most {MAX_DEPTH} deep")
+    if node.size > MAX_SIZE:
+        raise PatternError(
+            f"a pattern may have at most {MAX_SIZE} elements, with counted repetitions written "
+            "out. Use * or + for a long run, and lemma=a|b|c or a gazetteer for many words."
+        )
+    return node

@@ -1,0 +1,182 @@
+"""The syntax tree of a pattern."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from standoff.patterns.conditions import Condition
+
+
+@dataclass(frozen=True)
+class Node:
+    """Any piece of a pattern."""
+
+    @property
+    def children(self) -> tuple["Node", ...]:
+        """The pieces directly inside it."""
+        return ()
+
+    @property
+    def single(self) -> bool:
+        """Whether it picks out annotations one by one, and so is no sequence."""
+        return False
+
+    @cached_property
+    def size(self) -> int:
+        """The number of elements, with repetitions written out."""
+        return max(1, sum(child.size for child in self.children))
+
+    @cached_property
+    def depth(self) -> int:
+        """The number of levels."""
+        return 1 + max((child.depth for child in self.children), default=0)
+
+    def walk(self) -> Iterator["Node"]:
+        """Yield this piece and all that are inside it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Element(Node):
+    """`Token[pos=NOUN]`: one annotation of a layer."""
+
+    layer: str
+    conditions: tuple[Condition, ...]
+
+    @property
+    def single(self) -> bool:
+        """Always."""
+        return True
+
+
+@dataclass(frozen=True)
+class Group(Node):
+    """Several pieces."""
+
+    items: tuple[Node, ...]
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        """The items."""
+        return self.items
+
+
+class Chain(Group):
+    """`A B`: each item after the one before."""
+
+
+class Choice(Group):
+    """`A | B`: any one item."""
+
+    @property
+    def single(self) -> bool:
+        """If every item is."""
+        return all(item.single for item in self.items)
+
+
+@dataclass(frozen=True)
+class Wrapper(Node):
+    """Something said of one piece."""
+
+    body: Node
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        """The body."""
+        return (self.body,)
+
+
+@dataclass(frozen=True)
+class Repeat(Wrapper):
+    """`A{2,5}`, and the short forms `?`, `*` and `+`."""
+
+    least: int
+    most: int | None
+
+    @cached_property
+    def size(self) -> int:
+        """The body's, for each copy that the automaton needs."""
+        return self.body.size * (self.most or self.least or 1)
+
+
+@dataclass(frozen=True)
+class Named(Wrapper):
+    """`who:A`."""
+
+    name: str
+
+    @property
+    def single(self) -> bool:
+        """If the body is."""
+        return self.body.single
+
+
+@dataclass(frozen=True)
+class Look(Wrapper):
+    """`(?= A)` and its kin: a test of what stands next to a place."""
+
+    behind: bool
+    negated: bool
+
+
+@dataclass(frozen=True)
+class Related(Wrapper):
+    """`A not within B`: those matches of the body that stand so to some match of the other."""
+
+    relation: Literal["containing", "within", "overlapping"]
+    negated: bool
+    other: Node
+
+    @property
+    def children(self) -> tuple[Node, ...]:
+        """Both sides."""
+        return self.body, self.other
+
+    @property
+    def single(self) -> bool:
+        """If the body is."""
+        return self.body.single
+
+
+def elements(node: Node) -> list[Element]:
+    """List every element, wherever it stands."""
+    return [piece for piece in node.walk() if isinstance(piece, Element)]
+
+
+def covered(node: Node) -> list[Element]:
+    """List the elements whose annotations make up a match, unlike those that only test it."""
+    if isinstance(node, Element):
+        return [node]
+    inside = () if isinstance(node, Look) else node.children
+    return [
+        element
+        for child in (inside[:1] if isinstance(node, Related) else inside)
+        for element in covered(child)
+    ]
+
+
+def parts(node: Node) -> dict[str, list[Element]]:
+    """Give the elements that each named part covers."""
+    named: dict[str, list[Element]] = {}
+    for piece in node.walk():
+        if isinstance(piece, Named):
+            named.setdefault(piece.name, []).extend(covered(piece))
+    return named
+
+
+def covers_one(node: Node) -> bool:
+    """Tell whether no match covers more than one annotation."""
+    match node:
+        case Chain(items):
+            taken = [item for item in items if covered(item)]
+            return len(taken) == 1 and covers_one(taken[0])
+        case Choice(items):
+            return all(map(covers_one, items))
+        case Repeat(body, _, most):
+            return most == 1 and covers_one(body)
+        case Named(body) | Related(body):
+            return covers_one(body)
+    return True
