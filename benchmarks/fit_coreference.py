@@ -91,21 +91,32 @@ def untrained(features: Features, random: np.random.Generator) -> Ranker:
     return Ranker(offsets, vocabularies, rows, outputs)
 
 
+def beliefs(ranker: Ranker, evidence: Evidence, pairs: Pairs, entity: np.ndarray) -> np.ndarray:
+    """Estimate how likely each pronoun that GAP leaves unlabelled is to mean the right name."""
+    shares, belief = ranker.probabilities(evidence, pairs), entity == 1
+    for _ in range(8):
+        inherited = np.bincount(pairs.anaphor, shares * belief[pairs.antecedent], len(entity))
+        belief = np.where(entity == UNKNOWN, inherited, belief)
+    return belief
+
+
 def fit(stage: str, evidence: Evidence, entity: np.ndarray, asked: np.ndarray) -> Ranker:
     """Maximise the probability of all right antecedents together, with AdamW and dropout."""
     random = np.random.default_rng(0)
-    pairs = STAGES[stage](evidence.syntax, evidence.mentions)
+    pairs = every = STAGES[stage](evidence.syntax, evidence.mentions)
     pairs = Pairs(*(column[asked[pairs.anaphor]] for column in vars(pairs).values()))
     anaphors, starts, counts = np.unique(pairs.anaphor, return_index=True, return_counts=True)
     own_features, pair_features = evidence.of_anaphors(anaphors), evidence.of_pairs(pairs)
     ranker = untrained(own_features | pair_features, random)
     own_rows, pair_rows = one_hot(ranker, own_features), one_hot(ranker, pair_features)
     right = (entity[pairs.anaphor] > 0) & (entity[pairs.anaphor] == entity[pairs.antecedent])
-    counted = entity[pairs.antecedent] != UNKNOWN
+    unknown = entity[pairs.antecedent] == UNKNOWN
     weights = [ranker.rows, ranker.outputs]
     means, squares = ([np.zeros_like(w) for w in weights] for _ in range(2))
     steps, step = EPOCHS * -(-len(anaphors) // BATCH), 0
-    for _ in range(EPOCHS):
+    for epoch in range(EPOCHS):
+        if epoch % 2 and unknown.any():
+            right = np.where(unknown, beliefs(ranker, evidence, every, entity)[pairs.antecedent], right)
         order = random.permutation(len(anaphors))
         for batch in np.array_split(order, steps // EPOCHS):
             owner = np.repeat(np.arange(len(batch)), counts[batch])
@@ -117,7 +128,6 @@ def fit(stage: str, evidence: Evidence, entity: np.ndarray, asked: np.ndarray) -
             paired = np.maximum(pair_x @ ranker.rows + own[owner], 0) * keep[owner]
             own = np.maximum(own, 0) * keep
             odds = np.exp(paired @ ranker.outputs[0] - (own @ ranker.outputs[1])[owner])
-            odds *= counted[at]
             total = np.add.reduceat(odds * right[at], firsts)
             error = odds / (1 + np.add.reduceat(odds, firsts))[owner]
             error -= odds * right[at] / np.maximum(total, 1e-20)[owner]

@@ -53,12 +53,13 @@ def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
     document, free = syntax.document[mentions.head], ~mentions.appositive
     subject = syntax.dep[mentions.head].among(*SUBJECTS)
     nominal = pronoun.among("") & free
-    unsure = mentions.named & (sort != SORTS.index("place")) | subject & (sort == 0)
-    person = nominal & ~plural & ((sort == PERSON) | unsure & (mentions.named | subject))
+    acting = subject | syntax.dep[mentions.head].among("poss", "dobj")
+    unsure = mentions.named & (acting | (sort != SORTS.index("place"))) | subject & (sort == 0)
+    person = nominal & ~plural & ((sort == PERSON) | unsure)
     thing = nominal & ~plural & (sort != PERSON) | pronoun.among("it", "this")
     group = nominal & (plural | (sort == ORGANISATION)) | pronoun.among("they", "these")
-    male = person & (mentions.stated != Gender.FEMALE) | pronoun.among("he")
-    female = person & (mentions.stated != Gender.MALE) | pronoun.among("she")
+    male = person & (mentions.stated != Gender.FEMALE)
+    female = person & (mentions.stated != Gender.MALE)
     speaker = subject & (person | pronoun.among("he", "she"))
     parts = [
         _nearest(pronoun.among("he"), male, document, before=12, after=2),
