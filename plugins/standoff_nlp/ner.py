@@ -1,22 +1,27 @@
 """Named entities."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from standoff import Document
-from standoff_nlp.blocks import pieces
-from standoff_nlp.model_step import ModelStep, load
+from standoff_nlp.batch import Batch
+from standoff_nlp.blocks import STRUCTURE
+from standoff_nlp.model_step import ModelStep
 
 
 class Ner(ModelStep):
-    """Find named entities."""
+    """Find people, places, organisations, dates and amounts with a spaCy model."""
 
-    reads = ("Token", "Token.norm?", "Sentence?", "Paragraph?", "Heading?")
+    job = "entities"
+    reads = ("Token", "Token.norm?", "Sentence?", *STRUCTURE)
     writes = ("Entity.label",)
 
-    def process(self, doc: Document) -> None:
+    def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the entities."""
-        nlp, tokens, first = load(self.model), doc["Token"], 0
-        entities = doc.layer("Entity")
-        for piece in nlp.get_pipe("ner").pipe(pieces(doc, nlp.vocab)):
-            for span in piece.ents:
-                start, end = tokens.starts[first + span.start], tokens.ends[first + span.end - 1]
-                entities.add(start, end, label=span.label_)
-            first += len(piece)
+        batch = Batch(docs)
+        columns = self._annotate(batch.pieces(keep_sentences=True), ("label", "length"))
+        lengths = np.array(columns["length"], np.int64)
+        firsts = np.flatnonzero(lengths)
+        labels = list(filter(None, columns["label"]))
+        batch.add_spans("Entity", firsts, firsts + lengths[firsts], label=labels)

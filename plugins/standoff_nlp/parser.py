@@ -1,27 +1,55 @@
 """Syntax and sentences."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from standoff import Document
-from standoff_nlp.blocks import pieces
-from standoff_nlp.model_step import ModelStep, load
+from standoff.model.columns import Ints
+from standoff_nlp.batch import Batch
+from standoff_nlp.blocks import STRUCTURE
+from standoff_nlp.model_step import ModelStep
+
+FEATURES = ("lemma", "pos", "tag", "dep", "morph")
+
+
+def sentence_bounds(heads: Ints) -> Ints:
+    """Return the first token of each tree, and lastly the number of tokens."""
+    tokens = np.arange(len(heads))
+    reach = np.maximum.accumulate(np.maximum(heads, tokens))
+    back = np.minimum.accumulate(np.minimum(heads, tokens)[::-1])[::-1]
+    is_bound = np.ones(len(heads) + 1, bool)
+    is_bound[1:-1] = (reach[:-1] < tokens[1:]) & (back[1:] > tokens[:-1])  # no arc passes over
+    return np.flatnonzero(is_bound)
 
 
 class Parser(ModelStep):
-    """Find lemmas, parts of speech, dependencies and sentences."""
+    """Find lemmas, parts of speech, morphology, dependencies and sentences with a spaCy model."""
 
-    reads = ("Token", "Token.norm?", "Paragraph?", "Heading?")
-    writes = (*(f"Token.{f}" for f in ("lemma", "pos", "tag", "dep", "morph", "head")), "Sentence")
+    job = "syntax"
 
-    def process(self, doc: Document) -> None:
-        """Parse one document."""
-        nlp, tokens, sentences = load(self.model), doc["Token"], doc.layer("Sentence")
-        parsed, heads = [], []
-        for piece in nlp.pipe(pieces(doc, nlp.vocab), disable=["ner"]):
-            first = len(parsed)
-            parsed += piece
-            heads += [first + token.head.i for token in piece]
-            for span in piece.sents:
-                sentences.add(tokens.starts[first + span.start], tokens.ends[first + span.end - 1])
-        for feature in ("lemma", "pos", "tag", "dep"):
-            tokens.set_column(feature, [getattr(token, f"{feature}_") for token in parsed])
-        tokens.set_column("morph", [str(token.morph) or None for token in parsed])
-        tokens.set_links("head", tokens, heads)
+    keep_sentences: bool = False
+    """Parse the sentences of an existing Sentence layer instead of finding them."""
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        """The tokens, the layout and any sentences to keep."""
+        return ("Token", "Token.norm?", *STRUCTURE, *(["Sentence"] if self.keep_sentences else []))
+
+    @property
+    def writes(self) -> tuple[str, ...]:
+        """Features of the tokens, and sentences unless they are given."""
+        features = (f"Token.{feature}" for feature in (*FEATURES, "head"))
+        return (*features, *([] if self.keep_sentences else ["Sentence"]))
+
+    def process_batch(self, docs: Sequence[Document]) -> None:
+        """Parse the documents."""
+        batch = Batch(docs)
+        columns = self._annotate(batch.pieces(self.keep_sentences), (*FEATURES, "head"))
+        for feature in FEATURES:
+            batch.set_column(feature, columns[feature])
+        heads = np.array(columns["head"], np.int64) + np.arange(len(batch.words))
+        batch.set_links("head", heads)
+        if not self.keep_sentences:
+            bounds = sentence_bounds(heads)
+            batch.add_spans("Sentence", bounds[:-1], bounds[1:])

@@ -1,24 +1,25 @@
-"""Sentences, by rule."""
+"""Sentences, without a model."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from standoff import Document, Processor
-from standoff_nlp.blocks import blocks
+from standoff_nlp.batch import Batch
+from standoff_nlp.blocks import STRUCTURE
 
 
 class SentenceSplitter(Processor):
-    """Find sentences by rule."""
+    """Find sentences from punctuation and layout, in any language and with no model."""
 
-    reads = ("Token", "Paragraph?", "Heading?")
+    reads = ("Token", *STRUCTURE)
     writes = ("Sentence",)
 
-    def process(self, doc: Document) -> None:
+    def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the sentences."""
-        tokens, sentences = doc["Token"], doc.layer("Sentence")
-        words = tokens.texts()
-        for first, last in blocks(doc):
-            ended = False
-            for row in range(first, last):
-                if ended and tokens.starts[row] > tokens.ends[row - 1]:
-                    sentences.add(tokens.starts[first], tokens.ends[row - 1])
-                    first, ended = row, False
-                ended |= words[row] in (".", "!", "?", "。")
-            sentences.add(tokens.starts[first], tokens.ends[last - 1])
+        batch, starts = Batch(docs), []
+        for first, end in pairwise(batch.blocks().tolist()):
+            starts += [first, *batch.sentence_starts(first, end)]
+        bounds = np.array([*starts, len(batch.words)])
+        batch.add_spans("Sentence", bounds[:-1], bounds[1:])

@@ -1,32 +1,33 @@
 """Words and punctuation marks."""
 
-from functools import cache
-from typing import Any
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from standoff import Document, Processor
-
-
-@cache
-def _blank(language: str) -> Any:
-    import spacy
-
-    try:
-        return spacy.blank(language)
-    except ImportError:
-        return spacy.blank("xx")
+from standoff import Document
+from standoff_nlp.model_step import Model, SpacyStep
 
 
-class Tokenizer(Processor):
-    """Split text into words and punctuation marks."""
+class Tokenizer(SpacyStep):
+    """Split text into words and punctuation marks, by spaCy's rules for its language."""
 
     writes = ("Token.norm",)
 
-    def process(self, doc: Document) -> None:
+    model: Model | None = None
+    """A spaCy model whose own tokenizer to use instead."""
+
+    def setup(self) -> None:
+        """Fetch the model, if there is one."""
+        self._folder  # noqa: B018
+
+    def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the tokens."""
-        tokens = [token for token in _blank(doc.language).tokenizer(doc.text) if not token.is_space]
-        doc.add_layer(
-            "Token",
-            [token.idx for token in tokens],
-            [token.idx + len(token) for token in tokens],
-            norm=[None if token.norm == token.lex.norm else token.norm_ for token in tokens],
-        )
+        from standoff_nlp import engines
+
+        for language, group in groupby(docs, attrgetter("language")):
+            alike = list(group)
+            with engines.exclusively():
+                split = engines.tokenizer(language, self._folder)
+                found = list(split([doc.text for doc in alike]))
+            for doc, tokens in zip(alike, found, strict=True):
+                doc.add_layer("Token", tokens.starts, tokens.ends, norm=tokens.norms)

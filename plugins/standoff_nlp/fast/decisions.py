@@ -1,0 +1,36 @@
+"""Choices that come out the same whatever else is in the batch.
+
+A matrix product rounds differently in different batches, which could tip a close call. So close
+calls are noted, and a piece that has one is decided again alone.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from standoff.model.columns import Ints
+from standoff_nlp.fast.maxout import Floats
+from standoff_nlp.pieces import Columns, Pieces
+
+CLOSE = 3e-4
+"""Several times the most by which rounding moves the gap between two scores."""
+
+
+def choose(scores: Floats) -> tuple[Ints, NDArray[np.bool_]]:
+    """Return the best column of each row, and whether that was a close call."""
+    rows, best = np.arange(len(scores)), scores.argmax(axis=1)
+    top = scores[rows, best]
+    scores[rows, best] = -np.inf
+    return best, top - scores[rows, scores.argmax(axis=1)] < CLOSE
+
+
+def settled(decide: Callable[[Pieces, bool], tuple[Columns, Any]], pieces: Pieces) -> Columns:
+    """Decide all pieces together, and then those with a close call alone and afresh."""
+    columns, close = decide(pieces, False)
+    for number in set(pieces.bounds.searchsorted(np.flatnonzero(close), "right").tolist()):
+        first, end = pieces.bounds[number - 1 : number + 1]
+        for name, values in decide(pieces.between(number - 1, number), True)[0].items():
+            columns[name][first:end] = values
+    return columns

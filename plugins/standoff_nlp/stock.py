@@ -1,0 +1,117 @@
+"""Tokens, syntax and entities from spaCy itself, for whatever `fast` does not recognise."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+from thinc.api import NumpyOps
+
+from standoff.errors import SetupError, StandoffError, explain
+from standoff_nlp.chunks import LONGEST, Found, windows
+from standoff_nlp.pieces import Columns, Pieces
+
+
+@cache
+def load(folder: Path) -> Any:
+    """Load a private copy of a pipeline, on NumPy's matrix products, which beat its own."""
+    try:
+        nlp = spacy.load(folder)
+    except (OSError, ValueError, ImportError) as error:
+        raise SetupError(f"spaCy cannot load {folder}: {explain(error)}") from error
+    ops = NumpyOps(use_blis=False)
+    for _, pipe in nlp.components:
+        for layer in pipe.model.walk() if hasattr(getattr(pipe, "model", None), "walk") else ():
+            if layer.ops.device_type == "cpu":
+                layer.ops = ops
+    return nlp
+
+
+def blank(language: str) -> Any:
+    """Return spaCy's rules for a language, or its multilingual ones if it has none."""
+    try:
+        return spacy.blank(language)
+    except ImportError:
+        return spacy.blank("xx")
+
+
+def pipes_for(job: str, nlp: Any) -> list[str]:
+    """Name the components that `syntax` or `entities` needs."""
+    names = nlp.pipe_names
+    assigns = {name: nlp.get_pipe_meta(name).assigns for name in names}
+    finders = [name for name in names if "doc.ents" in assigns[name]]
+    if job == "syntax":
+        if not any("token.dep" in assigned for assigned in assigns.values()):
+            raise SetupError(f"The model {_name(nlp)} has no parser. Use `sentence-splitter`.")
+        return [n for n in names if n not in finders and not nlp.get_pipe_meta(n).retokenizes]
+    if not finders:
+        raise SetupError(f"The model {_name(nlp)} finds no entities. Choose another `model`.")
+    if [nlp.get_pipe_meta(name).factory for name in finders] != ["ner"]:
+        return list(names[: names.index(finders[-1]) + 1])  # rules may test any earlier result
+    heard = [n for n in names if finders[0] in getattr(nlp.get_pipe(n), "listening_components", ())]
+    return heard + finders
+
+
+def tokens(nlp: Any, texts: Sequence[str]) -> Iterator[Found]:
+    """Find the tokens of each text."""
+    for text in texts:
+        starts, ends, norms = list[int](), list[int](), list[str | None]()
+        for origin, end in windows(text, LONGEST):
+            with nlp.memory_zone():
+                for token in nlp.tokenizer(text[origin:end]):
+                    if not token.is_space:
+                        starts.append(text.index(token.text, ends[-1] if ends else 0))
+                        ends.append(starts[-1] + len(token))
+                        norms.append(None if token.norm == token.lex.norm else token.norm_)
+        yield Found(np.array(starts, np.int64), np.array(ends, np.int64), norms)
+
+
+def syntax(nlp: Any, pipes: Sequence[str], pieces: Pieces) -> Columns:
+    """Give the columns `tag`, `dep`, `head`, `pos`, `morph` and `lemma`."""
+    with nlp.memory_zone():
+        found = [token for doc in _annotated(nlp, pipes, pieces) for token in doc]
+        columns: Columns = {
+            name: [getattr(token, f"{name}_") or None for token in found]
+            for name in ("tag", "dep", "pos", "lemma")
+        }
+        columns["morph"] = [str(token.morph) or None for token in found]
+        columns["head"] = [token.head.i - token.i for token in found]
+    return columns
+
+
+def entities(nlp: Any, pipes: Sequence[str], pieces: Pieces) -> Columns:
+    """Give the columns `label` and `length`, which are set at the first token of an entity."""
+    columns: Columns = {"label": [None] * len(pieces.words), "length": [0] * len(pieces.words)}
+    with nlp.memory_zone():
+        for first, doc in zip(pieces.bounds.tolist(), _annotated(nlp, pipes, pieces), strict=False):
+            for span in doc.ents:
+                columns["label"][first + span.start] = span.label_
+                columns["length"][first + span.start] = len(span)
+    return columns
+
+
+def documents(vocab: Any, pieces: Pieces) -> Iterator[Doc]:
+    """Make a spaCy document of each piece."""
+    for first, end in pairwise(pieces.bounds.tolist()):
+        words, spaces = pieces.words[first:end], pieces.spaces[first:end]
+        doc = Doc(vocab, words, spaces, sent_starts=pieces.openings[first:end].tolist())
+        for number, norm in enumerate(pieces.norms[first:end]):
+            if norm:
+                doc[number].norm_ = norm
+        yield doc
+
+
+def _annotated(nlp: Any, pipes: Sequence[str], pieces: Pieces) -> list[Doc]:
+    others = [name for name in nlp.pipe_names if name not in pipes]
+    docs = list(nlp.pipe(documents(nlp.vocab, pieces), disable=others))
+    if sum(map(len, docs)) != len(pieces.words):
+        raise StandoffError(f"{_name(nlp)} merges or splits tokens; run it with the `spacy` step")
+    return docs
+
+
+def _name(nlp: Any) -> str:
+    return f"{nlp.lang}_{nlp.meta['name']}"
