@@ -53,5 +53,9 @@ class Hooks(Protocol):
         """Give Typer commands. One named `a b` is the subcommand `b` of `a`."""
 
     @hookspec
+    def standoff_pages(self) -> Mapping[str, Callable[..., str]]:
+        """Give functions that draw a result as self-contained HTML, for `--html` and Jupyter."""
+
+    @hookspec
     def standoff_stores(self) -> Mapping[str, Callable[["Path | None", bool], "Store"]]:
         """Give the `sqlite` store, which opens a path, or memory, and may be told to create it."""

@@ -1,7 +1,7 @@
 """The base classes of everything that a pipeline runs."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -67,8 +67,7 @@ class BaseProcessor(BaseModel):
     @field_validator("*")
     @classmethod
     def _locate(cls, value: Any, info: ValidationInfo) -> Any:
-        """Read paths from the folder of the pipeline file."""
-        return _located(value, (info.context or {}).get("folder", Path()))
+        return map_paths(value, lambda path: (folder_of(info) / path.expanduser()).resolve())
 
 
 class Processor(BaseProcessor):
@@ -107,13 +106,20 @@ def secret(variable: str) -> Any:
     )
 
 
-def _located(value: Any, folder: Path) -> Any:
+def folder_of(info: ValidationInfo) -> Path:
+    """Return the folder of the file that set a parameter, from which its paths are read."""
+    context = info.context or {}
+    return Path(context.get("folders", {}).get(info.field_name) or context.get("folder", ""))
+
+
+def map_paths(value: Any, change: Callable[[Path], Path]) -> Any:
+    """Copy a parameter, passing each path in it through `change`."""
     if isinstance(value, Path):
-        return (folder / value.expanduser()).resolve()
+        return change(value)
     if type(value) in (list, tuple):
-        return type(value)(_located(item, folder) for item in value)
+        return type(value)(map_paths(item, change) for item in value)
     if type(value) is dict:
-        return {key: _located(item, folder) for key, item in value.items()}
+        return {key: map_paths(item, change) for key, item in value.items()}
     return value
 
 

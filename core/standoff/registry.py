@@ -1,7 +1,7 @@
 """The installed plugins, and what each one gives."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -11,7 +11,7 @@ from standoff.errors import StandoffError, explain, suggest
 from standoff.hooks import Hooks
 
 Kind: TypeAlias = Literal[
-    "processors", "pipelines", "readers", "exporters", "groupers", "commands", "stores"
+    "processors", "pipelines", "readers", "exporters", "groupers", "commands", "pages", "stores"
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -35,15 +35,21 @@ class Plugin:
     def __str__(self) -> str:
         return f"{self.entry_point.name} ({self.distribution} {self.version})"
 
-    @property
+    @cached_property
     def distribution(self) -> str:
         """The name of the package that installed it."""
         return self.entry_point.dist.name if self.entry_point.dist else ""
 
-    @property
+    @cached_property
     def version(self) -> str:
         """The version of that package."""
         return self.entry_point.dist.version if self.entry_point.dist else ""
+
+    @cached_property
+    def is_released(self) -> bool:
+        """Whether it came from a package index, so that its version stands for its code."""
+        dist = self.entry_point.dist
+        return bool(dist and dist.read_text("RECORD") and not dist.read_text("direct_url.json"))
 
     def gives(self, kind: Kind) -> dict[str, Any]:
         """Return its things of one kind, by name."""

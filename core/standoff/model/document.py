@@ -45,6 +45,11 @@ class Document(Owner):
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.text)} characters, {list(self.tables)}>"
 
+    def _repr_html_(self) -> str:
+        from standoff.pages import notebook_html
+
+        return notebook_html("document", self)
+
     def __getstate__(self) -> tuple[Any, ...]:
         return self.text, self.id, self.source, self.metadata, self._language, self.parts()
 

@@ -52,10 +52,10 @@ class Owner(ABC):
     def attach(self, parts: Iterable[Part]) -> None:
         """Take in finished output. A layer's rows must come before its added features."""
         for part in parts:
-            if part.kind == "features":
-                self.tables[part.layer].columns.update(part.columns)
-            else:
+            if part.kind != "features":
                 self.tables[part.layer] = self._table_of(part)
+            elif part.layer in self.tables:  # a step may add features to a layer that is optional
+                self.tables[part.layer].columns.update(part.columns)
 
     def address(self, record: Record) -> Ref:
         """Return the reference by which a feature held here points to `record`."""

@@ -36,6 +36,10 @@ class Part:
         return replace(self, columns=columns)
 
 
+Output: TypeAlias = dict[int | None, list[Part]]
+"""All that one step wrote: under None for a lone document, or else by `Ref.owner`."""
+
+
 def _take(column: Column, order: Ints) -> Column:
     if isinstance(column, Coded):
         return Coded(column.codes[order], column.vocabulary)

@@ -57,3 +57,20 @@ class Scope:
     def creates(self, layer: str) -> bool:
         """Tell whether the step makes this layer's rows."""
         return layer in self.writes and layer not in self.reads
+
+    def feeds(self, reader: "Scope") -> bool:
+        """Tell whether another step can see any of what this one writes."""
+        for layer in self.writes.keys() & reader.reads.keys():
+            written, read = self.writes[layer], reader.reads[layer]
+            if self.creates(layer) or written & read or ANY in read or (read and ANY in written):
+                return True
+        return False
+
+    def clash(self, other: "Scope") -> str | None:
+        """Name a layer or feature that both steps write."""
+        for layer in sorted(self.writes.keys() & other.writes.keys()):
+            if self.creates(layer) and other.creates(layer):
+                return layer
+            if both := self.writes[layer] & other.writes[layer]:
+                return f"{layer}.{min(both)}"
+        return None

@@ -1,0 +1,89 @@
+"""The calls that most programs need. A string is always text, and a `Path` always a file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from standoff import registry
+from standoff.errors import Failure, StandoffError
+from standoff.store import Store
+
+if TYPE_CHECKING:
+    from standoff.inputs import Input, Item
+    from standoff.model.document import Document
+    from standoff.pipeline.pipeline import Pipeline
+    from standoff.runner.report import Report
+
+MEMORY = ":memory:"
+
+
+def load(
+    pipeline: "str | Path | Pipeline", settings: Mapping[str, Any] | None = None
+) -> "Pipeline":
+    """Read and check a pipeline, by name or path. `settings` are keyed `step.parameter`."""
+    from standoff.pipeline import loading
+
+    if isinstance(pipeline, str | Path):
+        return loading.load(pipeline, settings)
+    if settings:
+        raise StandoffError("settings apply as a pipeline loads; give its name or path")
+    return pipeline
+
+
+def open_store(path: str | Path = "standoff.db", create: bool = True) -> Store:
+    """Open a store. `:memory:` gives one that keeps nothing."""
+    file = None if str(path) == MEMORY else Path(path).expanduser()
+    store: Store = registry.find("stores", "sqlite")(file, create)
+    return store
+
+
+def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Document]":
+    """Yield the documents of texts, files and folders. `options` are those of `ReadOptions`.
+
+    If some cannot be read, an error lists them after the rest have been yielded.
+    """
+    from standoff.model.cluster import Cluster
+
+    failures = []
+    for item in items_of(inputs, **options):
+        if isinstance(item, Failure):
+            failures.append(str(item))
+        else:
+            yield from item if isinstance(item, Cluster) else [item]
+    if failures:
+        raise StandoffError("\n".join(failures))
+
+
+def run(
+    pipeline: "str | Path | Pipeline",
+    inputs: "Input | Iterable[Input]",
+    *,
+    store: Store | None = None,
+    settings: Mapping[str, Any] | None = None,
+    group_by: str | None = None,
+    workers: int | None = 0,
+    scheduler: str | None = None,
+    force: bool | Iterable[str] = False,
+    **options: Any,
+) -> "Report":
+    """Run a pipeline into a store, and report what ran, what was reused and what failed.
+
+    `force` names steps to run again, or is True to replace expensive results that are out of date.
+    `options` are those of `ReadOptions`.
+    """
+    from standoff.clustering import clusters
+    from standoff.runner.run import Run, RunOptions
+
+    loaded, items = load(pipeline, settings), items_of(inputs, **options)
+    forced = () if isinstance(force, bool) else [force] if isinstance(force, str) else list(force)
+    how = RunOptions(workers, scheduler, forced, replace_expensive=force is True)
+    return Run(loaded, clusters(items, group_by) if group_by else items, store, how).finish()
+
+
+def items_of(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Item]":
+    """Read one input or several."""
+    from standoff.inputs import Input, read_inputs
+    from standoff.reading import ReadOptions
+
+    several = [inputs] if isinstance(inputs, Input) else inputs
+    return read_inputs(several, ReadOptions(**options))

@@ -1,0 +1,1 @@
+"""Pipelines: their files, their steps, and the checks made before anything runs."""

@@ -1,0 +1,80 @@
+"""Which step feeds which, and what is wrong with a sequence of steps."""
+
+from collections.abc import Iterator, Sequence
+
+from standoff import registry
+from standoff.errors import suggest
+from standoff.model.scope import Features, allows, by_layer, is_imported
+from standoff.pipeline.conditions import exclusive
+from standoff.pipeline.step import Step
+from standoff.processor import ClusterProcessor
+
+
+def without_repeats(steps: Sequence[Step]) -> list[Step]:
+    """Drop each step that an earlier one does already, as when two includes both tokenise."""
+    kept: list[Step] = []
+    for step in steps:
+        if not any(s.identity == step.identity and s.conditions <= step.conditions for s in kept):
+            kept.append(step)
+    return kept
+
+
+def staged(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+    """Split steps into those of a document alone, and those that need its cluster."""
+    alone: list[Step] = []
+    together: list[Step] = []
+    for step in steps:
+        fed = any(other.scope.feeds(step.scope) for other in together)
+        (together if fed or isinstance(step.processor, ClusterProcessor) else alone).append(step)
+    return alone, together
+
+
+def unwritten(step: Step, earlier: Sequence[Step]) -> list[str]:
+    """List the layers and features that a step requires and no earlier one writes."""
+    missing = []
+    for layer, features in step.required.items():
+        written = [other.scope.writes[layer] for other in earlier if layer in other.scope.writes]
+        if written:
+            offered = frozenset({"*"} & features).union(*written)
+            missing += [f"{layer}.{name}" for name in sorted(features) if not allows(offered, name)]
+        elif not is_imported(layer):
+            missing.append(layer)
+    return missing
+
+
+def problems(steps: Sequence[Step]) -> Iterator[str]:
+    """Describe every fault, with its place."""
+    for index, step in enumerate(steps):
+        for problem in _problems(step, steps[:index], steps[index + 1 :]):
+            yield f'{step.place}: step "{step.name}" {problem}'.removeprefix(": ")
+
+
+def _problems(step: Step, earlier: Sequence[Step], later: Sequence[Step]) -> Iterator[str]:
+    rivals = [other for other in earlier if not exclusive(other.conditions, step.conditions)]
+    if any(other.name == step.name for other in rivals):
+        yield "has the name of an earlier step. Give it another with `name:`."
+    if not step.scope.writes:
+        yield "declares no `writes`, so it would have no result."
+    for layer in filter(is_imported, step.scope.writes):
+        yield f'writes "{layer}", which belongs to the input. Write a new layer, with `rename:`.'
+    for other in rivals:
+        if name := step.scope.clash(other.scope):
+            yield f'writes "{name}", as step "{other.name}" does. Use `rename:` on one of them.'
+    for name in unwritten(step, rivals):
+        yield f'reads "{name}", which no earlier step writes.{_remedy(name, rivals, later)}'
+
+
+def _remedy(name: str, earlier: Sequence[Step], later: Sequence[Step]) -> str:
+    for step in later:
+        if name in _names(step.scope.writes) and step.scope.creates(name) == ("." not in name):
+            return f' Move step "{step.name}" before it.'
+    for use, kind in reversed(registry.available("processors").items()):
+        reads, writes = getattr(kind, "reads", None), getattr(kind, "writes", None)
+        declared = isinstance(reads, tuple) and isinstance(writes, tuple)
+        if declared and name in _names(by_layer(kind.writes, {})) - set(by_layer(kind.reads, {})):
+            return f" Add `- use: {use}` before it, or `- include: annotate` for the usual layers."
+    return suggest(name, {each for step in earlier for each in _names(step.scope.writes)})
+
+
+def _names(features: Features) -> set[str]:
+    return {*features, *(f"{layer}.{name}" for layer in features for name in features[layer])}

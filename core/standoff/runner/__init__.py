@@ -1,0 +1,1 @@
+"""Running a pipeline over many documents, reusing what a store holds."""

@@ -1,0 +1,199 @@
+"""A run's dealings with its store: what can be reused, and what is written back."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import repeat
+from typing import TYPE_CHECKING
+
+from standoff.errors import Failure
+from standoff.model.cluster import Cluster
+from standoff.model.document import Document
+from standoff.pipeline.plan import Plan
+from standoff.runner.execution import Done, Outcome, Task
+from standoff.runner.options import RunOptions
+from standoff.runner.outputs import attach
+from standoff.runner.report import Report
+from standoff.runner.staleness import Verdict, derived, judge
+from standoff.runner.subjects import document_digest
+from standoff.store import Held, Ledger, Update
+
+if TYPE_CHECKING:
+    from standoff.pipeline.pipeline import Pipeline
+
+IDLE = Outcome()
+
+
+@dataclass(slots=True)
+class Account:
+    """One document or cluster on its way through a run."""
+
+    plan: Plan
+    task: Task
+    update: Update
+    verdict: Verdict
+    failure: Failure | None = None
+    is_saved: bool = True
+    notices: dict[int, list[str]] = field(default_factory=dict)
+
+
+class Accountant:
+    """Opens an account for each subject before its steps run, and settles it afterwards."""
+
+    def __init__(
+        self, pipeline: "Pipeline", ledger: Ledger | None, options: RunOptions, report: Report
+    ) -> None:
+        self.pipeline, self.ledger, self.options, self.report = pipeline, ledger, options, report
+        self._judge = cache(judge)  # most documents of a corpus are in the same state
+        self._forced = frozenset(options.force)
+        self._open: set[tuple[bool, str, str]] = set()
+        self._unread: list[Failure] = []
+        self._unread_before: set[str] = set()
+        self._read_again: set[str] = set()
+        self.encoder = ledger and ledger.encoder
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        """Hold the store for the length of a run, and then record the files that were not read."""
+        if self.ledger is None or self.options.dry_run:
+            yield
+            return
+        with self.ledger.locked():
+            self._unread_before = self.ledger.unread_sources()
+            yield
+            if self._unread or self._read_again:
+                self.ledger.save_unread(self._unread, self._read_again)
+
+    def unread(self, failure: Failure) -> None:
+        """Note a file or record that could not be read."""
+        self._unread.append(failure)
+        self.report.failures.append(failure)
+
+    def open_documents(self, docs: Sequence[Document], plans: Sequence[Plan]) -> list[Account]:
+        """Open an account for each document."""
+        if self.ledger is None:
+            return list(map(self._account, docs, repeat(""), plans, repeat(None)))
+        if self._unread_before:
+            files = {file for doc in docs for file in (doc.source, doc.source.partition("#")[0])}
+            self._read_again |= self._unread_before & files
+        held = self.ledger.held_documents(docs, self.pipeline.home)
+        return list(map(self._account, docs, map(document_digest, docs), plans, held))
+
+    def open_cluster(self, cluster: Cluster, digest: str, plan: Plan) -> Account:
+        """Open an account for a cluster whose members are settled."""
+        held = self.ledger and self.ledger.held_cluster(cluster, self.pipeline.home)
+        return self._account(cluster, digest, plan, held)
+
+    def load(self, accounts: Sequence[Account], everything: bool) -> None:
+        """Fetch reused results: all, or just those that the steps to be run read."""
+        wanted = [
+            (account, account.update.held, index, result)
+            for account in accounts
+            if account.update.held and (everything or account.task.steps)
+            for index, result in account.verdict.reused.items()
+            if everything
+            or any(result.key in account.plan.provenance[due].needs for due in account.task.steps)
+        ]
+        if self.ledger and wanted:
+            outputs = self.ledger.outputs([(held, result) for _, held, _, result in wanted])
+            for (account, held, index, result), output in zip(wanted, outputs, strict=True):
+                account.task.reused[index] = output
+                account.notices[index] = held.notices.get(result.key, [])
+
+    def settle(self, accounts: Sequence[Account], done: Done, keep: bool) -> None:
+        """Store and count what was done. With `keep`, each subject gets its results too."""
+        ran = iter(done.outcomes)
+        outcomes = [next(ran, IDLE) if account.task.steps else IDLE for account in accounts]
+        for index, seconds in done.seconds.items():
+            self.report.seconds[self.pipeline.steps[index].name] += seconds
+        for account, outcome in zip(accounts, outcomes, strict=True):
+            if account.failure is None:
+                self._enter(account, outcome)
+            if account.failure:
+                self.report.failures.append(account.failure)
+            elif account.plan.for_cluster:
+                self.report.clusters += 1
+            else:
+                self.report.documents += 1
+            self._open.discard(_identity(account.task.subject))
+        updates = [each.update for each in accounts if each.is_saved and _changes(each.update)]
+        if self.ledger and updates and not self.options.dry_run:
+            self.ledger.save(updates, self.pipeline.name, self.pipeline.home)
+        for account, outcome in zip(accounts, outcomes, strict=True) if keep else ():
+            _give_results(account, outcome)
+
+    def _account(
+        self, subject: Document | Cluster, digest: str, plan: Plan, held: Held | None
+    ) -> Account:
+        """Decide what must run, and what stored results must go."""
+        changed = held is not None and held.digest != digest
+        verdict = self._judge(plan, held.results if held else (), changed, self._forced)
+        first_gap = min(plan.gaps, default=len(self.pipeline.steps))
+        task = Task(subject, [index for index in verdict.due if index < first_gap])
+        account = Account(plan, task, Update(subject, digest, held), verdict)
+        if held and (changed or verdict.stale):
+            self._withdraw(account, held, changed)
+        if _identity(subject) in self._open:  # it is in two clusters, and the first will store it
+            account.is_saved = False
+        elif self.ledger:
+            self._open.add(_identity(subject))
+        return account
+
+    def _withdraw(self, account: Account, held: Held, changed: bool) -> None:
+        stale = account.verdict.stale
+        withdrawn = account.update.withdrawn = [(held, stale)]
+        if self.ledger and not held.is_cluster:
+            withdrawn += [
+                (cluster, cluster.results if changed else derived(stale, cluster.results))
+                for cluster in self.ledger.clusters_around(held)
+            ]
+        for result in (result for _, results in withdrawn for result in results):
+            allowed = self.options.replace_expensive or result.step in self._forced
+            if result.expensive and not allowed:
+                cause = "its stored result is out of date, and expensive. Replace it with --force."
+                account.failure = _failure(account.task.subject, result.step, cause)
+                account.task.steps, account.is_saved = [], False
+
+    def _enter(self, account: Account, outcome: Outcome) -> None:
+        report, steps, update = self.report, self.pipeline.steps, account.update
+        for index in account.task.steps if self.options.dry_run else outcome.results:
+            report.ran[steps[index].name] += 1
+            report.reasons[steps[index].name, account.verdict.due[index]] += 1
+        for index in account.verdict.reused:
+            report.reused[steps[index].name] += 1
+        for result in {result for _, results in update.withdrawn for result in results}:
+            if result.home != self.pipeline.home:
+                report.withdrawn[result.pipeline, result.step] += 1
+        made = account.plan.provenance
+        update.results = [(made[i], r.encoded, r.notices) for i, r in outcome.results.items()]
+        if failure := outcome.failure or min(account.plan.gaps.items(), default=None):
+            name, cause = steps[failure[0]].name, failure[1]
+            account.failure = update.failure = _failure(update.subject, name, cause)
+
+
+def _give_results(account: Account, outcome: Outcome) -> None:
+    subject, results = account.task.subject, outcome.results
+    outputs = account.task.reused | {index: result.output for index, result in results.items()}
+    notices = account.notices | {index: result.notices for index, result in results.items()}
+    for index in sorted(outputs):
+        attach(subject, outputs[index])
+        if isinstance(subject, Cluster):
+            subject.notices += notices[index]
+
+
+def _changes(update: Update) -> bool:
+    held = update.held
+    if held is None or held.digest != update.digest or held.has_failed:
+        return True
+    return bool(update.withdrawn or update.results or update.failure)
+
+
+def _identity(subject: Document | Cluster) -> tuple[bool, str, str]:
+    return isinstance(subject, Cluster), subject.source, subject.id
+
+
+def _failure(subject: Document | Cluster, step: str, cause: str) -> Failure:
+    if isinstance(subject, Cluster):
+        return Failure(f'cluster "{subject.id}"', cause, step=step)
+    return Failure(subject.source, cause, subject.id, step)

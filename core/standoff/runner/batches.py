@@ -1,0 +1,41 @@
+"""How many documents go through the steps together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+from standoff.model.cluster import Cluster
+from standoff.model.document import Document
+from standoff.pipeline.step import Step
+from standoff.processor import Processor
+
+BATCH_WEIGHT = 100_000
+"""About a second of parsing: enough to repay a transaction and a trip to a worker."""
+
+DOCUMENT_WEIGHT = 100
+"""What a document costs apart from its text, in characters."""
+
+Member: TypeAlias = tuple[Document, Cluster | None]
+
+
+def weight(subject: Document | Cluster) -> int:
+    """Estimate the work that a document or cluster makes, in characters."""
+    if isinstance(subject, Cluster):
+        return sum(map(weight, subject))
+    return len(subject.text) + DOCUMENT_WEIGHT
+
+
+def batches(items: Iterable[Document | Cluster], steps: Sequence[Step]) -> Iterator[list[Member]]:
+    """Gather documents, each with its cluster. Expensive results are stored as each is made."""
+    processors = [step.processor for step in steps if isinstance(step.processor, Processor)]
+    most = min((each.batch_size or 1 for each in processors if each.expensive), default=None)
+    batch: list[Member] = []
+    total = 0
+    for item in items:
+        for doc in item if isinstance(item, Cluster) else [item]:
+            batch.append((doc, item if isinstance(item, Cluster) else None))
+            total += weight(doc)
+            if total >= BATCH_WEIGHT or len(batch) == most:
+                yield batch
+                batch, total = [], 0
+    if batch:
+        yield batch

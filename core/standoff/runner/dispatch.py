@@ -1,0 +1,127 @@
+"""Sends jobs to workers, or runs them here, and returns their outcomes in order."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from standoff.pipeline.step import Step
+from standoff.runner.batches import BATCH_WEIGHT, weight
+from standoff.runner.execution import Done, Job, Outcome, Task, execute
+from standoff.runner.options import RunOptions
+
+if TYPE_CHECKING:
+    from standoff.runner.pools import Pool
+
+LOOK_AHEAD = 8
+"""The jobs that are read before it is decided whether workers would help."""
+
+WORTH_WORKERS = 7 * BATCH_WEIGHT
+"""The waiting work that repays starting processes and loading a model in each."""
+
+CRASHED = "its process crashed, or was killed for want of memory"
+
+Tag = TypeVar("Tag")
+
+
+@dataclass(slots=True)
+class Ticket(Generic[Tag]):
+    """A job that waits its turn."""
+
+    tag: Tag
+    job: Job | None
+    weight: int
+    future: "Future[Done] | None" = None
+    restarts: int = 0
+    """How often the pool had been restarted when the job was sent."""
+
+
+class Dispatcher:
+    """Keeps a bounded number of jobs in flight. A worker's death costs only its document."""
+
+    def __init__(self, steps: Sequence[Step], options: RunOptions) -> None:
+        self._steps, self._options = steps, options
+        self._pool: Pool | None = None
+        self._restarts = 0
+        self._in_process = options.workers == 0 and not options.scheduler
+
+    def map(self, jobs: Iterable[tuple[Tag, Job | None]]) -> Iterator[tuple[Tag, Done | None]]:
+        """Yield each tag with what became of its job."""
+        waiting: deque[Ticket[Tag]] = deque()
+        for tag, job in jobs:
+            load = sum(weight(task.subject) for task in job.tasks) if job else 0
+            waiting.append(Ticket(tag, job, load))
+            self._send(waiting)
+            while waiting and (not waiting[0].weight or len(waiting) >= self._window()):
+                yield self._collect(waiting.popleft())
+        while waiting:
+            yield self._collect(waiting.popleft())
+
+    def close(self) -> None:
+        """Stop the workers, whatever they are doing."""
+        if self._pool:
+            self._pool.close()
+
+    def _window(self) -> int:
+        if self._pool:
+            return self._pool.window
+        return 1 if self._in_process else LOOK_AHEAD
+
+    def _send(self, waiting: Sequence[Ticket[Tag]]) -> None:
+        if self._pool is None and self._wants_workers(waiting):
+            from standoff.runner.pools import start_pool
+
+            self._pool = start_pool(self._steps, self._options)
+        for ticket in waiting if self._pool else ():
+            if self._pool and ticket.job and ticket.weight and ticket.future is None:
+                ticket.future, ticket.restarts = self._pool.submit(ticket.job), self._restarts
+
+    def _wants_workers(self, waiting: Sequence[Ticket[Tag]]) -> bool:
+        job, options = waiting[-1].job, self._options
+        if self._in_process or not (job and job.tasks):
+            return False
+        due = {index for task in job.tasks for index in task.steps}
+        may_crash = not all(self._steps[index].origin.built_in for index in due)
+        is_large = len(waiting) > 2 and sum(each.weight for each in waiting) >= WORTH_WORKERS
+        return bool(options.workers or options.scheduler or may_crash or is_large)
+
+    def _collect(self, ticket: Ticket[Tag]) -> tuple[Tag, Done | None]:
+        job, pool = ticket.job, self._pool
+        if job is None or not job.tasks:
+            return ticket.tag, job and Done([])
+        if pool is None or ticket.future is None:
+            return ticket.tag, execute(self._steps, job)
+        done = pool.result(ticket.future)
+        if done is None and ticket.restarts < self._restarts:  # another job's crash took it down
+            done = pool.result(pool.submit(job))
+        if done is None:
+            self._restart(pool)
+            done = Done([])
+            done.outcomes += [self._step_by_step(pool, job, task, done) for task in job.tasks]
+        return ticket.tag, done
+
+    def _step_by_step(self, pool: "Pool", job: Job, task: Task, done: Done) -> Outcome:
+        """Redo a task of a job that was lost, so that a second loss names document and step."""
+        outcome, reused = Outcome(), dict(task.reused)
+        for index in task.steps:
+            single = replace(job, tasks=[Task(task.subject, [index], reused)], wants_output=True)
+            start, limit = time.monotonic(), self._steps[index].processor.timeout
+            if (attempt := pool.result(pool.submit(single))) is None:
+                late = time.monotonic() - start >= limit
+                cause = f"it took longer than its `timeout` of {limit:g} s" if late else CRASHED
+                outcome.failure = index, cause
+                self._restart(pool)
+                break
+            done.seconds[index] += attempt.seconds[index]
+            outcome.results |= attempt.outcomes[0].results
+            if failure := attempt.outcomes[0].failure:
+                outcome.failure = failure
+                break
+            reused[index] = outcome.results[index].output
+        return outcome
+
+    def _restart(self, pool: "Pool") -> None:
+        pool.restart()
+        self._restarts += 1

@@ -1,0 +1,132 @@
+"""One pass of a pipeline over some inputs: documents in batches, and then their clusters."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice, tee
+from typing import TYPE_CHECKING
+
+from standoff.clustering import clusters
+from standoff.errors import Failure, StandoffError, suggest
+from standoff.inputs import Item
+from standoff.model.cluster import Cluster
+from standoff.model.document import Document
+from standoff.runner.accounts import Account, Accountant
+from standoff.runner.batches import Member, batches
+from standoff.runner.dispatch import Dispatcher
+from standoff.runner.execution import Job
+from standoff.runner.options import RunOptions
+from standoff.runner.report import Report
+from standoff.runner.subjects import admitted, regrouped
+from standoff.store import Store
+from standoff.summary import Summary
+
+if TYPE_CHECKING:
+    from standoff.pipeline.pipeline import Pipeline
+
+__all__ = ["Run", "RunOptions"]
+
+DEFAULTS = RunOptions()
+
+
+class Run:
+    """Iterate `documents`, `clusters` or `summaries`, or call `finish`; then read `report`."""
+
+    def __init__(
+        self,
+        pipeline: "Pipeline",
+        items: Iterable[Item],
+        store: Store | None = None,
+        options: RunOptions = DEFAULTS,
+    ) -> None:
+        names = [step.name for step in pipeline.steps]
+        for name in set(options.force).difference(names):
+            raise StandoffError(f'--force: there is no step "{name}".{suggest(name, names)}')
+        self.pipeline, self.options, self.report = pipeline, options, Report()
+        self._items = items
+        self._accountant = Accountant(pipeline, store and store.ledger, options, self.report)
+        self._dispatcher = Dispatcher(pipeline.steps, options)
+        self._keep = True
+
+    def finish(self) -> Report:
+        """Run to the end, keeping in memory no more than the steps need."""
+        deque(self._completed(keep=self.pipeline.needs_clusters), maxlen=0)
+        return self.report
+
+    def documents(self) -> Iterator[Document]:
+        """Yield each annotated document."""
+        for subject, _ in self._completed():
+            yield from subject if isinstance(subject, Cluster) else [subject]
+
+    def clusters(self) -> Iterator[Cluster]:
+        """Yield each annotated cluster. Documents that are in none make one together."""
+        self._items = clusters(self._items)
+        return (subject for subject, _ in self._completed() if isinstance(subject, Cluster))
+
+    def summaries(self) -> Iterator[Summary]:
+        """Yield the summary of each cluster."""
+        if not self.pipeline.summarizes:
+            raise StandoffError(f'the pipeline "{self.pipeline.name}" makes no summary')
+        return (summary for _, summary in self._completed() if summary)
+
+    def _completed(self, keep: bool = True) -> Iterator[tuple[Document | Cluster, Summary | None]]:
+        self._keep = keep and not self.options.dry_run
+        with self._accountant.session(), closing(self._dispatcher):
+            items, again = tee(self._readable())
+            members = self._settled(map(self._document_job, batches(items, self.pipeline.steps)))
+            for account in self._settled(self._cluster_jobs(again, members)):
+                subject = account.task.subject
+                if account.failure is None:
+                    yield subject, self._summary(subject) if isinstance(subject, Cluster) else None
+
+    def _readable(self) -> Iterator[Document | Cluster]:
+        for item in clusters(self._items) if self.pipeline.needs_clusters else self._items:
+            if isinstance(item, Failure):
+                self._accountant.unread(item)
+                self._show_progress()
+            else:
+                yield item
+
+    def _document_job(self, batch: Sequence[Member]) -> tuple[list[Account], Job]:
+        docs = [admitted(doc) for doc, _ in batch]
+        plans = [self.pipeline.plan(doc, at[1]) for doc, at in zip(docs, batch, strict=True)]
+        return self._job(self._accountant.open_documents(docs, plans))
+
+    def _cluster_jobs(
+        self, items: Iterator[Document | Cluster], members: Iterator[Account]
+    ) -> Iterator[tuple[list[Account], Job | None]]:
+        """Put each cluster together again, without the members that failed."""
+        for item in items:
+            if isinstance(item, Document):
+                yield [next(members)], None
+                continue
+            passed = [each for each in islice(members, len(item)) if each.failure is None]
+            if passed or not len(item):
+                cluster, digest = regrouped(item, [each.update for each in passed])
+                plan = self.pipeline.plan(cluster)
+                yield self._job([self._accountant.open_cluster(cluster, digest, plan)])
+
+    def _job(self, accounts: list[Account]) -> tuple[list[Account], Job]:
+        if self.options.dry_run:
+            return accounts, Job([])
+        self._accountant.load(accounts, everything=self._keep)
+        tasks = [account.task for account in accounts if account.task.steps]
+        return accounts, Job(tasks, self._accountant.encoder, self._keep)
+
+    def _settled(self, jobs: Iterable[tuple[list[Account], Job | None]]) -> Iterator[Account]:
+        for accounts, done in self._dispatcher.map(jobs):
+            if done is not None:
+                self._accountant.settle(accounts, done, self._keep)
+                self._show_progress()
+            yield from accounts
+
+    def _summary(self, cluster: Cluster) -> Summary | None:
+        if self.options.dry_run or not self.pipeline.summarizes:
+            return None
+        summary = Summary.of(cluster, self.pipeline.name, self.pipeline.parameters)
+        ledger = self._accountant.ledger
+        return ledger.save_summary(summary, cluster) if ledger else summary
+
+    def _show_progress(self) -> None:
+        if self.options.progress:
+            self.options.progress(self.report)

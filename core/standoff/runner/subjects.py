@@ -1,0 +1,55 @@
+"""Documents and clusters as a run takes them in."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from standoff.digests import digest
+from standoff.model.cluster import Cluster
+from standoff.model.document import Document
+from standoff.model.scope import UNNAMED_SET, is_imported
+from standoff.store import Update
+
+
+def admitted(given: Document) -> Document:
+    """Copy a document. The layers that it brings get a set, so that no step writes to them."""
+    doc, parts = given.view(), given.parts()
+    if not all(is_imported(part.layer) for part in parts):
+        parts = [
+            replace(part, layer=_in_a_set(part.layer)).redirected(
+                lambda ref: ref._replace(layer=_in_a_set(ref.layer))
+            )
+            for part in parts
+        ]
+    doc.tables = {}
+    doc.attach(parts)
+    return doc
+
+
+def document_digest(doc: Document) -> str:
+    """Name all that a document arrives with: text, metadata and layers."""
+    layers = {
+        part.layer: [
+            part.spans and (part.spans.starts.tolist(), part.spans.ends.tolist()),
+            part.size,
+            {name: column.values for name, column in part.columns.items()},
+        ]
+        for part in (table.whole() for table in doc.tables.values())
+    }
+    return digest([doc.text, doc.metadata, layers])
+
+
+def regrouped(given: Cluster, members: Sequence[Update]) -> tuple[Cluster, str]:
+    """Rebuild a cluster from the members that passed their steps, and give its digest."""
+    docs = [member.subject for member in members if isinstance(member.subject, Document)]
+    metadata = dict(given.metadata)
+    if isinstance(known := metadata.get("known"), int) and len(docs) < len(given):
+        passed = {(doc.source, doc.id) for doc in docs}
+        metadata["known"] = sum((doc.source, doc.id) in passed for doc in given.documents[:known])
+    cluster = Cluster(docs, id=given.id, source=given.source, metadata=metadata)
+    cluster.notices += given.notices
+    contents = [(each.subject.source, each.subject.id, each.digest) for each in members]
+    return cluster, digest([metadata, contents])
+
+
+def _in_a_set(layer: str) -> str:
+    return layer if is_imported(layer) else f"{UNNAMED_SET}/{layer}"
