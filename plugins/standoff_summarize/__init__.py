@@ -1,5 +1,8 @@
 """Extractive summaries: sentence features, scoring and selection."""
 
+from collections.abc import Callable
+from typing import Any
+
 from standoff import hookimpl
 
 
@@ -17,6 +20,7 @@ def standoff_processors() -> dict[str, type]:
     from standoff_summarize.sentence_scorer import SentenceScorer
     from standoff_summarize.sentence_selector import SentenceSelector
     from standoff_summarize.similarity import Similarity
+    from standoff_summarize.stories.story_check import StoryCheck
     from standoff_summarize.term_score import TermScore
     from standoff_summarize.terms import Terms
     from standoff_summarize.tfidf import Tfidf
@@ -38,4 +42,13 @@ def standoff_processors() -> dict[str, type]:
         "sentence-selector": SentenceSelector,
         "sentence-order": SentenceOrder,
         "ignored-options": IgnoredOptions,
+        "story-check": StoryCheck,
     }
+
+
+@hookimpl
+def standoff_groupers() -> dict[str, Callable[..., Any]]:
+    """Give `--group-by story`."""
+    from standoff_summarize.stories.grouping import group_by_story
+
+    return {"story": group_by_story}

@@ -17,7 +17,7 @@ class SentenceFilter(Processor):
     writes = ("Sentence.excluded",)
 
     sections: tuple[str, ...] = ()
-    """The headings of sections to leave out with their subsections. Case and numbers are ignored."""
+    """The headings of sections to leave out, with subsections. Case and numbers are ignored."""
 
     def process(self, doc: Document) -> None:
         """Mark the excluded sentences."""

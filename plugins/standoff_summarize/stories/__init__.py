@@ -1,0 +1,1 @@
+"""Finding which documents tell the same story."""

@@ -1,0 +1,59 @@
+"""The nearest sparse vectors, found through a pruned index in about linear time."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from standoff_summarize.vectors import Vector
+
+Rows: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
+Matrix: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
+
+KEY_TERMS = 40
+"""The heaviest terms of a vector, by which it is looked up."""
+
+HOLDERS = 24
+"""The vectors that the index keeps for one term."""
+
+NEAREST = 5
+
+
+def as_matrix(vectors: Sequence[Vector]) -> Matrix:
+    """Give each vector a row and each term a column."""
+    columns = {term: n for n, term in enumerate(sorted(set(chain.from_iterable(vectors))))}
+    weights = np.fromiter(chain.from_iterable(vector.values() for vector in vectors), float)
+    places = np.fromiter(map(columns.__getitem__, chain.from_iterable(vectors)), int)
+    edges = np.cumsum([0, *map(len, vectors)])
+    return csr_array((weights, places, edges), shape=(len(vectors), len(columns) or 1))
+
+
+def candidates(rows: Matrix, targets: Matrix) -> tuple[Rows, Rows]:
+    """Pair each row with the few targets that share most of its heaviest terms."""
+    keys = _heaviest(targets, KEY_TERMS)
+    index = _heaviest(csr_array(keys.T), HOLDERS)
+    looked_up = keys if rows is targets else _heaviest(rows, KEY_TERMS)
+    pairs = _heaviest(looked_up @ index, NEAREST + 1).tocoo()  # a row may find itself
+    return pairs.row.astype(np.intp), pairs.col.astype(np.intp)
+
+
+def dots(left: Matrix, i: Rows, right: Matrix, j: Rows) -> Floats:
+    """Give the product of each pair of rows, at a cost that only the left ones set."""
+    cells = left[i].tocoo()
+    if not cells.nnz:
+        return np.zeros(len(i))
+    right.sum_duplicates()  # sorted rows are searched by halves
+    products = cells.data * right[j[cells.row], cells.col]
+    return np.bincount(cells.row, products, len(i)).astype(float)
+
+
+def _heaviest(matrix: Matrix, count: int) -> Matrix:
+    """Keep the largest values of each row. All values lie between 0 and 1."""
+    cells = matrix.tocoo()
+    order = np.argsort(2.0 * cells.row - cells.data, kind="stable")
+    kept = order[np.arange(cells.nnz) - matrix.indptr[cells.row] < count]
+    return csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), shape=matrix.shape)

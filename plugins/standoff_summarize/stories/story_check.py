@@ -1,0 +1,32 @@
+"""The notice for a cluster whose documents have nothing to do with each other."""
+
+import math
+
+from standoff import Cluster, ClusterProcessor
+from standoff_summarize.stories.content import content_vectors
+from standoff_summarize.stories.subjects import MOST, subjects
+
+FEWEST_TERMS = 15
+"""Shorter texts, such as one-line reviews, often share no term though they share a subject."""
+
+MAIN_SHARE = 0.8
+"""The share of the documents from which one subject is plainly the main one."""
+
+
+class StoryCheck(ClusterProcessor):
+    """Give a notice when the documents are plainly about different things."""
+
+    def process(self, cluster: Cluster) -> None:
+        """Compare a sample of the new documents, unless the cluster is a story already."""
+        new = cluster.documents[cluster.metadata.get("known", 0) :]
+        if len(new) < 2 or "headline" in cluster.metadata:
+            return
+        sample = content_vectors(new[:: math.ceil(len(new) / MOST)])
+        vectors = [vector for vector in sample if len(vector) >= FEWEST_TERMS]
+        if 2 * len(vectors) <= len(sample):
+            return
+        if subjects(vectors, [1] * len(vectors))[0] < MAIN_SHARE * len(vectors):
+            cluster.notices.append(
+                "These documents seem to be about different things. "
+                "--group-by story gives each story its own summary."
+            )
