@@ -1,0 +1,17 @@
+description: The sentences that cover most of what a person's summary would say.
+steps:
+  - use: tokenizer
+  - use: parser
+    when: {language: en}
+  - use: ner
+    when: {language: en}
+  - use: sentence-splitter
+    when: {language: {not: en}}
+  - use: candidates
+  - use: trimmer
+    when: {trim: true, language: en}
+  - use: ignored-options
+    with: {options: [trim]}
+    when: {language: {not: en}}
+  - use: ngram-weights
+  - use: coverage-selector

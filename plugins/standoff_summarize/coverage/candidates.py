@@ -1,0 +1,80 @@
+"""The sentences of a document as a summary would print them, and what speaks against each."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from standoff import Annotation, Document, Processor
+from standoff_summarize.coverage import grammar, surface, syntax
+
+OUTSIDE = ("heading", "furniture")
+"""The faults of what is not part of the running text."""
+
+TOP = 3
+"""The sentences among which a dateline may stand, after a headline and a byline."""
+
+
+class Candidates(Processor):
+    """Mark each sentence, less its dateline or bullet, with whether it can stand in a summary.
+
+    `fault` is `heading`, `furniture`, `quotation` (half of one), `fragment` or `question`.
+    `needs` is what it takes from the sentence before: a `speaker`, `pronoun`, `reference` or
+    `connective`. `assumes` has the words, such as a lone surname, that a reader should have met,
+    and `adds` says that it has an "also" or the like. Without an English parse, only punctuation
+    and layout are judged.
+    """
+
+    reads = ("Sentence", "Token", "Heading?", *syntax.READS)
+    writes = (*(f"Candidate.{name}" for name in ("fault", "needs", "assumes", "adds")), "Quotation")
+
+    def process(self, doc: Document) -> None:
+        """Add the candidates, and the quotations that were found on the way."""
+        quotations = np.array(list(surface.quotations(doc.text)), int).reshape(-1, 2)
+        doc.add_layer("Quotation", *quotations.clip(0, len(doc.text)).T)
+        spans = np.array(list(_spans(doc)), int).reshape(-1, 2)
+        layer = doc.add_layer("Candidate", *spans.T)
+        halved = _inside(spans, quotations).any(axis=1).tolist()
+        faults = [_fault(*judged) for judged in zip(layer, halved, strict=True)]
+        needs: list[str | None] = [None] * len(layer)
+        assumes, adds = needs.copy(), [False] * len(layer)
+        lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
+        for row, tree in enumerate(syntax.trees(layer) if syntax.is_parsed(doc) else ()):
+            if not faults[row] and not grammar.is_clause(tree):
+                faults[row] = "fragment"
+            quoted = _inside(np.add(tree.starts, 0.5), quotations).tolist()
+            needs[row] = grammar.need(tree, quoted, leads=row == lead)
+            assumes[row], adds[row] = " ".join(grammar.assumed(tree)) or None, grammar.adds(tree)
+        layer.set_column("fault", faults)
+        layer.set_column("needs", needs)
+        layer.set_column("assumes", assumes)
+        layer.set_column("adds", adds)
+
+
+def _spans(doc: Document) -> Iterator[tuple[int, int]]:
+    """Yield each sentence without its preamble, which the splitter may have cut in two."""
+    passed = 0
+    for sentence in doc["Sentence"]:
+        start = max(passed, sentence.start)
+        passed = surface.preamble(doc.text, start, sentence.end, sentence.ordinal < TOP)
+        if passed < sentence.end:
+            yield passed, sentence.end
+
+
+def _inside(offsets: np.ndarray, quotations: np.ndarray) -> np.ndarray:
+    """Tell which offsets lie strictly inside a quotation."""
+    opened = np.searchsorted(quotations[:, 0], offsets, side="left")
+    return np.asarray(opened > np.searchsorted(quotations[:, 1], offsets, side="right"))
+
+
+def _fault(candidate: Annotation, halved: bool) -> str | None:
+    doc, text = candidate.document, candidate.text
+    if "Heading" in doc and doc["Heading"].covering(candidate):
+        return "heading"
+    if surface.FURNITURE.search(text):
+        return "furniture"
+    if halved:
+        return "quotation"
+    if not surface.is_whole(text, alone=len(candidate.table) == 1):
+        ends_line = doc.text[candidate.end : candidate.end + 1] in ("\r", "\n")
+        return "heading" if candidate.ordinal == 0 and ends_line else "fragment"
+    return "question" if surface.is_question(text) else None

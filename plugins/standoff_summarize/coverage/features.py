@@ -1,0 +1,161 @@
+"""What is known about each n-gram of a cluster that bears on whether a summary will use it."""
+
+import numpy as np
+
+from standoff import Cluster
+from standoff_summarize.coverage.candidates import OUTSIDE
+from standoff_summarize.coverage.word_classes import word_classes
+from standoff_summarize.coverage.words import (
+    NONE,
+    Flags,
+    Floats,
+    Ints,
+    Ngrams,
+    Words,
+    covering_rows,
+    joined,
+)
+from standoff_summarize.vocabulary import terms_in
+
+RAREST = 1e-5
+"""The share of a cluster's words below which an n-gram is not worth weighing."""
+
+TYPICAL = 5000
+"""The words of a typical cluster. Counts are scaled to it, so that size does not matter."""
+
+
+def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
+    """Name the n-grams of a cluster's unread documents, and give a column for each feature."""
+    words = Words.of(cluster)
+    faults = joined(cluster, lambda doc: doc["Candidate"].column("fault"), object)
+    unread = words.document_of >= cluster.metadata.get("known", 0)
+    running = unread & ~np.isin(faults, OUTSIDE)
+    if not running[words.sentence].any():
+        running = unread
+    kept = running[words.sentence]
+    ngrams = Ngrams.of(words, kept)
+    ngrams = ngrams.only(np.bincount(ngrams.ngram) >= RAREST * kept.sum())
+    if not len(ngrams):
+        return [], {}
+
+    titled = _titled(cluster, words, (faults == "heading")[words.sentence])
+    asked = _mentions(words, cluster.metadata.get("query"), cluster.language)
+    named = _mentions(words, cluster.metadata.get("person"), cluster.language)
+    quoted = joined(cluster, lambda doc: covering_rows(doc, "Quotation") >= 0, bool)[words.token]
+    rank = _ranks(words.document_of, running)
+    spread = np.sqrt(_spread(words, kept))
+    length = words.per_sentence()
+    central = words.per_sentence(spread[words.stem]) / (length + 10)
+    contexts = {
+        "lead": rank == 0,
+        "early": 1 / (1 + rank / 2),
+        "upper": 1 / (1 + rank / 10),
+        "central": _scaled(central) ** 2,
+        "relevant": _relevance(words, asked),
+        "personal": _about_person(cluster, words, named),
+        "long": np.minimum(length / 40, 1),
+    }
+    columns = _counts(words, ngrams, kept, rank, contexts)
+    traits = {
+        "stop": words.stop[words.stem],
+        "titled": titled[words.stem],
+        "asked": asked[words.stem],
+        "named": named[words.stem],
+        "quoted": quoted,
+        "number": words.marked(lambda form: form[0].isdigit()),
+        "capital": words.marked(str.istitle) & (np.diff(words.sentence, prepend=-1) == 0),
+        "letters": np.log([len(form) for form in words.forms])[words.form],
+        "spread": spread[words.stem],
+        "common": np.log1p(np.bincount(words.stem) * TYPICAL / len(words.stem))[words.stem],
+    }
+    if cluster.language == "en":
+        traits |= word_classes(cluster, words)
+    last = ngrams.word + (ngrams.second != NONE)[ngrams.ngram]
+    count = np.bincount(ngrams.ngram)
+    for name, trait in traits.items():
+        columns[f"first_{name}"] = np.bincount(ngrams.ngram, trait[ngrams.word]) / count
+        columns[f"last_{name}"] = np.bincount(ngrams.ngram, trait[last]) / count
+    gap = np.diff(words.token, append=0) > 1
+    columns["punctuated"] = (
+        np.bincount(ngrams.ngram, gap[ngrams.word] * (last > ngrams.word)) / count
+    )
+    columns["has_query"] = np.full(len(ngrams), float(asked.any()))
+    return ngrams.names(words.stems), columns
+
+
+def _counts(
+    words: Words, ngrams: Ngrams, kept: Flags, rank: Ints, contexts: dict[str, np.ndarray]
+) -> dict[str, Floats]:
+    """Count each n-gram: in all, by document, and weighted by the kind of sentence it is in."""
+    ngram, sentence = ngrams.ngram, words.sentence[ngrams.word]
+    document = words.document_of[sentence]
+    documents = len(np.unique(words.document_of[words.sentence[kept]]))
+    debut = (np.diff(ngram, prepend=-1) > 0) | (np.diff(document, prepend=-1) != 0)
+    count, holders = np.bincount(ngram), np.bincount(ngram, debut)
+    earliest = np.minimum.reduceat(rank[sentence], np.cumsum(count) - count)
+    columns = {
+        "bigram": ngrams.second != NONE,
+        "once": count == 1,
+        "one_document": holders == 1,
+        "frequency": np.log1p(count * TYPICAL / kept.sum()),
+        "document_share": np.log1p(10 * holders / documents),
+        "burst": np.log(count / holders),
+        "earliest": np.log1p(earliest),
+        "single": np.full(len(ngrams), 1 / documents),
+        "brevity": np.full(len(ngrams), documents / len(np.unique(words.sentence[kept]))),
+    }
+    for name, weight in contexts.items():
+        weights = weight[sentence].astype(float)
+        total = np.bincount(ngram, weights)
+        columns[f"{name}_frequency"] = np.log1p(total * 500 / max(weights.sum(), 1))
+        columns[f"{name}_mean"] = total / count
+    columns["early_share"] = np.log1p(
+        np.bincount(ngram, debut * contexts["early"][sentence]) * 20 / documents
+    )
+    return columns
+
+
+def _ranks(document_of: Ints, running: Flags) -> Ints:
+    """Give each sentence the number of running sentences before it in its document."""
+    before = np.cumsum(running) - running
+    return np.asarray(before - before[np.searchsorted(document_of, document_of)])
+
+
+def _spread(words: Words, kept: Flags) -> Floats:
+    """Give each stem its share of documents, as a part of the highest. Stop words have none."""
+    size = len(words.stems)
+    pairs = np.unique((words.document_of[words.sentence] * size + words.stem)[kept])
+    return _scaled(np.bincount(pairs % size, minlength=size) * ~words.stop)
+
+
+def _mentions(words: Words, text: object, language: str) -> Flags:
+    """Tell which stems are terms of a text."""
+    terms = set(terms_in(str(text or ""), language))
+    return np.array([stem in terms for stem in words.stems])
+
+
+def _titled(cluster: Cluster, words: Words, heading: Flags) -> Flags:
+    titles = " ".join(str(doc.metadata.get("title") or "") for doc in cluster)
+    titled = _mentions(words, titles, cluster.language)
+    titled[words.stem[heading]] = True
+    return titled & ~words.stop
+
+
+def _relevance(words: Words, asked: Flags) -> Floats:
+    """Score each sentence by the query's terms that it holds, rare ones first, and its neighbours."""
+    size, sentences = len(words.stems), len(words.document_of)
+    pairs = np.unique((words.sentence * size + words.stem)[asked[words.stem]])
+    rarity = np.log((sentences + 1) / (np.bincount(pairs % size, minlength=size) + 0.5))
+    own = np.bincount(pairs // size, rarity[pairs % size], sentences)
+    after = np.append(0, own[:-1] * (np.diff(words.document_of) == 0))
+    return _scaled(own + after / 4)
+
+
+def _about_person(cluster: Cluster, words: Words, named: Flags) -> Flags:
+    """Tell which sentences mention the person, by name or as `key-person` found."""
+    found = joined(cluster, lambda doc: covering_rows(doc, "KeyMention") >= 0, bool)[words.token]
+    return words.per_sentence(found | named[words.stem]) > 0
+
+
+def _scaled(values: np.ndarray) -> Floats:
+    return np.asarray(values / (values.max() or 1))

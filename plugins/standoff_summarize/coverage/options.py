@@ -1,0 +1,66 @@
+"""The ways in which a cluster's sentences could be printed: whole, or with some words cut."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from standoff import Annotation, Cluster
+from standoff_summarize.coverage.candidates import OUTSIDE
+from standoff_summarize.coverage.trimmer import is_freed, shortenings, text_of
+from standoff_summarize.coverage.words import Flags, Words, joined
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One wording of a candidate sentence."""
+
+    candidate: Annotation
+    sentence: int
+    """The candidate's place in the cluster."""
+    text: str
+    fragments: list[tuple[int, int]] | None
+    leans: bool
+    """Whether it makes sense only after the sentence before it."""
+    leads: bool
+    """Whether it is the first sentence of its document."""
+
+
+def options_of(cluster: Cluster, wanted: Flags) -> Iterator[Option]:
+    """Yield the wordings of the wanted candidates, in order."""
+    sentence, trim = 0, cluster.metadata.get("trim")
+    for doc in cluster:
+        layer = doc["Candidate"]
+        faults, needs = layer.column("fault"), layer.column("needs")
+        lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
+        for row in np.flatnonzero(wanted[sentence : sentence + len(layer)]).tolist():
+            candidate = layer[row]
+            for fragments in (trim and shortenings(candidate)) or [None]:
+                text = text_of(candidate, fragments)
+                freed = needs[row] == "connective" and is_freed(candidate, fragments)
+                leans = bool(needs[row]) and not freed
+                yield Option(candidate, sentence + row, text, fragments, leans, row == lead)
+        sentence += len(layer)
+
+
+def words_of(options: list[Option], words: Words, cluster: Cluster) -> Words:
+    """Return the words that each option keeps, as if the options were the sentences."""
+    bounds = np.searchsorted(words.sentence, np.arange(len(words.document_of) + 1)).tolist()
+    starts = joined(cluster, lambda doc: doc["Token"].starts, int)[words.token]
+    pieces = []
+    for option in options:
+        piece = np.arange(bounds[option.sentence], bounds[option.sentence + 1])
+        if option.fragments:
+            piece = piece[
+                np.searchsorted(np.ravel(option.fragments), starts[piece], "right") % 2 == 1
+            ]
+        pieces.append(piece)
+    rows = np.concatenate(pieces)
+    return replace(
+        words,
+        form=words.form[rows],
+        stem=words.stem[rows],
+        token=words.token[rows],
+        sentence=np.repeat(np.arange(len(options)), list(map(len, pieces))),
+        document_of=words.document_of[[option.sentence for option in options]],
+    )

@@ -1,0 +1,54 @@
+"""When one sentence says what another does."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from standoff_summarize.coverage.words import Ints
+
+Terms = frozenset[int]
+
+OVERLAP = 0.55
+"""The share of the shorter sentence's terms from which two sentences are repeats."""
+
+FEWEST = 4
+"""The shared terms below which a sentence must be wholly contained to be a repeat."""
+
+NEAREST = 200
+"""The sentences that one term leads to. A term that more of them hold tells little."""
+
+
+def is_repeat(shared: Any, shorter: Any) -> Any:
+    """Judge pairs of sentences by how many terms they share, and how many the shorter has."""
+    return (shared >= OVERLAP * shorter) & (shared >= np.minimum(FEWEST, shorter)) & (shared > 0)
+
+
+class SentenceIndex:
+    """Finds the sentences that share a sentence's rarer terms, without comparing every pair."""
+
+    def __init__(self, frequency: Ints) -> None:
+        self._frequency: list[int] = frequency.tolist()
+        self._holders: dict[int, list[Terms]] = defaultdict(list)
+        self._all: set[Terms] = set()
+
+    def add(self, terms: Terms) -> None:
+        """Remember a sentence."""
+        if terms not in self._all:
+            self._all.add(terms)
+            for term in terms:
+                self._holders[term].append(terms)
+
+    def near(self, terms: Terms) -> Iterable[Terms]:
+        """Give the sentences that may hold over half of these terms: they have a rarer one."""
+        if terms in self._all:
+            return [terms]
+        rarer = sorted(terms, key=self._frequency.__getitem__)[: len(terms) // 2 + 1]
+        return dict.fromkeys(other for term in rarer for other in self._holders[term][:NEAREST])
+
+    def repeated(self, terms: Terms) -> bool:
+        """Tell whether a sentence repeats one that was added."""
+        others = list(self.near(terms))
+        shared = np.array([len(terms & other) for other in others])
+        return bool(is_repeat(shared, np.minimum(list(map(len, others)), len(terms))).any())

@@ -1,0 +1,165 @@
+"""Choose the sentences that cover the most expected n-grams within a length.
+
+The objective is that of Gillick and Favre (2009), with probabilities for weights. The k-th use of
+an n-gram is worth `worth * again ** (k - 1)`, so a partial summary is just the vector of what
+each n-gram is still worth.
+"""
+
+import heapq
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat
+from standoff_summarize.coverage.words import Flags, Floats, Ints
+
+BEAM = 24
+SHORTLIST = 160
+"""The options, best for their length first, that the beam search considers."""
+
+PATIENCE = 0.7
+"""What room that is left counts for, as a part of what the used room gave."""
+
+SLACK = 0.03
+"""How far below the best bound a gain may be and still be taken. It bounds the re-evaluations."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Options for a summary's sentences. `option`, `ngram` and `count` list what each holds."""
+
+    option: Ints
+    ngram: Ints
+    count: Ints
+    worth: Floats
+    again: Floats
+    is_term: Flags
+    """For each n-gram, whether it is one word of content."""
+    costs: Ints
+    prices: Floats
+    """What an option must give to be worth reading."""
+    ordinary: float
+    """What a word of a good sentence gives."""
+    sentence: Ints
+    follows: Ints
+    """Each option's sentence, and the sentence without which it may not be chosen, or -1."""
+    capacity: int
+
+    @cached_property
+    def bounds(self) -> list[int]:
+        """Where the entries of each option start."""
+        bounds: list[int] = np.searchsorted(self.option, np.arange(len(self.costs) + 1)).tolist()
+        return bounds
+
+    @cached_property
+    def uses(self) -> Floats:
+        """What each entry gives, in units of its n-gram's present worth."""
+        again = self.again[self.ngram]
+        return np.asarray((1 - again**self.count) / (1 - again))
+
+    @cached_property
+    def gains(self) -> Floats:
+        """What each option gives by itself."""
+        return np.bincount(self.option, self.uses * self.worth[self.ngram], len(self.costs))
+
+    def entries(self, option: int) -> slice:
+        """Locate what an option holds."""
+        return slice(self.bounds[option], self.bounds[option + 1])
+
+    def terms(self, option: int) -> Terms:
+        """Give an option's words of content, or all its n-grams if it has none."""
+        ngrams = self.ngram[self.entries(option)]
+        return frozenset(ngrams[self.is_term[ngrams]].tolist() or ngrams.tolist())
+
+
+def beam_search(problem: Problem, opener: int, fill: bool) -> list[int]:
+    """Grow summaries from the opener, a sentence at a time. `fill` prefers more sentences."""
+    options = _shortlist(problem, opener)
+    rows = np.flatnonzero(np.isin(problem.option, options))
+    ngrams, column = np.unique(problem.ngram[rows], return_inverse=True)
+    uses = np.zeros((len(options), len(ngrams)), np.float32)
+    uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
+    decay = 1 - uses * (1 - problem.again[ngrams]).astype(np.float32)
+    costs, prices = problem.costs[options], problem.prices[options]
+    sentence, follows = problem.sentence[options], problem.follows[options]
+    clashes = _clashes(uses > 0, problem.is_term[ngrams]) | (sentence[:, None] == sentence)
+
+    paths = np.searchsorted(options, [[opener]])
+    value = (problem.gains[options] - prices)[paths[:, 0]]
+    worth = problem.worth[ngrams].astype(np.float32) * decay[paths[:, 0]]
+    best, best_value = paths[0], -np.inf
+    while len(paths):
+        if fill or value.max() > best_value:
+            best, best_value = paths[value.argmax()], value.max()
+        used = costs[paths].sum(axis=1)[:, None] + costs
+        supported = (follows < 0) | (sentence[paths][:, :, None] == follows).any(axis=1)
+        allowed = (used <= problem.capacity) & supported & ~clashes[paths].any(axis=1)
+        grown = value[:, None] + worth @ uses.T - prices
+        parents, added = _promising(paths, np.where(allowed, grown, -np.inf), used)
+        paths = np.column_stack([paths[parents], added])
+        value, worth = grown[parents, added], worth[parents] * decay[added]
+    chosen: list[int] = options[best].tolist()
+    return chosen
+
+
+def lazy_greedy(problem: Problem, opener: int) -> list[int]:
+    """Keep adding the option that gives most for its cost (Minoux 1978), for long summaries."""
+    worth, costs, room = problem.worth.copy(), problem.costs.tolist(), problem.capacity
+    said, chosen = SentenceIndex(np.bincount(problem.ngram)), dict[int, int]()
+    waiting: dict[int, list[tuple[float, int]]] = {}
+    yields = (problem.gains - problem.prices) / problem.costs
+    for option, follows in enumerate(problem.follows.tolist()):
+        waiting.setdefault(follows, []).append((-float(yields[option]), option))
+    queue = [(-np.inf, opener), *sorted(waiting.pop(-1))]
+    while queue:
+        option = heapq.heappop(queue)[1]
+        sentence, rows = int(problem.sentence[option]), problem.entries(option)
+        if costs[option] > room or sentence in chosen:
+            continue
+        ngrams = problem.ngram[rows]
+        gain = float(worth[ngrams] @ problem.uses[rows] - problem.prices[option]) / costs[option]
+        if chosen and queue and gain < -queue[0][0] - SLACK * abs(queue[0][0]):
+            heapq.heappush(queue, (-gain, option))
+        elif not said.repeated(terms := problem.terms(option)):
+            said.add(terms)
+            chosen[sentence], room = option, room - costs[option]
+            worth[ngrams] *= problem.again[ngrams] ** problem.count[rows]
+            for freed in waiting.pop(sentence, ()):
+                heapq.heappush(queue, freed)
+    return list(chosen.values())
+
+
+def _shortlist(problem: Problem, opener: int) -> Ints:
+    """Take the best options, but only one of those with the same terms and cost."""
+    distinct: dict[tuple[Terms, int], int] = {}
+    for option in np.argsort((problem.prices - problem.gains) / problem.costs, kind="stable"):
+        distinct.setdefault((problem.terms(option), problem.costs[option]), option)
+        if len(distinct) == SHORTLIST:
+            break
+    return np.union1d(list(distinct.values()), [opener])
+
+
+def _clashes(holds: Flags, is_term: Flags) -> Flags:
+    """Tell which options repeat which."""
+    wordless = ~holds[:, is_term].any(axis=1)
+    terms = (holds & (is_term | wordless[:, None])).astype(np.float32)
+    terms = terms[:, terms.any(axis=0)]
+    sizes = terms.sum(axis=1)
+    return np.asarray(is_repeat(terms @ terms.T, np.minimum.outer(sizes, sizes)))
+
+
+def _promising(paths: Ints, values: Floats, used: Ints) -> tuple[Ints, Ints]:
+    """Pick the best extension, and those that do best for their length, each set only once."""
+    top = np.unravel_index(values.argmax(), values.shape)
+    outlook = values - PATIENCE * max(values[top], 0) / used[top] * used
+    outlook[top] = np.inf
+    picked: dict[frozenset[int], tuple[int, int]] = {}
+    listed = paths.tolist()
+    for flat in np.argsort(-outlook, axis=None, kind="stable")[: 4 * BEAM].tolist():
+        parent, added = divmod(flat, values.shape[1])
+        if len(picked) == BEAM or values[parent, added] == -np.inf:
+            break
+        picked.setdefault(frozenset([*listed[parent], added]), (parent, added))
+    parents, extensions = np.array(list(picked.values()), int).reshape(-1, 2).T
+    return parents, extensions

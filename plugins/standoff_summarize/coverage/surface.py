@@ -1,0 +1,90 @@
+"""What punctuation and layout say about a sentence, in any language."""
+
+import re
+from collections.abc import Iterator
+
+DATELINE = re.compile(
+    r"""(?:
+        [^\n.()]{0,40}(?:\.[^\n.()]{0,15}){0,2}\([A-Z][\w ]{1,20}\)\s*(?:_|--?|[–—:])  # Oslo (AP) -
+      | [A-ZÀ-Þ][A-ZÀ-Þ.'’ -]{2,30}(?:,[\w .]{2,20}){0,2}\s*(?:_|--|[–—]|\ -\ )        # OSLO, May 4 -
+      | [A-Z][\w .,]{2,30}\ _
+    )\s*(?=[^\sa-z])""",
+    re.VERBOSE,
+)
+BULLET = re.compile(r"(?:(?:[-*•–—_>]+|\(?\d{1,2}[.)])\s+|[_•]|--)+")
+
+FURNITURE = re.compile(
+    r"""^(?:By|BY)\ (?:[A-Z][\w.'’-]*,?\ ?|and\ ){2,8}(?:$|\n|[|(])
+      | (?i:contributed\ (?:reporting|to\ this)|all\ rights\ reserved|^copyright\b|©
+          |^(?:additional\ )?(?:reporting|editing|photo(?:graph)?s?|written)\ by\b
+          |\bclick\ here|\be-?mail:|\bcan\ be\ reached\ at|\bwe\ use\ cookies|^read\ more
+          |\b(?:subscribe|sign\ up)\ (?:to|for)\ our|\bwrites\ for\ the\b|\bin\ an\ editorial\ on)
+      | https?://|www\.|\w@\w""",
+    re.VERBOSE,
+)
+"""Bylines, credits and the publisher's requests."""
+
+CLOSERS = "\"'”’»«“」』)] "
+STOPS = tuple(".!?。！？।॥۔؟։።။")
+QUESTION_MARKS = tuple("?？؟")
+UNPUNCTUATED = re.compile("[\u0e00-\u0eff]")
+"""Thai and Lao end a sentence with no mark."""
+
+QUOTE_MARK = re.compile(r"``|''|[\"“”„«»「」]|(?<!\w)‘|’(?!\w)|\n\s*\n")
+PAIRS = {
+    "``": ("''", '"'),
+    "''": ("''",),
+    '"': ('"', "''", "”"),
+    "“": ("”", '"'),
+    "”": ("”",),
+    "„": ("“", "”"),
+    "‘": ("’",),
+    "«": ("»",),
+    "»": ("«",),
+    "「": ("」",),
+}
+STRAY_CLOSER = re.compile(r"(?<=[^\W\d]|[.,!?])(?:''|[\"”])(?!\w)")
+INCHES = re.compile(r'(?<=\d)["”]|(?<=\d)\'\'')
+BRACKETS = ("()", "[]", "（）")
+
+
+def preamble(text: str, start: int, end: int, near_top: bool) -> int:
+    """Return where a sentence starts once its bullet, or a dateline near the top, is passed."""
+    found = BULLET.match(text, start, end) or (near_top and DATELINE.match(text, start))
+    return found.end() if found else start
+
+
+def quotations(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the quoted stretches. One that lacks a mark reaches just past its paragraph."""
+    opener, start, paragraph = "", 0, 0
+    for found in QUOTE_MARK.finditer(text):
+        mark = found.group()
+        if opener and (mark.isspace() or mark in PAIRS[opener]):
+            yield start, found.end()
+            opener, paragraph = "", found.end()
+        elif not opener and STRAY_CLOSER.match(text, found.start()):
+            yield paragraph - 1, found.end()
+            paragraph = found.end()
+        elif not opener and mark in PAIRS and not INCHES.match(text, found.start()):
+            opener, start = mark, found.start()
+        if mark.isspace():
+            paragraph = found.end()
+    if opener:
+        yield start, len(text) + 1
+
+
+def is_whole(sentence: str, alone: bool) -> bool:
+    """Tell whether text starts and ends as a sentence does. A document of one line need not."""
+    if any(sentence.count(left) != sentence.count(right) for left, right in BRACKETS):
+        return False
+    bare = sentence.rstrip(CLOSERS)
+    if not any(map(str.isalpha, bare)) or bare[0] in ",;:.(" or bare.endswith(("..", "…", ",")):
+        return False
+    first_word = bare.split(maxsplit=1)[0]
+    ended = bare.endswith(STOPS) or bool(UNPUNCTUATED.match(bare[-1]))
+    return alone or (ended and not (first_word.islower() and first_word[0].isalpha()))
+
+
+def is_question(sentence: str) -> bool:
+    """Tell whether a sentence asks something, and so tells nothing."""
+    return sentence.rstrip(CLOSERS).endswith(QUESTION_MARKS)

@@ -1,0 +1,67 @@
+"""Words that a sentence can lose and still say the same."""
+
+import re
+
+from standoff import Annotation, Document, Processor
+from standoff_summarize.coverage import syntax
+from standoff_summarize.coverage.cuts import cuts
+
+Fragments = list[tuple[int, int]]
+
+
+class Trimmer(Processor):
+    """Mark the words of each candidate that a summary may drop.
+
+    A cut's `kind` is `time`, `connective`, `bracket` or `aside`. None holds a negation, condition,
+    hedge or the source of a claim, and none lies in a quotation.
+    """
+
+    reads = ("Candidate.fault", "Quotation", "Token", *syntax.READS)
+    writes = ("Cut.kind",)
+    languages = ("en",)
+
+    def process(self, doc: Document) -> None:
+        """Add the cuts."""
+        candidates, layer = doc["Candidate"], doc.layer("Cut")
+        for candidate, tree in zip(candidates, syntax.trees(candidates), strict=True):
+            for kind, words in () if candidate["fault"] else cuts(tree):
+                span = tree.starts[words[0]], tree.ends[words[-1]]
+                if not doc["Quotation"].overlapping(span):
+                    layer.add(*span, kind=kind)
+
+
+def shortenings(candidate: Annotation) -> list[Fragments | None]:
+    """Give what is left of a sentence with its asides and without them. None is all of it."""
+    doc = candidate.document
+    found = doc["Cut"].within(candidate) if "Cut" in doc else []
+    light = [cut for cut in found if cut["kind"] != "aside"]
+    return [_left(candidate, light), *([_left(candidate, found)] if light != found else [])]
+
+
+def is_freed(candidate: Annotation, fragments: Fragments | None) -> bool:
+    """Tell whether a shortening has lost the sentence's connective."""
+    cuts_made = candidate.document["Cut"].within(candidate) if fragments else []
+    return any(cut["kind"] == "connective" for cut in cuts_made)
+
+
+def text_of(candidate: Annotation, fragments: Fragments | None) -> str:
+    """Return a sentence, or what is left of it, on one line."""
+    if not fragments:
+        return " ".join(candidate.text.split())
+    text = candidate.document.text
+    first, *rest = (" ".join(text[start:end].split()) for start, end in fragments)
+    if fragments[0][0] > candidate.start and first.split()[0].islower():
+        first = first[0].upper() + first[1:]
+    return first + "".join(
+        piece if re.match(r"[,.;:!?)]", piece) else f" {piece}" for piece in rest
+    )
+
+
+def _left(candidate: Annotation, made: list[Annotation]) -> Fragments | None:
+    text, fragments, start = candidate.document.text, [], candidate.start
+    for stop, resume in [*((cut.start, cut.end) for cut in made), (candidate.end, candidate.end)]:
+        if piece := text[start:stop].strip():
+            begin = text.index(piece, start)
+            fragments.append((begin, begin + len(piece)))
+        start = max(start, resume)
+    return fragments if made else None

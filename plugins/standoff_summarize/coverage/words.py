@@ -1,0 +1,136 @@
+"""The words and n-grams of a whole cluster as flat arrays, so that thousands of documents fit."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from standoff import Cluster, Document
+from standoff_summarize.vocabulary import is_word, stems, stop_words
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
+
+NONE = 0
+"""The stem of punctuation, and the second stem of a unigram."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """Each word of each candidate sentence, in order. Punctuation is left out."""
+
+    forms: list[str]
+    """The distinct spellings."""
+    stems: list[str]
+    """The distinct stems."""
+    stop: Flags
+    """For each distinct stem, whether it is that of a stop word."""
+    form: Ints
+    stem: Ints
+    token: Ints
+    """The word's place among all of the cluster's tokens."""
+    sentence: Ints
+    """Its candidate's place among all of the cluster's candidates."""
+    document_of: Ints
+    """For each candidate, the place of its document."""
+
+    @classmethod
+    def of(cls, cluster: Cluster) -> "Words":
+        """Gather the words of a cluster's `Candidate` layers."""
+        codes: dict[str, int] = defaultdict(count().__next__)
+        form = joined(cluster, lambda doc: [codes[word] for word in spellings(doc)], int)
+        sizes = [len(doc["Candidate"]) for doc in cluster]
+        row = joined(cluster, lambda doc: covering_rows(doc, "Candidate"), int)
+        before = np.repeat(np.cumsum(sizes) - sizes, [len(doc["Token"]) for doc in cluster])
+
+        lowered = [word.lower().replace("’", "'") for word in codes]
+        stem_codes: dict[str, int] = defaultdict(count(1).__next__, {"": NONE})
+        stemmed = zip(lowered, stems(lowered, cluster.language), strict=True)
+        stem_of = np.array([stem_codes[stem * is_word(word)] for word, stem in stemmed], int)
+        stop, stoplist = np.ones(len(stem_codes), bool), stop_words(cluster.language)
+        stop[stem_of[np.array([word not in stoplist for word in lowered], bool)]] = False
+        stop[NONE] = True
+
+        token = np.flatnonzero((row >= 0) & (stem_of[form] != NONE))
+        return cls(
+            list(codes),
+            list(stem_codes),
+            stop,
+            form[token],
+            stem_of[form[token]],
+            token,
+            (row + before)[token],
+            np.repeat(np.arange(len(sizes)), sizes),
+        )
+
+    def marked(self, test: Callable[[str], object]) -> Flags:
+        """Tell which words have a spelling that passes a test."""
+        return np.fromiter(map(bool, map(test, self.forms)), bool, len(self.forms))[self.form]
+
+    def per_sentence(self, values: Floats | Flags | None = None) -> Floats:
+        """Sum a value of each word, or count the words, in each candidate."""
+        return np.bincount(self.sentence, values, len(self.document_of)).astype(float)
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    """The distinct unigrams and bigrams among some words, and where each of them occurs."""
+
+    first: Ints
+    second: Ints
+    """The stems of each distinct n-gram."""
+    ngram: Ints
+    word: Ints
+    """Each occurrence, by n-gram and then in text order: which n-gram, and its first word."""
+
+    @classmethod
+    def of(cls, words: Words, kept: Flags) -> "Ngrams":
+        """Find the n-grams among the `kept` words. None crosses a sentence or a gap."""
+        singles = np.flatnonzero(kept)
+        pairs = np.flatnonzero(kept[:-1] & kept[1:] & (np.diff(words.sentence) == 0))
+        size, word = len(words.stems), np.concatenate([singles, pairs])
+        keys = words.stem[word] * size
+        keys[len(singles) :] += words.stem[pairs + 1]
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        fresh = np.diff(keys, prepend=-1) > 0
+        return cls(keys[fresh] // size, keys[fresh] % size, np.cumsum(fresh) - 1, word[order])
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def only(self, wanted: Flags) -> "Ngrams":
+        """Keep some of the distinct n-grams."""
+        rows, renumbered = wanted[self.ngram], np.cumsum(wanted) - 1
+        ngram = renumbered[self.ngram[rows]]
+        return Ngrams(self.first[wanted], self.second[wanted], ngram, self.word[rows])
+
+    def names(self, stems: Sequence[str]) -> list[str]:
+        """Spell each n-gram, with a space between two stems."""
+        pairs = zip(self.first.tolist(), self.second.tolist(), strict=True)
+        return [f"{stems[a]} {stems[b]}" if b else stems[a] for a, b in pairs]
+
+
+def joined(cluster: Cluster, values: Callable[[Document], object], kind: type) -> np.ndarray:
+    """Put the values of each document end to end."""
+    return np.concatenate([np.zeros(0, kind), *(np.asarray(values(doc), kind) for doc in cluster)])
+
+
+def spellings(doc: Document) -> list[str]:
+    """Return the text of each token. `Layer.texts` would hold on to every offset as an object."""
+    tokens, text = doc["Token"], doc.text
+    offsets = zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True)
+    return [text[start:end] for start, end in offsets]
+
+
+def covering_rows(doc: Document, name: str) -> Ints:
+    """Give each token the row of a layer, whose spans are disjoint, that it starts in, or -1."""
+    starts = doc["Token"].starts
+    if name not in doc or not len(layer := doc[name]):
+        return np.full(len(starts), -1)
+    rows = np.searchsorted(layer.starts, starts, side="right") - 1
+    return np.where(starts < layer.ends[rows], rows, -1)
