@@ -9,6 +9,7 @@ import numpy as np
 from standoff import Document
 from standoff.model.columns import Ints
 from standoff_nlp.blocks import block_edges
+from standoff_nlp.conventions import conventions
 from standoff_nlp.pieces import CONTINUES, OPENS, UNKNOWN, Pieces
 from standoff_nlp.sentences import sentence_starts
 
@@ -32,42 +33,34 @@ class Batch:
         self._starts = np.concatenate([layer.starts for layer in self.layers])[self._rows]
         self._ends = np.concatenate([layer.ends for layer in self.layers])[self._rows]
         self._positions = self._starts + self._by_token(self._origins)
-        self.spaces: list[bool] = np.append(self._starts[1:] > self._ends[:-1], False).tolist()
 
-    def blocks(self) -> Ints:
-        """Return the first token of each block, and lastly the number of tokens."""
-        return self._bounds(block_edges)
-
-    def sentence_starts(self, first: int, end: int) -> list[int]:
-        """Find by rule where the sentences of one block start, after the first."""
-        doc = self.docs[self._firsts.searchsorted(first, "right") - 1]
-        starts = sentence_starts(self.words[first:end], self.spaces[first:end], doc.language)
-        return [first + start for start in starts]
+    def sentences(self) -> Ints:
+        """Return the first token of each sentence, found by rule, and the number of tokens."""
+        return self._bounds(_ruled_edges)
 
     def pieces(self, keep_sentences: bool) -> Pieces:
         """Make a piece of each block, cutting a long one between sentences."""
-        blocks, openings = self.blocks(), np.full(len(self.words) + 1, UNKNOWN)
+        blocks, openings = self._bounds(block_edges), np.full(len(self.words) + 1, UNKNOWN)
         if keep_sentences:
             given = self._by_token(["Sentence" in doc for doc in self.docs] + [False])
             openings[:-1][given] = CONTINUES
-            openings[self._bounds(_sentence_edges)] = OPENS
+            openings[self._bounds(_given_edges)] = OPENS
             blocks = blocks[openings[blocks] != CONTINUES]
-        cuts = []
+        cuts: list[int] = []
         for block in np.flatnonzero(np.diff(blocks) > LONGEST_PIECE):
             first, end = blocks[block : block + 2].tolist()
             known = first + np.flatnonzero(openings[first:end] == OPENS)
-            cuts += _cuts(first, end, known if len(known) > 1 else self.sentence_starts(first, end))
+            cuts += _cuts(first, end, known if len(known) > 1 else self._split(first, end))
         bounds = np.sort(np.append(blocks, cuts)).astype(np.int64)
         openings[bounds] = OPENS
-        spaces = self.spaces[: len(self.words)]
-        for end in bounds[1:].tolist():
-            spaces[end - 1] = False
+        spaces = np.roll(self._starts, -1) > self._ends
+        spaces[bounds[1:] - 1] = False
         norms = chain.from_iterable(
             [None] * len(layer) if layer.lacks("norm") else layer.coded("norm").values
             for layer in self.layers
         )
         return Pieces(
-            self.words, list(compress(norms, self._is_word)), spaces, openings[:-1], bounds
+            self.words, list(compress(norms, self._is_word)), spaces.tolist(), openings[:-1], bounds
         )
 
     def add_spans(self, name: str, firsts: Ints, ends: Ints, **columns: list[Any]) -> None:
@@ -93,6 +86,15 @@ class Batch:
         for layer, (low, high) in zip(self.layers, pairwise(self._first_rows), strict=True):
             layer.set_links(feature, layer, links[low:high])
 
+    def _split(self, first: int, end: int) -> Ints:
+        """Find by rule the tokens of one block that start a sentence."""
+        doc, starts = (
+            self.docs[self._firsts.searchsorted(first, "right") - 1],
+            self._starts[first:end],
+        )
+        offsets = _ruled_starts(doc, starts[0], self._ends[end - 1])
+        return first + starts.searchsorted(sorted(offsets))
+
     def _by_token(self, by_document: Sequence[int]) -> Ints:
         return np.repeat(by_document[:-1], np.diff(self._firsts))
 
@@ -104,14 +106,24 @@ class Batch:
         return np.flatnonzero(np.bincount(tokens))
 
 
-def _sentence_edges(doc: Document) -> list[int]:
+def _ruled_starts(doc: Document, start: int, end: int) -> list[int]:
+    found = sentence_starts(doc.text[start:end], conventions(doc.language))
+    return [start + offset for offset in found]
+
+
+def _ruled_edges(doc: Document) -> list[int]:
+    edges = sorted({0, *block_edges(doc), len(doc.text)})
+    return edges + [start for block in pairwise(edges) for start in _ruled_starts(doc, *block)]
+
+
+def _given_edges(doc: Document) -> list[int]:
     if "Sentence" not in doc:
         return []
     sentences = doc["Sentence"]
     return [*sentences.starts.tolist(), *sentences.ends.tolist()]
 
 
-def _cuts(first: int, end: int, sentences: Sequence[int] | Ints) -> Iterator[int]:
+def _cuts(first: int, end: int, sentences: Ints) -> Iterator[int]:
     """Cut a block as late as possible each time, within a sentence only if that is too long."""
     starts = np.array([first, *sentences])
     while end - first > LONGEST_PIECE:

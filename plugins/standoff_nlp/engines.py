@@ -40,7 +40,7 @@ def tokenizer(language: str, model: Path | None) -> Callable[[Sequence[str]], It
     def nlp() -> Any:
         from standoff_nlp import stock
 
-        return stock.load(model) if model else stock.blank(language)
+        return stock.load(model) if model else stock.language_class(language)()
 
     if exported := cached(f"tokens-{language}", model, lambda: _export("tokens", nlp())):
         return AffixTokenizer(exported, chunk)
@@ -64,6 +64,18 @@ def annotator(job: Literal["syntax", "entities"], model: Path) -> Callable[[Piec
 
     run = stock.syntax if job == "syntax" else stock.entities
     return partial(run, nlp(), stock.pipes_for(job, nlp()))
+
+
+def word_lists(language: str) -> Export:
+    """Return the `stop_words` and `abbreviations` that spaCy has for a language."""
+
+    def export() -> Export:
+        from standoff_nlp.fast.export import word_lists
+        from standoff_nlp.stock import language_class
+
+        return word_lists(language_class(language))
+
+    return cached(f"words-{language}", None, export) or {}
 
 
 def _export(job: str, nlp: Any) -> Export | None:

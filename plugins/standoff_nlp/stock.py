@@ -31,12 +31,12 @@ def load(folder: Path) -> Any:
     return nlp
 
 
-def blank(language: str) -> Any:
+def language_class(code: str) -> Any:
     """Return spaCy's rules for a language, or its multilingual ones if it has none."""
     try:
-        return spacy.blank(language)
+        return spacy.util.get_lang_class(code)
     except ImportError:
-        return spacy.blank("xx")
+        return spacy.util.get_lang_class("xx")
 
 
 def pipes_for(job: str, nlp: Any) -> list[str]:

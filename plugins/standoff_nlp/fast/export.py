@@ -37,6 +37,15 @@ def export(job: str, nlp: Any, pipes: Sequence[str]) -> Export | None:
         return None
 
 
+def word_lists(language: Any) -> Export:
+    """Export a language's stop words, and its abbreviations without their last full stop."""
+    cases = language.Defaults.tokenizer_exceptions
+    return {
+        "stop_words": sorted(language.Defaults.stop_words),
+        "abbreviations": [text[:-1] for text in cases if text[-1] == "." and len(cases[text]) == 1],
+    }
+
+
 def _expect(*conditions: object) -> None:
     if not all(conditions):
         raise UnrecognisedError
