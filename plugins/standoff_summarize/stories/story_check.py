@@ -14,7 +14,9 @@ MAIN_SHARE = 0.8
 
 
 class StoryCheck(ClusterProcessor):
-    """Give a notice when the documents are plainly about different things."""
+    """Record each subject's share of the documents, and give a notice if none is the main one."""
+
+    writes = ("Subject.share",)
 
     def process(self, cluster: Cluster) -> None:
         """Compare a sample of the new documents, unless the cluster is a story already."""
@@ -25,7 +27,10 @@ class StoryCheck(ClusterProcessor):
         vectors = [vector for vector in sample if len(vector) >= FEWEST_TERMS]
         if 2 * len(vectors) <= len(sample):
             return
-        if subjects(vectors, [1] * len(vectors))[0] < MAIN_SHARE * len(vectors):
+        shares = [size / len(vectors) for size in subjects(vectors, [1] * len(vectors))]
+        for share in shares:
+            cluster.add_record("Subject", share=share)
+        if shares[0] < MAIN_SHARE:
             cluster.notices.append(
                 "These documents seem to be about different things. "
                 "--group-by story gives each story its own summary."
