@@ -18,6 +18,7 @@ from .model.layer import Layer as Layer
 from .model.table import Record as Record
 from .model.table import Records as Records
 from .patterns import Hit as Hit
+from .patterns import Hits as Hits
 from .patterns import Pattern as Pattern
 from .pipeline.pipeline import Pipeline as Pipeline
 from .processor import ClusterProcessor as ClusterProcessor
