@@ -31,6 +31,10 @@ class Condition:
 
     negated: bool = False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Leave out the compiled comparison, which cannot be sent to a worker."""
+        return Condition, (self.path, self.operator, self.values, self.negated)
+
     def passes(self, value: Any) -> bool:
         """Test a feature's value, None if it is missing. A list is tested by its items."""
         found = any(map(self.compare, value)) if type(value) is list else self.compare(value)
@@ -51,7 +55,7 @@ class Condition:
 
     @property
     def equals(self) -> list[str | float | bool | None]:
-        """Every stored value that `=` accepts: `3` is also `"3"`, as imported features often are."""
+        """Every stored value that `=` accepts. `3` may be a string, as in many imported files."""
         readings = [
             reading
             for text in filter(None, self.values)

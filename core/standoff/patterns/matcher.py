@@ -8,13 +8,16 @@ from standoff.patterns.automaton import automaton_of
 from standoff.patterns.batch import Batch
 from standoff.patterns.elements import passing_rows
 from standoff.patterns.lattice import Lattice
-from standoff.patterns.matches import WHOLE, Listed, Matches, leftmost_longest, named
+from standoff.patterns.matches import WHOLE, Listed, Matches, leftmost_longest, named, spelled_out
 from standoff.patterns.relations import Restricted
 from standoff.patterns.sequences import Runs
 from standoff.patterns.tree import Choice, Element, Named, Node, Related, covered
 
 WIDE_LAYERS = ("Sentence", "Paragraph", "Heading")
 """A sequence of these could never stay within a sentence, so it is not asked to."""
+
+SPARE_MATCHES = 100_000
+MATCHES_PER_CHARACTER = 20
 
 
 class Matcher:
@@ -32,13 +35,20 @@ class Matcher:
     def matches(self, node: Node) -> Matches:
         """Find all matches, those that overlap too."""
         if isinstance(node, Related):
-            other = self.hits if isinstance(node.other, Related) else self.matches
+            other = self._whole if isinstance(node.other, Related) else self.matches
             return Restricted(node, self.matches(node.body), other(node.other))
         if not node.single:
             return self._sequence(node)
         if node not in self._found:
             self._found[node] = self._single(node)
         return self._found[node]
+
+    def _whole(self, node: Node) -> Matches:
+        """Find all matches, with one end each, for a piece that stands inside a larger pattern."""
+        if node.single:
+            return self.matches(node)
+        limit = SPARE_MATCHES + MATCHES_PER_CHARACTER * self.batch.offsets[-1]
+        return spelled_out(self.matches(node), limit)
 
     def _single(self, node: Node) -> Matches:
         if isinstance(node, Element):
@@ -61,7 +71,7 @@ class Matcher:
         return _union([self.matches(item) for item in node.items])
 
     def _sequence(self, node: Node) -> Matches:
-        leaves = {leaf: self.hits(leaf) for leaf in dict.fromkeys(_leaves(node))}
+        leaves = {leaf: self._whole(leaf) for leaf in dict.fromkeys(_leaves(node))}
         layers = {element.layer for leaf in leaves for element in covered(leaf)}
         free = self.scope in layers or (self.scope == "Sentence" and layers & {*WIDE_LAYERS})
         return Runs(node, leaves, Lattice(self.batch, leaves, None if free else self.scope))

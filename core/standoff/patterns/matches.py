@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from standoff.errors import StandoffError
 from standoff.model.columns import Ints
 
 WHOLE = ""
@@ -102,9 +103,28 @@ def leftmost_longest(matches: Matches, exact: bool) -> Listed:
     )
 
 
+def spelled_out(matches: Matches, limit: int) -> Listed:
+    """List every end from every start. A run of n annotations may give n * n / 2 of them."""
+    indexes: list[int] = []
+    ends: list[int] = []
+    for index in range(len(matches.starts)):
+        ends += reversed(matches.every(index))
+        indexes += [index] * (len(ends) - len(indexes))
+        if len(ends) > limit:
+            raise StandoffError(
+                "a repetition with a relation, inside a larger pattern, matches in too many ways. "
+                "Bound it, as in {1,30}, or put the relation on each element: (Token within X)+"
+            )
+    return Listed(
+        matches.starts[indexes],
+        np.array(ends, np.int64),
+        lambda index: matches.trace(indexes[index], ends[index]),
+    )
+
+
 def named(trace: Trace, names: Sequence[str]) -> Trace:
     """Make all that a match covers a part under each of these names."""
-    return trace | {name: trace[WHOLE] for name in names}
+    return trace | dict.fromkeys(names, trace[WHOLE])
 
 
 def joined(traces: Iterable[Trace]) -> Trace:

@@ -11,6 +11,7 @@ from standoff.patterns.corpus import Documents
 from standoff.patterns.hits import Hits
 from standoff.patterns.syntax import PatternError, parse, place_of
 
+RELATIONS = ("containing", "within", "overlapping")
 SENTENCE = "Sentence"
 DOCUMENT = "document"
 """The scope that lets a sequence run through a whole document."""
@@ -20,14 +21,14 @@ class Pattern:
     """A description of annotations, or of sequences of them, such as `Entity[label=PERSON]`.
 
     A sequence does not step over the start or end of an annotation of the layer `scope`.
-    `$NAME` in the text stands for one of `macros`.
+    `$NAME` in the text stands for one of `macros`, which a rule file defines.
     """
 
     def __init__(
-        self, text: str, *, scope: str = SENTENCE, macros: Mapping[str, "Pattern"] | None = None
+        self, text: str, *, scope: str = SENTENCE, macros: Mapping[str, tree.Node] | None = None
     ) -> None:
         self.text = text
-        self.tree = parse(text, {name: macro.tree for name, macro in (macros or {}).items()})
+        self.tree = parse(text, macros or {})
         if not tree.covered(self.tree):
             raise PatternError("this pattern only looks around; add an element for it to match")
         self.parts = tree.parts(self.tree)
@@ -52,7 +53,9 @@ class Pattern:
         scopes = {} if self.scope in (None, SENTENCE) else {str(self.scope): frozenset[str]()}
         for layer, features in (scopes | self.reads).items():
             if layer not in known:
-                raise self._unknown(layer, f'there is no layer "{layer}".{suggest(layer, known)}')
+                raise self._unknown(
+                    layer, f'there is no layer "{layer}".{self._hint(layer, known)}'
+                )
             for feature in sorted(features):
                 if not allows(known[layer], feature):
                     hint = suggest(feature, [*known[layer], TEXT])
@@ -62,6 +65,16 @@ class Pattern:
         """Search a document, several, or a cluster."""
         listed = [documents] if isinstance(documents, Document) else list(documents)
         return Hits(self, Documents(listed))
+
+    def _hint(self, layer: str, known: Features) -> str:
+        in_sets = [name for name in known if name.endswith(f"/{layer}")]
+        if in_sets:
+            return f' Did you mean "{min(in_sets)}"?'
+        if (hint := suggest(layer, [*known, *RELATIONS])).startswith(" Did"):
+            return hint
+        if f'"{layer}"' in self.text or layer.islower():
+            return f' To find a word, write Token[text="{layer}"].'
+        return suggest(layer, known)
 
     def _unknown(self, name: str, reason: str) -> PatternError:
         return PatternError(reason, self.text, place_of(name, self.text))

@@ -62,7 +62,7 @@ class Restricted(Matches):
         return joined([trace, {name: witness[name] for name in witness if name != WHOLE}])
 
     def _turning_ends(self, starts: Ints) -> Ints:
-        """Find the first end at which a span comes to contain or overlap, or ceases to be within."""
+        """Find the first end at which a span contains or overlaps, or is no longer within."""
         if self.relation == "containing":
             soonest = np.minimum.accumulate(np.append(self.other.nearest, ANYWHERE)[::-1])[::-1]
             return soonest[np.searchsorted(self.other.starts, starts)]

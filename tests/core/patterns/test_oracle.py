@@ -17,7 +17,7 @@ class Oracle:
     def __init__(self, doc, scope):
         self.doc = doc
         self.walls = [] if scope is None else [o for a in doc[scope] for o in (a.start, a.end)]
-        self.hits, self.matches = cache(self.hits), cache(self.matches)
+        self.matches = cache(self.matches)
 
     def hits(self, node):
         if node.single:
@@ -30,9 +30,7 @@ class Oracle:
 
     def matches(self, node):
         if isinstance(node, tree.Related):
-            others = (self.hits if isinstance(node.other, tree.Related) else self.matches)(
-                node.other
-            )
+            others = self.matches(node.other)
             stands = RELATIONS[node.relation]
             return {
                 match
@@ -51,7 +49,7 @@ class Oracle:
 
     def sequence(self, root):
         text = self.doc.text
-        spans = [hit[:2] for leaf in leaves(root) for hit in self.hits(leaf)]
+        spans = [hit[:2] for leaf in leaves(root) for hit in self.matches(leaf)]
         asked = {
             at for start, end in spans if text[start:end].isspace() for at in range(start, end)
         }
@@ -64,7 +62,7 @@ class Oracle:
 
         @cache
         def steps(leaf):
-            ranks = [(rank(hit[0]), rank(hit[1])) for hit in self.hits(leaf) if hit[0] < hit[1]]
+            ranks = [(rank(hit[0]), rank(hit[1])) for hit in self.matches(leaf) if hit[0] < hit[1]]
             return {((start, start in walls), (end, False)) for start, end in ranks}
 
         points = [(at, past) for at in range(len(ink) + 1) for past in (False, True)]

@@ -1,0 +1,73 @@
+"""GATE's control styles: which of the rules that match at a place fire, and where to go on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from standoff import StandoffError
+from standoff.patterns.batch import Batch
+from standoff.patterns.matches import Matches
+from standoff_rules.rules.schema import Control
+
+FIRINGS_PER_CHARACTER = 5
+SPARE_FIRINGS = 100_000
+
+
+class Firing(NamedTuple):
+    """A rule that fires, and which of its matches it fires on."""
+
+    rule: int
+    match: int
+    start: int
+    end: int
+
+
+def firings(control: Control, found: Sequence[Matches], batch: Batch) -> Iterator[Firing]:
+    """Go through the text from the left, given the matches of each rule in order of priority."""
+    cursor = boundary = allowance = 0
+    for start, candidates in groupby(_in_text_order(found), key=itemgetter(0)):
+        if start < cursor:
+            continue
+        if start >= boundary:
+            place = batch.place(start)
+            boundary = batch.offsets[place + 1]
+            allowance = SPARE_FIRINGS + FIRINGS_PER_CHARACTER * len(batch.sheets[place].text)
+        fired = _fired(control, found, candidates)
+        if (allowance := allowance - len(fired)) < 0:
+            raise StandoffError(
+                f"`control: {control}` fires too often here: the limit is {SPARE_FIRINGS:,} times "
+                f"and {FIRINGS_PER_CHARACTER} for each character. Use appelt, or bound the repetition."
+            )
+        yield from fired
+        if fired and control != "all":
+            cursor = boundary if control == "once" else max(firing.end for firing in fired)
+
+
+def _fired(
+    control: Control, found: Sequence[Matches], candidates: Iterable[tuple[int, int, int]]
+) -> list[Firing]:
+    if control in ("brill", "all"):
+        return [
+            Firing(rule, match, start, end)
+            for start, rule, match in candidates
+            for end in found[rule].every(match)
+        ]
+    longest, best = control == "appelt", None
+    for start, rule, match in candidates:
+        end = found[rule].longest(match) if longest else found[rule].shortest(match)
+        if end is not None and (best is None or (end > best.end if longest else end < best.end)):
+            best = Firing(rule, match, start, end)
+    return [] if best is None else [best]
+
+
+def _in_text_order(found: Sequence[Matches]) -> Iterator[tuple[int, int, int]]:
+    """Yield the start, rule and index of every match. Rules keep their order at each start."""
+    sizes = [len(matches.starts) for matches in found]
+    starts = np.concatenate([matches.starts for matches in found])
+    rules = np.repeat(np.arange(len(found)), sizes)
+    indexes = np.concatenate([np.arange(size) for size in sizes])
+    order = np.argsort(starts, kind="stable")
+    return zip(starts[order].tolist(), rules[order].tolist(), indexes[order].tolist(), strict=True)

@@ -1,0 +1,135 @@
+"""Reading a rule file into phases, with the line of every fault."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from pydantic import ValidationError
+
+from standoff import StandoffError, suggest
+from standoff.model.values import checked
+from standoff.patterns import Pattern
+from standoff.patterns.conditions import TEXT
+from standoff.patterns.matches import WHOLE
+from standoff.patterns.pattern import DOCUMENT
+from standoff.patterns.syntax import parse
+from standoff.patterns.tree import Node
+from standoff.pipeline.schema import faults
+from standoff.yaml_file import YamlFile
+from standoff_rules.rules.flow import Flow
+from standoff_rules.rules.phase import RULE, Copy, Phase, Rule, Write
+from standoff_rules.rules.schema import MATCH, FileForm, Form, PhaseForm, RuleForm, WriteForm
+
+Keys: TypeAlias = tuple[str | int, ...]
+F = TypeVar("F", bound=Form)
+
+REFERENCE = re.compile(r"\$([^\W\d]\w*)(?:\.(.+))?")
+
+
+class _Located(StandoffError):
+    """A fault whose message has its place already."""
+
+
+class RuleFile:
+    """The phases of a file, and the layers that flow into and out of them."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = YamlFile.read(path)
+        self._macros: dict[str, Node] = {}
+        self._places: dict[str, Keys] = {}
+        self._problems: list[str] = []
+        self.phases: list[Phase] = []
+        top = self._form(FileForm, self._file.data, (), "the file")
+        for name, text in top.macros.items():
+            with self._at(("macros", name), f'macro "{name}"'):
+                self._macros[name] = parse(text, self._macros)
+        self._stop_at_problems()
+        places = [("phases", index) for index in range(len(top.phases))] or [()]
+        for keys, written in zip(places, top.phases or [top.only_phase], strict=True):
+            with self._at(keys, "this phase"):
+                self.phases.append(self._phase(written, keys))
+        self._stop_at_problems()
+        self.flow = Flow(self.phases)
+        for keys, phase in zip(places, self.phases, strict=True):
+            for rule in phase.rules:
+                with self._at(self._places[rule.name], f'rule "{rule.name}"'):
+                    self.flow.read(rule)
+            with self._at((*keys, "drop"), "this phase"):
+                self.flow.finish(phase)
+        self._stop_at_problems()
+
+    def _phase(self, written: Any, keys: Keys) -> Phase:
+        form = self._form(PhaseForm, written, keys, "this phase")
+        rules = []
+        for index, rule in enumerate(form.rules):
+            with self._at((*keys, "rules", index), "this rule"):
+                rules.append(self._rule(rule, (*keys, "rules", index), form.scope))
+        rules.sort(key=lambda rule: -rule.priority)
+        return Phase(form.control, None if form.scope == DOCUMENT else form.scope, rules, form.drop)
+
+    def _rule(self, written: Any, keys: Keys, scope: str) -> Rule:
+        form = self._form(RuleForm, written, keys, "this rule")
+        if self._places.setdefault(form.name, keys) != keys:
+            raise StandoffError(f'an earlier rule is also named "{form.name}"')
+        subject = f'rule "{form.name}"'
+        try:
+            pattern = Pattern(form.match, scope=scope, macros=self._macros)
+            if MATCH in pattern.parts:
+                raise StandoffError(f'"{MATCH}" means the whole match; give the part another name')
+        except StandoffError as error:
+            raise _Located(f"{self._file.place(*keys, 'match')}: {subject}: {error}") from None
+        writes = []
+        for index, write in enumerate(form.write):
+            place = (*keys, "write", index)
+            with self._at(place, subject):
+                writes.append(_write(self._form(WriteForm, write, place, "`write`"), pattern))
+        removes = [_part(name, pattern) for name in form.remove]
+        return Rule(form.name, pattern, form.priority, writes, removes)
+
+    def _form(self, kind: type[F], written: Any, keys: Keys, subject: str) -> F:
+        try:
+            return kind.model_validate(written)
+        except ValidationError as error:
+            found = faults(error, kind, "key")
+            lines = [f"{self._file.place(*keys, *at)}: {subject} {fault}" for at, fault in found]
+            raise _Located("\n".join(lines)) from None
+
+    @contextmanager
+    def _at(self, keys: Keys, subject: str) -> Iterator[None]:
+        """Note a fault and go on, so that one reading reports as many as it can."""
+        try:
+            yield
+        except _Located as error:
+            self._problems.append(str(error))
+        except StandoffError as error:
+            self._problems.append(f"{self._file.place(*keys)}: {subject}: {error}")
+
+    def _stop_at_problems(self) -> None:
+        if self._problems:
+            raise StandoffError("\n".join(self._problems))
+
+
+def _write(form: WriteForm, pattern: Pattern) -> Write:
+    constants, copies = {}, {}
+    for name, value in form.features.items():
+        if name == RULE:
+            raise StandoffError(f'the feature "{RULE}" holds the name of the rule; choose another')
+        if isinstance(value, str) and (reference := REFERENCE.fullmatch(value)):
+            copies[name] = Copy(_part(reference[1], pattern), reference[2] or TEXT)
+        elif isinstance(value, str) and value.startswith("$$"):
+            constants[name] = value[1:]
+        elif isinstance(value, str) and {*re.findall(r"\$(\w+)", value)} & {MATCH, *pattern.parts}:
+            raise StandoffError(f'"{name}" must be one reference, such as $match.lemma, or none')
+        else:
+            constants[name] = checked(value)
+    return Write(form.layer, _part(form.span, pattern), constants, copies)
+
+
+def _part(name: str, pattern: Pattern) -> str:
+    name = name.removeprefix("$")
+    if name != MATCH and name not in pattern.parts:
+        hint = suggest(name, [MATCH, *pattern.parts])
+        raise StandoffError(f'its pattern has no part "{name}".{hint}')
+    return WHOLE if name == MATCH else name

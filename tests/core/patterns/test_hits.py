@@ -1,0 +1,93 @@
+import sys
+
+import pytest
+
+from standoff import Cluster, StandoffError
+from standoff.patterns import Pattern
+
+SAID = "who:Entity Token{0,2} verb:Token[pos=VERB]"
+
+
+@pytest.fixture
+def docs(tagged):
+    return [
+        tagged("[PERSON Ann Lee] then Said/VERB so", id="a", metadata={"desk": "home"}),
+        tagged("[ORG Acme] said/VERB | [PERSON Bo] left/VERB", id="b"),
+    ]
+
+
+def test_a_hit_has_offsets_in_its_own_document_and_named_parts(docs):
+    hit = Pattern(SAID).find(Cluster(docs, id="story"))[2]
+    assert (hit.document, hit.cluster, hit.start, hit.end) == ("b", "story", 10, 17)
+    assert hit.context(5) == ("said ", "")
+    assert hit.to_json()["parts"]["who"] == {
+        "start": 10,
+        "end": 12,
+        "text": "Bo",
+        "layer": "Entity",
+        "features": {"label": "PERSON"},
+    }
+
+
+def test_repetition_is_greedy_from_the_left_and_an_empty_part_is_absent(tagged):
+    (hit,) = Pattern("a:Token* b:Token? c:Token").find(tagged("x y z"))
+    assert {name: part.text for name, part in hit.parts.items()} == {"a": "x y", "c": "z"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("Sentence containing x:Token+ Token[pos=VERB]", ["Ann Lee then", "Acme", "Bo"]),
+        ("Token[pos=VERB] within x:Sentence", ["Ann Lee then Said so", "Acme said", "Bo left"]),
+        ("Sentence overlapping x:Entity", ["Ann Lee", "Acme", "Bo"]),
+    ],
+)
+def test_a_part_on_the_right_of_a_relation_is_the_first_that_satisfies_it(docs, pattern, expected):
+    assert [hit.parts["x"].text for hit in Pattern(pattern).find(docs)] == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "key", "expected"),
+    [
+        ("Entity", "label", {"PERSON": 2, "ORG": 1}),
+        ("Token within Entity[label=PERSON]", "pos", {None: 3}),
+        ("Token[pos=VERB]", "text", {"Said": 1, "said": 1, "left": 1}),
+        ("Token Token[pos=VERB]", "lemma", {"then said": 1, "acme said": 1, "bo left": 1}),
+        (SAID, "who", {"Ann Lee": 1, "Acme": 1, "Bo": 1}),
+        (SAID, "verb.lemma", {"said": 2, "left": 1}),
+        (SAID, "document", {"a": 1, "b": 2}),
+        (SAID, "desk", {"home": 1, None: 2}),
+        (SAID, "metadata.desk", {"home": 1, None: 2}),
+    ],
+)
+def test_hits_are_counted_by_any_of_their_values(docs, pattern, key, expected):
+    assert Pattern(pattern).find(docs).count_by(key) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"), [("lable", "label"), ("who.lable", "label"), ("dsk", "desk")]
+)
+def test_counting_by_a_mistyped_key_suggests_the_nearest(docs, key, meant):
+    with pytest.raises(StandoffError, match=f'Did you mean "{meant}"'):
+        Pattern(SAID).find(docs).count_by(key)
+
+
+def test_results_do_not_depend_on_how_documents_are_batched(docs, monkeypatch):
+    together = list(Pattern(SAID).find(docs))
+    monkeypatch.setattr("standoff.patterns.batch.FIRST_BATCH", 1)
+    assert list(Pattern(SAID).find(docs)) == together
+
+
+def test_pandas_gets_a_column_for_each_feature_and_part(docs):
+    frame = Pattern("Sentence containing who:Entity").find(docs).to_pandas()
+    assert frame[["document", "index", "who", "who.label"]].values.tolist() == [
+        ["a", 1, "Ann Lee", "PERSON"],
+        ["b", 1, "Acme", "ORG"],
+        ["b", 2, "Bo", "PERSON"],
+    ]
+
+
+def test_without_pandas_the_error_says_what_to_install(docs, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(StandoffError, match=r"standoff\[pandas\]"):
+        Pattern("Entity").find(docs).to_pandas()

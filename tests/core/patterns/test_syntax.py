@@ -1,0 +1,82 @@
+import random
+
+import pytest
+
+from standoff.patterns import Pattern, PatternError
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "reason"),
+    [
+        ("", 0, "ends too soon: expected a layer"),
+        ("Token[pos=NOUN", 14, '"," or "]"'),
+        ("Token[pos NOUN]", 10, "a comparison"),
+        ("Token[pos=]", 10, "a value"),
+        ("Token[text=New York]", 15, "spaces in quotes"),
+        ('Token[text="New]', 11, "never closed"),
+        ("Token[=a]", 6, "a feature"),
+        ("(Token Token", 12, '")"'),
+        ("Token within", 12, "a layer"),
+        ("Token not Entity", 10, "containing, within or overlapping"),
+        ("Token{3,1}", 5, "at least 3"),
+        ("Token{a}", 5, "{2,5}"),
+        ("Token+?", 6, "a layer"),
+        ('Token[text~"(a"]', 11, "unclosed group"),
+        ('Token[text~"a(?=b)"]', 11, "look-around"),
+        ("Token $WORD", 6, 'no macro "WORD"'),
+        ("Token (?! who:Entity)", 6, 'no part "who"'),
+        ("Token not within who:Entity", 6, 'no part "who"'),
+    ],
+)
+def test_a_syntax_error_points_at_its_place(text, position, reason):
+    with pytest.raises(PatternError) as raised:
+        Pattern(text)
+    assert reason in raised.value.reason
+    assert str(raised.value).endswith(f"\n  {text}\n  {' ' * position}^")
+
+
+@pytest.mark.parametrize(
+    ("text", "position", "reason"),
+    [
+        ("Token Entty[label=ORG]", 6, 'Did you mean "Entity"'),
+        ("Token[lemma=lema, lema=go]", 18, 'Did you mean "lemma"'),
+        ("Token contains Entity", 6, 'Did you mean "containing"'),
+        ('Token "said"', 6, 'Token[text="said"]'),
+    ],
+)
+def test_a_mistyped_name_is_an_error_with_a_suggestion(tagged, text, position, reason):
+    with pytest.raises(PatternError) as raised:
+        Pattern(text).find(tagged("[ORG Acme]"))
+    assert reason in raised.value.reason
+    assert raised.value.position == position
+
+
+@pytest.mark.parametrize(
+    "text", ["Token{100000000}", "((Token{30}){30}){30}", "(" * 3000 + "Token" + ")*" * 3000]
+)
+def test_a_pattern_past_the_limits_is_refused(text):
+    with pytest.raises(PatternError, match="at most"):
+        Pattern(text)
+
+
+def test_any_text_is_a_pattern_or_a_pattern_error(tagged):
+    chance, doc = random.Random(0), tagged("[ORG a] b")
+    pieces = [
+        *"()[]|*+?=~,.\"' \\$",
+        "Token",
+        "Token[pos",
+        "(?<!",
+        "not",
+        "within",
+        "a:",
+        "{1}",
+        "\0",
+    ]
+    outcomes = set()
+    for _ in range(3000):
+        try:
+            Pattern("".join(chance.choices(pieces, k=chance.randint(1, 6)))).find(doc).count()
+            outcomes.add("found")
+        except PatternError:
+            outcomes.add("refused")
+    assert outcomes == {"found", "refused"}

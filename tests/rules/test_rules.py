@@ -1,0 +1,196 @@
+from pathlib import Path
+
+import pytest
+
+import standoff
+from standoff import Document, Pipeline, StandoffError
+from standoff_rules.rules.rules import Rules
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def rules(tmp_path):
+    def load(text):
+        (tmp_path / "rules.yaml").write_text(text, encoding="utf-8")
+        processor = Rules(file=tmp_path / "rules.yaml")
+        processor.setup()
+        return processor
+
+    return load
+
+
+def letters(text):
+    doc = Document(text)
+    places = [at for at, letter in enumerate(text) if letter != " "]
+    doc.add_layer("T", places, [at + 1 for at in places], up=[text[at].upper() for at in places])
+    return doc
+
+
+def made(processor, text, layer="Out"):
+    processor.process(doc := letters(text))
+    return [f"{annotation['rule']}:{annotation.text}" for annotation in doc[layer]]
+
+
+@pytest.mark.parametrize(
+    ("control", "expected"),
+    [
+        ("appelt", ["run:abb", "pair:ab"]),
+        ("brill", ["run:abb", "pair:ab", "run:ab", "pair:ab", "run:ab"]),
+        ("all", ["run:abb", "pair:ab", "run:ab", "twin:bb", "pair:ab", "run:ab"]),
+        ("first", ["pair:ab", "pair:ab"]),
+        ("once", ["pair:ab"]),
+    ],
+)
+def test_each_control_style_fires_as_in_gate(rules, control, expected):
+    processor = rules(f"""
+        control: {control}
+        rules:
+          - {{name: run, match: "T[text=a] T[text=b]+", write: Out}}
+          - {{name: pair, match: "T[text=a] T[text=b]", write: Out, priority: 1}}
+          - {{name: twin, match: "T[text=b]{{2}}", write: Out}}
+    """)
+    assert made(processor, "abb ab") == expected
+
+
+def test_the_earlier_rule_wins_a_tie_and_one_that_writes_nothing_blocks(rules):
+    processor = rules("""
+        rules:
+          - {name: one, match: T, write: Out}
+          - {name: two, match: T, write: Out}
+          - {name: block, match: "T[text=x] T"}
+    """)
+    assert made(processor, "axbc") == ["one:a", "one:c"]
+
+
+def test_each_document_of_a_batch_is_treated_alone(rules):
+    processor = rules("{control: once, rules: [{name: r, match: T T, write: Out}]}")
+    processor.process_batch(docs := [letters(text) for text in ("a", "bcde", "", "fg")])
+    assert [doc["Out"].texts() for doc in docs] == [[], ["bc"], [], ["fg"]]
+
+
+def test_features_are_constants_or_copies_from_the_match(rules):
+    processor = rules("""
+        macros: {VOWEL: "T[text=a|e]", VOWELS: $VOWEL+}
+        rules:
+          - name: r
+            match: head:T rest:$VOWELS tail:T[text=z]?
+            write:
+              - layer: Out
+                span: rest
+                features: {a: $head, b: $rest.up, c: $match, d: $tail, e: [1], f: $$head, g: $5}
+              - {layer: Tail, span: tail}
+    """)
+    processor.process(doc := letters("xae"))
+    (out,) = doc["Out"]
+    assert (out.text, len(doc["Tail"])) == ("ae", 0)
+    assert out.features == dict(a="x", b="A E", c="xae", e=[1], f="$head", g="$5", rule="r")  # noqa: C408
+    assert "T.up" in processor.reads
+
+
+def test_a_copied_reference_points_where_it_did(rules):
+    processor = rules(
+        "rules: [{name: r, match: T, write: {layer: Out, features: {to: $match.to}}}]"
+    )
+    doc = letters("ab")
+    doc["T"].set_links("to", doc["T"], [1, 0])
+    processor.process_batch([letters("c"), doc])
+    assert [out["to"].text for out in doc["Out"]] == ["b", "a"]
+
+
+def test_later_phases_read_extend_prune_and_drop_the_files_own_layers(rules):
+    processor = rules("""
+        phases:
+          - rules:
+              - {name: letter, match: "T[text!=x]", write: {layer: Out, features: {up: $match.up}}}
+              - {name: cross, match: "T[text=x]", write: Cross}
+          - rules:
+              - {name: pair, match: "a:Out[up=A] Cross Out", write: Out, remove: a}
+            drop: Cross
+    """)
+    assert made(processor, "axb c") == ["pair:axb", "letter:b", "letter:c"]
+    assert processor.writes == ("Out.up", "Out.rule")
+    assert set(processor.reads) == {"T", "T.up", "Sentence?"}
+
+
+@pytest.mark.parametrize(("control", "count"), [("appelt", 1), ("first", 5001), ("brill", 5001)])
+def test_a_starred_rule_over_a_large_table_finishes(rules, control, count):
+    processor = rules(f"{{control: {control}, rules: [{{name: r, match: (T*)*, write: Out}}]}}")
+    processor.process(doc := letters("x " * 5000 + " " * 50_000 + "x"))
+    assert len(doc["Out"]) == count
+
+
+def test_endless_firing_is_refused(rules, monkeypatch):
+    monkeypatch.setattr("standoff_rules.rules.control.SPARE_FIRINGS", 10)
+    with pytest.raises(StandoffError, match="fires too often"):
+        made(rules("{control: all, rules: [{name: r, match: T+, write: Out}]}"), "x" * 100)
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("{name: r, mach: T}", 'Did you mean "match"'),
+        ("{name: r, match: 'T[up='}", "expected a value"),
+        ("{name: r, match: $WROD}", 'Did you mean "WORD"'),
+        ("{name: ok, match: T}", 'also named "ok"'),
+        ("{name: r, match: 'who:T', write: {layer: X, span: woh}}", 'Did you mean "who"'),
+        ("{name: r, match: T, write: {layer: X, feature: {}}}", 'Did you mean "features"'),
+        ("{name: r, match: T, write: {layer: X, features: {a: $who}}}", 'no part "who"'),
+        ("{name: r, match: T, write: {layer: X, features: {a: a $match}}}", "one reference"),
+        ("{name: r, match: T, write: {layer: X, features: {rule: x}}}", "name of the rule"),
+        ("{name: r, match: 'Out[rul=ok]'}", 'Did you mean "rule"'),
+        ("{name: r, match: X, write: X}", "does not exist when this phase starts"),
+        ("{name: r, match: T, remove: match}", "only what this file wrote"),
+    ],
+)
+def test_a_fault_is_reported_with_its_line(rules, rule, message):
+    with pytest.raises(StandoffError, match=rf"rules\.yaml:6: .*{message}"):
+        rules(f"""macros: {{WORD: T}}
+phases:
+  - rules: [{{name: ok, match: T, write: Out}}]
+  - rules:
+      - {{name: fine, match: T}}
+      - {rule}""")
+
+
+def test_macros_that_multiply_are_refused(rules):
+    macros = ", ".join(f"M{n + 1}: $M{n} $M{n}" for n in range(40))
+    with pytest.raises(StandoffError, match="at most 500 elements"):
+        rules(f"{{macros: {{M0: T, {macros}}}, rules: [{{name: r, match: $M40}}]}}")
+
+
+def test_a_pipeline_renames_what_the_rules_read_and_write(rules, tmp_path):
+    rules("rules: [{name: r, match: Word Word, write: Out}]")
+    (tmp_path / "pipeline.yaml").write_text("""steps:
+      - use: tokenizer
+      - {use: rules, with: {file: rules.yaml}, rename: {Word: Token, Out: Pair}}""")
+    assert standoff.load(tmp_path / "pipeline.yaml")("a b c")["Pair"].texts() == ["a b"]
+
+
+def test_a_layer_that_no_step_writes_is_refused_before_any_run(rules):
+    with pytest.raises(StandoffError, match='reads "Entty"'):
+        Pipeline.of(rules("rules: [{name: r, match: Entty, write: Out}]"))
+
+
+def test_the_example_tells_denied_findings_from_others():
+    pipeline = standoff.load(EXAMPLES / "rules/negated-findings.yaml")
+    doc = pipeline("No fever or rash but a cough. No change in nausea. A fracture was ruled out.")
+    assert {finding.text: finding.get("cue") for finding in doc["Finding"]} == {
+        "fever": "No",
+        "rash": "No",
+        "cough": None,
+        "nausea": None,
+        "fracture": "ruled out",
+    }
+
+
+def test_the_example_finds_who_said_what():
+    pipeline = standoff.load(EXAMPLES / "rules/who-said-what.yaml")
+    doc = pipeline(
+        '"The wall is weak. We knew it," said Priya Raman.\n\n'
+        "Daniel Okoro warned that the bridge would stay closed."
+    )
+    assert [(said["speaker"], said["kind"], said.text) for said in doc["Statement"]] == [
+        ("Priya Raman", "direct", '"The wall is weak. We knew it,"'),
+        ("Daniel Okoro", "indirect", "the bridge would stay closed"),
+    ]
