@@ -7,6 +7,8 @@ import re
 import shutil
 import subprocess
 from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZipFile
@@ -66,6 +68,12 @@ def spacy_model_meta(model: str | Path) -> dict[str, str]:
         meta = json.loads((folder / "meta.json").read_bytes())
         return {key: meta[key] for key in ("lang", "version")}
     return {"lang": str(model).partition("_")[0], "version": SPACY_MODEL_VERSION}
+
+
+@cache
+def spacy_version() -> str:
+    """Return the installed version of spaCy, without importing it."""
+    return version("spacy")
 
 
 def _spacy_model_at_hand(model: str | Path) -> Path | None:

@@ -9,6 +9,7 @@ def standoff_processors() -> dict[str, type]:
     from standoff_nlp.ner import Ner
     from standoff_nlp.parser import Parser
     from standoff_nlp.sentence_splitter import SentenceSplitter
+    from standoff_nlp.spacy import Spacy
     from standoff_nlp.tokenizer import Tokenizer
 
     return {
@@ -16,4 +17,5 @@ def standoff_processors() -> dict[str, type]:
         "sentence-splitter": SentenceSplitter,
         "parser": Parser,
         "ner": Ner,
+        "spacy": Spacy,
     }

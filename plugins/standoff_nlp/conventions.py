@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from standoff_nlp.fast.cache import exported
+
 FILE = Path(__file__).with_suffix(".toml")
 
 
@@ -25,10 +27,8 @@ class Conventions:
 @cache
 def conventions(language: str) -> Conventions:
     """Join the lists for all languages, those for this one and spaCy's."""
-    from standoff_nlp.engines import word_lists
-
     tables = tomllib.loads(FILE.read_text(encoding="utf-8"))
-    own, from_spacy = tables.get(language, {}), word_lists(language)
+    own, from_spacy = tables.get(language, {}), exported("words", language) or {}
 
     def words(name: str) -> frozenset[str]:
         return frozenset(f"{tables['all'].get(name, '')} {own.get(name, '')}".split())

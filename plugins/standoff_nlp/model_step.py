@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, ValidationInfo
 
 from standoff import Processor
-from standoff.models import spacy_model, spacy_model_meta
+from standoff.models import spacy_model, spacy_model_meta, spacy_version
+from standoff.processor import folder_of
 from standoff_nlp.pieces import Columns, Pieces
+from standoff_nlp.saved_model import SavedModel
 
 TOKENS_AT_ONCE = 7500
 """This bounds the memory that a model takes."""
@@ -20,7 +21,7 @@ def _name_or_folder(model: Any, info: ValidationInfo) -> Any:
     """Take a string as a path if it cannot be a package's name, or if such a folder exists."""
     if not isinstance(model, str):
         return model
-    folder = (info.context or {}).get("folder", Path()) / model
+    folder = folder_of(info) / model
     return model if model.isidentifier() and not folder.is_dir() else Path(model)
 
 
@@ -38,22 +39,17 @@ class SpacyStep(Processor):
         language = self._meta.get("lang", "xx")
         return () if language == "xx" else (language,)
 
-    def files(self) -> Iterable[Path]:
-        """Name the files of a model that is given as a folder."""
-        found = self.model.rglob("*") if isinstance(self.model, Path) else ()
-        return sorted(path for path in found if path.is_file() and path.suffix != ".pyc")
-
     def fingerprint(self) -> Any:
         """Give the versions of spaCy and the model."""
-        return {"spacy": version("spacy"), **self._meta}
+        return {"spacy": spacy_version(), **self._meta}
 
     @cached_property
     def _meta(self) -> dict[str, str]:
         return spacy_model_meta(self.model) if self.model else {}
 
     @cached_property
-    def _folder(self) -> Path | None:
-        return spacy_model(self.model) if self.model else None
+    def _saved(self) -> SavedModel | None:
+        return SavedModel.at(spacy_model(self.model)) if self.model else None
 
 
 class ModelStep(SpacyStep):
@@ -69,7 +65,7 @@ class ModelStep(SpacyStep):
         from standoff_nlp import engines
 
         with engines.exclusively():
-            engines.annotator(self.job, self._folder)
+            engines.annotator(self.job, self._saved)
 
     def _annotate(self, pieces: Pieces, names: Iterable[str]) -> Columns:
         from standoff_nlp import engines
@@ -77,7 +73,7 @@ class ModelStep(SpacyStep):
         columns: Columns = {name: [] for name in names}
         for group in pieces.groups(TOKENS_AT_ONCE):
             with engines.exclusively():
-                found = engines.annotator(self.job, self._folder)(group)
+                found = engines.annotator(self.job, self._saved)(group)
             for name, values in columns.items():
                 values += found[name]
         return columns

@@ -1,9 +1,8 @@
 """Tokens, syntax and entities from spaCy itself, for whatever `fast` does not recognise."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,21 +13,26 @@ from thinc.api import NumpyOps
 from standoff.errors import SetupError, StandoffError, explain
 from standoff_nlp.chunks import LONGEST, Found, windows
 from standoff_nlp.pieces import Columns, Pieces
+from standoff_nlp.saved_model import SavedModel
 
 
-@cache
-def load(folder: Path) -> Any:
-    """Load a private copy of a pipeline, on NumPy's matrix products, which beat its own."""
+def load(source: SavedModel | str) -> Any:
+    """Load a model, or make a blank pipeline, on NumPy's matrix products, which beat spaCy's."""
     try:
-        nlp = spacy.load(folder)
+        nlp = language_class(source)() if isinstance(source, str) else spacy.load(source.folder)
     except (OSError, ValueError, ImportError) as error:
-        raise SetupError(f"spaCy cannot load {folder}: {explain(error)}") from error
+        name = source if isinstance(source, str) else source.folder
+        raise SetupError(f"spaCy cannot load {name}: {explain(error)}") from error
     ops = NumpyOps(use_blis=False)
     for _, pipe in nlp.components:
         for layer in pipe.model.walk() if hasattr(getattr(pipe, "model", None), "walk") else ():
             if layer.ops.device_type == "cpu":
                 layer.ops = ops
     return nlp
+
+
+shared = lru_cache(8)(load)
+"""One copy for all the steps that do not change it."""
 
 
 def language_class(code: str) -> Any:

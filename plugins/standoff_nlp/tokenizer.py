@@ -18,7 +18,7 @@ class Tokenizer(SpacyStep):
 
     def setup(self) -> None:
         """Fetch the model, if there is one."""
-        self._folder  # noqa: B018
+        self._saved  # noqa: B018
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the tokens."""
@@ -27,7 +27,7 @@ class Tokenizer(SpacyStep):
         for language, group in groupby(docs, attrgetter("language")):
             alike = list(group)
             with engines.exclusively():
-                split = engines.tokenizer(language, self._folder)
+                split = engines.tokenizer(self._saved or language)
                 found = list(split([doc.text for doc in alike]))
             for doc, tokens in zip(alike, found, strict=True):
                 doc.add_layer("Token", tokens.starts, tokens.ends, norm=tokens.norms)

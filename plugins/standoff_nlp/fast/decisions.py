@@ -14,8 +14,8 @@ from standoff.model.columns import Ints
 from standoff_nlp.fast.maxout import Floats
 from standoff_nlp.pieces import Columns, Pieces
 
-CLOSE = 3e-4
-"""Several times the most by which rounding moves the gap between two scores."""
+CLOSE = 1e-4
+"""Rounding was seen to move the gap between two scores by up to a sixth of this."""
 
 
 def choose(scores: Floats) -> tuple[Ints, NDArray[np.bool_]]:

@@ -12,7 +12,9 @@ from spacy.symbols import IDS
 from spacy.tokenizer import Tokenizer
 from spacy.vectors import Vectors
 
+from standoff_nlp import stock
 from standoff_nlp.fast.cache import Export
+from standoff_nlp.saved_model import SavedModel
 
 PATTERNS = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
 SYNTAX_FACTORIES = ["tok2vec", "tagger", "parser", "attribute_ruler", "lemmatizer"]
@@ -27,18 +29,20 @@ class UnrecognisedError(Exception):
     """Some part differs from those that this package can run."""
 
 
-def export(job: str, nlp: Any, pipes: Sequence[str]) -> Export | None:
-    """Export what finds `tokens`, or the pipes that find `syntax` or `entities`."""
+def export(job: str, source: SavedModel | str) -> Export | None:
+    """Export a language's `words`, or what finds `tokens`, `syntax` or `entities`."""
+    if job == "words":
+        return _word_lists(stock.language_class(str(source)))
+    nlp = stock.shared(source)
     try:
         if job == "tokens":
             return _tokenizer(nlp.tokenizer)
-        return _syntax(nlp, pipes) if job == "syntax" else _entities(nlp, pipes)
+        return (_syntax if job == "syntax" else _entities)(nlp, stock.pipes_for(job, nlp))
     except UnrecognisedError:
         return None
 
 
-def word_lists(language: Any) -> Export:
-    """Export a language's stop words, and its abbreviations without their last full stop."""
+def _word_lists(language: Any) -> Export:
     cases = language.Defaults.tokenizer_exceptions
     return {
         "stop_words": sorted(language.Defaults.stop_words),
