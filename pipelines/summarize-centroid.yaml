@@ -9,13 +9,16 @@ steps:
   - use: sentence-position
   - use: sentence-filter
   - use: tfidf
+    with: {tf: log, lead: 5}
   - use: centroid
+    with: {balanced: true}
   - use: similarity
     with: {to: [centroid, lead]}
   - use: sentence-scorer
     with:
-      weights: {centroid_similarity: 1, lead_similarity: 0.2, position: 0.2}
+      weights: {centroid_similarity: 1, lead_similarity: 0.05, position: 0.1}
   - use: ngram-filter
   - use: sentence-selector
   - use: sentence-order
   - use: ignored-options
+  - use: story-check

@@ -30,4 +30,5 @@ from .runner.report import Report as Report
 from .store import Selection as Selection
 from .store import Store as Store
 from .summarizing import summarize as summarize
+from .summarizing import summarize_each as summarize_each
 from .summary import Summary as Summary

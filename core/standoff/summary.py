@@ -7,6 +7,7 @@ from standoff.model.cluster import Cluster
 from standoff.model.layer import Annotation
 from standoff.model.table import Record
 from standoff.model.values import SCALARS
+from standoff.pages import notebook_html
 
 SUMMARY = "Summary"
 """The cluster records that make a pipeline a summariser: one for each sentence, in order.
@@ -73,6 +74,7 @@ class Summary:
     parameters: dict[str, Any] = field(default_factory=dict)
     """The parameters of each step."""
     documents: int = 0
+    """How many it summarises, not counting those that were known."""
     notices: list[str] = field(default_factory=list)
     summary_id: int | None = None
     """Its number in the store."""
@@ -81,15 +83,22 @@ class Summary:
     def __str__(self) -> str:
         return self.text
 
+    def _repr_html_(self) -> str:
+        return notebook_html("summaries", [self])
+
     @classmethod
     def of(cls, cluster: Cluster, pipeline: str, parameters: dict[str, Any]) -> "Summary":
         """Copy the summary that a pipeline left in a cluster's records."""
         records = cluster.records(SUMMARY) if SUMMARY in cluster else ()
         sentences = [SummarySentence.chosen(record) for record in records]
         metadata = {key: value for key, value in cluster.metadata.items() if key != "references"}
-        return cls(
-            cluster.id, pipeline, sentences, metadata, parameters, len(cluster), cluster.notices
-        )
+        new = len(cluster) - metadata.get("known", 0)
+        return cls(cluster.id, pipeline, sentences, metadata, parameters, new, cluster.notices)
+
+    @property
+    def headline(self) -> str | None:
+        """The headline of a story that grouping found."""
+        return self.metadata.get("headline")
 
     @property
     def text(self) -> str:

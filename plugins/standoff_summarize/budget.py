@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from standoff import StandoffError
-
-UNITS = ("words", "bytes", "sentences", "percent")
-DEFAULT_WORDS = 100
+from standoff.length import stated_length
 
 UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\u0e00-\u0eff\u1780-\u17ff]{1,5}")
 """About one word of Chinese or Japanese, or of Thai, Lao or Khmer, which have no spaces."""
@@ -51,20 +48,6 @@ class Budget:
             return "Nothing is new." if known else "There is no sentence to summarise."
         shortest = min(costs) - (self.unit == "bytes")
         return f"No sentence fits in {self}. The shortest needs {shortest}."
-
-
-def stated_length(metadata: Mapping[str, Any]) -> tuple[str, float]:
-    """Return the unit and amount of the one length in some metadata, or of the default."""
-    stated = [(unit, metadata[unit]) for unit in UNITS if metadata.get(unit) is not None]
-    if len(stated) > 1:
-        raise StandoffError(f"give one length, not {' and '.join(dict(stated))}")
-    unit, amount = stated[0] if stated else ("words", DEFAULT_WORDS)
-    if unit == "percent":
-        if type(amount) not in (int, float) or not 0 < amount <= 100:
-            raise StandoffError(f"percent must be above 0 and at most 100, not {amount!r}")
-    elif type(amount) is not int or amount < 1:
-        raise StandoffError(f"{unit} must be a whole number above 0, not {amount!r}")
-    return unit, amount
 
 
 def count_words(text: str) -> int:

@@ -41,6 +41,8 @@ class Similarity(ClusterProcessor):
                 pairs = zip(cluster, vectors, strict=True)
                 found = [cosine for doc, own in pairs for cosine in _within(doc, own, unit)]
             set_column(cluster, f"{unit}_similarity", found)
+            if unit == "query" and cluster.metadata.get("query") and not any(found):
+                cluster.notices.append("No sentence matches the query, so the summary is general.")
 
 
 def _within(doc: Document, vectors: Sequence[Vector], unit: str) -> list[float]:

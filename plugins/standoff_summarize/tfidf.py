@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
@@ -26,6 +27,8 @@ class Tfidf(ClusterProcessor):
         "Term.idf",
     )
 
+    tf: Literal["count", "log"] = "count"
+    """`log` uses 1 + the logarithm of the count, so that no one term rules a vector."""
     idf: Annotated[Literal["global", "local"] | Path, Field(union_mode="left_to_right")] = "global"
     """`global` for the language at large, `local` for the cluster, or a `standoff idf` table."""
     lead: Annotated[float, Field(gt=0, le=100)] = 10
@@ -46,15 +49,16 @@ class Tfidf(ClusterProcessor):
         idfs = dict(zip(vocabulary, self._idfs(vocabulary, bodies, language), strict=True))
         for term, idf in idfs.items():
             cluster.add_record("Term", term=term, idf=round(idf, DIGITS))
+        vector = partial(tfidf_vector, idfs=idfs, log=self.tf == "log")
         for doc, body, title in zip(cluster, bodies, titles, strict=True):
             rows = doc["Token"].slices(doc["Sentence"])
-            doc["Sentence"].set_column("vector", [tfidf_vector(body[n], idfs) for n in rows])
+            doc["Sentence"].set_column("vector", [vector(body[n]) for n in rows])
             doc.add_record(
                 "Vector",
-                document=tfidf_vector(body, idfs),
-                lead=tfidf_vector(body[: math.ceil(len(body) * self.lead / 100)], idfs),
-                title=tfidf_vector(title, idfs),
-                query=tfidf_vector(query, idfs),
+                document=vector(body),
+                lead=vector(body[: math.ceil(len(body) * self.lead / 100)]),
+                title=vector(title),
+                query=vector(query),
             )
 
     def _idfs(

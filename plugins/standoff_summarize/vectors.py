@@ -11,10 +11,18 @@ DIGITS = 4
 """The decimals that a stored weight keeps."""
 
 
-def tfidf_vector(terms: Iterable[str | None], idfs: Vector) -> Vector:
-    """Weigh each term by its frequency times its inverse document frequency."""
-    counts = Counter(filter(None, terms))
+def tfidf_vector(terms: Iterable[str | None], idfs: Vector, log: bool = False) -> Vector:
+    """Weigh each term by its frequency, or 1 + its logarithm, times its inverse document one."""
+    counts: Vector = Counter(filter(None, terms))
+    if log:
+        counts = {term: 1 + math.log(count) for term, count in counts.items()}
     return {term: round(count * idfs[term], DIGITS) for term, count in counts.items()}
+
+
+def unit_vector(vector: Vector) -> Vector:
+    """Scale a vector to a length of 1, unless it has none."""
+    length = math.hypot(*vector.values()) or 1
+    return {term: weight / length for term, weight in vector.items()}
 
 
 def mean_vector(vectors: Sequence[Vector]) -> Vector:
@@ -23,7 +31,7 @@ def mean_vector(vectors: Sequence[Vector]) -> Vector:
     for vector in vectors:
         for term, weight in vector.items():
             sums[term] = sums.get(term, 0.0) + weight
-    return {term: round(total / len(vectors), DIGITS) for term, total in sums.items()}
+    return {term: total / len(vectors) for term, total in sums.items()}
 
 
 def cosines(vectors: Iterable[Vector], target: Vector) -> list[float]:

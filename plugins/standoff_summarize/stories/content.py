@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from standoff import Document
 from standoff_summarize.background import general_idfs
-from standoff_summarize.vectors import Vector
+from standoff_summarize.vectors import Vector, unit_vector
 from standoff_summarize.vocabulary import WORD, terms
 
 OPENING = 10_000
@@ -36,7 +36,7 @@ def content_vectors(documents: Sequence[Document]) -> list[Vector]:
         for term, general in zip(held, general_idfs(held, language), strict=True)
     }
     return [
-        _unit({term: (FIRST_USE + math.log(n)) * idfs[term] for term, n in each.items()})
+        unit_vector({term: (FIRST_USE + math.log(n)) * idfs[term] for term, n in each.items()})
         for each in counts
     ]
 
@@ -47,8 +47,3 @@ def _term_counts(doc: Document) -> dict[str, int]:
         if term:
             counts[term] = counts.get(term, 0) + n
     return counts
-
-
-def _unit(vector: Vector) -> Vector:
-    length = math.hypot(*vector.values())
-    return {term: weight / length for term, weight in vector.items()}

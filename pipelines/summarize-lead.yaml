@@ -1,0 +1,14 @@
+description: The baseline to beat, the opening sentences of the most recent document.
+steps:
+  - use: tokenizer
+  - use: parser
+    when: {language: en}
+  - use: sentence-splitter
+    when: {language: {not: en}}
+  - use: sentence-filter
+  - use: lead-scorer
+  - use: ngram-filter
+  - use: sentence-selector
+  - use: sentence-order
+    with: {by: score}
+  - use: ignored-options
