@@ -1,6 +1,5 @@
 """Write the given names that `coreference` knows, from the `faker` and `names` packages."""
 
-import re
 import textwrap
 from collections import defaultdict
 from importlib import import_module
@@ -10,6 +9,7 @@ import faker.providers.person
 import names
 
 from standoff_nlp.coreference.lexicon import FOLDER
+from standoff_nlp.coreference.names import plain
 
 HEADER = """\
 # Given names that are nearly always of one gender. Written by benchmarks/fit_given_names.py from
@@ -28,8 +28,8 @@ def shares(gender: str) -> dict[str, float]:
     for locale in iter_modules(faker.providers.person.__path__):
         provider = import_module(f"faker.providers.person.{locale.name}").Provider
         for name in set(getattr(provider, f"first_names_{gender}", ())):
-            if re.fullmatch(r"[a-zà-ž]{2,}", name.lower()):
-                found[name.lower()] += LOCALE_VOTE
+            if name.isalpha() and plain(name).isascii():
+                found[plain(name)] += LOCALE_VOTE
     return found
 
 

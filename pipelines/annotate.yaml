@@ -3,5 +3,6 @@ steps:
   - use: tokenizer
   - use: parser
   - use: ner
+  - use: sentence-position
   - use: coreference
     when: {language: en}

@@ -10,7 +10,8 @@ import numpy as np
 from standoff.model.columns import Ints
 from standoff_nlp.coreference.labels import Labels, Mask
 from standoff_nlp.coreference.lexicon import Gender, classes, lists
-from standoff_nlp.coreference.names import Bearer, Use, find_bearers, parse_name
+from standoff_nlp.coreference.bearers import Bearer, Use, find_bearers
+from standoff_nlp.coreference.names import parse_name
 from standoff_nlp.coreference.phrases import PLACES, Phrases
 from standoff_nlp.coreference.syntax import SUBJECTS, Syntax, follow
 
@@ -35,6 +36,8 @@ class Mentions(Phrases):
     pronoun: Labels
     """The pronoun's subject form, such as "she" for "her"; empty for other mentions."""
     named: Mask
+    bearers: list[Bearer]
+    """The bearer of each name."""
     plural: Mask
     sort: Ints
     """An index into `SORTS`."""
@@ -84,6 +87,7 @@ def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
         **vars(phrases),
         pronoun=pronoun,
         named=named,
+        bearers=bearers,
         plural=plural,
         sort=sort,
         stated=_shared(stated, group),
@@ -103,6 +107,7 @@ def _bearers(syntax: Syntax, phrases: Phrases, rows: Ints) -> list[Bearer]:
         Use,
         [parse_name(tuple(syntax.text[start:end])) for start, end in spans],
         syntax.entity_label[head].tolist(),
+        syntax.paragraph[head].tolist(),
         syntax.dep[head].among(*SUBJECTS).tolist(),
         syntax.word[before].among(*lists("names")["places"]).tolist(),
     )

@@ -1,0 +1,49 @@
+"""Mine the terms that go with a person from the sentences that say who the person is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from standoff import Document
+from standoff_summarize.profile.key_mentions import KeyMention
+from standoff_summarize.vocabulary import terms_in
+
+KEY = "\ue000"
+"""Stands in for the name. It is a private-use character, so no word matches it."""
+
+
+def defining_sentences(doc: Document, mentions: Iterable[KeyMention]) -> Iterator[str]:
+    """Yield each sentence in which a name of the person fits a pattern, less that name."""
+    seen = set()
+    for mention in mentions:
+        if mention.kind == "pronoun":
+            continue
+        for sentence in doc["Sentence"].covering((mention.start, mention.end)):
+            if sentence not in seen:
+                before = doc.text[sentence.start : mention.start]
+                text = " ".join(f"{before}{KEY}{doc.text[mention.end : sentence.end]}".split())
+                if _patterns().search(text):
+                    seen.add(sentence)
+                    yield text
+
+
+def related_terms(sentences: Sequence[str], name: str, most: int) -> dict[str, int]:
+    """Count the distinct sentences that hold each term. One alone counts if none recur."""
+    own = set(terms_in(name, "en"))
+    counts = Counter(
+        term
+        for sentence in dict.fromkeys(sentences)
+        for term in dict.fromkeys(terms_in(sentence, "en"))
+        if term not in own and len(term) > 1
+    )
+    common = dict(counts.most_common(most))
+    return {term: count for term, count in common.items() if count > 1} or common
+
+
+@cache
+def _patterns() -> re.Pattern[str]:
+    lines = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
+    patterns = [line.replace("KEY", KEY) for line in lines if not line.startswith("#")]
+    return re.compile("|".join(patterns))

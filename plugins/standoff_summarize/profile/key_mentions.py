@@ -1,0 +1,135 @@
+"""Every mention of the key person: by string matching, a gender guess and coreference."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+import numpy as np
+
+from standoff import Document, StandoffError
+from standoff.model.columns import Ints
+from standoff_nlp.coreference.chains import find_chains
+from standoff_nlp.coreference.labels import Mask
+from standoff_nlp.coreference.lexicon import Gender
+from standoff_nlp.coreference.mentions import PERSON, Mentions, describe
+from standoff_nlp.coreference.names import parse_name
+from standoff_nlp.coreference.phrases import find_phrases
+from standoff_nlp.coreference.syntax import Syntax
+from standoff_summarize.profile.identity import identify
+from standoff_summarize.profile.spelling import name_of, with_person
+
+MAJORITY = 0.6
+"""The share of the pronouns that settles the gender."""
+PRIOR = 3
+"""The pronouns that a title or a given name counts for."""
+
+
+class AbsentError(StandoffError):
+    """The documents never mention the person."""
+
+
+class KeyMention(NamedTuple):
+    """A name in full (`key`), an `alias` or a `pronoun`."""
+
+    start: int
+    end: int
+    kind: str
+
+
+@dataclass(frozen=True)
+class Person:
+    """What some documents show of the key person."""
+
+    name: str
+    """As they write it most often."""
+    guessed: bool
+    """Whether that name might not be the one that was meant."""
+    gender: Gender
+    mentions: list[list[KeyMention]]
+    """For each document."""
+
+
+def find_person(docs: Sequence[Document], person: str) -> Person:
+    """Find a person in parsed documents, or raise `AbsentError` with the nearest names."""
+    asked = name_of(person)
+    if not any(len(doc["Token"]) for doc in docs):
+        raise AbsentError(f'"{person}" is never mentioned, as the documents are empty.')
+    syntax = with_person(Syntax.of(docs), person)
+    mentions = describe(syntax, find_phrases(syntax))
+    starts = np.concatenate([doc["Token"].starts for doc in docs])
+    ends = np.concatenate([doc["Token"].ends for doc in docs])
+    first = np.where(mentions.named, mentions.name_first, mentions.head)
+    last = np.where(mentions.named, mentions.name_last, mentions.head)
+    last -= syntax.tag[last].among("POS") & (last > first)
+    document = syntax.document[first]
+
+    def written(rows: Mask) -> list[str]:
+        spans = zip(document[rows], starts[first[rows]], ends[last[rows]], strict=True)
+        return [" ".join(docs[number].text[start:end].split()) for number, start, end in spans]
+
+    identity = identify(asked, mentions.bearers)
+    if identity is None:
+        nearest = _nearest(person, written(mentions.named & (mentions.sort == PERSON)))
+        raise AbsentError(f'"{person}" is never mentioned.{nearest}')
+    named = mentions.named.copy()
+    named[named] = [bearer in identity.bearers for bearer in mentions.bearers]
+    gender = asked.stated or guess_gender(syntax, mentions, named)
+    if gender:  # "Mr Lee" is not Ann Lee
+        named &= (mentions.stated == gender) | (mentions.stated == 0)
+    pronouns = _pronouns(syntax, mentions, named, gender)
+
+    kinds = np.full(len(named), "pronoun")
+    spans = zip(first[named].tolist(), last[named].tolist(), strict=True)
+    names = [parse_name(tuple(syntax.text[start : end + 1])) for start, end in spans]
+    in_full = len(asked.words) == 1 and all(len(name.words) == 1 for name in names)
+    kinds[named] = ["key" if in_full or name.words[1:] else "alias" for name in names]
+    found: list[list[KeyMention]] = [[] for _ in docs]
+    for row in np.flatnonzero(named | pronouns):
+        mention = KeyMention(int(starts[first[row]]), int(ends[last[row]]), str(kinds[row]))
+        found[document[row]].append(mention)
+    forms = Counter(written(kinds == "key") or written(named) or [person])
+    return Person(forms.most_common(1)[0][0], identity.guessed, gender, found)
+
+
+def guess_gender(syntax: Syntax, mentions: Mentions, key: Mask) -> Gender:
+    """Count the male and female pronouns that follow the key person before any other person."""
+    gendered = mentions.pronoun.among("he", "she")
+    people = (mentions.sort == PERSON) & mentions.pronoun.among("") | key
+    latest = np.maximum.accumulate(np.where(people, np.arange(len(key)), 0))
+    sentence = syntax.sentence[mentions.head]
+    votes = gendered & key[latest] & (sentence - sentence[latest] <= 1)
+    usual = np.bincount(mentions.gender[key], minlength=len(Gender)) / key.sum()
+    _, male, female = np.bincount(mentions.stated[votes], minlength=len(Gender)) + PRIOR * usual
+    if max(male, female) <= MAJORITY * (male + female):
+        return Gender.NEUTRAL
+    return Gender.MALE if male > female else Gender.FEMALE
+
+
+def _pronouns(syntax: Syntax, mentions: Mentions, key: Mask, gender: Gender) -> Mask:
+    """Resolve again, with the key person's names as one person of known gender."""
+    group = mentions.group.copy()
+    own, document = np.isin(group, group[key]), syntax.document[mentions.head]
+    leaders: Ints = group[key][document[key].searchsorted(document[own])]
+    group[own] = leaders
+    chain = find_chains(
+        syntax,
+        replace(
+            mentions,
+            group=group,
+            stated=np.where(own, gender or mentions.stated, mentions.stated),
+            gender=np.where(own, gender or mentions.gender, mentions.gender),
+        ),
+    )
+    return np.isin(chain, chain[key]) & mentions.pronoun.among("he", "she")
+
+
+def _nearest(person: str, names: list[str]) -> str:
+    """Offer the three names that are most alike, preferring full and frequent ones."""
+    counts = Counter(names)
+    offered = [name for name, _ in counts.most_common() if " " in name] or list(counts)
+    offered.sort(key=lambda name: -SequenceMatcher(None, person.lower(), name.lower()).ratio())
+    if not offered:
+        return " The documents name nobody."
+    return " The nearest names are " + ", ".join(f'"{name}"' for name in offered[:3]) + "."

@@ -1,0 +1,71 @@
+"""The general profile (Saggion and Gaizauskas 2004, Table 2)."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from standoff import Document, Processor, StandoffError
+from standoff.yaml_file import YamlFile
+from standoff_rules.gazetteer.phrases import Phrases
+from standoff_rules.overlaps import disjoint, longest_first
+
+DATE = " DATE"
+
+
+class Cue(NamedTuple):
+    """What an entry of the lexicon stands for."""
+
+    facet: str
+    before_date: bool
+
+
+class ProfileFacets(Processor):
+    """Mark the words and phrases that tell of a facet of someone's life."""
+
+    reads = ("Token.lemma", "Entity.label")
+    writes = ("Facet.facet",)
+    languages = ("en",)
+
+    lexicon: Path | None = None
+    """A YAML file that lists the entries of each facet, in place of the built-in `facets.yaml`."""
+
+    def files(self) -> list[Path]:
+        """Name the lexicon."""
+        return [self.lexicon or Path(__file__).with_name("facets.yaml")]
+
+    def setup(self) -> None:
+        """Read the lexicon."""
+        self._cues  # noqa: B018
+
+    def process(self, doc: Document) -> None:
+        """Add the longest matches, by word or by lemma."""
+        tokens, text = doc["Token"], doc.text
+        starts, ends = tokens.starts.tolist(), tokens.ends.tolist()
+        lemmas = dict(zip(zip(starts, ends, strict=True), tokens.column("lemma"), strict=True))
+        dates = {each.start: each.end for each in doc["Entity"] if each["label"] == "DATE"}
+        facets: dict[tuple[int, int], str] = {}
+        for (start, end), cues in self._cues.find(text, lemmas).items():
+            for facet, before_date in cues:
+                if not before_date:
+                    facets.setdefault((start, end), facet)
+                elif (
+                    date := starts[min(tokens.starts.searchsorted(end), len(starts) - 1)]
+                ) in dates:
+                    facets.setdefault((start, dates[date]), facet)
+        spans = sorted(disjoint(sorted(facets, key=longest_first)))
+        firsts, lasts = [start for start, _ in spans], [end for _, end in spans]
+        doc.add_layer("Facet", firsts, lasts, facet=[facets[span] for span in spans])
+
+    @cached_property
+    def _cues(self) -> Phrases[Cue]:
+        lexicon = YamlFile.read(self.files()[0])
+        if not isinstance(lexicon.data, dict):
+            raise StandoffError(f"{lexicon.name}: write each facet as `name: entry, entry`")
+        cues = Phrases[Cue](ignore_case=True, whole_words=True)
+        for facet, entries in lexicon.data.items():
+            listed = entries.split(",") if isinstance(entries, str) else entries
+            if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
+                raise StandoffError(f'{lexicon.place(facet)}: "{facet}" must list words or phrases')
+            for entry in map(str.strip, listed):
+                cues.add(entry.removesuffix(DATE), Cue(facet, entry.endswith(DATE)))
+        return cues
