@@ -4,13 +4,21 @@ steps:
   - use: parser
   - use: ner
   - use: terms
-  - use: sentence-filter
   - use: profile-facets
+  - use: candidates
+  - use: sentence-filter
+    rename: &candidates {Sentence: Candidate}  # each sentence without its dateline
   - use: key-person
+    rename: *candidates
   - use: instance-profile
+    rename: *candidates
   - use: profile-scorer
+    rename: *candidates
   - use: ngram-filter
+    rename: *candidates
   - use: sentence-selector
+    rename: *candidates
   - use: sentence-order
+    rename: *candidates
   - use: ignored-options
-    with: {options: [query, trim]}
+    with: {options: [trim]}

@@ -9,6 +9,7 @@ def standoff_processors() -> dict[str, type]:
     from standoff_summarize.profile.instance_profile import InstanceProfile
     from standoff_summarize.profile.key_person import KeyPerson
     from standoff_summarize.profile.profile_facets import ProfileFacets
+    from standoff_summarize.profile.profile_opening import ProfileOpening
     from standoff_summarize.profile.profile_scorer import ProfileScorer
 
     return {
@@ -16,4 +17,5 @@ def standoff_processors() -> dict[str, type]:
         "profile-facets": ProfileFacets,
         "instance-profile": InstanceProfile,
         "profile-scorer": ProfileScorer,
+        "profile-opening": ProfileOpening,
     }

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,19 +14,24 @@ KEY = "\ue000"
 """Stands in for the name. It is a private-use character, so no word matches it."""
 
 
-def defining_sentences(doc: Document, mentions: Iterable[KeyMention]) -> Iterator[str]:
-    """Yield each sentence in which a name of the person fits a pattern, less that name."""
-    seen = set()
+def defining_sentences(doc: Document, mentions: Iterable[KeyMention]) -> dict[int, str]:
+    """Give, by row, each sentence in which a name of the person fits a pattern, less that name."""
+    found = {}
     for mention in mentions:
         if mention.kind == "pronoun":
             continue
         for sentence in doc["Sentence"].covering((mention.start, mention.end)):
-            if sentence not in seen:
+            if sentence.ordinal not in found:
                 before = doc.text[sentence.start : mention.start]
                 text = " ".join(f"{before}{KEY}{doc.text[mention.end : sentence.end]}".split())
                 if _patterns().search(text):
-                    seen.add(sentence)
-                    yield text
+                    found[sentence.ordinal] = text
+    return found
+
+
+def marked_mentions(doc: Document) -> list[KeyMention]:
+    """Read what `key-person` wrote."""
+    return [KeyMention(each.start, each.end, each["kind"]) for each in doc["KeyMention"]]
 
 
 def related_terms(sentences: Sequence[str], name: str, most: int) -> dict[str, int]:

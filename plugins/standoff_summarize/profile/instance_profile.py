@@ -8,9 +8,17 @@ import numpy as np
 from pydantic import PositiveInt, model_validator
 
 import standoff
-from standoff import Cluster, ClusterProcessor, Document, Failure, StandoffError
+from standoff import Cluster, ClusterProcessor, Document
+from standoff_nlp.coreference.names import plain
+from standoff_nlp.ner import Ner
+from standoff_nlp.parser import Parser
+from standoff_nlp.tokenizer import Tokenizer
 from standoff_summarize.profile.counting import sentence_totals
-from standoff_summarize.profile.definitions import defining_sentences, related_terms
+from standoff_summarize.profile.definitions import (
+    defining_sentences,
+    marked_mentions,
+    related_terms,
+)
 from standoff_summarize.profile.key_mentions import AbsentError, KeyMention, find_person
 from standoff_summarize.profile.spelling import name_of
 from standoff_summarize.ranking import set_column
@@ -54,28 +62,20 @@ class InstanceProfile(ClusterProcessor):
         if self.terms:
             return dict.fromkeys(terms_in(" ".join(self.terms), "en"))
         name = cluster.records("KeyPerson")[0]["name"]
-        found = _in_corpus(self.corpus, name) if self.corpus else _in_cluster(cluster)
-        sentences = [text for doc, mentions in found for text in defining_sentences(doc, mentions)]
+        own = ((doc, marked_mentions(doc)) for doc in cluster)
+        found = _in_corpus(self.corpus, name) if self.corpus else own
+        sentences = [text for each in found for text in defining_sentences(*each).values()]
         if self.corpus and not sentences:
             cluster.notices.append(f'Nothing in {self.corpus.name} says who "{name}" is.')
         return related_terms(sentences, name, self.most)
 
 
-def _in_cluster(cluster: Cluster) -> Iterator[tuple[Document, list[KeyMention]]]:
-    for doc in cluster:
-        yield doc, [KeyMention(each.start, each.end, each["kind"]) for each in doc["KeyMention"]]
-
-
 def _in_corpus(corpus: Path, name: str) -> Iterator[tuple[Document, list[KeyMention]]]:
     """Parse only the documents that hold the surname, and find the person as in the cluster."""
-    surname = max(name.split(), key=lambda word: name_of(word).words[-1] == name_of(name).words[-1])
-    docs: list[Document] = []
-    for item in standoff.read([corpus]):
-        if isinstance(item, Failure):
-            raise StandoffError(f"the background corpus cannot be read: {item}")
-        members = item.documents if isinstance(item, Cluster) else (item,)
-        docs += [doc for doc in members if surname.strip(",") in doc.text and doc.language == "en"]
-    parsed = standoff.load("annotate")(Cluster(docs)).documents
+    surname = name_of(name).words[-1]
+    docs = [doc for doc in standoff.read(corpus) if surname in plain(doc.text)]
+    english = Cluster(doc for doc in docs if doc.language == "en")
+    parsed = standoff.Pipeline.of(Tokenizer(), Parser(), Ner())(english).documents
     try:
         yield from zip(parsed, find_person(parsed, name).mentions, strict=True)
     except AbsentError:

@@ -1,8 +1,9 @@
 """GeneralProfileScore and SentScore (Saggion and Gaizauskas 2004, section 3)."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from pydantic import NonNegativeFloat, PositiveFloat
+from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.profile.counting import sentence_totals
@@ -17,19 +18,21 @@ class ProfileScorer(ClusterProcessor):
 
     coref: PositiveFloat = 1.0
     """The weight of the mentions."""
-    instance: NonNegativeFloat = 1.0
+    instance: NonNegativeFloat = 3.0
     """The weight of the instance profile. With 0, the step needs no `instance-profile`."""
-    general: NonNegativeFloat = 1.0
+    general: NonNegativeFloat = 2.0
     """The weight of the facets."""
+    floor: Annotated[float, Field(ge=0, le=1)] = 0.2
+    """The share of the best score below which a sentence is not chosen, even if it would fit."""
 
     @property
     def reads(self) -> Sequence[str]:
-        """The facets and the other two scores."""
-        optional = "" if self.instance else "?"
-        return ("Facet", "Sentence.coref_score", f"Sentence.instance_score{optional}")
+        """The facets, the other two scores, and what `candidates` holds against a sentence."""
+        instance = "Sentence.instance_score" + "?" * (not self.instance)
+        return ("Facet", "Sentence.coref_score", instance, "Sentence.fault?", "Sentence.needs?")
 
     def process(self, cluster: Cluster) -> None:
-        """Add the scores. A sentence without the person gets none, and so is never chosen."""
+        """Add the scores. A sentence with none, such as one without the person, is never chosen."""
         facets = normalised(
             [n for doc in cluster for n in sentence_totals(doc, doc["Facet"].starts)]
         )
@@ -38,5 +41,11 @@ class ProfileScorer(ClusterProcessor):
             self.coref * coref * (1 + self.instance * (instance or 0) + self.general * general)
             for coref, instance, general in zip(mentions, terms, facets, strict=True)
         ]
+        flaws = zip(column(cluster, "fault"), column(cluster, "needs"), strict=True)
+        whole = [0 if any(flaw) else score for score, flaw in zip(scores, flaws, strict=True)]
+        scores = whole if any(whole) else scores
+        least = self.floor * max(scores, default=0)
         set_column(cluster, "general_score", facets)
-        set_column(cluster, "score", [score or None for score in scores])
+        set_column(
+            cluster, "score", [score if score and score >= least else None for score in scores]
+        )
