@@ -9,6 +9,7 @@ from .errors import SetupError as SetupError
 from .errors import StandoffError as StandoffError
 from .errors import suggest as suggest
 from .exporting import Exporter as Exporter
+from .exporting import export as export
 from .hooks import hookimpl as hookimpl
 from .model.cluster import Cluster as Cluster
 from .model.columns import Coded as Coded

@@ -44,7 +44,7 @@ class ReadOptions:
     """The language of every document."""
 
     type_system: Path | None = None
-    """The UIMA type system of XMI files that have none beside them."""
+    """The UIMA type system of XMI files, in place of one that lies beside them."""
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

@@ -5,13 +5,19 @@ from typing import TYPE_CHECKING
 from standoff import hookimpl
 
 if TYPE_CHECKING:
-    from standoff import Reader
+    from standoff import Exporter, Reader
 
 
 @hookimpl
 def standoff_readers() -> "dict[str, Reader]":
     """Give the built-in readers."""
     from standoff_formats import archives
+    from standoff_formats.annotations.bdoc import BdocReader
+    from standoff_formats.annotations.brat.reader import BratReader
+    from standoff_formats.annotations.conllu.reader import ConlluReader
+    from standoff_formats.annotations.gate_xml import GateXmlReader
+    from standoff_formats.annotations.spacy_doc.reader import DocBinReader
+    from standoff_formats.annotations.uima.reader import UimaJsonReader, XmiReader
     from standoff_formats.documents import (
         csv,
         docx,
@@ -38,7 +44,39 @@ def standoff_readers() -> "dict[str, Reader]":
         "json": json.JsonReader(),
         "jsonl": json.JsonLinesReader(),
         "trec": trec.TrecReader(),
+        "gate-xml": GateXmlReader(),
+        "bdocjs": BdocReader(),
+        "xmi": XmiReader(),
+        "uima-json": UimaJsonReader(),
+        "conllu": ConlluReader(),
+        "brat": BratReader(),
+        "docbin": DocBinReader(),
         "compressed": archives.CompressedReader(),
         "zip": archives.ZipReader(),
         "tar": archives.TarReader(),
+    }
+
+
+@hookimpl
+def standoff_exporters() -> "dict[str, Exporter]":
+    """Give the built-in exporters."""
+    from standoff_formats.annotations.bdoc import BdocExporter
+    from standoff_formats.annotations.brat.exporter import BratExporter
+    from standoff_formats.annotations.conllu.exporter import ConlluExporter
+    from standoff_formats.annotations.gate_xml import GateXmlExporter
+    from standoff_formats.annotations.jsonl import JsonLinesExporter
+    from standoff_formats.annotations.spacy_doc.exporter import DocBinExporter
+    from standoff_formats.annotations.uima.exporter import XmiExporter
+    from standoff_formats.tables import CsvExporter, ParquetExporter
+
+    return {
+        "jsonl": JsonLinesExporter(),
+        "gate-xml": GateXmlExporter(),
+        "bdocjs": BdocExporter(),
+        "xmi": XmiExporter(),
+        "conllu": ConlluExporter(),
+        "brat": BratExporter(),
+        "docbin": DocBinExporter(),
+        "csv": CsvExporter(),
+        "parquet": ParquetExporter(),
     }

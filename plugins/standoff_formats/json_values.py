@@ -1,6 +1,7 @@
 """JSON as other programs write it."""
 
 import json
+import math
 from typing import Any
 
 import orjson
@@ -26,3 +27,8 @@ def parse_json(text: str) -> Any:
         raise StandoffError(f"it is not valid JSON: {error.msg} ({place})") from None
     except ValueError:
         raise StandoffError("it has a number that is too large") from None
+
+
+def real_number(text: str) -> float | str:
+    """Read a number. NaN and the infinities are not JSON, so they stay as they are written."""
+    return number if math.isfinite(number := float(text)) else text

@@ -1,6 +1,7 @@
 """XML, read without touching any other file or the network, and written so that it parses."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from standoff import StandoffError
@@ -13,12 +14,12 @@ Element: TypeAlias = "_Element"
 
 ROOT = re.compile(r"(?>\s+|<\?.*?\?>|<!--.*?-->|<![^>]*>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+CONTROLS = bytes({*range(32)} - {*b"\t\n\r"})
+SPECIAL = re.compile('[&<>"\t\n\r]')
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
     character: f"&#{ord(character)};" for character in "\t\n\r"
 }
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
-SUBSTITUTED = "XML cannot hold control characters, so each became a space"
 
 
 def root_name(file: InputFile) -> str:
@@ -65,4 +66,17 @@ def local_name(name: object) -> str:
 
 def escaped(text: str) -> str:
     """Escape text for an element or attribute. `xml_bytes` sees to the forbidden characters."""
-    return SPECIAL.sub(lambda found: ESCAPES.get(found[0], found[0]), text)
+    return SPECIAL.sub(lambda found: ESCAPES[found[0]], text) if SPECIAL.search(text) else text
+
+
+def xml_bytes(markup: str, report_loss: Callable[[str], None]) -> bytes:
+    """Finish a file. A character that XML forbids becomes a space, so that no offset moves."""
+    data = (DECLARATION + markup).encode()
+    if (
+        len(data.translate(None, CONTROLS)) == len(data)
+        and "\ufffe" not in markup
+        and "\uffff" not in markup
+    ):
+        return data
+    report_loss("XML cannot hold control characters, so each became a space")
+    return (DECLARATION + FORBIDDEN.sub(" ", markup)).encode()

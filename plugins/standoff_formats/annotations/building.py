@@ -1,6 +1,7 @@
 """A document put together from annotations as files list them: in any order, a row at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -62,11 +63,30 @@ def annotated(
     return doc
 
 
+@contextmanager
+def well_formed(format: str) -> Iterator[None]:
+    """Explain the errors that come of a file that parses but lacks the shape of its format."""
+    try:
+        yield
+    except KeyError as error:
+        raise StandoffError(f'it is not valid {format}: "{error.args[0]}" is missing') from None
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise StandoffError(
+            f"it is not valid {format}: a value has the wrong form ({error})"
+        ) from None
+
+
+def feature_names(layer: str, rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Return the names that any row has, in the order in which they first come."""
+    names = list(dict.fromkeys(chain.from_iterable(rows)))
+    if len(names) > MAX_FEATURES:
+        raise StandoffError(f'"{layer}" has more than {MAX_FEATURES} different features')
+    return names
+
+
 def _part(name: str, layers: Mapping[str, Rows], length: int, units: Utf16) -> Part:
     rows = layers[name]
-    names = dict.fromkeys(chain.from_iterable(rows.features))
-    if len(names) > MAX_FEATURES:
-        raise StandoffError(f'"{name}" has more than {MAX_FEATURES} different features')
+    names = feature_names(name, rows.features)
     listed = {key: [features.get(key) for features in rows.features] for key in names}
     columns = {}
     for key, values in (listed | rows.columns).items():
@@ -106,8 +126,12 @@ def _column(values: Sequence[Any], kinds: set[type], layers: Mapping[str, Rows])
     if kinds <= ALWAYS_VALID:
         return Plain(values)
     if kinds <= {int, NONE}:
-        checked(max(filter(None, values), key=abs, default=0))
-        return Plain(values)
+        if abs(max(filter(None, values), key=abs, default=0)) < 2**63:
+            return Plain(values)
+        # spaCy's hashes are unsigned, and the model's integers are not.
+        return Plain(
+            [value if value is None or abs(value) < 2**63 else str(value) for value in values]
+        )
     if kinds <= {Ref, NONE} and len({ref.layer for ref in values if ref}) == 1:
         refs = [ref for ref in values if ref]
         known(min(refs))

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from urllib.parse import unquote
 
+from standoff import Document
+
 UNNAMED = "Source"
 OURS = "Standoff"
 """The set for what steps wrote, in a document whose unnamed set is the user's."""
@@ -30,3 +32,10 @@ def sets_and_types(layers: Collection[str]) -> dict[str, tuple[str, str]]:
             ("" if prefix == UNNAMED else unquote(prefix), type) if slash else (ours, name)
         )
     return places
+
+
+def layer_of_type(doc: Document, type: str, prefix: str = "") -> str | None:
+    """Find a layer such as `Token`: in the set with this prefix, else a step's, else in any set."""
+    found = [name for name, layer in doc.layers.items() if len(layer)]
+    names = [prefix + type, type, f"{UNNAMED}/{type}", *found]
+    return next((name for name in names if name in found and name.split("/")[-1] == type), None)

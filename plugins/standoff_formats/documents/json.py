@@ -10,7 +10,7 @@ from standoff.reading import Found, InputFile
 from standoff_formats.documents.records import RecordReader
 from standoff_formats.json_values import parse_json
 
-OBJECT_START = re.compile(r'\{\s*"[^"\n]*"\s*:')
+OBJECT_START = re.compile(r'\{\s*(?!"%|"annotation_sets")"[^"\n]*"\s*:')
 LIST_START = re.compile(r"\[\s*" + OBJECT_START.pattern)
 
 

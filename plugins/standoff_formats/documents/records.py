@@ -6,6 +6,7 @@ from typing import Any
 from standoff import Cluster, Document, Failure, StandoffError, suggest
 from standoff.plain_text import plain_document
 from standoff.reading import InputFile
+from standoff_formats.annotations.jsonl import annotated_document, is_annotated
 from standoff_formats.documents.dates import iso_date
 
 TEXT_FIELDS = ("text", "body", "content")
@@ -76,6 +77,8 @@ class RecordReader:
             return plain_document(record, id=id)
         if not isinstance(record, dict):
             raise StandoffError('a record must be an object, such as {"text": "..."}')
+        if is_annotated(record):
+            return annotated_document(record)
         text = record.pop(field := self.text_field(record))
         if not isinstance(text, str):
             raise StandoffError(f'"{field}" must be a string')

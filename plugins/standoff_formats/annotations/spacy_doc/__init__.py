@@ -1,0 +1,1 @@
+"""The `Doc` of spaCy, and `DocBin` files of them."""

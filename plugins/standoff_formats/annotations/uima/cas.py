@@ -1,0 +1,164 @@
+"""A UIMA CAS as its files give it, and the documents that it holds: one for each view."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from standoff import Document, StandoffError
+from standoff.model.values import Ref
+from standoff.reading import InputFile
+from standoff_formats.annotations.building import Rows, annotated, feature_names
+from standoff_formats.annotations.sets import layer_name
+from standoff_formats.annotations.uima import type_system as ts
+from standoff_formats.annotations.uima.type_records import TYPE_RECORDS, type_records
+from standoff_formats.annotations.uima.values import decoder, kind_of, name_here
+from standoff_formats.json_values import parse_json
+
+ID = "{http://www.omg.org/XMI}id"
+XMI_ID, INDEXED = "xmi_id", "uima_indexed"
+"""Features that let a structure go back as it came: its number, and whether a view lists it."""
+
+METADATA_TYPE = "standoff.document.Metadata"
+FIRST_VIEW = "_InitialView"
+PLACE = (ID, "sofa", "begin", "end")
+
+Structure: TypeAlias = dict[str, Any]
+
+
+@dataclass
+class Cas:
+    """Feature structures by type. Each value is a string, or a list of them, as in XMI."""
+
+    types: ts.Types
+    structures: defaultdict[str, list[Structure]] = field(default_factory=lambda: defaultdict(list))
+    members: dict[str, set[str]] = field(default_factory=dict)
+    """The ids that each view lists, by the id of its sofa."""
+
+    def documents(self, file: InputFile) -> Iterator[Document]:
+        """Yield a document for each view that has text."""
+        all_sofas = self.structures.pop("uima.cas.Sofa", [])
+        sofas = [sofa for sofa in all_sofas if "sofaString" in sofa]
+        if not sofas:
+            raise StandoffError("it has no text: no view of the CAS has a sofaString")
+        if any(self.members.get(sofa[ID]) for sofa in all_sofas if sofa not in sofas):
+            file.notice("views that have no text are left out")
+        self._declare_the_rest(file)
+        for place, sofa in enumerate(sofas):
+            own = self.structures if len(all_sofas) == 1 else self._of_view(sofa[ID], place == 0)
+            yield self._document(sofa, dict(own), file, "" if place == 0 else sofa["sofaID"])
+
+    def _of_view(self, sofa: str, first: bool) -> dict[str, list[Structure]]:
+        """Choose what belongs to a view. What belongs to none goes with the first."""
+        homes = {id: home for home, ids in self.members.items() for id in ids}
+        unowned = sofa if first else None
+        return {
+            type: chosen
+            for type, rows in self.structures.items()
+            if (chosen := [r for r in rows if r.get("sofa", homes.get(r[ID], unowned)) == sofa])
+        }
+
+    def _declare_the_rest(self, file: InputFile) -> None:
+        """Declare, as text, whatever the type system does not."""
+        self.types, untyped = dict(self.types), []
+        for name, rows in self.structures.items():
+            keys, known = feature_names(name, rows), ts.features_of(name, self.types)
+            unknown = [key for key in keys if key not in known and key not in PLACE]
+            declared = self.types.get(name) or ts.BUILT_IN.get(name)
+            if unknown or not declared:
+                base = ts.ANNOTATION_BASE if "sofa" in keys else ts.TOP
+                type = declared or ts.Type(ts.ANNOTATION if "end" in keys else base)
+                lists = {key for key in unknown if any(isinstance(r.get(key), list) for r in rows)}
+                added = {key: ts.Feature(ts.STRING + "Array" * (key in lists)) for key in unknown}
+                self.types[name] = replace(type, features=type.features | added)
+                untyped += [name] if unknown and name != METADATA_TYPE else []
+        if untyped:
+            file.notice(
+                f"no type system declares the features of {untyped[0]}, so its numbers and"
+                " references are read as text. Give one with --type-system."
+            )
+
+    def _document(
+        self, sofa: Structure, structures: dict[str, list[Structure]], file: InputFile, view: str
+    ) -> Document:
+        metadata = self._metadata(sofa, structures)
+        names = self._layer_names(list(structures))
+        refs = {
+            row[ID]: Ref(names[type], ordinal)
+            for type, rows in structures.items()
+            for ordinal, row in enumerate(rows)
+        }
+        missing = []
+
+        def find(id: str) -> Ref | None:
+            if (ref := refs.get(id)) is None and id != "0":
+                missing.append(id)
+            return ref
+
+        listed = self.members.get(sofa[ID], set())
+        layers = {
+            names[type]: self._rows(type, rows, listed, find) for type, rows in structures.items()
+        }
+        if missing:
+            file.notice(f"references out of a view, such as to xmi:id {missing[0]}, are left out")
+        if names:
+            layers[TYPE_RECORDS] = Rows(features=type_records(names, self.types))
+        id = f"{file.name}#{view}" if view else ""
+        return annotated(sofa["sofaString"], layers, id=id, metadata=metadata, utf16=True)
+
+    def _metadata(self, sofa: Structure, structures: dict[str, list[Structure]]) -> dict[str, Any]:
+        metadata = {}
+        for type, rows in structures.items():
+            language = rows[0].get("language", "x-unspecified")
+            if language != "x-unspecified" and describes_document(type, self.types):
+                metadata["language"] = language
+        if sofa.get("mimeType", "text/plain") != "text/plain":
+            metadata["mime_type"] = sofa["mimeType"]
+        if sofa.get("sofaID", FIRST_VIEW) != FIRST_VIEW:
+            metadata["view"] = sofa["sofaID"]
+        for row in structures.pop(METADATA_TYPE, ()):
+            metadata |= parse_json(row["json"])
+        return metadata
+
+    def _layer_names(self, types: Sequence[str]) -> dict[str, str]:
+        """Name each layer by the last word of its type, unless two types share that."""
+        names = {}
+        for type in types:
+            ours = self.types[type].description if type in self.types else None
+            names[type] = name_here(layer_name("", type.rpartition(".")[2]), ours)
+        uses = Counter(names.values())
+        return {
+            type: name if uses[name] == 1 else layer_name("", type.replace(".", "_"))
+            for type, name in names.items()
+        }
+
+    def _rows(
+        self, type: str, rows: list[Structure], listed: set[str], find: Callable[[str], Ref | None]
+    ) -> Rows:
+        layer, ids = Rows(), [row[ID] for row in rows]
+        declared, keys = ts.features_of(type, self.types), feature_names(type, rows)
+        spanned = ts.ANNOTATION in ts.lineage(type, self.types) or (
+            "sofa" in keys and "end" in keys
+        )
+        if spanned:
+            layer.starts = [int(row.get("begin", 0)) for row in rows]
+            layer.ends = [int(row.get("end", 0)) for row in rows]
+        else:
+            layer.features = [{}] * len(rows)
+        for key in keys:
+            if key in declared and not (spanned and key in PLACE):
+                kind, several = kind_of(declared[key], self.types)
+                texts = [row.get(key) for row in rows]
+                if kind != "String" or several or any(isinstance(text, list) for text in texts):
+                    decode = decoder(kind, several, find)
+                    texts = [None if text is None else decode(text) for text in texts]
+                layer.columns[name_here(key, declared[key].description)] = texts
+        layer.columns[XMI_ID] = list(map(int, ids))
+        if not listed.issuperset(ids):
+            layer.columns[INDEXED] = [None if id in listed else False for id in ids]
+        return layer
+
+
+def describes_document(type: str, types: ts.Types) -> bool:
+    """Tell whether a type is the one that gives a document's language."""
+    return ts.DOCUMENT_ANNOTATION in ts.lineage(type, types) or type.endswith(".DocumentMetaData")

@@ -1,0 +1,145 @@
+"""Reading XMI, and the JSON form of a CAS."""
+
+import base64
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from standoff import Document, Reader, StandoffError
+from standoff.reading import InputFile
+from standoff_formats.annotations.building import well_formed
+from standoff_formats.annotations.uima import type_system as ts
+from standoff_formats.annotations.uima.cas import ID, Cas, Structure
+from standoff_formats.json_values import parse_json
+from standoff_formats.markup import Element, read_xml, root_name
+
+SHARED_TYPE_SYSTEM = "TypeSystem.xml"
+OWN_TYPE_SYSTEM = "-typesystem.xml"
+NO_NAMESPACE = "uima.noNamespace"
+
+
+class XmiReader(Reader):
+    """A UIMA CAS in XMI, with the type system that lies beside it, if there is one."""
+
+    suffixes = (".xmi",)
+
+    def recognises(self, file: InputFile) -> bool:
+        """Know it by its root element, and claim a type system so as to explain what it is."""
+        return root_name(file) == "XMI" or self.accompanies(file)
+
+    def accompanies(self, file: InputFile) -> bool:
+        """Pass over type systems."""
+        return root_name(file) == "typeSystemDescription"
+
+    def read(self, file: InputFile) -> Iterator[Document]:
+        """Yield a document for each view."""
+        if self.accompanies(file):
+            raise StandoffError("it is a UIMA type system. Name the XMI files that go with it.")
+        with well_formed("XMI"):
+            cas, by_tag = Cas(_type_system(file)), dict[object, list[Structure]]()
+            for element in read_xml(file):
+                if (rows := by_tag.get(element.tag)) is None:
+                    rows = by_tag[element.tag] = cas.structures[_type_name(str(element.tag))]
+                rows.append(_with_children(element) if len(element) else dict(element.items()))
+            cas.structures.pop("uima.cas.NULL", None)
+            views = cas.structures.pop("uima.cas.View", [])
+            cas.members = {
+                view.get("sofa", ""): set(view.get("members", "").split()) for view in views
+            }
+            documents = list(cas.documents(file))
+        yield from documents
+
+
+class UimaJsonReader(Reader):
+    """A UIMA CAS in JSON, which holds its own type system."""
+
+    def recognises(self, file: InputFile) -> bool:
+        """Know it by its first key."""
+        first_key = file.head[1:].lstrip() if file.head.startswith("{") else ""
+        return first_key.startswith(('"%TYPES"', '"%FEATURE_STRUCTURES"', '"%HEADER"', '"%VIEWS"'))
+
+    def read(self, file: InputFile) -> Iterator[Document]:
+        """Yield a document for each view."""
+        data = parse_json(file.text())
+        with well_formed("UIMA JSON"):
+            declared = data.get("%TYPES", {})
+            cas = Cas(
+                {name: _json_type(declared[name]) for name in declared if name not in ts.BUILT_IN}
+            )
+            listed = data.get("%FEATURE_STRUCTURES", [])
+            if isinstance(listed, dict):
+                listed = [{"%ID": id, **structure} for id, structure in listed.items()]
+            for structure in listed:
+                cas.structures[_json_name(structure["%TYPE"])].append(_json_structure(structure))
+            for view in data.get("%VIEWS", {}).values():
+                cas.members[str(view["%SOFA"])] = set(map(str, view["%MEMBERS"]))
+            documents = list(cas.documents(file))
+        yield from documents
+
+
+def _type_system(file: InputFile) -> ts.Types:
+    names = (PurePosixPath(file.name).stem + OWN_TYPE_SYSTEM, SHARED_TYPE_SYSTEM, "typesystem.xml")
+    given, beside = file.options.type_system, next(filter(None, map(file.beside, names)), None)
+    try:
+        if given:
+            return ts.parse_types(given.read_bytes())
+        return ts.parse_types(beside.data()) if beside else {}
+    except (OSError, StandoffError) as error:
+        cause = getattr(error, "strerror", error)
+        raise StandoffError(f"type system {given or (beside and beside.name)}: {cause}") from None
+
+
+def _type_name(tag: str) -> str:
+    namespace, _, name = tag.lstrip("{").rpartition("}")
+    package = namespace.removeprefix("http://").removesuffix(".ecore").strip("/").replace("/", ".")
+    return name if package in ("", NO_NAMESPACE) else f"{package}.{name}"
+
+
+def _with_children(element: Element) -> Structure:
+    lists: Structure = {}
+    for child in element:
+        lists.setdefault(child.tag, []).append(
+            child.get("href", "").lstrip("#") or child.text or ""
+        )
+    return dict(element.items()) | lists
+
+
+def _json_name(name: str) -> str:
+    """Check the name of a type or feature, and spell an array's type as XMI does."""
+    if not re.fullmatch(r"[^\W\d]\w*(\.[^\W\d]\w*)*(\[\])?", name):
+        raise StandoffError(f'"{name}" is not a name that UIMA allows')
+    if not name.endswith("[]"):
+        return name
+    return array if (array := name[:-2] + "Array") in ts.BUILT_IN else "uima.cas.FSArray"
+
+
+def _json_type(declared: dict[str, Any]) -> ts.Type:
+    type = ts.Type(declared["%SUPER_TYPE"])
+    for name, feature in declared.items():
+        if not name.startswith("%"):
+            written, element = feature["%RANGE"], feature.get("%ELEMENT_TYPE")
+            range = _json_name(written)
+            if range == "uima.cas.FSArray" and written.endswith("[]"):
+                element = written.removesuffix("[]")
+            # In JSON every array and list stands apart from its holder.
+            type.features[_json_name(name)] = ts.Feature(
+                range, element, range.endswith(("Array", "List"))
+            )
+    return type
+
+
+def _json_structure(structure: dict[str, Any]) -> Structure:
+    def text(value: Any) -> str:
+        return "0" if value is None else str(value)
+
+    row: Structure = {
+        _json_name(key.lstrip("@#")): text(value)
+        for key, value in structure.items()
+        if not key.startswith("%") and value is not None
+    }
+    if isinstance(elements := structure.get("%ELEMENTS"), str):
+        row["elements"] = base64.b64decode(elements).hex()
+    elif elements is not None:
+        row["elements"] = list(map(text, elements))
+    return row | {ID: str(structure["%ID"])}
