@@ -32,6 +32,7 @@ class Sheet(NamedTuple):
     text: str
     metadata: Mapping[str, Any]
     cluster: str | None
+    pipeline: str | None
     layers: Mapping[str, Part]
 
     @classmethod
@@ -39,7 +40,7 @@ class Sheet(NamedTuple):
         """Take those of these layers that a document has."""
         parts = {name: doc[name].whole() for name in layers if name in doc}
         cluster = None if doc.cluster is None else doc.cluster.id
-        return cls(doc.id, doc.source, doc.text, doc.metadata, cluster, parts)
+        return cls(doc.id, doc.source, doc.text, doc.metadata, cluster, None, parts)
 
 
 class Batch:

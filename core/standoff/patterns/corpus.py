@@ -14,8 +14,11 @@ class Corpus(Protocol):
     def layers(self) -> Features:
         """Name every layer that a pattern may use, with its features."""
 
-    def sheets(self, wanted: Features) -> Iterator[Sheet]:
-        """Yield each document that may hold a hit, with at least these layers and features."""
+    def sheets(self, wanted: Features, by_cluster: bool) -> Iterator[Sheet]:
+        """Yield each document that may hold a hit, with at least these layers and features.
+
+        `by_cluster` asks for it once for each cluster that it is in.
+        """
 
 
 class Documents:
@@ -35,6 +38,6 @@ class Documents:
                     filled[name] = filled.get(name, frozenset()).union(layer.features)
         return named | filled
 
-    def sheets(self, wanted: Features) -> Iterator[Sheet]:
+    def sheets(self, wanted: Features, by_cluster: bool) -> Iterator[Sheet]:
         """Yield every document."""
         return (Sheet.of(doc, wanted) for doc in self.documents)

@@ -18,7 +18,7 @@ from standoff.patterns.matches import WHOLE, Matches
 if TYPE_CHECKING:
     from standoff.patterns.pattern import Pattern
 
-ORIGINS = {"document": "id", "source": "source", "cluster": "cluster"}
+ORIGINS = {"document": "id", "source": "source", "cluster": "cluster", "pipeline": "pipeline"}
 METADATA = "metadata."
 
 

@@ -1,6 +1,6 @@
 """Finding the annotations that pass an element's conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ def _passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -> Fla
 
 
 def _each_passes(condition: Condition, values: Sequence[Any]) -> Flags:
-    passes = condition.passes
+    passes: Callable[[Any], bool] = condition.passes
     if set(map(type, values)) <= WORDS:  # then each distinct value needs only one test
         distinct = set(values)
         if condition.operator == "=" and not condition.negated:

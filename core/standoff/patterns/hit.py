@@ -40,6 +40,9 @@ class Hit(Match):
     cluster: str | None
     """The id of the cluster in which it was found, if the search went by cluster."""
 
+    pipeline: str | None
+    """The pipeline that stored that cluster."""
+
     metadata: Mapping[str, Any] = field(repr=False)
     document_text: str = field(repr=False)
 
@@ -56,6 +59,7 @@ class Hit(Match):
             "parts": {name: part.to_json() for name, part in self.parts.items()},
             "source": self.source,
             "cluster": self.cluster,
+            "pipeline": self.pipeline,
         }
 
     def _repr_html_(self) -> str | None:

@@ -70,7 +70,7 @@ class Hits:
         Hits that have no such value are counted under None.
         """
         counted = Key(key, self.pattern, self._known)
-        return counted.tally(self._search(counted.elements, counted.feature))
+        return counted.tally(self._search(counted.elements, counted.feature, key == "cluster"))
 
     def columns(self) -> Columns:
         """Describe a table with a row for each hit."""
@@ -89,7 +89,7 @@ class Hits:
         return self._fetched
 
     def _search(
-        self, shown: Iterable[tree.Element], feature: str
+        self, shown: Iterable[tree.Element], feature: str, by_cluster: bool = False
     ) -> Iterator[tuple[Batch, Matches]]:
         """Match batch by batch, loading a further feature for the layers of some elements."""
         pattern = self.pattern
@@ -97,7 +97,7 @@ class Hits:
         for element in shown:
             wanted[element.layer] |= {feature}
         scope: Features = {} if pattern.scope is None else {pattern.scope: frozenset()}
-        for batch in batches(self._corpus.sheets({**scope, **wanted})):
+        for batch in batches(self._corpus.sheets({**scope, **wanted}, by_cluster)):
             yield batch, Matcher(batch, pattern.scope).hits(pattern.tree)
 
     def _hits(self, batch: Batch, found: Matches) -> Iterator[Hit]:
@@ -105,12 +105,23 @@ class Hits:
         places = np.searchsorted(batch.offsets, found.starts, side="right") - 1
         spans = zip(places.tolist(), found.starts.tolist(), found.ends.tolist(), strict=True)
         for index, (place, start, end) in enumerate(spans):
-            id, source, text, metadata, cluster, _ = batch.sheets[place]
+            id, source, text, metadata, cluster, pipeline, _ = batch.sheets[place]
             offset = batch.offsets[place]
             trace = found.trace(index, end) if traced else {}
             start, end = start - offset, end - offset
             hit = Hit(
-                start, end, text[start:end], None, {}, {}, id, source, cluster, metadata, text
+                start,
+                end,
+                text[start:end],
+                None,
+                {},
+                {},
+                id,
+                source,
+                cluster,
+                pipeline,
+                metadata,
+                text,
             )
             if self._whole:
                 hit.layer, row = trace[WHOLE][0]

@@ -43,7 +43,7 @@ class Lattice:
         distinct = np.flatnonzero(used)
         points = np.empty(len(used), np.int32)
         points[distinct] = np.arange(len(distinct))
-        self._ranks = distinct >> 1
+        self._ranks: Ints = distinct >> 1
         self.edges = {
             leaf: Edges(points[sources].astype(np.int64), points[targets].astype(np.int64), kept)
             for leaf, sources, targets, kept in zip(
@@ -60,7 +60,8 @@ class Lattice:
 
     def ends(self, points: Ints) -> Ints:
         """Return the offsets of paths that end at these points."""
-        return self.ink.offsets[self._ranks[points] - 1] + 1
+        lasts: Ints = self.ink.offsets[self._ranks[points] - 1]
+        return lasts + 1
 
     def last_point(self, offset: int) -> int:
         """Return the last point at which a path may end if it must not pass an offset."""

@@ -17,6 +17,9 @@ from standoff.patterns.lattice import Lattice
 from standoff.patterns.tree import Look
 
 Table: TypeAlias = NDArray[np.int32]
+Moves: TypeAlias = tuple[int, Ints, int, Ints]
+"""From one state at some points, to another at some points."""
+
 UNREACHED = -1
 
 
@@ -26,7 +29,7 @@ class Reach:
     def __init__(self, automaton: Automaton, lattice: Lattice) -> None:
         self.automaton, self.lattice = automaton, lattice
         self.states = automaton.states
-        self.edges = [state.leaf and lattice.edges[state.leaf] for state in self.states]
+        self.edges = [lattice.edges[state.leaf] if state.leaf else None for state in self.states]
         looks = {state.look for state in self.states if state.look}
         holds = {look: _holds(look, lattice) for look in looks}
         self.guards = [holds[state.look] if state.look else None for state in self.states]
@@ -44,7 +47,7 @@ class Reach:
         table[free] = UNREACHED  # this leaves only the paths that take a step
         for number in free * 2:
             self._fill(table, number)
-        return size - table[self.automaton.entry].astype(np.int64)
+        return size - np.asarray(table[self.automaton.entry], np.int64)
 
     def best(self, worth: Ints) -> Table:
         """Fill the table, given what it is worth to accept at each point."""
@@ -83,7 +86,9 @@ class Reach:
         """Pair the loop's cells with those that they lead to, in an order that completes each."""
         size = len(self.lattice)
         busy = np.zeros(size, np.bool_)
-        steps, onward, back = [], [], []
+        steps: list[Moves] = []
+        onward: list[Moves] = []
+        back: list[Moves] = []
         for number in loop:
             if self.edges[number]:
                 sources, targets = self._steps(number)

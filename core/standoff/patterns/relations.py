@@ -67,7 +67,7 @@ class Restricted(Matches):
             soonest = np.minimum.accumulate(np.append(self.other.nearest, ANYWHERE)[::-1])[::-1]
             return soonest[np.searchsorted(self.other.starts, starts)]
         earlier = np.searchsorted(self.other.starts, starts, side="right")
-        reach = np.append(-1, self._reach)[earlier]
+        reach: Ints = np.append(-1, self._reach)[earlier]
         if self.relation == "within":
             return reach + 1
         return np.where(reach > starts, starts, np.append(self.other.starts + 1, ANYWHERE)[earlier])

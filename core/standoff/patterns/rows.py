@@ -12,7 +12,7 @@ from standoff.patterns.tree import Element
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FIXED = ("document", "source", "cluster", "start", "end", "left", "text", "right")
+FIXED = ("document", "source", "cluster", "pipeline", "start", "end", "left", "text", "right")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,17 @@ class Columns:
     def row(self, hit: Hit, context: int = 40) -> list[Any]:
         """Give the cells of one hit."""
         left, right = hit.context(context)
-        cells = [hit.document, hit.source, hit.cluster, hit.start, hit.end, left, hit.text, right]
+        cells: list[Any] = [
+            hit.document,
+            hit.source,
+            hit.cluster,
+            hit.pipeline,
+            hit.start,
+            hit.end,
+            left,
+            hit.text,
+            right,
+        ]
         cells += map(hit.features.get, self.features)
         for name, features in self.parts.items():
             part = hit.parts.get(name)

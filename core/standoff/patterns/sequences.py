@@ -24,7 +24,7 @@ class Runs(Matches):
     def __init__(self, node: Node, leaves: Mapping[Node, Matches], lattice: Lattice) -> None:
         self.lattice = lattice
         self.reach = Reach(automaton_of(node), lattice)
-        self.leaves = [state.leaf and leaves[state.leaf] for state in self.reach.states]
+        self.leaves = [leaves[state.leaf] if state.leaf else None for state in self.reach.states]
         furthest = self.reach.furthest[self.reach.automaton.entry]
         self.points = np.flatnonzero(furthest > np.arange(len(lattice)))
         self.starts = lattice.starts(self.points)

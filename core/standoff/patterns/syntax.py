@@ -45,7 +45,7 @@ class PatternError(StandoffError):
 
 def parse(text: str, macros: Mapping[str, tree.Node]) -> tree.Node:
     """Read a pattern, in which `$NAME` stands for a macro."""
-    parser = _parser().parse_interactive(text)
+    parser: Any = _parser().parse_interactive(text)
     try:
         parsed = parser.resume_parse()
     except UnexpectedCharacters as error:

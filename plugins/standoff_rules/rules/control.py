@@ -39,7 +39,8 @@ def firings(control: Control, found: Sequence[Matches], batch: Batch) -> Iterato
         if (allowance := allowance - len(fired)) < 0:
             raise StandoffError(
                 f"`control: {control}` fires too often here: the limit is {SPARE_FIRINGS:,} times "
-                f"and {FIRINGS_PER_CHARACTER} for each character. Use appelt, or bound the repetition."
+                f"and {FIRINGS_PER_CHARACTER} for each character. "
+                "Use appelt, or bound the repetition."
             )
         yield from fired
         if fired and control != "all":

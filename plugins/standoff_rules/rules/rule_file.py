@@ -28,7 +28,7 @@ F = TypeVar("F", bound=Form)
 REFERENCE = re.compile(r"\$([^\W\d]\w*)(?:\.(.+))?")
 
 
-class _Located(StandoffError):
+class _LocatedError(StandoffError):
     """A fault whose message has its place already."""
 
 
@@ -46,7 +46,7 @@ class RuleFile:
             with self._at(("macros", name), f'macro "{name}"'):
                 self._macros[name] = parse(text, self._macros)
         self._stop_at_problems()
-        places = [("phases", index) for index in range(len(top.phases))] or [()]
+        places: list[Keys] = [("phases", index) for index in range(len(top.phases))] or [()]
         for keys, written in zip(places, top.phases or [top.only_phase], strict=True):
             with self._at(keys, "this phase"):
                 self.phases.append(self._phase(written, keys))
@@ -79,7 +79,7 @@ class RuleFile:
             if MATCH in pattern.parts:
                 raise StandoffError(f'"{MATCH}" means the whole match; give the part another name')
         except StandoffError as error:
-            raise _Located(f"{self._file.place(*keys, 'match')}: {subject}: {error}") from None
+            raise _LocatedError(f"{self._file.place(*keys, 'match')}: {subject}: {error}") from None
         writes = []
         for index, write in enumerate(form.write):
             place = (*keys, "write", index)
@@ -94,14 +94,14 @@ class RuleFile:
         except ValidationError as error:
             found = faults(error, kind, "key")
             lines = [f"{self._file.place(*keys, *at)}: {subject} {fault}" for at, fault in found]
-            raise _Located("\n".join(lines)) from None
+            raise _LocatedError("\n".join(lines)) from None
 
     @contextmanager
     def _at(self, keys: Keys, subject: str) -> Iterator[None]:
         """Note a fault and go on, so that one reading reports as many as it can."""
         try:
             yield
-        except _Located as error:
+        except _LocatedError as error:
             self._problems.append(str(error))
         except StandoffError as error:
             self._problems.append(f"{self._file.place(*keys)}: {subject}: {error}")

@@ -7,7 +7,7 @@ from standoff import Document
 
 @pytest.fixture
 def tagged():
-    """Build a document from `word/POS` items. `[LABEL a b]` is an entity and `|` ends a sentence."""
+    """Build a document of `word/POS` items. `[LABEL a b]` is an entity and `|` ends a sentence."""
 
     def build(marked, **identity):
         items = re.findall(r"\[\w+|\]|[^\s\]]+", marked)

@@ -1,0 +1,93 @@
+"""Queries on a large store, beside gatenlp. Usage: speed_queries.py DATA [STORE].
+
+Annotating the five million tokens takes minutes, so the store is kept, by default in the folder
+for temporary files, and a later run uses it again.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+
+import gatenlp
+from gatenlp_peer import articles, as_gatenlp
+from harness import Timing, command, cpu_time, timed
+
+import standoff
+from standoff import Pattern, Store
+
+TOKENS = 5_000_000
+SAMPLE = 150
+"""The documents that gatenlp is timed on. Its time is scaled up by the number of tokens."""
+
+SELECTIVE = "Sentence containing Entity[label=PERSON] containing Token[lemma=resign]"
+SCAN = "Token[pos=ADJ] Token[pos=NOUN]"
+
+
+def _resignations(doc: gatenlp.Document) -> int:
+    annotations = doc.annset()
+    verbs = [
+        token for token in annotations.with_type("Token") if token.features["lemma"] == "resign"
+    ]
+    people = [
+        name for name in annotations.with_type("Entity") if name.features["label"] == "PERSON"
+    ]
+    return sum(
+        any(map(sentence.iscovering, verbs)) and any(map(sentence.iscovering, people))
+        for sentence in annotations.with_type("Sentence")
+    )
+
+
+def _pairs(doc: gatenlp.Document) -> int:
+    tags = [token.features["pos"] for token in doc.annset().with_type("Token")]
+    return sum(pair == ("ADJ", "NOUN") for pair in pairwise(tags))
+
+
+def _load_and_loop(files: list[Path], loop: Callable[[gatenlp.Document], int]) -> int:
+    return sum(loop(gatenlp.Document.load(str(file))) for file in files)
+
+
+def _fetch(store: Store, pattern: str) -> int:
+    return len(store.query(pattern))
+
+
+def _timings(store: Store, path: Path, folder: Path) -> Iterator[Timing]:
+    docs = list(islice(store.documents(), SAMPLE))
+    files = [folder / f"{number}.bdocjs" for number in range(len(docs))]
+    for doc, file in zip(docs, files, strict=True):
+        as_gatenlp(doc).save(str(file))
+    tokens, sampled = store.query("Token").count(), sum(len(doc["Token"]) for doc in docs)
+    for job, pattern, loop in (
+        ("Selective query", SELECTIVE, _resignations),
+        ("Scan", SCAN, _pairs),
+    ):
+        peer = timed(partial(_load_and_loop, files, loop), 2, cpu_time) * tokens / sampled
+        agreed = f"{len(Pattern(pattern).find(docs))} and {_load_and_loop(files, loop)} hits"
+        note = f"{_fetch(store, pattern):,} hits; gatenlp scaled from {sampled:,} tokens ({agreed})"
+        job = f"{job}, {tokens:,} tokens"
+        yield Timing(
+            job, timed(partial(_fetch, store, pattern), 3, cpu_time), "gatenlp", peer, note
+        )
+        counting = timed(store.query(pattern).count, 3, cpu_time)
+        yield Timing(f"{job}, count only", counting, "gatenlp", peer)
+        printing = timed(partial(command, "query", pattern, "--store", path))
+        yield Timing(f"{job}, command line", printing, "gatenlp", peer)
+    one = standoff.Selection([docs[0].id])
+    seconds = timed(lambda: len(store.query(SCAN, one)), 5, cpu_time)
+    peer = timed(partial(_load_and_loop, files[:1], _pairs), 5, cpu_time)
+    yield Timing("Scan, one article", seconds, "gatenlp", peer)
+
+
+def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
+    """Time a selective query and a full scan. gatenlp loads its own JSON files and loops."""
+    path = path or Path(gettempdir(), "standoff-benchmark.db")
+    with standoff.open_store(path) as store, TemporaryDirectory() as folder:
+        standoff.run("annotate", articles(data, TOKENS), store=store)
+        yield from _timings(store, path, Path(folder))
+
+
+if __name__ == "__main__":
+    for timing in measure(*map(Path, sys.argv[1:])):
+        print(timing, flush=True)

@@ -1,0 +1,141 @@
+"""Stored documents as a corpus that patterns can search."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sqlalchemy import ColumnElement, exists, select, true
+
+from standoff.model.part import FRAGMENTS, Part
+from standoff.model.scope import ANY, Features, allows
+from standoff.patterns import Hits, Pattern
+from standoff.patterns.batch import Sheet
+from standoff.store import Selection
+from standoff_storage.codec import Shape
+from standoff_storage.filters import among, selected_clusters, selected_documents
+from standoff_storage.loading import Loader, pages
+from standoff_storage.narrowing import candidates
+from standoff_storage.schema import cluster_results, clusters, documents, members, parts, shapes
+
+if TYPE_CHECKING:
+    from standoff_storage.store import SqliteStore
+
+
+class Visit(NamedTuple):
+    """A document to search, alone or as a member of one cluster under one pipeline."""
+
+    document: int
+    length: int
+    cluster: int | None = None
+    position: int | None = None
+    name: str | None = None
+    pipeline: str | None = None
+
+
+def search(store: "SqliteStore", pattern: str | Pattern, selection: Selection) -> Hits:
+    """Find a pattern in the selected documents."""
+    pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
+    return Hits(pattern, StoredCorpus(store, pattern, selection))
+
+
+class StoredCorpus:
+    """Loads a page at a time, and only what the index and the pattern call for."""
+
+    def __init__(self, store: "SqliteStore", pattern: Pattern, selection: Selection) -> None:
+        self.store, self.pattern, self.selection = store, pattern, selection
+        in_use = select(shapes.c.id).where(exists().where(parts.c.shape_id == shapes.c.id))
+        with store.loader() as loader:
+            self.shapes = [loader.catalogue.shapes[id] for id in loader.connection.scalars(in_use)]
+
+    def layers(self) -> Features:
+        """Name every layer of annotations in the store, with its features."""
+        known = {s.layer: frozenset[str]() for s in self.shapes if s.kind == "annotations"}
+        for shape in self.shapes:
+            if shape.layer in known:
+                known[shape.layer] |= {*shape.features} - {FRAGMENTS}
+        return known
+
+    def sheets(self, wanted: Features, by_cluster: bool) -> Iterator[Sheet]:
+        """Yield each candidate, once for each cluster if what is wanted belongs to clusters."""
+        with self.store.loader() as loader:
+            visits = self._visits(loader, wanted, by_cluster)
+        for page in pages((number, visit.length) for number, visit in enumerate(visits)):
+            with self.store.loader() as loader:
+                loaded = list(_sheets(loader, [visits[number] for number in page], wanted))
+            yield from loaded
+
+    def _visits(self, loader: Loader, wanted: Features, by_cluster: bool) -> list[Visit]:
+        numbers = candidates(self.pattern.tree, loader)
+        narrowed = true() if numbers is None else among(documents.c.id, numbers)
+        query = select(documents.c.id, documents.c.length)
+        query = query.where(selected_documents(self.selection), narrowed)
+        alone = [Visit(*row) for row in loader.connection.execute(query.order_by(documents.c.id))]
+        needs = [(layer, name) for layer in wanted for name in {"", *wanted[layer]} - {ANY}]
+        shared = [need for need in needs if self._is_held(*need, in_cluster=True)]
+        if not (shared or by_cluster or self.selection.pipeline):
+            return alone
+        query = query.add_columns(
+            clusters.c.id, members.c.position, *clusters.c["name", "pipeline"]
+        )
+        query = query.select_from(documents.join(members).join(clusters))
+        query = query.where(selected_clusters(self.selection), _written(loader, shared))
+        rows = loader.connection.execute(query.order_by(clusters.c.id, members.c.position))
+        visits = [Visit(*row) for row in rows]
+        if not shared:  # then every pipeline sees a cluster's documents alike
+            visits = list({(visit.name, visit.document): visit for visit in visits}.values())
+        if self.selection.pipeline or not all(self._is_held(*n, in_cluster=False) for n in shared):
+            return visits
+        visited = {visit.document for visit in visits}
+        return visits + [visit for visit in alone if visit.document not in visited]
+
+    def _is_held(self, layer: str, feature: str, in_cluster: bool) -> bool:
+        """Tell whether clusters, or documents, own a feature or else a layer's rows."""
+
+        def gives(shape: Shape) -> bool:
+            return feature in shape.features if feature else shape.kind == "annotations"
+
+        return any(
+            s.layer == layer and s.in_cluster == in_cluster and gives(s) for s in self.shapes
+        )
+
+
+def _written(loader: Loader, needs: Sequence[tuple[str, str]]) -> ColumnElement[bool]:
+    """Test that a cluster's pipeline wrote one of these layers or features, if there are any."""
+    writers = {
+        number
+        for number, step in loader.catalogue.steps.items()
+        for layer, feature in needs
+        if layer in step.scope.writes
+        and (allows(step.scope.writes[layer], feature) if feature else step.scope.creates(layer))
+    }
+    done = select(cluster_results.c.cluster_id).where(among(cluster_results.c.step_id, writers))
+    return clusters.c.id.in_(done) if needs else true()
+
+
+def _sheets(loader: Loader, visits: Sequence[Visit], wanted: Features) -> Iterator[Sheet]:
+    numbers = {visit.document for visit in visits}
+    query = select(documents.c["id", "name", "source", "text", "metadata"])
+    rows = {
+        row[0]: row[1:]
+        for row in loader.connection.execute(query.where(among(documents.c.id, numbers)))
+    }
+    inside = {visit.cluster for visit in visits if visit.cluster is not None}
+    owners = parts.c.cluster_id.is_(None) | among(parts.c.cluster_id, inside)
+    owned: dict[tuple[Any, ...], list[Part]] = {}
+    for row, part in loader.parts(among(parts.c.document_id, numbers), owners, wanted=wanted):
+        owned.setdefault((row.document_id, row.cluster_id, row.position), []).append(part)
+    for number, _, cluster, position, name, pipeline in visits:
+        if number in rows:  # it may have been removed since the search began
+            found = owned.get((number, None, None), [])
+            if cluster is not None:
+                found = found + owned.get((number, cluster, position), [])
+            yield Sheet(*rows[number], name, pipeline, _layers(found))
+
+
+def _layers(found: Sequence[Part]) -> dict[str, Part]:
+    """Give each layer the features that were added to it."""
+    layers = {part.layer: part for part in found if part.kind == "annotations"}
+    for part in found:
+        if part.kind == "features" and (base := layers.get(part.layer)):
+            layers[part.layer] = replace(base, columns={**base.columns, **part.columns})
+    return layers
