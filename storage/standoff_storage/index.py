@@ -1,0 +1,48 @@
+"""Terms that say which parts hold which values. A hit is only a candidate, to be checked."""
+
+from collections.abc import Iterable
+from zlib import crc32
+
+from standoff.model.columns import Coded, Column, Links
+from standoff.model.part import FRAGMENTS, Part
+
+TEXT = "text"
+"""The feature under which covered text is indexed."""
+
+LONGEST = 64
+"""Longer strings are not indexed."""
+
+
+def hashed(layer: str, feature: str, values: Iterable[str]) -> list[str]:
+    """Return the term for each value of a feature."""
+    seed = crc32(f"{layer}\0{feature}\0".encode())
+    return ["%x" % crc32(value.encode(), seed) for value in values]  # noqa: UP031
+
+
+def terms_of(part: Part, text: str) -> str:
+    """List the short strings of a part, and its short covered texts."""
+    if part.kind == "records":
+        return ""
+    terms = []
+    for feature, column in part.columns.items():
+        terms += hashed(part.layer, feature, _strings(column))
+    if part.spans is not None:
+        spans = zip(part.spans.starts.tolist(), part.spans.ends.tolist(), strict=True)
+        covered = {text[start:end] for start, end in spans if end - start <= LONGEST}
+        for pieces in filter(
+            None, part.columns[FRAGMENTS].values if FRAGMENTS in part.columns else ()
+        ):
+            covered.add(" ".join(text[start:end] for start, end in pieces))
+        terms += hashed(part.layer, TEXT, covered)
+    return " ".join(terms)
+
+
+def _strings(column: Column) -> set[str]:
+    if isinstance(column, Links):
+        return set()
+    if isinstance(column, Coded):
+        values = list(map(column.vocabulary.__getitem__, set(column.codes.tolist())))
+    else:
+        values = list(column.values)
+    values += [item for value in values if type(value) is list for item in value]
+    return {value for value in values if type(value) is str and len(value) <= LONGEST}

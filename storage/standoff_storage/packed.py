@@ -1,0 +1,91 @@
+"""Dense layers, as binary columns that can each be read alone.
+
+A column is a 4-byte length, a byte for the width of its integers (plus 128 if zlib follows), the
+little-endian integers, and then JSON: a vocabulary that they index, or the layer that they link to.
+"""
+
+import struct
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import orjson
+
+from standoff.model.columns import Coded, Column, Ints, Links, Plain
+from standoff.model.part import Part
+from standoff.model.spans import Spans
+from standoff_storage.json_values import dumps, loads
+
+HEADER = struct.Struct("<IB")
+COMPRESSED = 128
+WORTH_COMPRESSING = 200
+LEVEL = 3
+FORMATS = {1: "b", 2: "h", 4: "i", 8: "q"}
+
+
+def pack(part: Part) -> bytes:
+    """Encode a part: the gap before each span and its length, if it has spans, then features."""
+    columns = []
+    if part.spans is not None:
+        starts, ends = part.spans.starts.tolist(), part.spans.ends.tolist()
+        columns.append(_column(list(map(int.__sub__, starts, [0, *ends]))))
+        columns.append(_column(list(map(int.__sub__, ends, starts))))
+    return b"".join([*columns, *map(_feature, part.columns.values())])
+
+
+def unpack(
+    data: bytes, size: int, has_spans: bool, features: Sequence[str], wanted: Collection[str]
+) -> tuple[Spans | None, dict[str, Column]]:
+    """Decode the spans and some of the features."""
+    frames, spans = _frames(data), None
+    if has_spans:
+        gaps, lengths = _integers(next(frames), size)[0], _integers(next(frames), size)[0]
+        ends = np.cumsum(gaps + lengths)
+        spans = Spans(ends - lengths, ends)
+    named = zip(features, frames, strict=True)
+    return spans, {name: _read_feature(frame, size) for name, frame in named if name in wanted}
+
+
+def _feature(column: Column) -> bytes:
+    if isinstance(column, Links):  # a head is near its token, so the distance is small
+        distances = list(map(int.__sub__, column.ordinals.tolist(), range(len(column))))
+        return _column(distances, orjson.dumps(column.layer))
+    coded = column.coded()
+    codes = coded.codes.tolist()
+    used = {code: place for place, code in enumerate(dict.fromkeys(codes))}
+    vocabulary = list(map(coded.vocabulary.__getitem__, used))
+    return _column(list(map(used.__getitem__, codes)), dumps(vocabulary))
+
+
+def _column(numbers: list[int], tail: bytes = b"") -> bytes:
+    bits = max(max(numbers), ~min(numbers)).bit_length() if numbers else 0
+    width = 1 if bits < 8 else 2 if bits < 16 else 4 if bits < 32 else 8
+    body = struct.pack(f"<{len(numbers)}{FORMATS[width]}", *numbers) + tail
+    if len(body) < WORTH_COMPRESSING:
+        return HEADER.pack(len(body), width) + body
+    body = zlib.compress(body, LEVEL)
+    return HEADER.pack(len(body), width | COMPRESSED) + body
+
+
+def _frames(data: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at < len(data):
+        length, flags = HEADER.unpack_from(data, at)
+        at += HEADER.size + length
+        yield flags, data[at - length : at]
+
+
+def _integers(frame: tuple[int, bytes], size: int) -> tuple[Ints, bytes]:
+    flags, body = frame
+    width = flags & ~COMPRESSED
+    body = zlib.decompress(body) if flags & COMPRESSED else body
+    return np.frombuffer(body, f"<i{width}", size).astype(np.int64), body[size * width :]
+
+
+def _read_feature(frame: tuple[int, bytes], size: int) -> Column:
+    numbers, tail = _integers(frame, size)
+    meaning: Any = loads(tail)
+    if isinstance(meaning, str):
+        return Links(meaning, numbers + np.arange(size))
+    return Coded(numbers, meaning) if size else Plain(())

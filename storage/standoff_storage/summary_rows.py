@@ -1,0 +1,57 @@
+"""Summaries, which are only ever added, or erased with their documents."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, insert, select
+
+from standoff.digests import digest
+from standoff.model.cluster import Cluster
+from standoff.summary import Passage, Summary, SummarySentence
+from standoff_storage.lookup import document_rows
+from standoff_storage.schema import documents, summaries, summary_sentences, summary_sources
+
+COPIED = ("pipeline", "documents", "metadata", "parameters", "notices")
+
+
+def save(connection: Connection, summary: Summary, cluster: Cluster) -> Summary:
+    """Add a summary unless it is there, and return it with its number and time."""
+    content = asdict(summary)
+    key = digest([content, [(doc.source, doc.id) for doc in cluster]])
+    stamp = summaries.c.id, summaries.c.created
+    stored = connection.execute(select(*stamp).filter_by(digest=key)).first()
+    if stored:
+        return replace(summary, summary_id=stored.id, created=stored.created)
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    row = {name: content[name] for name in COPIED}
+    row |= {"digest": key, "cluster": summary.id, "created": now}
+    number = connection.execute(insert(summaries), row).lastrowid
+    found = document_rows(connection, cluster.documents, select(documents.c.id))
+    sources = [{"document_id": id} for id in {row.id for row in found if row}]
+    sentences = [{"position": at, "sentence": s} for at, s in enumerate(content["sentences"], 1)]
+    for table, rows in ((summary_sources, sources), (summary_sentences, sentences)):
+        if rows:
+            connection.execute(insert(table).values(summary_id=number), rows)
+    return replace(summary, summary_id=number, created=now)
+
+
+def load(connection: Connection, test: ColumnElement[bool]) -> Iterator[Summary]:
+    """Yield the summaries that pass a test, oldest first."""
+    sentences: dict[int, list[SummarySentence]] = {}
+    query = select(summary_sentences).join(summaries).where(test)
+    for row in connection.execute(query.order_by(summary_sentences.c.position)):
+        sentences.setdefault(row.summary_id, []).append(_sentence(row.sentence))
+    for row in connection.execute(select(summaries).where(test).order_by(summaries.c.id)):
+        yield Summary(
+            id=row.cluster,
+            sentences=sentences.get(row.id, []),
+            summary_id=row.id,
+            created=row.created,
+            **{name: getattr(row, name) for name in COPIED},
+        )
+
+
+def _sentence(stored: dict[str, Any]) -> SummarySentence:
+    return SummarySentence(**stored | {"repeats": [Passage(**each) for each in stored["repeats"]]})
