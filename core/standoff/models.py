@@ -110,8 +110,10 @@ def _fetched(name: str, target: Path, download: Callable[[Path], Path], remedy: 
                 log.warning("Fetching the model %s, once, into %s", name, target.parent)
                 shutil.rmtree(scratch, ignore_errors=True)  # what an interrupted fetch left
                 scratch.mkdir()
-                download(scratch).rename(target)
-                shutil.rmtree(scratch)
+                try:
+                    download(scratch).rename(target)
+                finally:
+                    shutil.rmtree(scratch, ignore_errors=True)
     except Exception as error:
         cause = explain(error).partition("\n")[0]
         raise SetupError(f"The model {name} could not be fetched ({cause}). {remedy}") from error

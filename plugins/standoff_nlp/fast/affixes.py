@@ -15,6 +15,9 @@ from standoff_nlp.fast.cache import Export
 Token: TypeAlias = tuple[str, str | None]
 """A word, and the norm that a special case gives it."""
 
+WINDOW = re.compile(r".{0,100000}\S*", re.DOTALL)
+"""The text that is split at once, which bounds the memory."""
+
 NEVER = "(?!)"
 REMEMBERED_CHUNKS = 100_000
 LONGEST_SUFFIX = 32
@@ -40,13 +43,16 @@ class AffixTokenizer:
 
     def __call__(self, texts: Sequence[str]) -> Iterator[Found]:
         """Find the tokens of each text, at the cost of one long text."""
-        starts, ends, norms = self._find(" ".join(texts))
+        windows = WINDOW.finditer(" ".join(texts))
+        found = [self._find(window[0], window.start()) for window in windows]
+        starts, ends = (np.concatenate([part[side] for part in found]) for side in (0, 1))
+        norms = list(chain.from_iterable(part.norms for part in found))
         origins = list(accumulate((len(text) + 1 for text in texts), initial=0))
         edges = pairwise(starts.searchsorted(origins).tolist())
         for origin, (low, high) in zip(origins, edges, strict=False):
             yield Found(starts[low:high] - origin, ends[low:high] - origin, norms[low:high])
 
-    def _find(self, text: str) -> Found:
+    def _find(self, text: str, origin: int) -> Found:
         parts = self._chunk.split(text)
         edges = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
         chunks = list(map(self._tokens, parts[1::2]))
@@ -54,7 +60,7 @@ class AffixTokenizer:
         lengths = np.fromiter(map(itemgetter(0), tokens), np.int64, len(tokens))
         counts = np.fromiter(map(len, chunks), np.int64, len(chunks))
         ends = lengths.cumsum()
-        ends += np.repeat(edges[1::2] - ends[counts.cumsum() - 1], counts)
+        ends += np.repeat(origin + edges[1::2] - ends[counts.cumsum() - 1], counts)
         return Found(ends - lengths, ends, list(map(itemgetter(1), tokens)))
 
     def _split(self, chunk: str) -> tuple[tuple[int, str | None], ...]:

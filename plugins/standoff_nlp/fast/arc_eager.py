@@ -9,9 +9,8 @@ from itertools import compress, pairwise
 from struct import Struct
 
 import numpy as np
-from numpy.typing import NDArray
 
-from standoff_nlp.fast.decisions import choose
+from standoff_nlp.fast.decisions import Flags, choose
 from standoff_nlp.fast.maxout import Floats
 from standoff_nlp.fast.scorer import Scorer
 from standoff_nlp.pieces import CONTINUES, OPENS, Pieces
@@ -95,7 +94,7 @@ class Forest:
         yield FINISHED
 
 
-def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, NDArray[np.bool_]]:
+def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flags]:
     """Return the projective trees, and the tokens at which there was a close call."""
     products = np.empty((SLOTS, len(vectors) + 1, scorer.empty.shape[1]), np.float32)
     np.matmul(scorer.reduce(vectors), scorer.lower, out=products[:, 1:])

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.pieces import Pieces
+from standoff_nlp.pieces import Columns, Pieces
 
 REMEMBERED = 100_000
 
 
 class AttributeRules:
-    """Finds the rules that apply to each token, and what they do together."""
+    """Amends the columns by rules on words, tags and dependencies."""
 
     def __init__(self, rules: Sequence[Export]) -> None:
         self._tests: list[Export] = []
@@ -33,8 +34,16 @@ class AttributeRules:
         lower, not_space = self._masks("LOWER"), self._masks("IS_SPACE")(False)
         self._word = lru_cache(REMEMBERED)(lambda word: lower(word.lower()) & not_space)
         self._tag, self._dep = lru_cache(self._masks("TAG")), lru_cache(self._masks("DEP"))
+        self._combined = lru_cache(REMEMBERED)(self._combine)
 
-    def matches(self, pieces: Pieces, tags: Sequence[str], deps: Sequence[str]) -> list[int]:
+    def __call__(self, pieces: Pieces, columns: Columns) -> None:
+        """Apply all rules. Their tests see the columns as they were before."""
+        matches = self._matches(pieces, columns["tag"], columns["dep"])
+        effects = list(map(self._combined, matches))
+        for name in {name for bits in set(matches) for name in self._combined(bits)}:
+            columns[name] = list(map(dict.get, effects, repeat(name), columns[name]))
+
+    def _matches(self, pieces: Pieces, tags: Sequence[str], deps: Sequence[str]) -> list[int]:
         """Return, for each token, the bits of the rules that apply to it."""
         masks = map(self._word, pieces.words), map(self._tag, tags), map(self._dep, deps)
         passed = [word & tag & dep for word, tag, dep in zip(*masks, strict=True)]
@@ -47,9 +56,9 @@ class AttributeRules:
                     applied[first + index] |= 1 << bit
         return applied
 
-    def effects(self, bits: int) -> dict[str, str]:
+    def _combine(self, bits: int) -> Export:
         """Combine the effects of some rules. The later one wins."""
-        combined: dict[str, str] = {}
+        combined: Export = {}
         while bits:
             combined |= self._effects[(bits & -bits).bit_length() - 1]
             bits &= bits - 1
@@ -69,6 +78,7 @@ class AttributeRules:
                 others.append((1 << bit, test, re.compile(test.get("REGEX", "")).search))
 
         def mask(value: Any) -> int:
+            value = "" if value is None else value
             bits = untested | listed.get(value, 0)
             for bit, test, search in others:
                 if search(value) and value in test.get("IN", [value]):

@@ -21,7 +21,7 @@ ARRAY = "@array"
 
 def exported(job: str, source: SavedModel | str) -> Export | None:
     """Export from a model or a language, once for each state of it, of spaCy and of the code."""
-    code = Path(__file__).with_name("export.py").read_bytes()
+    code = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("export*.py"))))
     key = hashlib.sha256(repr((spacy_version(), source)).encode() + code).hexdigest()[:24]
     path = cache_folder() / "exports" / f"{job}-{key}.npz"
     with suppress(OSError, EOFError, ValueError, BadZipFile):  # missing or damaged

@@ -5,7 +5,7 @@ calls are noted, and a piece that has one is decided again alone.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,13 @@ from standoff.model.columns import Ints
 from standoff_nlp.fast.maxout import Floats
 from standoff_nlp.pieces import Columns, Pieces
 
+Flags: TypeAlias = NDArray[np.bool_]
+
 CLOSE = 1e-4
 """Rounding was seen to move the gap between two scores by up to a sixth of this."""
 
 
-def choose(scores: Floats) -> tuple[Ints, NDArray[np.bool_]]:
+def choose(scores: Floats) -> tuple[Ints, Flags]:
     """Return the best column of each row, and whether that was a close call."""
     rows, best = np.arange(len(scores)), scores.argmax(axis=1)
     top = scores[rows, best]
@@ -26,7 +28,7 @@ def choose(scores: Floats) -> tuple[Ints, NDArray[np.bool_]]:
     return best, top - scores[rows, scores.argmax(axis=1)] < CLOSE
 
 
-def settled(decide: Callable[[Pieces, bool], tuple[Columns, Any]], pieces: Pieces) -> Columns:
+def settled(decide: Callable[[Pieces, bool], tuple[Columns, Flags]], pieces: Pieces) -> Columns:
     """Decide all pieces together, and then those with a close call alone and afresh."""
     columns, close = decide(pieces, False)
     for number in set(pieces.bounds.searchsorted(np.flatnonzero(close), "right").tolist()):

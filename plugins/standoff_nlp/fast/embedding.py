@@ -46,7 +46,7 @@ class Embedding:
         self._tables = exported["tables"]
         self._mix = Maxout(exported["layers"][0])
         self.width = self._mix.width
-        self._static = exported.get("vectors")
+        self._static = exported["vectors"]
         if self._static:
             self._vectors = np.load(model / "vocab" / "vectors", mmap_mode="r")
 

@@ -5,12 +5,11 @@ no entity were open, and then all the entities that would begin are extended tog
 """
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.fast.decisions import choose, settled
+from standoff_nlp.fast.decisions import Flags, choose, settled
 from standoff_nlp.fast.encoder import Encoder
 from standoff_nlp.fast.scorer import Scorer
 from standoff_nlp.pieces import OPENS, Columns, Pieces
@@ -39,7 +38,7 @@ class Entities:
         """Annotate some pieces."""
         return settled(self._predict, pieces)
 
-    def _predict(self, pieces: Pieces, afresh: bool) -> tuple[Columns, Any]:
+    def _predict(self, pieces: Pieces, afresh: bool) -> tuple[Columns, Flags]:
         score = self._scorer
         vectors = score.reduce(self._encode(pieces, afresh))
         as_current, as_first, as_previous = score.lower

@@ -12,10 +12,10 @@ class Lemmatizer:
         self._tables = tables
         self._known = {pos: set(table["index"]) for pos, table in tables.items()}
 
-    def __call__(self, word: str, pos: str, morph: str) -> str:
+    def __call__(self, word: str, pos: str | None, morph: str | None) -> str:
         """Return the lemma of a word with a universal part of speech and features."""
-        lower, pos = word.lower(), pos.lower()
-        if _is_base_form(pos, morph):
+        lower, pos = word.lower(), (pos or "").lower()
+        if _is_base_form(pos, morph or ""):
             return lower
         if pos not in self._tables:
             return word if pos == "propn" else lower
