@@ -1,5 +1,6 @@
 """The pipelines and commands that come with the core. They register as any plugin's do."""
 
+from collections.abc import Callable
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -12,4 +13,29 @@ def standoff_pipelines() -> dict[str, Traversable]:
     entries = files("standoff_pipelines").iterdir()
     return {
         each.name.removesuffix(".yaml"): each for each in entries if each.name.endswith(".yaml")
+    }
+
+
+@hookimpl
+def standoff_commands() -> dict[str, Callable[..., None]]:
+    """Give the core's commands."""
+    from standoff.cli import authoring, contents
+    from standoff.cli.run import run
+
+    return {
+        "run": run,
+        "documents": contents.documents,
+        "clusters": contents.clusters,
+        "layers": contents.layers,
+        "failures": contents.failures,
+        "show": contents.show_document,
+        "remove": contents.remove,
+        "processors": authoring.processors,
+        "pipelines": authoring.pipelines,
+        "describe": authoring.describe,
+        "check": authoring.check,
+        "copy-pipeline": authoring.copy_pipeline,
+        "schema": authoring.schema,
+        "plugins": authoring.plugins,
+        "new-plugin": authoring.new_plugin,
     }

@@ -12,8 +12,6 @@ import pluggy
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from typer import Typer
-
     from standoff.exporting import Exporter
     from standoff.model.cluster import Cluster
     from standoff.model.document import Document
@@ -49,8 +47,8 @@ class Hooks(Protocol):
         """Give ways to sort documents into clusters, for `--group-by`."""
 
     @hookspec
-    def standoff_commands(self) -> Mapping[str, "Callable[..., None] | Typer"]:
-        """Give Typer commands. One named `a b` is the subcommand `b` of `a`."""
+    def standoff_commands(self) -> Mapping[str, Callable[..., None]]:
+        """Give functions with Typer's parameters. One named `a b` is the subcommand `b` of `a`."""
 
     @hookspec
     def standoff_pages(self) -> Mapping[str, Callable[..., str]]:

@@ -1,18 +1,22 @@
 """What the rest of Standoff asks of a store."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from standoff.errors import Failure, StandoffError
+
 if TYPE_CHECKING:
-    from standoff.errors import Failure
     from standoff.model.cluster import Cluster
     from standoff.model.document import Document
     from standoff.model.part import Output
     from standoff.patterns import Hits, Pattern
     from standoff.provenance import Provenance
     from standoff.summary import Summary
+
+DATE = re.compile(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T.+)?)?)?")
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class Selection:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     pipeline: str | None = None
     """The pipeline whose clusters and summaries are meant."""
+
+    def __post_init__(self) -> None:
+        for name in ("documents", "clusters"):
+            if isinstance(one := getattr(self, name), str):
+                object.__setattr__(self, name, [one])
+        for date in filter(None, (self.since, self.until)):
+            if not DATE.fullmatch(date):
+                raise StandoffError(f'"{date}" is no date such as 2024, 2024-03 or 2024-03-31')
 
 
 EVERYTHING = Selection()

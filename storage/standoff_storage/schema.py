@@ -38,7 +38,7 @@ class TextOrBytes(UserDefinedType[Any]):
 
 
 def _table(name: str, *items: Any) -> Table:
-    """Number rows so that no number is used twice, and a stale one matches nothing."""
+    """Make a table that never reuses a row number, so that a stale one matches nothing."""
     number = Column("id", Integer, primary_key=True)
     return Table(name, metadata, number, *items, sqlite_autoincrement=True)
 

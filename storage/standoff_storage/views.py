@@ -93,7 +93,7 @@ def _text(features: list[str]) -> str:
 
 
 def _free(name: str, taken: Iterable[str]) -> str:
-    """Number a name if need be. SQL does not tell upper case from lower."""
+    """Add a number to a name that is taken. SQL does not tell upper case from lower."""
     name, used = name.replace("\0", " "), {each.lower() for each in taken}
     options = (name if number == 1 else f"{name}_{number}" for number in count(1))
     return next(option for option in options if option.lower() not in used)

@@ -45,6 +45,15 @@ def by_layer(declared: Iterable[str], names: Mapping[str, str]) -> dict[str, fro
     return layers
 
 
+def spelt_out(layers: Features) -> list[str]:
+    """Write layers and features as they are declared."""
+    return [
+        f"{layer}.{feature}" if feature else layer
+        for layer, features in layers.items()
+        for feature in sorted(features) or [""]
+    ]
+
+
 @dataclass(frozen=True, slots=True)
 class Scope:
     """A step's declarations. It adds features to a layer that it reads, and creates the others."""

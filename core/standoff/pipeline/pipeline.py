@@ -80,7 +80,7 @@ class Pipeline:
         return {step.name: step.parameters for step in self.steps}
 
     def plan(self, subject: Document | Cluster, cluster: Cluster | None = None) -> Plan:
-        """Choose the steps whose conditions a document, perhaps in a cluster, or a cluster meets."""
+        """Choose the steps whose conditions a document or a cluster meets."""
         whole = isinstance(subject, Cluster)
         stage = range(self.document_steps, len(self.steps)) if whole else range(self.document_steps)
         chosen = tuple(index for index in stage if self.steps[index].applies(subject, cluster))

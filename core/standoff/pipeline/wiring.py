@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from standoff import registry
 from standoff.errors import suggest
-from standoff.model.scope import Features, allows, by_layer, is_imported
+from standoff.model.scope import Features, allows, by_layer, is_imported, spelt_out
 from standoff.pipeline.conditions import exclusive
 from standoff.pipeline.step import Step
 from standoff.processor import ClusterProcessor
@@ -77,4 +77,4 @@ def _remedy(name: str, earlier: Sequence[Step], later: Sequence[Step]) -> str:
 
 
 def _names(features: Features) -> set[str]:
-    return {*features, *(f"{layer}.{name}" for layer in features for name in features[layer])}
+    return {*features, *spelt_out(features)}

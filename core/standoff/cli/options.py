@@ -1,0 +1,174 @@
+"""Options that commands share. A parameter of one of these types stands for all its fields."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from standoff.errors import Failure, StandoffError
+
+if TYPE_CHECKING:
+    from standoff.inputs import Item
+    from standoff.reading import ReadOptions
+    from standoff.store import Selection, Store
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+
+
+def _option(metavar: str, help: str, *names: str, **more: Any) -> Any:
+    return Option(*names, metavar=metavar, help=help, show_default=False, **more)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoreOption:
+    """Which store to use."""
+
+    store: Annotated[
+        str,
+        Option("--store", envvar="STANDOFF_STORE", metavar="FILE", help="The store, or :memory:."),
+    ] = "standoff.db"
+
+    def open(self, create: bool = False) -> "Store":
+        """Open it, for a `with` block."""
+        from standoff.api import MEMORY, open_store
+
+        return open_store(self.store, create or self.store == MEMORY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """Which stored documents are meant."""
+
+    document: Annotated[
+        list[str] | None, _option("ID", "Only this stored document, file or folder. Repeatable.")
+    ] = None
+    cluster: Annotated[list[str] | None, _option("ID", "Only this cluster. Repeatable.")] = None
+    since: Annotated[str | None, _option("DATE", "Only from this year, month or day.")] = None
+    until: Annotated[str | None, _option("DATE", "Only up to this year, month or day.")] = None
+    metadata: Annotated[
+        list[str] | None, _option("KEY=VALUE", "Only with this metadata.", "--metadata")
+    ] = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def selection(self, pipeline: str | None = None) -> "Selection":
+        """Return the filters as the store takes them."""
+        from standoff.store import Selection
+
+        names = list(self.document or ())
+        names += [str(Path(name).resolve()) for name in names if name and Path(name).exists()]
+        metadata = dict(pairs(self.metadata, "--metadata KEY=VALUE"))
+        return Selection(names, self.cluster or (), self.since, self.until, metadata, pipeline)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How files are read."""
+
+    format: Annotated[str | None, _option("NAME", "Read every file as this format.")] = None
+    encoding: Annotated[str | None, _option("NAME", "The encoding, if it is not UTF-8.")] = None
+    text_field: Annotated[str | None, _option("KEY", "The column or key with the text.")] = None
+    language: Annotated[str | None, _option("CODE", "The language of every document.")] = None
+    type_system: Annotated[Path | None, _option("FILE", "The type system of XMI files.")] = None
+
+    def options(self) -> "ReadOptions":
+        """Return the options as readers take them."""
+        from standoff.reading import ReadOptions
+
+        return ReadOptions(**vars(self))
+
+    def read(self, paths: list[Path] | None) -> "Iterator[Item]":
+        """Read files, folders and `-`."""
+        from standoff.inputs import read_inputs
+
+        return read_inputs(paths or (), self.options())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs:
+    """What a command works on."""
+
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="INPUT", help="Files, folders, or - for standard input."),
+    ] = None
+    stored: Annotated[bool, Option("--stored", help="Take documents from the store.")] = False
+    group_by: Annotated[
+        str | None, _option("KEY", "Make a cluster of each folder, story, or value of a key.")
+    ] = None
+    limit: Annotated[
+        int | None, _option("N", "Take only the first N documents or clusters.", min=1)
+    ] = None
+    reading: Reading
+    filters: Filters
+
+    def __post_init__(self) -> None:
+        if bool(self.paths) == self.stored:
+            raise StandoffError("Give either files and folders to read, or --stored.")
+        if self.filters and not self.stored:
+            raise StandoffError("Filters choose among stored documents. Give --stored with them.")
+        paths = self.paths or ()
+        if paths and not any(str(path) == "-" or path.exists() for path in paths):
+            raise StandoffError("\n".join(f"{path}: no such file or folder" for path in paths))
+
+    @property
+    def source(self) -> str | None:
+        """What identifies the clusters that these inputs make, if no one place holds just them."""
+        from standoff.digests import digest
+
+        if self.stored:
+            return f"stored:{digest(self.filters.selection())}"
+        paths = [str(path.resolve()) for path in self.paths or ()]
+        return f"inputs:{digest(paths)}" if len(paths) > 1 else None
+
+    def items(self, store: "Store | None") -> "Iterator[Item]":
+        """Yield the documents and clusters, and whatever could not be read."""
+        taken, selection = 0, self.filters.selection()
+        stored = store.originals(selection) if store and self.stored else ()
+        for item in self.reading.read(self.paths) if self.paths else stored:
+            yield item
+            taken += not isinstance(item, Failure)
+            if taken == self.limit:
+                return
+
+
+@dataclass(frozen=True, kw_only=True)
+class Running:
+    """How a pipeline is run."""
+
+    settings: Annotated[
+        list[str] | None, _option("STEP.PARAM=VALUE", "Set a parameter. Repeatable.", "--set")
+    ] = None
+    workers: Annotated[
+        int | None, _option("N", "Worker processes. By default, as many as help.", min=0)
+    ] = None
+    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler.")] = None
+    force: Annotated[
+        list[str] | None,
+        _option("[STEP]", "Run a step again. Alone: replace outdated expensive results."),
+    ] = None
+    where: StoreOption
+
+
+def parse_settings(written: list[str] | None) -> dict[str, Any]:
+    """Read each `--set`. A list, mapping, quoted string or null is YAML; all else is text."""
+    from standoff.yaml_file import YamlFile
+
+    return {
+        key: YamlFile.parse(value, f"--set {key}").data
+        if value.startswith(("[", "{", '"')) or value == "null"
+        else value
+        for key, value in pairs(written, "--set STEP.PARAM=VALUE")
+    }
+
+
+def pairs(written: list[str] | None, form: str) -> Iterator[tuple[str, str]]:
+    """Split each `key=value`."""
+    for each in written or ():
+        key, equals, value = each.partition("=")
+        if not (key and equals):
+            raise StandoffError(f'"{each}" has no value. Write {form}.')
+        yield key.strip(), value.strip()
