@@ -1,0 +1,4 @@
+description: Drop repeated sentences as Thadani and McKeown (2008) do, with no embedding model.
+steps:
+  - include: dedupe
+    with: {aligner.similarity: lexical}

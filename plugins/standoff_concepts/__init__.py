@@ -1,0 +1,17 @@
+"""Find what documents repeat, and remove it: Thadani and McKeown (2008)."""
+
+from standoff import hookimpl
+
+
+@hookimpl
+def standoff_processors() -> dict[str, type]:
+    """Give the three steps of the paper."""
+    from standoff_concepts.aligner import Aligner
+    from standoff_concepts.concept_builder import ConceptBuilder
+    from standoff_concepts.redundancy_remover import RedundancyRemover
+
+    return {
+        "aligner": Aligner,
+        "concept-builder": ConceptBuilder,
+        "redundancy-remover": RedundancyRemover,
+    }

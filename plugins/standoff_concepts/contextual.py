@@ -1,0 +1,111 @@
+"""The aligner that knows words by their MiniLM vectors."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from standoff_concepts.alignments import CERTAIN, Alignment
+from standoff_concepts.candidates import PARTNERS, neighbours, pairs_of
+from standoff_concepts.embeddings import Floats, encoder
+from standoff_concepts.network import network
+from standoff_concepts.sharing import Weighed, nearness, pair_features, rival_features
+from standoff_concepts.snippets import Snippet
+from standoff_concepts.tree_alignment import Pair
+from standoff_concepts.word_links import LINKED, Encoded, cosines, link_features
+
+SHORTLIST = 40
+"""How many neighbours from the index are ranked again by their vectors."""
+
+WORTH_KEEPING = 0.15
+"""An alignment in which no word reaches this chance of being shared is not written."""
+
+RELATED = 0.5
+"""The cosine in context from which two different words are compared out of context too."""
+
+PRIOR_SNIPPETS = 20
+"""Keeps every term of a tiny cluster from looking common."""
+
+REMEMBERED = 3000
+
+
+class Verdict(NamedTuple):
+    """What one pair of snippets says, by itself, about each word of the first."""
+
+    shared: Floats
+    counterparts: NDArray[np.uint8]
+
+
+class Comparison:
+    """The promising pairs among some snippets, and what the networks read about them."""
+
+    def __init__(self, snippets: Sequence[Snippet]) -> None:
+        self.encoded = [Encoded.of(s, encoder().encode(s.words)) for s in snippets]
+        self.gists = np.array([encoded.gist for encoded in self.encoded])
+        frequency = Counter(term for snippet in snippets for term in set(snippet.terms))
+        shares = {term: n / (len(snippets) + PRIOR_SNIPPETS) for term, n in frequency.items()}
+        encoded = self.encoded
+        self.weighed = lru_cache(REMEMBERED)(lambda number: Weighed.of(encoded[number], shares))
+        shortlists = neighbours([snippet.terms for snippet in snippets], SHORTLIST)
+        self.pairs = pairs_of(self._best(*found) for found in enumerate(shortlists))
+        self.links: dict[Pair, list[tuple[int, int, int]]] = {}
+
+    def pairwise(self) -> Iterator[tuple[Pair, Floats, NDArray[np.uint8]]]:
+        """Link each pair. Yield it both ways, with its words' features and counterparts."""
+        for i, j in self.pairs:
+            a, b = self.weighed(i), self.weighed(j)
+            cosine = cosines(a.encoded, b.encoded)
+            chances = network("links")(link_features(a.encoded, b.encoded, cosine))
+            self.links[i, j] = [
+                (x, y, _sameness(a.encoded.snippet, x, b.encoded.snippet, y, cosine[x, y]))
+                for x, y in np.argwhere(chances > LINKED).tolist()
+            ]
+            both = cosine + chances
+            yield (i, j), pair_features(a, b, cosine, chances), both.argmax(1).astype(np.uint8)
+            yield (j, i), pair_features(b, a, cosine.T, chances.T), both.argmax(0).astype(np.uint8)
+
+    def rivalry(self, verdicts: Mapping[Pair, Verdict]) -> Iterator[tuple[Pair, Floats]]:
+        """Yield each pair both ways, with its words' features in the light of all verdicts."""
+        partners = defaultdict(list)
+        for i, j in verdicts:
+            partners[i].append(j)
+        for i, others in partners.items():
+            own = np.array([verdicts[i, j].shared for j in others])
+            mirrored = np.array(
+                [verdicts[j, i].shared[verdicts[i, j].counterparts] for j in others]
+            )
+            group = [self.encoded[number].snippet for number in (i, *others)]
+            near = nearness([i, *others], [snippet.document for snippet in group])
+            features = rival_features(self.weighed(i), own, mirrored, near, self.gists[others])
+            yield from zip(((i, j) for j in others), features, strict=True)
+
+    def _best(self, number: int, shortlist: list[int]) -> list[int]:
+        merit = self.gists[shortlist] @ self.gists[number] + 0.3 / (2 + np.arange(len(shortlist)))
+        return [shortlist[place] for place in np.argsort(-merit, kind="stable")[:PARTNERS]]
+
+
+def align_in_context(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Iterator[Alignment]:
+    """Align each of the numbered snippets with those that are most like it."""
+    comparison = Comparison([snippets[number] for number in numbers])
+    verdicts = {
+        pair: Verdict(network("pair")(features), counterparts)
+        for pair, features, counterparts in comparison.pairwise()
+    }
+    shared = {pair: network("rivals")(features) for pair, features in comparison.rivalry(verdicts)}
+    for i, j in comparison.pairs:
+        if max(shared[i, j].max(), shared[j, i].max()) >= WORTH_KEEPING:
+            sides = (np.rint(CERTAIN * shared[p]).astype(int).tolist() for p in ((i, j), (j, i)))
+            yield Alignment(numbers[i], numbers[j], comparison.links[i, j], *sides)
+
+
+def _sameness(a: Snippet, x: int, b: Snippet, y: int, cosine: float) -> int:
+    """Measure two linked words apart from their context, which makes even opposites look alike."""
+    first, second = a.tree.lemmas[x], b.tree.lemmas[y]
+    if first == second or a.words[x].lower() == b.words[y].lower():
+        return CERTAIN
+    if cosine < RELATED or a.tree.hosts[x] != x or b.tree.hosts[y] != y:
+        return 0
+    return round(CERTAIN * encoder().likeness(first, second))

@@ -1,0 +1,47 @@
+"""The paper's aligner: dependency trees, matched on the forms of their words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from standoff_concepts.alignments import CERTAIN, Alignment
+from standoff_concepts.candidates import PARTNERS, neighbours, pairs_of
+from standoff_concepts.snippets import Snippet
+from standoff_concepts.tree_alignment import Pair, align_trees
+from standoff_concepts.wording import stem
+
+SAME_STEM = 0.7
+
+
+def align_lexically(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Iterator[Alignment]:
+    """Align each of the numbered snippets with those that share most of its terms."""
+    found = neighbours([snippets[number].terms for number in numbers], PARTNERS)
+    for i, j in pairs_of(found):
+        a, b = snippets[numbers[i]], snippets[numbers[j]]
+        similarity = _similarity(a, b)
+        subtrees = align_trees(a.tree, b.tree, similarity)
+        shared = [pair for tree in subtrees if _informs(a, b, tree) for pair in tree]
+        if shared:
+            links = [(*p, round(CERTAIN * similarity[p])) for tree in subtrees for p in tree]
+            sides = _marked(a, {i for i, _ in shared}), _marked(b, {j for _, j in shared})
+            yield Alignment(numbers[i], numbers[j], sorted(links), *sides)
+
+
+def _similarity(a: Snippet, b: Snippet) -> dict[Pair, float]:
+    by_stem = defaultdict(list)
+    for j in b.tree.nodes:
+        by_stem[stem(b.tree.lemmas[j])].append(j)
+    return {
+        (i, j): 1.0 if a.tree.lemmas[i] == b.tree.lemmas[j] else SAME_STEM
+        for i in a.tree.nodes
+        for j in by_stem.get(stem(a.tree.lemmas[i]), ())
+    }
+
+
+def _informs(a: Snippet, b: Snippet, subtree: Sequence[Pair]) -> bool:
+    """Tell whether a subtree relates two words, or is one under a preposition that both have."""
+    i, j = subtree[0]
+    return len(subtree) > 1 or a.tree.preposition(i) == b.tree.preposition(j) is not None
+
+
+def _marked(snippet: Snippet, nodes: set[int]) -> list[int]:
+    return [CERTAIN * (host in nodes) for host in snippet.tree.hosts]

@@ -1,0 +1,87 @@
+"""Snippets as plain data, and their reading from a cluster's layers."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from standoff import Annotation, Cluster, Document
+from standoff_concepts.trees import Parse, Tree, flat_tree, tree_of
+
+SYNTAX = ("lemma", "pos", "tag", "dep")
+READS = ("Sentence", "Token", *(f"Token.{feature}?" for feature in (*SYNTAX, "head")))
+
+MOST_WORDS = 200
+"""A longer snippet is compared only with its exact copies, as aligning takes quadratic time."""
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """The smallest stretch of text that can be dropped. A word is known by its position."""
+
+    words: tuple[str, ...]
+    parse: Parse | None
+    document: int = 0
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The content words and their roles."""
+        return tree_of(self.parse) if self.parse else flat_tree(self.words)
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """The lemmas of the content words."""
+        return [self.tree.lemmas[word] for word in self.tree.nodes]
+
+    @property
+    def alignable(self) -> bool:
+        """Whether it can be compared word by word."""
+        return self.parse is not None and 0 < len(self.words) <= MOST_WORDS
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a snippet stands: its annotation, and its rows in the `Token` layer."""
+
+    annotation: Annotation
+    tokens: slice
+
+    def fragments(self, words: Collection[int]) -> list[tuple[int, int]]:
+        """Return the offsets of some words, with neighbours joined."""
+        tokens = self.annotation.document["Token"]
+        pieces: list[tuple[int, int]] = []
+        for word in sorted(words):
+            token = tokens[self.tokens.start + word]
+            pieces.append((pieces.pop()[0] if word - 1 in words else token.start, token.end))
+        return pieces
+
+
+def originals(snippets: Sequence[Snippet]) -> list[int]:
+    """For each snippet, give the first that has the very same words."""
+    firsts: dict[tuple[str, ...], int] = {}
+    return [firsts.setdefault(snippet.words, number) for number, snippet in enumerate(snippets)]
+
+
+def read_snippets(cluster: Cluster) -> tuple[list[Snippet], list[Place]]:
+    """Return the snippets of all documents, in order, and where each stands."""
+    found = [pair for number, doc in enumerate(cluster) for pair in _read(doc, number)]
+    return [snippet for snippet, _ in found], [place for _, place in found]
+
+
+def _read(doc: Document, number: int) -> Iterator[tuple[Snippet, Place]]:
+    tokens, sentences = doc["Token"], doc["Sentence"]
+    if not len(sentences):
+        return
+    words = tokens.texts()
+    parsed = len(tokens) and not tokens.lacks("dep") and tokens[0]["dep"] is not None
+    columns = [tokens.column(feature) for feature in SYNTAX] if parsed else []
+    heads = tokens.links("head").tolist() if parsed else []
+    for sentence, rows in zip(sentences, tokens.slices(sentences), strict=True):
+        parse = None
+        if parsed:
+            lemmas, pos, tags, deps = (column[rows] for column in columns)
+            local = [
+                head - rows.start if rows.start <= head < rows.stop and head != row else -1
+                for row, head in enumerate(heads[rows], rows.start)
+            ]
+            parse = Parse([lemma.lower() for lemma in lemmas], pos, tags, deps, local)
+        yield Snippet(tuple(words[rows]), parse, number), Place(sentence, rows)

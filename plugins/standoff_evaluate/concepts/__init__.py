@@ -1,0 +1,1 @@
+"""Concept graphs and redundancy removal, scored against pyramid annotations."""
