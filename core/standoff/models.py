@@ -65,8 +65,12 @@ def spacy_model(model: str | Path) -> Path:
 def spacy_model_meta(model: str | Path) -> dict[str, str]:
     """Return a pipeline's `lang` and `version`, without fetching it or importing spaCy."""
     if folder := _spacy_model_at_hand(model):
-        meta = json.loads((folder / "meta.json").read_bytes())
-        return {key: meta[key] for key in ("lang", "version")}
+        try:
+            meta = json.loads((folder / "meta.json").read_bytes())
+            return {key: meta[key] for key in ("lang", "version")}
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            cause = f"{folder / 'meta.json'} is damaged ({explain(error)})"
+            raise SetupError(f"{cause}. Save or install the model again.") from error
     return {"lang": str(model).partition("_")[0], "version": SPACY_MODEL_VERSION}
 
 

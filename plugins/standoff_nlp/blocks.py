@@ -1,32 +1,36 @@
 """Paragraphs, headings and list items: the stretches of text that no sentence crosses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from standoff import Document
 
 STRUCTURE = ("Paragraph?", "Heading?")
 """What a step reads in order to find blocks."""
 
-LINE = re.compile(r"([^\r\n\x0b\x85\u2028\u2029]*)(\r\n|.|$)", re.DOTALL)
-LINE_END = re.compile(r"[\r\n\x0b\x85\u2028\u2029]")
-BULLET = re.compile(r"[•◦▪▫●○■□‣⁃·]|#{1,6}\s|\|")
-ITEM = re.compile(
-    r"(?:[-*+–—]|\(?(?:\d{1,3}(?:\.\d{1,2})*[.)]|[a-z]\)|[ivx]{1,4}\))|\[\d{1,3}\])\s"
-)
-UNDERLINE = re.compile(r"([-=_*~])\1{2,}$")
+LINE = re.compile(r"([^\r\n\x0b\x85\u2028]*)(?:\r\n|.|$)", re.DOTALL)
+LINE_END = re.compile(r"[\r\n\x0b\x85\u2028]")
+PARAGRAPH_SEPARATOR = re.compile("\u2029")
 ENDED = re.compile(r"""[.!?:;…。！？]["'”’»)\]]*$""")
+NUMBER = r"\(?(?:\d{1,3}(?:\.\d{1,2})*[.)]|[a-z]\)|[ivx]{1,4}\))|\[\d{1,3}\]"
+ITEM = re.compile(rf"(?:[-*+–—]|{NUMBER})\s")
+COMPLETE = re.compile(r"#{1,6}\s|[-=_*~]{3,}$")
+"""A Markdown heading, or a rule. The next line starts afresh."""
 
-SHORT = 0.5
-"""A line that fills less than this much of the next one's width was not wrapped."""
+MARKED = re.compile(rf"[•◦▪▫●○■□‣⁃·|]|{COMPLETE.pattern}")
+"""A line that starts a block wherever it stands."""
 
-UNWRAPPED = 200
-"""No text is wrapped at this many characters."""
+NARROWEST, WIDEST = 30, 200
+"""The characters in a line of wrapped text."""
+
+LINES_AHEAD = 4
 
 
 def block_edges(doc: Document) -> list[int]:
     """Return the offsets at which a block may start or end, in no order."""
     edges = list(line_breaks(doc.text)) if LINE_END.search(doc.text) else []
+    edges += [separator.end() for separator in PARAGRAPH_SEPARATOR.finditer(doc.text)]
     for name in ("Paragraph", "Heading"):
         if name in doc:
             layer = doc[name]
@@ -36,33 +40,30 @@ def block_edges(doc: Document) -> list[int]:
 
 def line_breaks(text: str) -> Iterator[int]:
     """Yield the start of each line that does not merely continue the one before."""
-    lines = [(match.start(), match[1].strip(), match[2]) for match in LINE.finditer(text)]
-    in_list, opened = False, True
-    previous = ""
-    for number, (start, line, end) in enumerate(lines[:-1]):
-        is_item = ITEM.match(line) and (
+    starts, lines = zip(*((m.start(), m[1].strip()) for m in LINE.finditer(text)), strict=True)
+    in_list, opened, previous = False, True, ""
+    for number, line in enumerate(lines):
+        ahead = lines[number : number + LINES_AHEAD]
+        ended = bool(ENDED.search(previous[-8:]))
+        is_item = bool(ITEM.match(line)) and (
             # A dash or a number can also fall at the start of a wrapped line.
-            in_list or opened or ENDED.search(previous[-8:]) or ITEM.match(lines[number + 1][1])
+            in_list or ended or len(previous) < NARROWEST or any(map(ITEM.match, ahead[1:]))
         )
         breaks = bool(
-            not previous
-            or is_item
-            or BULLET.match(line)
-            or UNDERLINE.match(line)
-            or UNDERLINE.match(previous)
-            or previous.startswith("# ")
-            or (opened and _is_heading(previous, line))
+            is_item
+            or not previous
+            or MARKED.match(line)
+            or COMPLETE.match(previous)
+            or (opened and not ended and _is_heading(previous, ahead))
         )
         if breaks:
-            yield start
-        in_list = bool(is_item) or (in_list and not breaks)
-        opened = breaks or bool(ENDED.search(previous[-8:]))
-        previous = "" if end == "\u2029" else line
+            yield starts[number]
+        in_list, opened, previous = is_item or (in_list and not breaks), breaks or ended, line
 
 
-def _is_heading(line: str, following: str) -> bool:
+def _is_heading(line: str, ahead: Sequence[str]) -> bool:
     """Tell whether a line that opens a sentence was ended by its writer, without a full stop."""
-    if not following[:1].isupper() or ENDED.search(line[-8:]) or line.endswith((",", "-")):
+    if not ahead[0][:1].isupper() or line.endswith((",", "-")):
         return False
-    filled = len(line) + len(following.split(maxsplit=1)[0])
-    return filled < SHORT * len(following) or len(following) > UNWRAPPED
+    width = max(map(len, [line, *takewhile(bool, ahead)]))
+    return width > WIDEST or len(line) + len(ahead[0].split(maxsplit=1)[0]) < width / 2

@@ -1,0 +1,35 @@
+import subprocess
+import sys
+
+from standoff_nlp.fast.cache import exported
+
+SCRIPT = """
+import sys, standoff
+from standoff_nlp import standoff_processors
+steps = [standoff_processors()[name]() for name in ("tokenizer", "parser", "ner")]
+print(standoff.Pipeline.of(*steps)("Ann flew to Norway.")["Entity"][-1].text, "spacy" in sys.modules)
+"""
+
+
+def test_once_a_model_is_exported_a_new_process_does_not_import_spacy():
+    exec(SCRIPT, {})
+    done = subprocess.run(
+        [sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "Norway False\n"
+
+
+def test_a_damaged_export_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("STANDOFF_CACHE", str(tmp_path))
+    expected = exported("words", "en")
+    [file] = (tmp_path / "exports").iterdir()
+    size = file.stat().st_size
+    file.write_bytes(file.read_bytes()[: size // 2])
+    assert exported("words", "en") == expected
+    assert file.stat().st_size == size
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("STANDOFF_CACHE", str(tmp_path / "file"))
+    assert "the" in exported("words", "en")["stop_words"]

@@ -1,0 +1,48 @@
+import spacy
+
+import standoff
+from standoff import Document
+from standoff_nlp.ner import Ner
+from standoff_nlp.parser import Parser
+
+
+def entities(doc):
+    return [(entity.text, entity["label"]) for entity in doc["Entity"]]
+
+
+def test_an_entity_ends_at_the_name_and_may_span_a_wrap(annotate):
+    doc = annotate("We met Maria Jensen \nand flew to New\nYork with her.", Parser(), Ner())
+    assert entities(doc) == [("Maria Jensen", "PERSON"), ("New\nYork", "GPE")]
+
+
+def test_no_entity_crosses_a_paragraph(annotate):
+    found = annotate("We flew to New\n\nYork is far.", Ner())["Entity"].texts()
+    assert not any("\n" in text for text in found)
+
+
+def test_a_name_at_the_end_of_a_long_text_has_the_whole_texts_offsets(annotate):
+    text = ("it rained" + " " * 190 + ". ") * 10_000 + "Then Maria Jensen left."
+    last = annotate(text, Ner())["Entity"][-1]
+    assert (last.text, last.start) == ("Maria Jensen", text.index("Maria"))
+    assert last.start > 2_000_000
+
+
+def test_imported_tokens_and_sentences_are_used_through_rename(tmp_path):
+    doc = Document("She flew to New York Times readers met Maria Jensen")
+    starts = [0, 4, 9, 12, 16, 21, 27, 35, 35, 39, 45]  # a multiword token repeats a span
+    doc.add_layer("Source/Token", starts, [3, 8, 11, 15, 20, 26, 34, 38, 38, 44, 51])
+    doc.add_layer("Source/Sentence", [0, 21], [20, 51])
+    (tmp_path / "p.yaml").write_text(
+        "steps:\n- use: ner\n  rename: {Token: Source/Token, Sentence: Source/Sentence}\n"
+    )
+    found = standoff.load(tmp_path / "p.yaml")(doc)["Entity"].texts()
+    assert (found[0], found[-1]) == ("New York", "Maria Jensen")
+
+
+def test_a_folder_of_rules_beside_the_pipeline_file_serves_as_a_model(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "BOAT", "pattern": "Sea Wren"}])
+    nlp.to_disk(tmp_path / "boats")
+    (tmp_path / "p.yaml").write_text("steps:\n- use: tokenizer\n- use: ner\n  with: {model: boats}")
+    doc = standoff.load(tmp_path / "p.yaml")("Hello.\n\nThe Sea Wren sank.")
+    assert entities(doc) == [("Sea Wren", "BOAT")]
