@@ -1,6 +1,7 @@
 """The antecedents that each anaphor may choose from. There are few, so the work stays linear."""
 
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from standoff_nlp.coreference.mentions import ORGANISATION, PERSON, SORTS, Menti
 from standoff_nlp.coreference.syntax import SUBJECTS, Syntax
 
 
-@dataclass(frozen=True)
-class Pairs:
+class Pairs(NamedTuple):
     """Rows of mentions. The pairs of one anaphor stand together."""
 
     anaphor: Ints
@@ -23,13 +23,17 @@ class Pairs:
     @classmethod
     def joined(cls, *parts: "Pairs") -> "Pairs":
         """Gather pairs by anaphor. A pair that two parts hold is taken from the first."""
-        anaphor, antecedent, rank = map(np.concatenate, zip(*map(astuple, parts), strict=True))
-        _, order = np.unique(anaphor << 32 | antecedent, return_index=True)
-        return cls(anaphor[order], antecedent[order], rank[order])
+        whole = cls(*map(np.concatenate, zip(*parts, strict=True)))
+        return whole.at(np.unique(whole.anaphor << 32 | whole.antecedent, return_index=True)[1])
 
+    def at(self, rows: Ints | Mask | slice) -> "Pairs":
+        """Take some of the pairs."""
+        return Pairs(*(column[rows] for column in self))
 
-def astuple(pairs: Pairs) -> tuple[Ints, Ints, Ints]:
-    return pairs.anaphor, pairs.antecedent, pairs.rank
+    def split(self, size: int) -> list["Pairs"]:
+        """Cut into parts of about this size, between anaphors."""
+        cuts = self.anaphor.searchsorted(self.anaphor[::size]).tolist()
+        return [self.at(slice(*ends)) for ends in pairwise([*cuts, None])]
 
 
 def for_descriptions(syntax: Syntax, mentions: Mentions) -> Pairs:

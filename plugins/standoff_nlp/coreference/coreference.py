@@ -1,7 +1,6 @@
 """Mentions of one thing, in chains."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -49,6 +48,7 @@ def write_mentions(
     rows = np.flatnonzero(mentions.named | (np.bincount(chain, minlength=len(chain))[chain] > 1))
     rows = rows[np.lexsort((-mentions.last[rows], mentions.first[rows]))]
     label_first, label_last = _labels(mentions, chain)
+    label_last -= syntax.tag.among("POS")[label_last] & (label_last > label_first)
     offsets = syntax.document.searchsorted(np.arange(len(docs) + 1))
     owned = np.split(rows, mentions.first[rows].searchsorted(offsets[1:-1]))
     for doc, offset, own in zip(docs, offsets.tolist(), owned, strict=False):

@@ -58,6 +58,15 @@ class Labels:
         """Measure each value, with one call for each distinct one."""
         return np.fromiter(map(measure, self.vocabulary), np.int64)[self.codes]
 
+    def looked_up(self, numbers: Mapping[str, int]) -> Ints:
+        """Give each value's number, or 0 if it has none."""
+        table, shared = (
+            np.zeros(len(self.vocabulary), np.int64),
+            numbers.keys() & self.vocabulary.keys(),
+        )
+        table[[self.vocabulary[value] for value in shared]] = [numbers[value] for value in shared]
+        return table[self.codes]
+
     def where(self, rows: Mask, value: str) -> "Labels":
         """Return a copy in which some rows hold another value."""
         code = self.vocabulary.get(value, len(self.vocabulary))

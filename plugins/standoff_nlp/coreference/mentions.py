@@ -1,6 +1,5 @@
 """What each phrase says about its referent, and the links that sieves alone can make."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -8,12 +7,12 @@ from operator import itemgetter
 import numpy as np
 
 from standoff.model.columns import Ints
+from standoff_nlp.coreference.bearers import Bearer, Use, find_bearers
 from standoff_nlp.coreference.labels import Labels, Mask
 from standoff_nlp.coreference.lexicon import Gender, classes, lists
-from standoff_nlp.coreference.bearers import Bearer, Use, find_bearers
 from standoff_nlp.coreference.names import parse_name
-from standoff_nlp.coreference.phrases import PLACES, Phrases
-from standoff_nlp.coreference.syntax import SUBJECTS, Syntax, follow
+from standoff_nlp.coreference.phrases import Phrases
+from standoff_nlp.coreference.syntax import SUBJECTS, Syntax
 
 SORTS = ("", "person", "organisation", "place", "facility", "work", "event", "time")
 PERSON, ORGANISATION = SORTS.index("person"), SORTS.index("organisation")
@@ -59,8 +58,8 @@ def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
     pronoun = syntax.word.classed(classes("pronouns"))[head].where(~personal, "")
     noun = syntax.lemma.classed(classes("nouns"))[head]
     plural = syntax.tag[head].among("NNS", "NNPS") | pronoun.among("we", "they", "these") | ~single
-    sort = noun.numbers(lambda name: SORT_OF[name])
-    labelled = syntax.entity_label[head].numbers(lambda label: SORT_OF.get(label, 0))
+    sort = noun.looked_up(SORT_OF)
+    labelled = syntax.entity_label[head].looked_up(SORT_OF)
     sort = np.where((labelled > 0) & (named | (sort == 0)), labelled, sort)
     sort[pronoun.among("i", "we", "you", "he", "she")] = PERSON
     stated = Gender.MALE * (pronoun.among("he") | noun.among("male") & ~named)
@@ -83,6 +82,7 @@ def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
     titled = name[(sort[description] == PERSON) & (sort[name] == 0)]
     sort[titled] = PERSON
     sort[description] = np.where(sort[description] > 0, sort[description], sort[name])
+    stated = _shared(stated, group)
     return Mentions(
         **vars(phrases),
         pronoun=pronoun,
@@ -90,8 +90,8 @@ def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
         bearers=bearers,
         plural=plural,
         sort=sort,
-        stated=_shared(stated, group),
-        gender=np.where(_shared(stated, group) > 0, _shared(stated, group), _shared(gender, group)),
+        stated=stated,
+        gender=np.where(stated > 0, stated, _shared(gender, group)),
         appositive=appositive,
         group=group,
     )

@@ -6,14 +6,17 @@ import numpy as np
 
 from standoff.model.columns import Ints
 from standoff_nlp.coreference.labels import Mask
-from standoff_nlp.coreference.lexicon import lists
-from standoff_nlp.coreference.syntax import Syntax, follow
+from standoff_nlp.coreference.lexicon import given_names, lists
+from standoff_nlp.coreference.syntax import SUBJECTS, VERBS, Syntax, follow
 
 PROPER = ("NNP", "NNPS")
 MODIFIERS = ("compound", "nmod", "amod", "nummod")
-AMOUNTS = ("CARDINAL", "ORDINAL", "PERCENT", "MONEY", "QUANTITY")
-UNNAMED = ("", "DATE", "TIME", "NORP", *AMOUNTS)
-PLACES = ("GPE", "LOC", "FAC")
+OUTSIDE = (
+    *("punct", "conj", "cc", "preconj", "dep", "advmod", "intj", "mark"),
+    *("nsubj", "aux", "ccomp", "advcl", "parataxis", "meta"),
+)
+AMOUNTS = ("DATE", "TIME", "CARDINAL", "ORDINAL", "PERCENT", "MONEY", "QUANTITY")
+UNNAMED = ("", "NORP", *AMOUNTS)
 
 
 @dataclass(frozen=True)
@@ -33,57 +36,75 @@ class Phrases:
 def find_phrases(syntax: Syntax) -> Phrases:
     """Take a phrase for each noun, name and pronoun, and for each list of them."""
     name_first, name_last = _names(syntax)
-    single = np.flatnonzero(_heads(syntax, name_first, name_last))
-    conjunct = syntax.dep.among("conj") & (name_first[syntax.head] != name_first) | (
-        syntax.dep.among("conj") & (name_first < 0)
-    )
+    single = np.flatnonzero(_heads(syntax, name_first))
+    within_name = (name_first >= 0) & (name_first[syntax.head] == name_first)
+    conjunct = syntax.dep.among("conj") & ~within_name
     listed = single[(syntax.child(conjunct)[single] >= 0) & ~conjunct[single]]
-    order = np.argsort(np.concatenate([single, listed]), kind="stable")
-    head, coordinated = np.concatenate([single, listed])[order], order >= len(single)
+    heads = np.concatenate([single, listed])
+    order = heads.argsort(kind="stable")
+    head, coordinated = heads[order], order >= len(single)
 
-    left, right = syntax.subtree
-    apart = syntax.dep.among("punct", "conj", "cc", "preconj", "dep", "advmod", "intj", "mark")
-    apart |= syntax.dep.among("nsubj", "aux", "ccomp", "advcl", "parataxis", "meta")
-    apart |= syntax.dep.among("prep") & (syntax.index < syntax.head)
-    before, after = syntax.outermost(~apart, np.minimum), syntax.outermost(~apart, np.maximum)
-    first = np.where(before[head] == head, head, left[before[head]])
-    last = np.where(after[head] == head, head, right[after[head]])
-    last = np.where(coordinated, right[head], last)
-    named = (name_first[head] >= 0) & ~coordinated
-    first = np.where(named, np.minimum(first, name_first[head]), first)
+    first, last = (edge[head] for edge in _edges(syntax))
+    last = np.where(coordinated, syntax.subtree[1][head], last)
+    first = np.where(name_first[head] >= 0, np.minimum(first, name_first[head]), first)
     last = np.maximum(last, name_last[head])
-    alone = syntax.tag.among("PRP", "PRP$")[head] & ~coordinated
-    first, last = np.where(alone, head, first), np.where(alone, head, last)
     return Phrases(
         head,
         first,
         _closed(syntax, first, last),
         coordinated,
-        np.where(named, name_first[head], -1),
-        np.where(named, name_last[head], -1),
+        np.where(coordinated, -1, name_first[head]),
+        np.where(coordinated, -1, name_last[head]),
+    )
+
+
+def _edges(syntax: Syntax) -> tuple[Ints, Ints]:
+    """Give the ends of each token's phrase, without its conjuncts, asides and stray clauses."""
+    index, head, (left, right) = syntax.index, syntax.head, syntax.subtree
+    conjunction = syntax.child(syntax.dep.among("cc"))[head]
+    apart = syntax.dep.among(*OUTSIDE) | syntax.tag.among("PRP", "PRP$")[head]
+    apart |= (index < head) & syntax.dep.among("prep")
+    apart |= (index > head) & syntax.word.among("(", ":", ";")[left - 1]
+    apart |= (head < conjunction) & (conjunction < index)
+    before, after = syntax.outermost(~apart, np.minimum), syntax.outermost(~apart, np.maximum)
+    return np.where(before < index, left[before], index), np.where(
+        after > index, right[after], index
     )
 
 
 def _names(syntax: Syntax) -> tuple[Ints, Ints]:
     """Give the ends of each token's name: a named entity, or else a run of proper nouns."""
-    entity = ~syntax.entity_label.among(*UNNAMED)
-    proper = syntax.tag.among(*PROPER) & syntax.entity_label.among("", "NORP")
-    before, after = syntax.beside(syntax.index, -1), syntax.beside(syntax.index, 1)
-    first = follow(np.where(proper & proper[before], before, syntax.index))
-    last = follow(np.where(proper & proper[after], after, syntax.index))
+    index, label, first = syntax.index, syntax.entity_label, syntax.entity_first
+    # The recogniser sometimes runs on: "Coastal Roads Agency (CRA", "Ann confronts Bo".
+    cut = syntax.entity_last.copy()
+    bracket = syntax.word.among("(")
+    np.minimum.at(cut, first[bracket], index[bracket] - 1)
+    cut[first[syntax.tag.among(*VERBS) & ~syntax.capital & label.among("PERSON", "ORG")]] = -1
+    entity = ~label.among(*UNNAMED) & (index <= cut[first])
+
+    # A capital within a sentence, or a given name, outweighs the tagger.
+    before, after = syntax.beside(index, -1), syntax.beside(index, 1)
+    given = syntax.word.looked_up(given_names()) > 0
+    proper = syntax.dep.among(*SUBJECTS, "poss", "dobj", "pobj") & syntax.capital
+    proper &= syntax.tag.among("NN", "NNS", "JJ", "RB") & (given | (before < index))
+    proper = (proper | syntax.tag.among(*PROPER)) & ~entity & ~label.among(*AMOUNTS)
+    run_first = follow(np.where(proper & proper[before], before, index))
+    run_last = follow(np.where(proper & proper[after], after, index))
     return (
-        np.where(entity, syntax.entity_first, np.where(proper, first, -1)),
-        np.where(entity, syntax.entity_last, np.where(proper, last, -1)),
+        np.where(entity, first, np.where(proper, run_first, -1)),
+        np.where(entity, cut[first], np.where(proper, run_last, -1)),
     )
 
 
-def _heads(syntax: Syntax, name_first: Ints, name_last: Ints) -> Mask:
+def _heads(syntax: Syntax, name_first: Ints) -> Mask:
     tag, dep, head = syntax.tag, syntax.dep, syntax.head
     modifier, named = dep.among(*MODIFIERS), name_first >= 0
     pointing = syntax.word.among(*lists("pronouns")["this"], *lists("pronouns")["these"])
     common = tag.among("NN", "NNS", "PRP", "PRP$", *PROPER)
     common |= tag.among("DT") & pointing & ~dep.among("det", "mark")
     common |= tag.among("CD") & syntax.entity_label.among("DATE")
+
+    common &= ~_pleonastic(syntax)
 
     # A name has one head, its last word to depend on something outside it.
     leaves = named & ((name_first[head] != name_first) | (head == syntax.index))
@@ -94,6 +115,14 @@ def _heads(syntax: Syntax, name_first: Ints, name_last: Ints) -> Mask:
     # In "President Ann Lee" and "Mr. Lee" the word before the name is a title.
     title = modifier & syntax.entity_label.among("") & named[head]
     return name & ~title | common & ~named & ~modifier
+
+
+def _pleonastic(syntax: Syntax) -> Mask:
+    """Find the "it" of "it rained", "it is clear that" and "it is hard to"."""
+    said = syntax.child(syntax.dep.among("acomp")) >= 0
+    clause = syntax.child(syntax.dep.among("ccomp", "xcomp")) > syntax.index
+    empty = said & clause | syntax.lemma.among(*lists("verbs")["weather"])
+    return syntax.word.among("it") & syntax.dep.among("nsubj") & empty[syntax.head]
 
 
 def _closed(syntax: Syntax, first: Ints, last: Ints) -> Ints:

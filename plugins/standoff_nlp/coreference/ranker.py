@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import repeat
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,13 +12,16 @@ from numpy.typing import NDArray
 
 from standoff.model.columns import Ints
 from standoff_nlp.coreference.candidates import Pairs
-from standoff_nlp.coreference.features import Evidence, Features
+from standoff_nlp.coreference.evidence import Evidence
 from standoff_nlp.coreference.labels import Labels
 from standoff_nlp.coreference.lexicon import FOLDER
+from standoff_nlp.coreference.traits import Features
 
 Floats: TypeAlias = NDArray[np.float32]
 NUMBERS = 24
 """A feature that is a number has this many rows of weights."""
+BLOCK = 4096
+"""The pairs that are weighed at once, which bounds the memory."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,14 @@ class Ranker:
         """Give the row of weights for each value of each feature."""
         for name, values in features.items():
             if isinstance(values, Labels):
-                known = map(self.vocabularies[name].get, values.vocabulary, repeat(0))
-                values = np.fromiter(known, np.int64)[values.codes]
+                values = values.looked_up(self.vocabularies[name])
             yield values + self.offsets[name]
 
     def probabilities(self, evidence: Evidence, pairs: Pairs) -> Floats:
         """Give each pair's probability. What an anaphor's pairs leave is that of no antecedent."""
+        return np.concatenate([self._probabilities(evidence, part) for part in pairs.split(BLOCK)])
+
+    def _probabilities(self, evidence: Evidence, pairs: Pairs) -> Floats:
         anaphors, starts, owner = np.unique(pairs.anaphor, return_index=True, return_inverse=True)
         own = self._hidden(evidence.of_anaphors(anaphors))
         paired = self._hidden(evidence.of_pairs(pairs)) + own[owner]

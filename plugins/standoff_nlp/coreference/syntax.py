@@ -87,6 +87,11 @@ class Syntax:
         return np.arange(len(self.text))
 
     @cached_property
+    def capital(self) -> Mask:
+        """Whether each token starts with a capital letter."""
+        return np.array([word[:1].isupper() for word in self.text])
+
+    @cached_property
     def subtree(self) -> tuple[Ints, Ints]:
         """The first and last token that each one governs, less punctuation at the edges."""
         words = ~self.dep.among("punct")

@@ -26,12 +26,12 @@ def with_person(syntax: Syntax, person: str) -> Syntax:
     surname = [word for word in typed if name_of(person).words[-1].endswith(word)][-1]
     own = words.among(*typed) & ~words.among(*classes("titles")) | words.among(surname)
     own |= words.among(*lists("names")["particles"])
-    capital = np.array([word[:1].isupper() for word in text])
+    capital = syntax.capital
     marked, dated = syntax.entity_label.among("PERSON"), syntax.entity_label.among("DATE", "TIME")
     proper = syntax.tag.among("NNP", "NNPS") & capital & ~dated
     title = words.among(*classes("titles"), *lists("nouns")["person"]) & ~own
     initial = words.numbers(len) == 1
-    given = capital & ~title & (initial | (words.numbers(given_names().__contains__) > 0))
+    given = capital & ~title & (initial | (words.looked_up(given_names()) > 0))
     part = own | given | marked & proper & ~title
     quote, generation = syntax.word.among(*QUOTES, "-"), words.among(*lists("names")["generations"])
     comma, locative = syntax.word.among(","), syntax.word.among(*lists("names")["places"])
