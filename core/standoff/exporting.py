@@ -38,6 +38,9 @@ def export(
     exporter: Exporter = registry.find("exporters", format)
     with staged(Path(folder), force) as out:
         exporter.write(_prepared(documents, layers, out), out)
+        if not out.report.documents:
+            causes = [*map(str, out.report.failures), "There are no documents to export."]
+            raise StandoffError("\n".join(causes))
     return out.report
 
 
@@ -55,7 +58,7 @@ def _prepared(
             if isinstance(item, Cluster):
                 out.report_loss("clusters are left out, and their documents written one by one")
             yield _standing_alone(doc, layers, out)
-    for wanted in layers:
+    for wanted in layers if seen else ():
         if not any(_matches(name, wanted) for name in seen):
             raise StandoffError(f'no document has a layer "{wanted}".{suggest(wanted, seen)}')
 

@@ -92,7 +92,8 @@ class InputFile:
             chunks, size = [], 0
             while chunk := stream.read(CHUNK_BYTES):
                 chunks.append(chunk)
-                size = _within_limit(size + len(chunk), "it")
+                if (size := size + len(chunk)) > MAX_BYTES:
+                    raise _too_large("it")
         return b"".join(chunks)
 
     def text(self) -> str:
@@ -105,7 +106,8 @@ class InputFile:
         with _explained(), TextIOWrapper(self.open(), encoding, newline="") as stream:
             line = stream.readline(MAX_BYTES + 1).removeprefix("\ufeff")
             while line:
-                _within_limit(len(line), "a line")
+                if len(line) > MAX_BYTES:
+                    raise _too_large("a line")
                 yield _textual(line)
                 line = stream.readline(MAX_BYTES + 1)
 
@@ -161,10 +163,8 @@ def _textual(text: str) -> str:
     return text
 
 
-def _within_limit(size: int, what: str) -> int:
-    if size > MAX_BYTES:
-        raise StandoffError(f"{what} is larger than the limit of {MAX_BYTES >> 20} MB. Split it.")
-    return size
+def _too_large(what: str) -> StandoffError:
+    return StandoffError(f"{what} is larger than the limit of {MAX_BYTES >> 20} MB. Split it.")
 
 
 @contextmanager

@@ -1,11 +1,25 @@
 """Readers and exporters for the file formats that people have."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from standoff import hookimpl
 
 if TYPE_CHECKING:
     from standoff import Exporter, Reader
+    from standoff_formats.annotations.spacy_doc.exporter import to_spacy as to_spacy
+    from standoff_formats.annotations.spacy_doc.reader import from_spacy as from_spacy
+
+# Its `__dir__` would hide the hooks from pluggy.
+__getattr__, _, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "annotations.spacy_doc.exporter": ["to_spacy"],
+        "annotations.spacy_doc.reader": ["from_spacy"],
+    },
+)
 
 
 @hookimpl
@@ -80,3 +94,11 @@ def standoff_exporters() -> "dict[str, Exporter]":
         "csv": CsvExporter(),
         "parquet": ParquetExporter(),
     }
+
+
+@hookimpl
+def standoff_commands() -> "dict[str, Callable[..., None]]":
+    """Give `standoff export`."""
+    from standoff_formats.command import export
+
+    return {"export": export}

@@ -36,6 +36,9 @@ class Rows:
     columns: dict[str, Sequence[Any]] = field(default_factory=dict)
     """Features that are known for all rows at once."""
 
+    links: dict[str, Links] = field(default_factory=dict)
+    """References that the reader has checked itself."""
+
     def add(self, start: int, end: int, features: dict[str, Any]) -> int:
         """Add an annotation, and return its row."""
         self.starts.append(start)
@@ -88,13 +91,14 @@ def _part(name: str, layers: Mapping[str, Rows], length: int, units: Utf16) -> P
     rows = layers[name]
     names = feature_names(name, rows.features)
     listed = {key: [features.get(key) for features in rows.features] for key in names}
-    columns = {}
+    columns: dict[str, Column] = {}
     for key, values in (listed | rows.columns).items():
         try:
             if (kinds := set(map(type, values))) != {NONE}:
                 columns[key] = _column(values, kinds, layers)
         except StandoffError as error:
             raise StandoffError(f'feature "{key}" of "{name}": {error}') from None
+    columns |= rows.links
     if rows.features and not rows.starts:
         return Part(name, "records", len(rows), columns)
     if FRAGMENTS in columns:

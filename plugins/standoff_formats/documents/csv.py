@@ -30,7 +30,7 @@ class CsvReader(Reader):
             if isinstance(row, str):
                 yield Failure(file.source, f"line {number}: {row}")
             elif any(row[len(header) :]) or len(row) <= header.index(text):
-                cause = f"it has {len(row)} cells, and the header has {len(header)}"
+                cause = f"the header has {len(header)} cells, and this row has {len(row)}"
                 hint = f'. Put text that holds "{delimiter}" or a line break in double quotes.'
                 yield Failure(file.source, f"line {number}: {cause}{hint}")
             elif row != header:
@@ -49,6 +49,8 @@ def _header(file: InputFile, records: RecordReader) -> tuple[int, str, list[str]
                 return above, delimiter, _names(cells)
             if len(cells) > len(widest) and len(widest) < 2:
                 widest = cells
+    if not file.head:
+        raise StandoffError("it is empty, with not even a header")
     raise records.no_text_field([cell.strip()[:40] for cell in widest])
 
 

@@ -21,6 +21,8 @@ def iso_date(written: str) -> str | None:
     written = written.strip()
     if PARTIAL.fullmatch(written):
         return written
+    if written.isdigit() and len(written) != 8:  # a count of seconds can look like a date and time
+        return None
     for parse in (date.fromisoformat, datetime.fromisoformat, _mail_date, _calendar_date):
         try:
             return parse(written).isoformat()

@@ -25,7 +25,7 @@ EXTRACTED_TAGS = {"item": "li", "list": "ul", "quote": "div", "row": "tr", "cell
 FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
 FURNITURE_NAMES = re.compile(
     r"(?<![a-z])(cookies?[-_]?(banner|bar|notice|consent|popup|message|policy)|consent[-_]|gdpr"
-    r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar)( |$)",
+    r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar|sidebar)( |$)",
     re.IGNORECASE,
 )
 
@@ -51,7 +51,9 @@ class HtmlReader(Reader):
     def blocks(self, page: "HtmlElement") -> list[Block]:
         """Choose the text to keep."""
         _drop_furniture(page)
-        return _main_content(page) or list(html_blocks(page))
+        # With no links it has no menus, and with no marked content there is nothing to choose.
+        is_plain = not page.xpath("//a[@href] | //main | //article")
+        return (not is_plain and _main_content(page)) or list(html_blocks(page))
 
 
 class WholePageReader(HtmlReader):

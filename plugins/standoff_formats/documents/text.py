@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator
 
-from standoff import Document, Reader
+from standoff import Document, Reader, StandoffError
 from standoff.plain_text import plain_document
 from standoff.reading import InputFile
+
+NOT_TEXT = {
+    *("doc", "rtf", "odt", "pages", "epub", "msg", "ppt", "pptx", "xls", "xlsx", "ods", "parquet"),
+    *("png", "jpg", "jpeg", "gif", "tif", "tiff", "webp", "svg", "mp3", "mp4", "wav", "7z", "rar"),
+}
+"""Kinds of file that lie in people's folders, and that would be nonsense if read as text."""
 
 
 class TextReader(Reader):
@@ -14,6 +20,10 @@ class TextReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""
+        if file.suffix[1:] in NOT_TEXT and not file.options.format:
+            raise StandoffError(
+                f"there is no reader for {file.suffix} files. Save it as text, DOCX, PDF or CSV."
+            )
         doc = plain_document(file.text())
         if "Heading" in doc and doc["Heading"][0].start < doc["Paragraph"][0].start:
             doc.metadata = {"title": doc["Heading"][0].text}

@@ -47,7 +47,7 @@ class DocBinReader(Reader):
 def from_spacy(doc: "Doc") -> Document:
     """Make a document of a spaCy `Doc`: its tokens, sentences, entities and span groups."""
     name = layer_name("", "Token")
-    tokens = [token for token in doc if not token.is_space]
+    tokens = [token for token in doc if not token.text.isspace()]
     rows = {token.i: row for row, token in enumerate(tokens)}
     layer = Rows([token.idx for token in tokens], [token.idx + len(token) for token in tokens])
     for feature, attribute in ATTRIBUTES.items():
@@ -58,7 +58,7 @@ def from_spacy(doc: "Doc") -> Document:
     layer.columns["head"] = [None if row is None else Ref(name, row) for row in heads]
     layers = {name: layer}
     if doc.has_annotation("SENT_START") or doc.has_annotation("DEP"):
-        sentences = ([token for token in each if not token.is_space] for each in doc.sents)
+        sentences = ([token for token in each if not token.text.isspace()] for each in doc.sents)
         layers[layer_name("", "Sentence")] = _spans(
             doc[s[0].i : s[-1].i + 1] for s in sentences if s
         )

@@ -1,8 +1,10 @@
 """A UIMA CAS as its files give it, and the documents that it holds: one for each view."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count, repeat
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from standoff import Document, StandoffError
@@ -35,6 +37,9 @@ class Cas:
     members: dict[str, set[str]] = field(default_factory=dict)
     """The ids that each view lists, by the id of its sofa."""
 
+    keys: dict[str, list[str]] = field(default_factory=dict, init=False)
+    """The attributes that the structures of each type use."""
+
     def documents(self, file: InputFile) -> Iterator[Document]:
         """Yield a document for each view that has text."""
         all_sofas = self.structures.pop("uima.cas.Sofa", [])
@@ -62,13 +67,14 @@ class Cas:
         """Declare, as text, whatever the type system does not."""
         self.types, untyped = dict(self.types), []
         for name, rows in self.structures.items():
-            keys, known = feature_names(name, rows), ts.features_of(name, self.types)
+            keys = self.keys[name] = feature_names(name, rows)
+            known = ts.features_of(name, self.types)
             unknown = [key for key in keys if key not in known and key not in PLACE]
             declared = self.types.get(name) or ts.BUILT_IN.get(name)
             if unknown or not declared:
                 base = ts.ANNOTATION_BASE if "sofa" in keys else ts.TOP
                 type = declared or ts.Type(ts.ANNOTATION if "end" in keys else base)
-                lists = {key for key in unknown if any(isinstance(r.get(key), list) for r in rows)}
+                lists = {key for key in unknown if _has_lists(row.get(key) for row in rows)}
                 added = {key: ts.Feature(ts.STRING + "Array" * (key in lists)) for key in unknown}
                 self.types[name] = replace(type, features=type.features | added)
                 untyped += [name] if unknown and name != METADATA_TYPE else []
@@ -83,17 +89,18 @@ class Cas:
     ) -> Document:
         metadata = self._metadata(sofa, structures)
         names = self._layer_names(list(structures))
-        refs = {
-            row[ID]: Ref(names[type], ordinal)
-            for type, rows in structures.items()
-            for ordinal, row in enumerate(rows)
-        }
+        places: dict[str, tuple[str, int]] = {}
+        for type, rows in structures.items():
+            ids = map(itemgetter(ID), rows)
+            places.update(zip(ids, zip(repeat(names[type]), count()), strict=False))
         missing = []
 
         def find(id: str) -> Ref | None:
-            if (ref := refs.get(id)) is None and id != "0":
+            if id in places:
+                return Ref(*places[id])
+            if id != "0":  # which stands for null
                 missing.append(id)
-            return ref
+            return None
 
         listed = self.members.get(sofa[ID], set())
         layers = {
@@ -136,7 +143,7 @@ class Cas:
         self, type: str, rows: list[Structure], listed: set[str], find: Callable[[str], Ref | None]
     ) -> Rows:
         layer, ids = Rows(), [row[ID] for row in rows]
-        declared, keys = ts.features_of(type, self.types), feature_names(type, rows)
+        declared, keys = ts.features_of(type, self.types), self.keys[type]
         spanned = ts.ANNOTATION in ts.lineage(type, self.types) or (
             "sofa" in keys and "end" in keys
         )
@@ -149,7 +156,7 @@ class Cas:
             if key in declared and not (spanned and key in PLACE):
                 kind, several = kind_of(declared[key], self.types)
                 texts = [row.get(key) for row in rows]
-                if kind != "String" or several or any(isinstance(text, list) for text in texts):
+                if kind != "String" or several or _has_lists(texts):
                     decode = decoder(kind, several, find)
                     texts = [None if text is None else decode(text) for text in texts]
                 layer.columns[name_here(key, declared[key].description)] = texts
@@ -157,6 +164,10 @@ class Cas:
         if not listed.issuperset(ids):
             layer.columns[INDEXED] = [None if id in listed else False for id in ids]
         return layer
+
+
+def _has_lists(values: Iterable[Any]) -> bool:
+    return list in set(map(type, values))
 
 
 def describes_document(type: str, types: ts.Types) -> bool:

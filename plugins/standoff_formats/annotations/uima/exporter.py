@@ -58,7 +58,7 @@ class _Xmi:
         self.ids = numbered(self.parts, cas.XMI_ID, dict.fromkeys(self.parts, ""), first=1)
         self.unused = count(max(map(max, self.ids.values()), default=0) + 1)
         self.sofa = next(self.unused)
-        self.prefixes = {"uima.cas": "cas", "uima.tcas": "tcas"}
+        self.prefixes = {"uima.cas": "cas"}
         self.members: list[int] = []
 
     def markup(self) -> Iterator[str]:
@@ -83,7 +83,7 @@ class _Xmi:
 
     def _tag(self, type: str) -> str:
         package, _, name = type.rpartition(".")
-        fresh = f"type{len(self.prefixes) - 1}"
+        fresh = f"type{len(self.prefixes)}"
         return f"{self.prefixes.setdefault(package or reader.NO_NAMESPACE, fresh)}:{name}"
 
     def _structures(self, part: Part) -> str:
@@ -136,8 +136,12 @@ class _Xmi:
             del metadata["language"]
             if not described:
                 self.members.append(id := next(self.unused))
-                place = f'sofa="{self.sofa}" begin="0" end="{self.units.units([len(self.doc.text)])[0]}"'
-                yield f'<tcas:DocumentAnnotation xmi:id="{id}" {place} language="{escaped(language)}"/>\n'
+                [end], tag = (
+                    self.units.units([len(self.doc.text)]),
+                    self._tag(ts.DOCUMENT_ANNOTATION),
+                )
+                yield f'<{tag} xmi:id="{id}" sofa="{self.sofa}" begin="0" end="{end}"'
+                yield f' language="{escaped(language)}"/>\n'
         if metadata:
             self.members.append(id := next(self.unused))
             self.types[cas.METADATA_TYPE] = ts.Type(ts.TOP, {"json": ts.Feature(ts.STRING)})

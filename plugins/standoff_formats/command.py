@@ -1,0 +1,80 @@
+"""The `export` command."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+import standoff
+from standoff.cli.options import Filters, Reading, StoreOption
+from standoff.cli.output import notice
+from standoff.runner.report import counted
+
+if TYPE_CHECKING:
+    from standoff.inputs import Item
+
+FORMATS = "jsonl, csv, parquet, gate-xml, bdocjs, xmi, conllu, brat, docbin, or a plugin's."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Converting(Reading):
+    """How files are read, where `--format` is taken."""
+
+    format: Annotated[
+        str | None, Option("--from", metavar="NAME", help="Read every INPUT as this format.")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    """Where the documents come from: the store, or files."""
+
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[INPUT]", help="Files to convert, in place of the store's documents."),
+    ] = None
+    pipeline: Annotated[
+        str | None, Option(metavar="NAME", help="Add what this pipeline's cluster steps wrote.")
+    ] = None
+    filters: Filters
+    reading: Converting
+    where: StoreOption
+
+    @contextmanager
+    def items(self) -> Iterator[Iterable["Item"]]:
+        """Give the documents, for a `with` block."""
+        if self.paths:
+            if self.filters or self.pipeline:
+                raise standoff.StandoffError("Filters are for stored documents. Give no INPUT.")
+            yield self.reading.read(self.paths)
+            return
+        with self.where.open() as store:
+            selection = self.filters.selection(self.pipeline)
+            yield store.clusters(selection) if self.pipeline else store.documents(selection)
+            if not self.pipeline and any(layer.in_clusters for layer in store.list_layers()):
+                notice("What cluster steps wrote is left out. Name their pipeline with --pipeline.")
+
+
+def export(
+    to: Annotated[str, Option("--format", metavar="NAME", help=FORMATS)],
+    out: Annotated[Path, Option(metavar="FOLDER", help="The folder to write into.")],
+    origin: Origin,
+    layer: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this layer, or 'Set/*'. Repeatable.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace files that differ.")] = False,
+) -> None:
+    """Write documents and their annotations for other tools."""
+    with origin.items() as items:
+        report = standoff.export(items, to, out, layers=layer or (), force=force)
+    for failure in report.failures:
+        notice(failure)
+    for loss, documents in report.losses.items():
+        notice(f"In {counted(documents, 'document')}: {loss}.")
+    files = counted(len(report.files), "file")
+    notice(f"Wrote {counted(report.documents, 'document')} to {out}, in {files}.")
+    if report.failures:
+        raise Exit(1)

@@ -1,0 +1,86 @@
+import pytest
+
+from standoff import Document
+
+TEXT = "🚀 Acme bought Bolt, or Bolt Ltd, and shut it down."
+LINES = """R1\tOwner Arg1:T1 Arg2:T3
+T1\tFirm 2 6\tAcme
+T2\tBuy 7 13\tbought
+T3\tFirm 14 18\tBolt
+T4\tFirm 23 31\tBolt Ltd
+T5\tClose 37 41;45 49\tshut down
+E1\tBuy:T2 Buyer:T1 Bought:T3
+E2\tClose:T5 Cause:E1
+*\tAlias T3 T4
+A1\tSize T1 large
+A2\tNegated E2
+N1\tReference T1 Register:12\tAcme plc
+#1\tAnnotatorNotes R1\tNot sure.
+"""
+
+
+@pytest.fixture
+def doc(files):
+    files.write("in/a.ann", LINES)
+    files.write("in/a.txt", TEXT)
+    files.write("in/annotation.conf", "[entities]")
+    return files.read("in")
+
+
+def test_relations_events_and_gaps_are_read(doc):
+    assert doc["Source/Close"].texts() == ["shut down"]
+    assert doc["Source/Firm"][0]["Size"] == "large"
+    assert doc["Events/Close"][0]["Cause"]["Bought"].text == "Bolt"
+    assert doc["Events/Close"][0]["Negated"] is True
+    [owner] = doc["Relations/Owner"]
+    assert (owner.text, owner["Arg1"].text, owner["note"]) == (
+        "Acme bought Bolt",
+        "Acme",
+        "Not sure.",
+    )
+
+
+def test_either_file_names_the_same_document(files, doc):
+    by_annotations = files.read("in/a.ann")
+    assert (by_annotations.id, by_annotations.source) == (doc.id, doc.source)
+
+
+def test_the_same_lines_go_back(files, doc):
+    files.assert_survives(doc, "brat")
+    written = (files.folder / "out/a.ann").read_text("utf-8")
+    assert sorted(written.splitlines()) == sorted(LINES.splitlines())
+
+
+def test_events_whose_triggers_are_not_exported_become_spans(files, doc):
+    report = files.export(doc, "brat", layers=["Events/*"])
+    assert files.read("out")["Source/Events_Buy"].texts() == ["bought"]
+    assert any("Source/Buy" in loss for loss in report.losses)
+
+
+def test_a_span_over_a_line_end_is_one_line_with_two_fragments(files):
+    doc = Document("New\r\nYork", id="a")
+    doc.add("Place", 0, 9)
+    back, losses = files.again(doc, "brat")
+    assert (files.folder / "out/a.ann").read_bytes() == b"T1\tPlace 0 3;5 9\tNew York\n"
+    assert back.text == doc.text
+    assert "line end" in losses
+
+
+def test_labels_become_types_and_references_relations(files, annotated):
+    back, losses = files.again(annotated, "brat")
+    assert back["Source/GPE"].texts() == ["Oslo", "New York"]
+    assert ("Oslo", "Go") in [(r["Arg1"].text, r["Arg2"].text) for r in back["Relations/head"]]
+    assert "metadata" in losses
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("T1\tName 4 6\tBo", "line ends have changed"),
+        ("T1 Name 0 3 Ann", "line 1: it is not a brat annotation"),
+        ("R1\tKnows Arg1:T1 Arg2:T2", "T1, which is not defined"),
+    ],
+)
+def test_annotations_that_do_not_fit_are_refused(files, lines, cause):
+    files.write("a.txt", "Ann\r\nBo")
+    assert cause in files.refusal("a.ann", lines)

@@ -1,0 +1,47 @@
+import spacy
+from spacy.tokens import DocBin
+
+from standoff import Document
+from standoff_formats import from_spacy, to_spacy
+
+
+def test_spacy_opens_our_docbin_with_the_same_text_and_parse(files, annotated):
+    [path] = files.export(annotated, "docbin").files
+    [doc] = DocBin().from_disk(path).get_docs(spacy.blank("en").vocab)
+    assert doc.text == annotated.text
+    assert [token.text for token in doc if not token.is_space] == annotated["Token"].texts()
+    assert [entity.text for entity in doc.ents] == annotated["Entity"].texts()
+    assert (doc[3].lemma_, doc[3].head.text, len(list(doc.sents))) == ("oslo", "Go", 2)
+
+
+def test_an_imported_docbin_survives_unchanged(files, annotated):
+    doc, _ = files.again(annotated, "docbin")
+    assert (doc.id, doc.metadata) == (annotated.id, annotated.metadata)
+    assert doc["Source/Sentence"].texts() == annotated["Sentence"].texts()
+    files.assert_survives(doc, "docbin")
+
+
+def test_span_groups_and_categories_go_both_ways():
+    original = spacy.blank("en")(" Bank of  England")
+    original.spans["sc"] = [original.char_span(1, 17, "ORG"), original.char_span(10, 17, "GPE")]
+    original.cats = {"money": 1.0}
+    doc = from_spacy(original)
+    assert doc["Spans/sc"].texts() == ["Bank of  England", "England"]
+    back = to_spacy(doc)
+    assert [token.text for token in back] == [token.text for token in original]
+    assert ([span.label_ for span in back.spans["sc"]], back.cats) == (
+        ["ORG", "GPE"],
+        original.cats,
+    )
+
+
+def test_text_with_no_tokens_is_cut_so_that_annotations_fit():
+    doc, losses = Document("An Oslofjord ferry."), []
+    doc.add("Key/Place", 3, 7, sure=True)
+    made = to_spacy(doc, report_loss=losses.append)
+    assert [(span.text, span.label_) for span in made.spans["Key/Place"]] == [("Oslo", "Place")]
+    assert losses == ['"Key/Place.sure" is left out, since spaCy has no place for that']
+
+
+def test_a_file_that_is_no_docbin_is_refused(files):
+    assert "not a spaCy DocBin" in files.refusal("a.spacy", "words")
