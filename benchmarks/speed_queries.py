@@ -84,7 +84,8 @@ def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
     """Time a selective query and a full scan. gatenlp loads its own JSON files and loops."""
     path = path or Path(gettempdir(), "standoff-benchmark.db")
     with standoff.open_store(path) as store, TemporaryDirectory() as folder:
-        standoff.run("annotate", articles(data, TOKENS), store=store)
+        if not store.count_documents():
+            standoff.run("annotate", articles(data, TOKENS), store=store)
         yield from _timings(store, path, Path(folder))
 
 

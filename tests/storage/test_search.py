@@ -103,7 +103,8 @@ def test_filters_choose_the_documents(store):
 
 def test_what_a_cluster_owns_is_found_once_for_each_cluster(store):
     a, b, c = (Document(text, id=text, source="s") for text in "abc")
-    annotate(store, [Cluster([a, b], id="one"), Cluster([b, a], id="two")], Places())
+    annotate(store, [Cluster([a, b], id="one")], Places())
+    annotate(store, [Cluster([b, a], id="two")], Places())
     annotate(store, [c])
 
     def found(pattern, **filters):
