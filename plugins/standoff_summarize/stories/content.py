@@ -18,6 +18,9 @@ PRIOR = 50
 FIRST_USE = 0.6
 """The weight of a term's first use. Further uses add their logarithm."""
 
+NAME = 0.75
+"""The weight of a name. Each report has rare ones of its own, which hide what it shares."""
+
 
 def words(doc: Document) -> list[str]:
     """Give the words of a document's title and opening, without numbers and single letters."""
@@ -28,22 +31,24 @@ def words(doc: Document) -> list[str]:
 
 def content_vectors(documents: Sequence[Document]) -> list[Vector]:
     """Weigh each document's terms by tf*idf."""
-    counts = [_term_counts(doc) for doc in documents]
-    held = Counter(term for each in counts for term in each)
+    weights = [_term_weights(doc) for doc in documents]
+    held = Counter(term for each in weights for term in each)
     language = Counter(doc.language for doc in documents).most_common(1)[0][0]
     idfs = {
         term: math.log((len(documents) + PRIOR + 1) / (held[term] + PRIOR * math.exp(-general)))
         for term, general in zip(held, general_idfs(held, language), strict=True)
     }
-    return [
-        unit_vector({term: (FIRST_USE + math.log(n)) * idfs[term] for term, n in each.items()})
-        for each in counts
-    ]
+    return [unit_vector({term: tf * idfs[term] for term, tf in each.items()}) for each in weights]
 
 
-def _term_counts(doc: Document) -> dict[str, int]:
-    uses, counts = Counter(words(doc)), dict[str, int]()
-    for term, n in zip(terms(uses, doc.language), uses.values(), strict=True):
+def _term_weights(doc: Document) -> dict[str, float]:
+    uses, counts, common = Counter(words(doc)), dict[str, int](), set()
+    for term, (word, n) in zip(terms(uses, doc.language), uses.items(), strict=True):
         if term:
             counts[term] = counts.get(term, 0) + n
-    return counts
+            if word[0].islower():
+                common.add(term)
+    return {
+        term: (FIRST_USE + math.log(n)) * (1 if term in common else NAME)
+        for term, n in counts.items()
+    }

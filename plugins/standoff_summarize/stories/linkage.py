@@ -7,13 +7,13 @@ from scipy.sparse.csgraph import connected_components
 from standoff_summarize.stories.neighbours import Floats, Matrix, Rows, candidates, dots
 from standoff_summarize.stories.timeline import Timeline
 
-SAME_STORY = 0.13
+SAME_STORY = 0.14
 """The mean cosine from which two groups are one story."""
 
 BELONGS = 0.17
 """The cosine with a story's centroid from which a document belongs to it."""
 
-ADOPTED = 0.08
+ADOPTED = 0.11
 """The cosine with an established story's signature from which a small group joins it."""
 
 TIGHT = 0.5
