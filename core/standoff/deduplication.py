@@ -1,14 +1,13 @@
 """What remains of some documents when their repeats are dropped."""
 
-import re
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from standoff.errors import StandoffError
+from standoff.api import load, read
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.summary import Passage
@@ -20,7 +19,9 @@ if TYPE_CHECKING:
 COVERED_BY = "covered_by"
 """The feature that marks an annotation as dropped: a list of the annotations that cover it."""
 
-SPACE = re.compile(r"\s*")
+CAUTION = "redundancy-remover.caution"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,14 +167,13 @@ def dedupe(
 
     The result is a sequence with the remaining text of each passage, which may be empty.
     """
-    from standoff.api import read
-
     before = list(read(known))
-    cluster = Cluster([*before, *read(passages)], metadata={"known": len(before)})
-    return Deduplication.of(deduplicator(pipeline, caution)(cluster))
-
-
-def deduplicator(pipeline: "str | Path | Pipeline", caution: float | None) -> "Pipeline":
-    from standoff.api import load
-
-    return load(pipeline, {} if caution is None else {"redundancy-remover.caution": caution})
+    for doc in before:
+        doc.id = f"known {doc.id}"  # texts are numbered from 1 on both sides
+    cluster = Cluster([*before, *read(passages)], id="passages", metadata={"known": len(before)})
+    result = Deduplication.of(
+        load(pipeline, {} if caution is None else {CAUTION: caution})(cluster)
+    )
+    for line in result.notices:
+        log.warning("%s", line)
+    return result

@@ -1,5 +1,7 @@
 """Find what documents repeat, and remove it: Thadani and McKeown (2008)."""
 
+from collections.abc import Callable
+
 from standoff import hookimpl
 
 
@@ -15,3 +17,11 @@ def standoff_processors() -> dict[str, type]:
         "concept-builder": ConceptBuilder,
         "redundancy-remover": RedundancyRemover,
     }
+
+
+@hookimpl
+def standoff_commands() -> dict[str, Callable[..., None]]:
+    """Give `standoff dedupe`."""
+    from standoff_concepts.command import dedupe
+
+    return {"dedupe": dedupe}

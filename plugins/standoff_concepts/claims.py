@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from standoff_concepts.settings import Setting
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.trees import AND, CLAUSE, IS, MODIFIER, OBJECT, SUBJECT, Edge, Parse
+from standoff_concepts.trees import AND, CLAUSE, CORE, IS, Edge, Parse
 from standoff_concepts.wording import bound, listed, spelling, stem
 
 PUNCTUATION = re.compile(r"[-–—.,;:!'\"`‘’“”()\[\]…•*_]+")
+DETERMINING = frozenset({"det", "poss", "nummod"})
 NEGATED, CONDITIONAL, UNIVERSAL = "not", "if", "all"
 SCOPES = {"negations": NEGATED, "conditions": CONDITIONAL, "universals": UNIVERSAL}
 
@@ -20,11 +21,6 @@ class Stance(NamedTuple):
 
     own: tuple[str, ...] = ()
     above: tuple[str, ...] = ()
-
-    @property
-    def reverses(self) -> bool:
-        """Whether adding words here makes a claim weaker, as in `no cars` and `no red cars`."""
-        return any(mark in SCOPES.values() for mark in self.own + self.above)
 
 
 class Claim:
@@ -58,6 +54,22 @@ class Claim:
         """Tell whether a word means nothing without its referent, like `she` or `this plan`."""
         referent = self.referents.get(word)
         return referent is not None and (self.parse.pos[word] == "PRON" or not referent.named)
+
+    def narrowed_by(self, edge: Edge) -> bool:
+        """Tell whether an edge makes the claim say less, so that it does not hold without it.
+
+        `No diesel cars came`, `Cheap drugs are safe` and `The shop shuts on Sundays` are such.
+        """
+        (_, pos, tags, deps, heads), (head, role, _) = self.parse, edge
+        marks = {*self.stances[head].own, *self.stances[head].above}
+        if role == AND or not marks.isdisjoint(SCOPES.values()):
+            return role != AND
+        if pos[head] in ("VERB", "ADJ") and role not in CORE:
+            habit = self.tenses.get(head) is False and tags[head] != "VBG"
+            return habit or not marks.isdisjoint(listed("modals"))
+        bare = not any(h == head and d in DETERMINING for h, d in zip(heads, deps, strict=True))
+        subject = deps[head] in ("nsubj", "nsubjpass") and tags[head] == "NNS"
+        return subject and bare and not self.tenses.get(self.tree.hosts[heads[head]])
 
     def between(self, first: int, second: int) -> list[str]:
         """Return the words from one to another."""
@@ -106,7 +118,12 @@ class Claim:
         scope = next((mark for name, mark in SCOPES.items() if lemma in listed(name)), None)
         if scope == NEGATED and not role:
             self.marks[host if host == word and parent and parent.role == IS else above] += [scope]
-            if parent and parent.role in (SUBJECT, OBJECT) and host != word:
+            if (
+                parent
+                and parent.role not in (AND, IS)
+                and self.parse.pos[host] != "VERB"
+                and host != word
+            ):
                 self.marks[parent.head].append(scope)
         elif scope:
             self.marks[host if scope == NEGATED else above] += [scope, lemma]
@@ -120,18 +137,26 @@ class Claim:
 
     def _mark_embedding(self, edge: Edge) -> None:
         """Mark what is only said, planned or denied, and so not stated as a fact."""
-        (lemmas, pos, tags, deps, _), (head, role, word) = self.parse, edge
+        (lemmas, _, tags, deps, _), (head, role, word) = self.parse, edge
         if lemmas[word] == "accord" or (deps[word] == "parataxis" and self._reports(word)):
             self.marks[head].append("said")
         elif role == "to" and word > 1 and "according" in self.lowered:
             self.marks[head].append("said")
         elif role == CLAUSE and self._reports(head):
             self.marks[word].append("said")
-        elif role == CLAUSE or (role != AND and deps[word] == "pcomp" and role in ("of", "from")):
+        elif role == CLAUSE or (deps[word] == "pcomp" and role not in listed("factual")):
             self.marks[word].append(f"under {stem(lemmas[head])}")
-        elif deps[word] in ("acl", "advcl") and role == MODIFIER and pos[word] == "VERB":
-            if tags[word] == "VB":
-                self.marks[word].append("unasserted")
+        elif deps[word] == "acl" and tags[word] not in ("VBG", "VBN") or self._complements(word):
+            self.marks[word].append(f"under {stem(lemmas[head])}")
+        elif deps[word] == "advcl" and (tags[word] == "VB" or role in listed("unreal")):
+            self.marks[word].append("unasserted")
+
+    def _complements(self, word: int) -> bool:
+        """Tell whether a clause gives the content of a noun, as in `the rumour that Bo left`."""
+        lemmas, _, _, deps, heads = self.parse
+        marked = any(h == word and d == "mark" for h, d in zip(heads, deps, strict=True))
+        marked |= lemmas[heads[word]] in listed("notions")  # the parser mistakes these `that`s
+        return marked and deps[word] in ("acl", "relcl", "appos")
 
     def _governs(self, word: int) -> bool:
         """Tell whether a word is a plain preposition with an object, which an edge accounts for."""

@@ -7,7 +7,7 @@ from standoff_concepts.alignments import CERTAIN, Alignment
 from standoff_concepts.candidates import PARTNERS, neighbours, pairs_of
 from standoff_concepts.snippets import Snippet
 from standoff_concepts.tree_alignment import Pair, align_trees
-from standoff_concepts.wording import stem
+from standoff_concepts.wording import spelling, stem
 
 SAME_STEM = 0.7
 
@@ -29,11 +29,11 @@ def align_lexically(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Iter
 def _similarity(a: Snippet, b: Snippet) -> dict[Pair, float]:
     by_stem = defaultdict(list)
     for j in b.tree.nodes:
-        by_stem[stem(b.tree.lemmas[j])].append(j)
+        by_stem[stem(spelling(b.tree.lemmas[j]))].append(j)
     return {
         (i, j): 1.0 if a.tree.lemmas[i] == b.tree.lemmas[j] else SAME_STEM
         for i in a.tree.nodes
-        for j in by_stem.get(stem(a.tree.lemmas[i]), ())
+        for j in by_stem.get(stem(spelling(a.tree.lemmas[i])), ())
     }
 
 

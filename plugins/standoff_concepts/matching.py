@@ -6,7 +6,7 @@ from itertools import pairwise
 from standoff_concepts.alignments import Alignment
 from standoff_concepts.claims import Claim
 from standoff_concepts.trees import AND, IS, MODIFIER, OBJECT, Edge
-from standoff_concepts.wording import contrast, grouped, stem
+from standoff_concepts.wording import contrast, grouped
 
 SYNONYMS = 82
 """The sameness, in percent, from which two words that are not known to contrast mean the same."""
@@ -24,6 +24,11 @@ class Matching:
         links.sort(key=lambda link: link[2])
         self.sameness = {w: sameness for w, _, sameness in links}
         self.same = {w: u for w, u, sameness in links if self._same(w, u, sameness)}
+        # Aligners favour word order, and so may miss a word that has only moved.
+        free = {other.spelt(u): u for u in other.words if u not in self.same.values()}
+        for w in claim.words:
+            if w not in self.same and (u := free.pop(claim.spelt(w), -1)) >= 0 and self._same(w, u, 0):
+                self.same[w] = u
         self.links = {w: u for w, u, _ in links} | self.same
         self.roles: dict[tuple[int, int], set[str]] = defaultdict(set)
         self.fillers: dict[tuple[int, str], set[int]] = defaultdict(set)
@@ -51,6 +56,9 @@ class Matching:
             shared = [e for e in self.claim.tree.edges if e.word == w and e.role != AND]
             together = any({h, u} <= fillers for fillers in self.fillers.values())
             return AND in self.roles[h, u] or together or any(map(self.states, shared))
+        titled = role == IS and head in self.claim.tree.names and MODIFIER in self.roles[h, u]
+        if titled or (role == MODIFIER and IS in self.roles[h, u]):
+            return True
         nominal = {self.claim.parse.pos[head], self.other.parse.pos[h]} != {"VERB"}
         return any(
             role == theirs
@@ -74,6 +82,10 @@ class Matching:
             return theirs is not None
         if w in claim.details or u in other.details:
             return claim.spelt(w) == other.spelt(u)
+        if claim.lowered[w] == other.lowered[u]:
+            return True
         first, second = claim.tree.lemmas[w], other.tree.lemmas[u]
-        alike = sameness >= SYNONYMS or stem(first) == stem(second)
-        return (alike or (first, second) in grouped("synonyms")) and not contrast(first, second)
+        alike = sameness >= SYNONYMS or (first, second) in grouped("synonyms")
+        tags = claim.parse.tags[w], other.parse.tags[u]  # number and degree count, voice does not
+        inflected = tags[0] == tags[1] or all(tag.startswith("VB") for tag in tags)
+        return alike and inflected and not contrast(first, second)

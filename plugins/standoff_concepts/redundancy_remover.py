@@ -23,7 +23,7 @@ class RedundancyRemover(ClusterProcessor):
 
     writes = ("Sentence.redundant", f"Sentence.{COVERED_BY}")
 
-    caution: float = Field(0.75, ge=0, le=1)
+    caution: float = Field(0.75, gt=0, le=1)
     """At 1, only what is stated again may go. Below 0.5, so may details that stand nowhere else."""
 
     prefer: Literal["early", "short", "score"] = "early"

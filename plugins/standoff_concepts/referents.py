@@ -30,6 +30,8 @@ class Referents:
         self.names: dict[int, Referent] = {}
         self.antecedents: dict[int, int] = {}
         """For the head of a mention, the head of the one before it in its chain, as token rows."""
+        self.sources: dict[int, int] = {}
+        """Likewise, the last mention before it that is not a pronoun."""
         self.holders = {row: n for n, span in rows.items() for row in range(span.start, span.stop)}
         if not len(mentions := doc["Mention"]):
             return
@@ -39,12 +41,16 @@ class Referents:
         )
         named = {chain for _, chain, kind, _ in found if kind == "name"}
         latest: dict[int, int] = {}
-        for head, chain, _, name in found:
+        spelt_out: dict[int, int] = {}
+        for head, chain, kind, name in found:
             if chain in named and name:
                 self.names[head] = Referent(frozenset(map(spelling, name.split())), named=True)
             if chain in latest:
                 self.antecedents[head] = latest[chain]
+                self.sources[head] = spelt_out.get(chain, latest[chain])
             latest[chain] = head
+            if kind != "pronoun":
+                spelt_out[chain] = head
 
     def of(
         self, number: int, snippet: Snippet, context: str
@@ -73,8 +79,12 @@ class Referents:
             ):
                 meant[heads[word]], points_back = Referent(frozenset([context])), True
             if word in meant and before < first and pos[word] != "PROPN":
-                points_back |= pronoun and text not in listed("participants")
-                needs |= {self.holders[before]} if before in self.holders else set()
+                # A resolver can err, so a pronoun also keeps the sentence before it, unless that
+                # only carries the same pronoun on.
+                carried = self.holders.get(before) == number - 1 and self.sources[row] != before
+                points_back |= pronoun and not carried and text not in listed("participants")
+            if word in meant and pos[word] != "PROPN" and self.sources.get(row, first) < first:
+                needs |= {self.holders.get(self.sources[row], number)} - {number}
         return tuple(sorted(meant.items(), key=lambda pair: pair[0])), needs, points_back
 
 

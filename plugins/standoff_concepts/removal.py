@@ -87,18 +87,12 @@ def _artificial_concepts(
     for number in readings:
         words = claim(number).words if snippets[number].alignable else []
         offers = list(supporters(number)) if words else []
-        held = {frozenset([number, *_holding(w, offers, caution)]) for w in words}
+        held = {
+            frozenset([number, *(n for n, sure in offers if sure[w] >= caution)]) for w in words
+        }
         alone = frozenset([number])
         concepts[number] = {alone} if alone in held or not held else held
     return concepts
-
-
-SLACK = 0.1
-
-
-def _holding(word, offers, caution):
-    least = max(caution, min(0.5, max((sure[word] for _, sure in offers), default=0)) - SLACK, 1e-6)
-    return [other for other, sure in offers if sure[word] >= least]
 
 
 def _identity(number: int, snippet: Snippet) -> Alignment:

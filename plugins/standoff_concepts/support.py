@@ -9,14 +9,17 @@ from enum import IntEnum
 from standoff_concepts.alignments import CERTAIN, Alignment
 from standoff_concepts.claims import NEGATED, Claim
 from standoff_concepts.matching import Matching
-from standoff_concepts.trees import AND, CORE, OBJECT, SUBJECT, Edge
-from standoff_concepts.wording import contrast, grouped, listed
+from standoff_concepts.trees import AND, IS, OBJECT, SUBJECT, Edge
+from standoff_concepts.wording import contrast, grouped, listed, stem
 
 RELATED = 55
 """The sameness, in percent, from which one word may be a rewording of another."""
 
 COPIED = 0.4
 """When so much of the wording is the same, whatever differs is taken to be meant."""
+
+MOST_REWORDED = 0.34
+"""With a greater share of its words in doubt, a snippet is no mere rewording."""
 
 PLAUSIBLE = 0.5
 """Rewording counts only where the aligner gives at least this chance that the word is shared."""
@@ -28,7 +31,8 @@ class Difference(IntEnum):
     NONE = 0
     WORDING = 1
     DETAIL = 2
-    CONFLICT = 3
+    ADDITION = 3
+    CONFLICT = 4
 
 
 Found = Iterator[tuple[int, Difference]]
@@ -49,7 +53,7 @@ def _sureness(difference: Difference, chance: float) -> float:
         return 1.0
     if difference == Difference.WORDING and chance >= PLAUSIBLE:
         return (1 + 0.99 * chance) / 2
-    return 0.0 if difference == Difference.CONFLICT else 0.99 * chance / 2
+    return 0.0 if difference > Difference.DETAIL else 0.99 * chance / 2
 
 
 def differences(matching: Matching) -> dict[int, Difference]:
@@ -61,7 +65,8 @@ def differences(matching: Matching) -> dict[int, Difference]:
             found[w] = max(found[w], difference)
     # Two snippets that disagree anywhere are about different things, or give rival accounts.
     apart = Difference.CONFLICT in found.values() or _apart(matching)
-    deliberate = matching.copied >= COPIED
+    reworded = sum(found[w] > Difference.NONE for w in claim.words) / max(len(claim.words), 1)
+    deliberate = matching.copied >= COPIED or reworded > MOST_REWORDED
     for w, difference in found.items():
         if apart or (deliberate and difference):
             found[w] = max(difference, Difference.DETAIL)
@@ -84,12 +89,15 @@ def _apart(matching: Matching) -> bool:
 
 def _words(matching: Matching) -> Found:
     claim, other = matching.claim, matching.other
+    # If the other has no word to spare, it cannot be saying this in other words.
+    spare = set(other.words).difference(matching.same.values())
+    unmatched = Difference.DETAIL if spare else Difference.ADDITION
     for w in set(claim.words).difference(matching.same):
         lemma, u = claim.tree.lemmas[w], matching.links.get(w)
         exact = w in claim.details or claim.points(w)
         if u is None:
             light = lemma in listed("light") and not exact
-            yield w, Difference.WORDING if light else Difference.DETAIL
+            yield w, Difference.WORDING if light else unmatched
         elif contrast(lemma, other.tree.lemmas[u]):
             yield w, Difference.CONFLICT
         elif exact and (u in other.details or other.points(u)) and _same_place(matching, w):
@@ -97,13 +105,13 @@ def _words(matching: Matching) -> Found:
             yield w, Difference.CONFLICT if alike else Difference.DETAIL
         elif exact or u in other.details:
             yield w, Difference.DETAIL
+        elif claim.parse.pos[w] != other.parse.pos[u] and stem(lemma) == stem(other.tree.lemmas[u]):
+            yield w, Difference.WORDING
         else:
             near = matching.sameness[w] >= RELATED or lemma in listed("light")
             yield (
                 w,
-                Difference.WORDING
-                if near and not _swapped_noun(matching, w)
-                else Difference.DETAIL,
+                Difference.WORDING if near and not _substituted(matching, w) else Difference.DETAIL,
             )
 
 
@@ -112,19 +120,17 @@ def _same_place(matching: Matching, w: int) -> bool:
     return edge is None or (edge.head in matching.same and matching.states(edge))
 
 
-def _swapped_noun(matching: Matching, w: int) -> bool:
-    """Tell whether a related word stands in just the same place, as `cat` might for `dog`."""
-    claim = matching.claim
-    if claim.parse.pos[w] != "VERB":
-        return _same_place(matching, w)
-    below = [edge for edge in claim.tree.edges if edge.head == w]
-    return all(edge.word in matching.same and matching.states(edge) for edge in below)
+def _substituted(matching: Matching, w: int) -> bool:
+    """Tell whether a related word has just the same part to play, as `cat` might for `dog`."""
+    tree = matching.claim.tree
+    own = [edge for edge in tree.edges if w in (edge.head, edge.word) and edge.role != AND]
+    return all(map(matching.states, own))
 
 
 def _stances(matching: Matching) -> Found:
     claim, other = matching.claim, matching.other
     spare = set(other.words).difference(matching.same.values())
-    narrowed = {e.head for e in other.tree.edges if e.word in spare and e.role != AND}
+    narrowed = {e.head for e in other.tree.edges if e.word in spare and other.narrowed_by(e)}
     for w in claim.words:
         if (u := matching.links.get(w)) is None:
             if claim.stances[w].own:
@@ -134,7 +140,7 @@ def _stances(matching: Matching) -> Found:
         if w in matching.same and (NEGATED in mine.own) != (NEGATED in theirs.own):
             negated = (NEGATED in mine.own + mine.above, NEGATED in theirs.own + theirs.above)
             yield w, Difference.DETAIL if all(negated) else Difference.CONFLICT
-        elif mine != theirs or (theirs.reverses and u in narrowed):
+        elif mine != theirs or u in narrowed:
             yield w, Difference.DETAIL
         elif w in claim.tenses and claim.tenses[w] != other.tenses.get(u, claim.tenses[w]):
             yield w, Difference.DETAIL
@@ -169,7 +175,7 @@ def _unstated(matching: Matching, edge: Edge) -> Difference:
     if role in (SUBJECT, OBJECT) and theirs & {SUBJECT, OBJECT}:
         return Difference.CONFLICT if head in matching.same and rivals else Difference.DETAIL
     opposed = any((role, other) in grouped("contrasts") for other in theirs)
-    if opposed or rivals or role in CORE or matching.claim.tree.preposition(w) in listed("pointed"):
+    if opposed or rivals or role == IS or matching.claim.tree.preposition(w) in listed("pointed"):
         return Difference.DETAIL
     return Difference.WORDING
 

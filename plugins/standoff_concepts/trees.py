@@ -120,26 +120,31 @@ class _Reduction:
         copula = lemmas[word] == "be" and deps[word] not in GRAMMAR
         return copula or (pos[word] in CONTENT and deps[word] not in GRAMMAR)
 
+    def _stays(self, word: int) -> bool:
+        """Tell whether a word is a node that no later step will take out of the tree."""
+        lemmas, _, tags, _, _ = self.parse
+        return word in self.content and lemmas[word] != "be" and tags[word] not in RELATIVE
+
     def _child(self, word: int, *deps: str) -> int | None:
         return next((c for c in self.children[word] if self.parse.deps[c] in deps), None)
 
     def _see_through(self, word: int) -> None:
         """Take a relative pronoun or a copula out of the tree."""
         lemmas, _, tags, deps, heads = self.parse
-        if deps[word] == "relcl" and heads[word] in self.content:
+        if deps[word] == "relcl" and self._stays(heads[word]):
             for child in self.children[word]:
                 if tags[child] in RELATIVE and child in self.content:
                     self.content.remove(child)
                     self.stand_ins[child] = heads[word]
-                    if lemmas[word] != "be":
+                    if self._stays(word):
                         self.shared.append(Edge(word, self._role(child), heads[word]))
         if lemmas[word] != "be" or word not in self.content:
             return
         subject, said = self._child(word, "nsubj"), self._child(word, "attr", "acomp")
-        if subject is None or said not in self.content or said is None:
+        if subject is None or said is None or not self._stays(said):
             return
         described = self.stand_ins.get(subject, subject)
-        if described in self.content:
+        if self._stays(described) and described != said:
             if described == subject and (edge := self._edge(word)):
                 self.parents[subject] = edge._replace(word=subject)
             self.content.remove(word)

@@ -1,0 +1,72 @@
+"""The `dedupe` command."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from standoff.cli.options import AsJson, Inputs, Running
+from standoff.cli.output import notice, one_line, show, show_json
+from standoff.cli.running import started
+from standoff.runner.report import counted
+
+if TYPE_CHECKING:
+    from standoff import Deduplication
+
+WIDTH = 110
+
+
+def dedupe(
+    inputs: Inputs,
+    running: Running,
+    known: Annotated[
+        list[Path] | None,
+        Option(metavar="INPUT", help="Already read: it covers others, and is not output."),
+    ] = None,
+    caution: Annotated[
+        float | None,
+        Option(min=0.01, max=1, metavar="C", help="Below 0.5, more goes, and details with it."),
+    ] = None,
+    pipeline: Annotated[str, Option(metavar="NAME", help="A pipeline's name or file.")] = "dedupe",
+    out: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write each cleaned document here, as text.")
+    ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page that shows what was dropped.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Drop each sentence whose information stands elsewhere."""
+    from standoff.deduplication import CAUTION, Deduplication
+    from standoff.pages import write_page
+    from standoff_concepts.cleaned import refuse_inputs, write_cleaned
+
+    refuse_inputs([out, html], [*(inputs.paths or ()), *(known or ())])
+    if caution is not None:
+        running = replace(running, settings=[f"{CAUTION}={caution}", *(running.settings or ())])
+    results = []
+    with started(pipeline, inputs, running, known=known) as run:
+        for result in map(Deduplication.of, run.clusters()):
+            if out or html:
+                results.append(result)
+            if as_json:
+                show_json(result.as_json())
+            elif result.text and not out:
+                show(result.text + "\n" * (run.report.clusters > 1 or bool(inputs.group_by)))
+            _explain(result, briefly=as_json)
+        if out and results:
+            files = write_cleaned(results, out, force="" in (running.force or ()))
+            notice(f"Wrote {counted(len(files), 'document')} to {out}.")
+        if html and results:
+            write_page(html, "dedupe", results)
+
+
+def _explain(result: "Deduplication", briefly: bool) -> None:
+    for removal in () if briefly else result.removed:
+        for label, passage in [("-", removal), *(("  =", cover) for cover in removal.covered_by)]:
+            place = f"{one_line(passage.document)}:{passage.start}"
+            notice(f"{label} {place}  {one_line(passage.text, WIDTH)}")
+    for line in result.notices:
+        notice(f"{result.id}: {line}")
+    notice(f"{result.id}: dropped {counted(len(result.removed), 'sentence')}.")
