@@ -107,7 +107,7 @@ def _thing(name: Name, label: str, others: dict[tuple[str, ...], Bearer]) -> Bea
 
 
 def _aliased(use: Use, bearers: Sequence[Bearer]) -> Bearer | None:
-    """Choose whom a lone name means: the paragraph's latest subject, or else the first to be one."""
+    """Choose whom a lone name means: the paragraph's latest subject, or else the first met."""
     if not bearers or (use.locative and use.label == "GPE"):
         return None
     name = use.name

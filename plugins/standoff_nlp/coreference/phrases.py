@@ -114,7 +114,7 @@ def _heads(syntax: Syntax, name_first: Ints) -> Mask:
     name = leaves & (root[name_first] == syntax.index)
     # In "President Ann Lee" and "Mr. Lee" the word before the name is a title.
     title = modifier & syntax.entity_label.among("") & named[head]
-    return name & ~title | common & ~named & ~modifier
+    return np.where(named, name & ~title, common & ~modifier)
 
 
 def _pleonastic(syntax: Syntax) -> Mask:

@@ -52,7 +52,7 @@ class Syntax:
                 for doc, tokens, first in zip(docs, layers, firsts, strict=True)
                 if name in doc
             ]
-            return np.concatenate([firsts[:0], *found])
+            return np.asarray(np.concatenate([firsts[:0], *found]))
 
         def numbered(starts: Ints) -> Ints:
             begins = np.zeros(len(text) + 1, np.int64)

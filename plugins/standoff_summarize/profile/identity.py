@@ -29,6 +29,8 @@ def identify(asked: Name, bearers: Sequence[Bearer]) -> Identity | None:
     exact = [bearer for bearer in full if _is_called(bearer.name, asked)]
     near = exact or [bearer for bearer in full if _is_nearly_called(bearer.name, asked)]
     near = [bearer for bearer in near if bearer.name.generation == asked.generation] or near
+    if not near and asked.words[1:]:
+        return None
     key = _best_known(near, counts).name if near else asked
     key = key._replace(nickname=key.nickname or asked.nickname)
     own = [bearer for bearer in near if bearer.name.matches(key)]
@@ -41,8 +43,7 @@ def identify(asked: Name, bearers: Sequence[Bearer]) -> Identity | None:
         lone = [bearer for bearer in counts if bearer.person and bearer.name.words in aliases]
     if not own and not lone:
         return None
-    guessed = len(own) < len(near) or (not exact and len(asked.words) > 1)
-    return Identity(frozenset(own + lone), guessed)
+    return Identity(frozenset(own + lone), len(own) < len(near) or bool(near and not exact))
 
 
 def _best_known(bearers: Sequence[Bearer], counts: Counter[Bearer]) -> Bearer:
@@ -56,7 +57,7 @@ def _best_known(bearers: Sequence[Bearer], counts: Counter[Bearer]) -> Bearer:
 def _is_called(name: Name, asked: Name) -> bool:
     if len(asked.words) > 1:
         return name.matches(asked)
-    initials = "".join(word[0] for word in name.words)
+    initials = "".join(word[0] for word in name.words) if name.words[2:] else ""
     known_as = (name.words[0], name.words[-1], name.nickname, initials)
     return asked.words[0] in known_as and name.gender.admits(asked.stated)
 

@@ -23,7 +23,7 @@ from standoff_summarize.profile.spelling import name_of, with_person
 MAJORITY = 0.6
 """The share of the pronouns that settles the gender."""
 PRIOR = 3
-"""The pronouns that a title or a given name counts for."""
+"""The pronouns that the given name counts for, and so does a title in each document."""
 
 
 class AbsentError(StandoffError):
@@ -101,6 +101,7 @@ def guess_gender(syntax: Syntax, mentions: Mentions, key: Mask) -> Gender:
     sentence = syntax.sentence[mentions.head]
     votes = gendered & key[latest] & (sentence - sentence[latest] <= 1)
     usual = np.bincount(mentions.gender[key], minlength=len(Gender)) / key.sum()
+    usual += np.bincount(mentions.stated[np.unique(mentions.group[key])], minlength=len(Gender))
     _, male, female = np.bincount(mentions.stated[votes], minlength=len(Gender)) + PRIOR * usual
     if max(male, female) <= MAJORITY * (male + female):
         return Gender.NEUTRAL
@@ -126,9 +127,9 @@ def _pronouns(syntax: Syntax, mentions: Mentions, key: Mask, gender: Gender) -> 
 
 
 def _nearest(person: str, names: list[str]) -> str:
-    """Offer the three names that are most alike, preferring full and frequent ones."""
-    counts = Counter(names)
-    offered = [name for name, _ in counts.most_common() if " " in name] or list(counts)
+    """Offer the three names that are most alike, leaving out aliases."""
+    parts = {word for name in names if " " in name for word in name.split()}
+    offered = [name for name, _ in Counter(names).most_common() if name not in parts]
     offered.sort(key=lambda name: -SequenceMatcher(None, person.lower(), name.lower()).ratio())
     if not offered:
         return " The documents name nobody."
