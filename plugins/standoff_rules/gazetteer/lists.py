@@ -16,7 +16,7 @@ MAX_ENTRY = 1000
 GATE_FEATURES = ("majorType", "minorType", "language")
 COLON_FEATURE = re.compile(r":\s*\w+\s*=")
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("standoff.gazetteer")
 
 
 @dataclass(slots=True)

@@ -1,0 +1,80 @@
+"""The `diff` command."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from standoff.cli.options import AsJson, Filters, StoreOption
+from standoff.cli.output import notice, one_line, show, show_json, show_table
+
+if TYPE_CHECKING:
+    from standoff_evaluate.diff.comparison import Diff, Disagreement
+    from standoff_evaluate.diff.scores import Counts
+
+COUNTS = ("correct", "partial", "missing", "spurious")
+SCORES = ("strict P", "R", "F1", "lenient P", "R", "F1")
+
+
+def diff(
+    key: Annotated[str, Argument(help="The right answers: a layer, a set, or several: A,B.")],
+    response: Annotated[str, Argument(help="What is scored against them, in the same form.")],
+    *,
+    feature: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="The feature that is the label, if not `label`. Repeatable."),
+    ] = None,
+    renames: Annotated[
+        list[str] | None, Option("--map", metavar="OLD=NEW", help="Rename a label. Repeatable.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="Compare only this label. Repeatable.")
+    ] = None,
+    spans_only: Annotated[bool, Option("--spans-only", help="Ignore labels.")] = False,
+    limit: Annotated[
+        int | None, Option(metavar="N", min=0, help="Show at most N disagreements.")
+    ] = None,
+    as_json: AsJson = False,
+    filters: Filters,
+    where: StoreOption,
+) -> None:
+    """Compare two stored layers or annotation sets."""
+    from standoff_evaluate.diff.comparison import compare_stored
+    from standoff_evaluate.diff.sides import Labelling, parse_renames
+
+    labelling = Labelling(feature or (), parse_renames(renames or ()), only or (), spans_only)
+    with where.open() as store:
+        found = compare_stored(store, key, response, labelling, filters.selection())
+    shown = found.disagreements[:limit]
+    if as_json:
+        show_json(found.scores() | {"disagreements": shown})
+    else:
+        for disagreement in shown:
+            _show_disagreement(disagreement)
+        _show_scores(found)
+    for text in found.notices:
+        notice(text)
+
+
+def _show_disagreement(one: "Disagreement") -> None:
+    show(one_line(f"{one.document}:{one.start} {one.outcome}"))
+    for side, marked in [("key", one.key), ("response", one.response)]:
+        if marked:
+            before, inside, after = one.around(marked)
+            show(
+                f"  {side:9}"
+                + one_line(f"{one.left}{before}[{marked.label}: {inside}]{after}{one.right}")
+            )
+    show()
+
+
+def _show_scores(found: "Diff") -> None:
+    from standoff.runner.report import counted
+
+    rows = [*found.labels.items(), ("all", found.total)]
+    show_table(["label", *COUNTS, *SCORES], ([label, *_figures(counts)] for label, counts in rows))
+    show(f"\n{counted(found.documents, 'document')}. {found.agreement or ''}".rstrip())
+
+
+def _figures(counts: "Counts") -> list[object]:
+    shares = (f"{share:.3f}" for share in (*counts.strict, *counts.lenient))
+    return [*(getattr(counts, name) for name in COUNTS), *shares]

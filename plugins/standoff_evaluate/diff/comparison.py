@@ -1,0 +1,181 @@
+"""The comparison of a key with a response, over many documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from standoff import Document, Selection, StandoffError, Store
+from standoff_evaluate.diff.pairing import Mark, Outcome, Pair, paired
+from standoff_evaluate.diff.scores import Agreement, Counts, agreement
+from standoff_evaluate.diff.sides import (
+    Labelling,
+    annotation_layers,
+    check_features,
+    layers_named,
+    with_their_sets,
+)
+
+CONTEXT = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """One side of a disagreement."""
+
+    start: int
+    end: int
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Disagreement:
+    """A place where key and response differ, with the text around it."""
+
+    document: str
+    source: str
+    outcome: Outcome
+    start: int
+    end: int
+    left: str
+    text: str
+    right: str
+    key: Marked | None
+    response: Marked | None
+
+    @classmethod
+    def of(cls, doc: Document, pair: Pair) -> "Disagreement":
+        """Copy a pair's place from its document."""
+        text, start, end = doc.text, pair.start, pair.end
+        around = text[max(0, start - CONTEXT) : start], text[start:end], text[end : end + CONTEXT]
+        key, response = (m and Marked(m.start, m.end, m.label, _text(text, m)) for m in pair)
+        return cls(doc.id, doc.source, pair.outcome, start, end, *around, key, response)
+
+    def around(self, side: Marked) -> tuple[str, str, str]:
+        """Split `text` into what comes before one side, the side itself, and what comes after."""
+        start, end = side.start - self.start, side.end - self.start
+        return self.text[:start], self.text[start:end], self.text[end:]
+
+
+@dataclass
+class Diff:
+    """How a response compares with a key."""
+
+    layers: list[str]
+    """Those of the key, and then of the response."""
+    labels: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
+    disagreements: list[Disagreement] = field(default_factory=list)
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """For spans that both sides marked, the count of each key label and response label."""
+    documents: int = 0
+    """The documents that have a key."""
+    unanswered: int = 0
+    """Those of them that have no response layer, whose annotations all count as missing."""
+
+    @property
+    def total(self) -> Counts:
+        """The counts of all labels together."""
+        return sum(self.labels.values(), Counts())
+
+    @property
+    def agreement(self) -> Agreement | None:
+        """How far the labels agree where the spans do."""
+        return agreement(self.confusion)
+
+    @property
+    def notices(self) -> list[str]:
+        """What may make the scores lower than they should be."""
+        notices = []
+        if self.unanswered:
+            notices.append(
+                f"{self.unanswered} of {self.documents} documents have no response layer, "
+                "so all of their key counts as missing."
+            )
+        shared = any(counts.in_key and counts.in_response for counts in self.labels.values())
+        if self.confusion and not shared:
+            (key, response), _ = self.confusion.most_common(1)[0]
+            notices.append(f"The two sides share no label. Map them, as in {response}={key}.")
+        return notices
+
+    def scores(self) -> dict[str, Any]:
+        """Return every figure as JSON."""
+        return {
+            "documents": self.documents,
+            "labels": {label: counts.as_json() for label, counts in self.labels.items()},
+            "all": self.total.as_json(),
+            "agreement": self.agreement and self.agreement._asdict(),
+        }
+
+    def add(self, doc: Document, key: Sequence[Mark], response: Sequence[Mark]) -> None:
+        """Count one more document."""
+        self.documents += 1
+        self.confusion.update(_labels_of_shared_spans(key, response))
+        wrong = []
+        for pair in paired(key, response):
+            self._count(pair)
+            if pair.key != pair.response:
+                wrong.append(Disagreement.of(doc, pair))
+        self.disagreements += sorted(wrong, key=lambda one: (one.start, one.end))
+
+    def _count(self, pair: Pair) -> None:
+        key, response = pair
+        if key and response and key.label == response.label:
+            self.labels[key.label].correct += key == response
+            self.labels[key.label].partial += key != response
+            return
+        if key:
+            self.labels[key.label].missing += 1
+        if response:
+            self.labels[response.label].spurious += 1
+
+
+def compare(
+    docs: Iterable[Document],
+    key: Collection[str],
+    response: Collection[str],
+    labelling: Labelling = Labelling(),  # noqa: B008
+) -> Diff:
+    """Compare two lists of layers in each document that has a key."""
+    diff = Diff([*key, *response])
+    for doc in docs:
+        if with_their_sets(key, doc.tables):
+            diff.add(doc, [*labelling.marks(doc, key)], [*labelling.marks(doc, response)])
+            diff.unanswered += not with_their_sets(response, doc.tables)
+    diff.labels = dict(sorted(diff.labels.items()))
+    return diff
+
+
+def compare_stored(
+    store: Store, key: str, response: str, labelling: Labelling, selection: Selection
+) -> Diff:
+    """Compare two stored layers or sets, given by name."""
+    known = annotation_layers(store)
+    keys, responses = layers_named(key, known), layers_named(response, known)
+    check_features(store, labelling.features, [*keys, *responses])
+    needed = with_their_sets([*keys, *responses], known)
+    docs = store.documents(selection, layers=[f'"{layer}".*' for layer in needed])
+    diff = compare(docs, keys, responses, labelling)
+    if not diff.documents:
+        raise StandoffError(f'none of the chosen documents has "{key}"')
+    unseen = [label for label in labelling.only if label not in diff.labels]
+    if unseen and not labelling.spans_only:
+        raise StandoffError(f'neither side has the label "{unseen[0]}"')
+    return diff
+
+
+def _text(text: str, mark: Mark) -> str:
+    return " ".join(text[start:end] for start, end in mark.fragments or [(mark.start, mark.end)])
+
+
+def _labels_of_shared_spans(
+    key: Iterable[Mark], response: Iterable[Mark]
+) -> Iterator[tuple[str, str]]:
+    keys, responses = Counter(key), Counter(response)
+    yield from ((mark.label, mark.label) for mark in (keys & responses).elements())
+    others: dict[Mark, list[str]] = defaultdict(list)
+    for mark in (responses - keys).elements():
+        others[mark._replace(label="")].append(mark.label)
+    for mark in (keys - responses).elements():
+        if labels := others[mark._replace(label="")]:
+            yield mark.label, labels.pop()

@@ -1,0 +1,106 @@
+"""Which annotations are compared, and under which labels."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from standoff import Annotation, Document, Layer, StandoffError, Store, suggest
+from standoff_evaluate.diff.pairing import Mark
+
+ANY_LABEL = "(any)"
+
+
+def annotation_layers(store: Store) -> list[str]:
+    """Name the layers that stored documents have of their own."""
+    infos = store.list_layers()
+    return sorted(
+        {info.layer for info in infos if info.kind == "annotations" and not info.in_clusters}
+    )
+
+
+def check_features(store: Store, features: Iterable[str], layers: Collection[str]) -> None:
+    """Refuse a feature that none of the layers has, which would score as if all were alike."""
+    known = {name for info in store.list_layers() if info.layer in layers for name in info.features}
+    for feature in features:
+        if feature not in known:
+            raise StandoffError(f'neither side has a feature "{feature}".{suggest(feature, known)}')
+
+
+def layers_named(side: str, known: Collection[str]) -> list[str]:
+    """Return the layers meant by a layer's name, a set's name, or several of these with commas."""
+    layers = []
+    for name in [side] if side in known else map(str.strip, side.split(",")):
+        members = [layer for layer in known if layer.startswith(name.removesuffix("/") + "/")]
+        if name not in known and not members:
+            hint = suggest(name, {*known, *sets_among(known)})
+            raise StandoffError(f'there is no layer or set "{name}".{hint}')
+        layers += [name] if name in known else members
+    return list(dict.fromkeys(layers))
+
+
+def with_their_sets(layers: Collection[str], known: Collection[str]) -> list[str]:
+    """Find those of `known` that are among `layers` or share a set with one.
+
+    A document with `Key/Date` alone was annotated and has no person, so it has a `Key/Person`.
+    """
+    sets = tuple(sets_among(layers))
+    return [layer for layer in known if layer in layers or layer.startswith(sets)]
+
+
+def sets_among(layers: Collection[str]) -> list[str]:
+    """Name the sets that these layers belong to, each with its slash."""
+    return sorted({layer.partition("/")[0] + "/" for layer in layers if "/" in layer})
+
+
+def parse_renames(pairs: Iterable[str]) -> dict[str, str]:
+    """Read new names for labels, each written as `OLD=NEW`."""
+    renames = {}
+    for pair in pairs:
+        old, _, new = map(str.strip, pair.partition("="))
+        if not (old and new):
+            raise StandoffError(f'"{pair}" renames no label. Write it as OLD=NEW.')
+        renames[old] = new
+    return renames
+
+
+@dataclass(frozen=True, slots=True)
+class Labelling:
+    """How an annotation gets its label."""
+
+    features: Sequence[str] = ()
+    """The features that make the label, if not `label`. With none, it is the layer's name."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """New names for labels, on both sides."""
+    only: Collection[str] = ()
+    """The labels to compare, under their new names. By default, all."""
+    spans_only: bool = False
+    """Whether all labels count as the same."""
+
+    def marks(self, doc: Document, layers: Collection[str]) -> Iterator[Mark]:
+        """Yield the annotations to compare from those of `layers` that the document has."""
+        for layer in (doc[name] for name in layers if name in doc):
+            for annotation, given in zip(layer, self._labels(layer), strict=True):
+                label = self.renamed.get(given, given)
+                if not self.only or label in self.only:
+                    pieces = tuple(annotation.fragments) if layer.discontinuous else ()
+                    yield Mark(
+                        annotation.start,
+                        annotation.end,
+                        ANY_LABEL if self.spans_only else label,
+                        pieces if len(pieces) > 1 else (),
+                    )
+
+    def _labels(self, layer: Layer) -> list[str]:
+        name = layer.name.split("/", 1)[-1]
+        features = [feature for feature in self.features or ["label"] if feature in layer.features]
+        columns = [[*map(_spelt, layer.column(feature))] for feature in features]
+        if not columns:
+            return [name] * len(layer)
+        rows = zip(*columns, strict=True)
+        return ["/".join(filter(None, row)) or name for row in rows]
+
+
+def _spelt(value: object) -> str:
+    """Spell a reference by its offsets, so that heads can be compared across sets."""
+    if isinstance(value, Annotation):
+        return f"{value.start}-{value.end}"
+    return "" if value is None else str(value)

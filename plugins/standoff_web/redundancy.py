@@ -1,0 +1,104 @@
+"""What `dedupe` dropped, beside the nuggets that cover it."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from standoff import Deduplication
+from standoff.deduplication import Remainder
+from standoff.summary import Passage
+from standoff_web.concept_graph import Graph, laid_out
+from standoff_web.runs import Run, runs
+
+MAX_GRAPH = 150
+"""The most snippets in the graph of a whole cluster."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A dropped snippet with its covers, or a series of kept ones. Snippets go by number."""
+
+    snippets: list[int]
+    dropped: bool = False
+    covers: tuple[int, ...] = ()
+
+
+class Redundancy:
+    """One result, arranged for its template."""
+
+    def __init__(self, result: Deduplication) -> None:
+        self.result = result
+        self.snippets = result.snippets
+        self._texts = {_place(one): one.original for one in [*result.known, *result.documents]}
+        self._in_document: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for number, snippet in enumerate(self.snippets):
+            self._in_document[_place(snippet)].append(number)
+        self._nuggets: dict[int, dict[int, list[Passage]]] = defaultdict(dict)
+        for concept, pieces in enumerate(result.concepts):
+            for piece in pieces:
+                self._nuggets[self._number(piece)].setdefault(concept, []).append(piece)
+        self.covers = {
+            self._number(removal): tuple(map(self._number, removal.covered_by))
+            for removal in result.removed
+        }
+
+    def rows(self, source: str, document: str) -> Iterator[Row]:
+        """Go through one document in order."""
+        for dropped, numbers in groupby(self._in_document[source, document], self.is_dropped):
+            if dropped:
+                yield from (Row([number], True, self.covers[number]) for number in numbers)
+            else:
+                yield Row(list(numbers))
+
+    def is_dropped(self, snippet: int) -> bool:
+        """Tell whether a snippet was removed."""
+        return snippet in self.covers
+
+    def shared(self, snippet: int) -> list[int]:
+        """List the concepts that a dropped snippet has in common with its covers."""
+        covers = [self._nuggets[cover] for cover in self.covers[snippet]]
+        return [concept for concept in self._nuggets[snippet] if any(concept in c for c in covers)]
+
+    def marked(self, number: int, concepts: Collection[int]) -> Iterator[Run[int]]:
+        """Cut a snippet into runs, with its nuggets of these concepts marked."""
+        snippet = self.snippets[number]
+        marks = [
+            (piece.start, piece.end, concept)
+            for concept, pieces in self._nuggets[number].items()
+            if concept in concepts
+            for piece in pieces
+        ]
+        return runs(self._texts[_place(snippet)], snippet.start, snippet.end, marks)
+
+    def nugget(self, snippet: int, concept: int) -> str:
+        """Give a snippet's words for a concept."""
+        return " … ".join(piece.text for piece in self._nuggets[snippet][concept])
+
+    def label(self, concept: int) -> str:
+        """Name a concept by its first nugget."""
+        return self.nugget(self._number(self.result.concepts[concept][0]), concept)
+
+    def graph_around(self, snippet: int) -> Graph:
+        """Lay out a dropped snippet with its covers, and all their concepts."""
+        return laid_out({n: list(self._nuggets[n]) for n in (snippet, *self.covers[snippet])})
+
+    def graph(self) -> tuple[Graph, int]:
+        """Lay out the concepts that snippets share, and count the snippets left out for room."""
+        counts = Counter(concept for nuggets in self._nuggets.values() for concept in nuggets)
+        shared = {n: [c for c in self._nuggets[n] if counts[c] > 1] for n in sorted(self._nuggets)}
+        linked = [(number, concepts) for number, concepts in shared.items() if concepts]
+        return laid_out(dict(linked[:MAX_GRAPH])), len(linked[MAX_GRAPH:])
+
+    def _number(self, passage: Passage) -> int:
+        """Find the snippet in which a passage starts."""
+        numbers = self._in_document[_place(passage)]
+        return numbers[bisect_right(numbers, passage.start, key=self._start) - 1]
+
+    def _start(self, number: int) -> int:
+        return self.snippets[number].start
+
+
+def _place(passage: Passage | Remainder) -> tuple[str, str]:
+    return passage.source, passage.document

@@ -1,0 +1,72 @@
+"""Summaries, with each sentence in its source and beside its scores."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from standoff import Document, Summary
+from standoff.plain_text import PARAGRAPH_BREAK
+from standoff.summary import SummarySentence
+from standoff_web.runs import Run, runs
+
+CONTEXT = 240
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A summary's sentence, and what explains it."""
+
+    sentence: SummarySentence
+    context: list[Run[bool]]
+    """Empty if the source is not at hand, or no longer holds the sentence."""
+    scores: list[tuple[str, float, float]]
+    """Each numeric feature, its value, and its share of the summary's greatest."""
+    facts: dict[str, Any]
+
+
+def summaries_view(
+    summaries: Iterable[Summary], documents: Iterable[Document] = ()
+) -> dict[str, Any]:
+    """Give the template each summary with its choices."""
+    texts = {(doc.source, doc.id): doc.text for doc in documents}
+    return {"summaries": [(summary, _choices(summary, texts)) for summary in summaries]}
+
+
+def _choices(summary: Summary, texts: dict[tuple[str, str], str]) -> list[Choice]:
+    all_scores = [_scores(sentence) for sentence in summary.sentences]
+    greatest: dict[str, float] = {}
+    for name, value in (item for scores in all_scores for item in scores.items()):
+        greatest[name] = max(greatest.get(name, 0), abs(value))
+    return [
+        Choice(
+            sentence,
+            _context(texts.get((sentence.source, sentence.document), ""), sentence),
+            [(name, value, abs(value) / (greatest[name] or 1)) for name, value in scores.items()],
+            {name: value for name, value in sentence.features.items() if name not in scores},
+        )
+        for sentence, scores in zip(summary.sentences, all_scores, strict=True)
+    ]
+
+
+def _scores(sentence: SummarySentence) -> dict[str, float]:
+    """Take the fractions for scores. Whole numbers are counts and places."""
+    scores = {name: value for name, value in sentence.features.items() if type(value) is float}
+    return {"score": sentence.score} | scores
+
+
+def _context(text: str, sentence: SummarySentence) -> list[Run[bool]]:
+    pieces = sentence.fragments or [[sentence.start, sentence.end]]
+    if _letters("".join(text[start:end] for start, end in pieces)) != _letters(sentence.text):
+        return []
+    start = text.rfind(" ", 0, max(0, sentence.start - CONTEXT)) + 1
+    start = max(start, sentence.start - 2 * CONTEXT)
+    end = text.find(" ", sentence.end + CONTEXT, sentence.end + 2 * CONTEXT)
+    end = sentence.end + 2 * CONTEXT if end < 0 else end
+    cut = runs(text, start, end, [(first, last, True) for first, last in pieces])
+    marked = [Run(PARAGRAPH_BREAK.sub(" ¶ ", run.text), run.mark) for run in cut]
+    return [Run("… " * (start > 0)), *marked, Run(" …" * (end < len(text)))]
+
+
+def _letters(text: str) -> str:
+    """Leave out what trimming may change: case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))
