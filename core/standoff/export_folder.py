@@ -74,7 +74,9 @@ class ExportFolder:
                 self.report.failures.append(Failure(doc.source, str(error), doc.id))
                 continue
             start, dot, end = doc.id.rpartition(".")
-            stem = self.stem(start if dot + end.lower() in suffixes else doc.id)
+            wanted = start if dot + end.lower() in suffixes else doc.id
+            if (stem := self.stem(wanted)) != wanted and wanted:
+                self.report_loss("ids that repeat or are unsafe are changed in the names of files")
             for suffix, content in files.items():
                 self.path(stem + suffix).write_bytes(content)
 

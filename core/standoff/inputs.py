@@ -7,7 +7,6 @@ import stat
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, TypeAlias
@@ -53,12 +52,12 @@ class Identities:
     """Gives out ids and sources, so that no two documents that it sees share both."""
 
     def __init__(self) -> None:
-        self._uses = Counter[tuple[bool, str, str]]()
+        self._uses = Counter[int]()
 
     def give(self, item: Document | Cluster, id: str, source: str, options: ReadOptions) -> None:
         """Fill in what an item lacks. One that repeats an identity gets a number on its source."""
         item.id, item.source = item.id or id, item.source or source
-        key = (isinstance(item, Document), item.source, item.id)
+        key = hash((isinstance(item, Document), item.source, item.id))  # smaller than the ids
         self._uses[key] = uses = self._uses.get(key, 0) + 1
         if uses > 1:
             item.source += f" ({uses})"
@@ -109,9 +108,13 @@ def _read_entry(path: Path, given: Path, options: ReadOptions, seen: set[Path]) 
     elif (real := path.resolve()) not in seen:
         seen.add(real)
         name = path.name if named else path.relative_to(given).as_posix()
-        opener = partial(path.open, "rb")
-        file = InputFile(_printable(name), _printable(real), opener, options, path.parent)
-        yield from _read_file(file, named=named)
+        file = InputFile(
+            _printable(name), _printable(real), lambda: path.open("rb"), options, path.parent
+        )
+        if named and (main := _main_file(file)):
+            yield from _read_entry(path.with_name(main), path.with_name(main), options, seen)
+        else:
+            yield from _read_file(file, named=named)
 
 
 def _read_stream(stream: IO[bytes], options: ReadOptions) -> Iterator[Item]:
@@ -122,7 +125,7 @@ def _read_stream(stream: IO[bytes], options: ReadOptions) -> Iterator[Item]:
             shutil.copyfileobj(stream, copy)
             copy.seek(0)
             source = f"stdin:{hashlib.file_digest(copy, 'sha256').hexdigest()[:16]}"
-        file = InputFile("stdin", source, partial(path.open, "rb"), options)
+        file = InputFile("stdin", source, lambda: path.open("rb"), options)
         yield from _read_file(file, named=True)
 
 
@@ -131,7 +134,9 @@ def _read_file(file: InputFile, named: bool = False, depth: int = 0) -> Iterator
     try:
         if depth > MAX_NESTING:
             raise StandoffError(f"it lies inside more than {MAX_NESTING} archives. Unpack them.")
-        if not named and _is_passed_over(file):
+        if _is_passed_over(file):
+            if named:
+                file.notice("it is passed over, since it is no document by itself")
             return
         for found in reader_for(file).read(file):
             if isinstance(found, InputFile):
@@ -144,6 +149,11 @@ def _read_file(file: InputFile, named: bool = False, depth: int = 0) -> Iterator
         yield Failure(file.source, error.strerror or str(error))
     except Exception as error:  # a reader's fault must not stop the other files
         yield Failure(file.source, explain(error))
+
+
+def _main_file(file: InputFile) -> str | None:
+    readers: Iterable[Reader] = registry.available("readers").values()
+    return next(filter(None, (each.main_file(file) for each in readers)), None)
 
 
 def _is_passed_over(file: InputFile) -> bool:

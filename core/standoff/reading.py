@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from importlib.resources.abc import Traversable
 from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
@@ -116,7 +116,7 @@ class InputFile:
         if self.folder is None or not (other := self.folder / name).is_file():
             return None
         source = self.source.removesuffix(PurePosixPath(self.source).name) + name
-        return InputFile(name, source, partial(other.open, "rb"), self.options, self.folder)
+        return InputFile(name, source, lambda: other.open("rb"), self.options, self.folder)
 
     def notice(self, message: str) -> None:
         """Tell the user something about this file that does not stop it being read."""
@@ -143,8 +143,12 @@ class Reader(ABC):
         return False
 
     def accompanies(self, file: InputFile) -> bool:
-        """Tell whether a file is only read along with another, so that a folder passes it over."""
+        """Tell whether a file is only read along with another, so that it is passed over."""
         return False
+
+    def main_file(self, file: InputFile) -> str | None:
+        """Name the file beside this one that stands for both, if a document takes two files."""
+        return None
 
     @abstractmethod
     def read(self, file: InputFile) -> Iterator[Found]:

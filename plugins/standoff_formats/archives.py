@@ -1,6 +1,6 @@
 """Archives and compressed files. Nothing in them is ever written to disk."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +8,8 @@ from importlib import import_module
 from importlib.resources.abc import Traversable
 from io import SEEK_END, BufferedReader, BytesIO
 from pathlib import PurePosixPath
-from typing import IO, Any
+from posixpath import dirname
+from typing import IO
 
 from standoff import Failure, Reader, StandoffError
 from standoff.folders import is_hidden, natural_order
@@ -86,7 +87,7 @@ class ZipReader(Reader):
                 if entry.flag_bits & 1:
                     yield Failure(f"{file.source}/{entry.filename}", "it needs a password")
                     continue
-                folder = (root / entry.filename).parent
+                folder = root / dirname(entry.filename)
                 yield _member(file, entry.filename, partial(archive.open, entry), folder, allowance)
 
 
@@ -134,7 +135,11 @@ def _allowance(file: InputFile) -> Allowance:
 
 
 def _member(
-    archive: InputFile, name: str, opener: Any, folder: Traversable | None, allowance: Allowance
+    archive: InputFile,
+    name: str,
+    opener: Callable[[], IO[bytes]],
+    folder: Traversable | None,
+    allowance: Allowance,
 ) -> Member:
     name = name.removeprefix("./")
     return Member(name, f"{archive.source}/{name}", opener, archive.options, folder, allowance)

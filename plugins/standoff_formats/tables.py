@@ -126,7 +126,12 @@ class ParquetExporter(TableExporter):
 
 
 def _arrow_type(kinds: set[type]) -> str | None:
-    choices = {"string": {str}, "bool": {bool}, "int64": {int}, "float64": {int, float}}
+    choices: dict[str, set[type]] = {
+        "string": {str},
+        "bool": {bool},
+        "int64": {int},
+        "float64": {int, float},
+    }
     return next((name for name, held in choices.items() if kinds <= held), None)
 
 

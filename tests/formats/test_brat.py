@@ -1,5 +1,6 @@
 import pytest
 
+import standoff
 from standoff import Document
 
 TEXT = "🚀 Acme bought Bolt, or Bolt Ltd, and shut it down."
@@ -43,6 +44,7 @@ def test_relations_events_and_gaps_are_read(doc):
 def test_either_file_names_the_same_document(files, doc):
     by_annotations = files.read("in/a.ann")
     assert (by_annotations.id, by_annotations.source) == (doc.id, doc.source)
+    assert len(list(standoff.read(sorted((files.folder / "in").iterdir())))) == 1
 
 
 def test_the_same_lines_go_back(files, doc):

@@ -98,3 +98,11 @@ def test_a_bad_annotation_is_refused_with_its_cause(files, change, cause):
     annotation = {"type": "A", "start": 0, "end": 2, "id": 0} | change
     bdoc = {"text": "Go", "annotation_sets": {"": {"annotations": [annotation]}}}
     assert cause in files.refusal("a.bdocjs", json.dumps(bdoc))
+
+
+@FORMATS
+def test_an_unsigned_hash_goes_back_as_the_same_number(files, format):
+    annotation = {"type": "A", "start": 0, "end": 2, "id": 0, "features": {"orth": 2**64 - 1}}
+    bdoc = {"text": "Go", "annotation_sets": {"": {"annotations": [annotation]}}}
+    files.assert_survives(files.read("a.bdocjs", json.dumps(bdoc)), format)
+    assert "@integer" not in next((files.folder / "out").iterdir()).read_text()

@@ -108,6 +108,10 @@ def test_the_text_column_can_be_named(files):
     assert (doc.text, doc.metadata) == ("Good.", {"stars": "5"})
 
 
+def test_a_cell_that_says_text_is_not_taken_for_the_header(files):
+    assert "kind, message" in files.refusal("a.csv", "kind,message\ntext,Hello\nimage,Look\n")
+
+
 def test_an_unclear_date_is_not_guessed(files, caplog):
     doc = files.read("a.csv", "date,text\n01/02/2024,A\n")
     assert doc.metadata == {"date_text": "01/02/2024"}

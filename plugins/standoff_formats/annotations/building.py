@@ -18,6 +18,9 @@ from standoff_formats.annotations.utf16 import Utf16
 MAX_FEATURES = 1000
 """The feature names of one layer. Each takes a cell in every row."""
 
+BIG_INTEGER = "@integer"
+"""Marks the digits of an integer that does not fit in 64 signed bits, such as a hash of spaCy's."""
+
 NONE = type(None)
 ALWAYS_VALID = frozenset({str, bool, float, NONE})
 """What a parser can only have produced in a valid form."""
@@ -91,8 +94,9 @@ def _part(name: str, layers: Mapping[str, Rows], length: int, units: Utf16) -> P
     rows = layers[name]
     names = feature_names(name, rows.features)
     listed = {key: [features.get(key) for features in rows.features] for key in names}
+    values_by_name: dict[str, Sequence[Any]] = {**listed, **rows.columns}
     columns: dict[str, Column] = {}
-    for key, values in (listed | rows.columns).items():
+    for key, values in values_by_name.items():
         try:
             if (kinds := set(map(type, values))) != {NONE}:
                 columns[key] = _column(values, kinds, layers)
@@ -102,7 +106,7 @@ def _part(name: str, layers: Mapping[str, Rows], length: int, units: Utf16) -> P
     if rows.features and not rows.starts:
         return Part(name, "records", len(rows), columns)
     if FRAGMENTS in columns:
-        pieces = list(chain.from_iterable(filter(None, columns[FRAGMENTS].values)))
+        pieces = [piece for pieces in values_by_name[FRAGMENTS] for piece in pieces or ()]
         _spans(name, [start for start, _ in pieces], [end for _, end in pieces], length, Utf16(""))
     spans = _spans(name, rows.starts, rows.ends, length, units)
     return Part(name, "annotations", len(rows), columns, spans)
@@ -132,9 +136,11 @@ def _column(values: Sequence[Any], kinds: set[type], layers: Mapping[str, Rows])
     if kinds <= {int, NONE}:
         if abs(max(filter(None, values), key=abs, default=0)) < 2**63:
             return Plain(values)
-        # spaCy's hashes are unsigned, and the model's integers are not.
         return Plain(
-            [value if value is None or abs(value) < 2**63 else str(value) for value in values]
+            [
+                value if value is None or abs(value) < 2**63 else {BIG_INTEGER: str(value)}
+                for value in values
+            ]
         )
     if kinds <= {Ref, NONE} and len({ref.layer for ref in values if ref}) == 1:
         refs = [ref for ref in values if ref]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from standoff import Document
 from standoff.model.part import FRAGMENTS
 from standoff.model.values import Ref
+from standoff_formats.annotations.building import BIG_INTEGER
 from standoff_formats.annotations.listing import exported_parts, numbered, offsets, values_of
 from standoff_formats.annotations.sets import sets_and_types
 
@@ -41,9 +42,21 @@ def gate_sets(doc: Document, report_loss: Callable[[str], None]) -> dict[str, li
         if FRAGMENTS in part.columns:
             report_loss(f'discontinuous "{name}" spans are whole, with pieces in "{FRAGMENTS}"')
         columns = {
-            key: values_of(column, number) for key, column in part.columns.items() if key != GATE_ID
+            key: _with_big_integers(values_of(column, number))
+            for key, column in part.columns.items()
+            if key != GATE_ID
         }
         set_name, type_name = places[name]
         layer = GateLayer(type_name, ids[name], *offsets(part), columns)
         sets.setdefault(set_name, []).append(layer)
     return sets
+
+
+def _with_big_integers(values: Sequence[Any]) -> Sequence[Any]:
+    if dict not in set(map(type, values)):
+        return values
+    marked = (value.get(BIG_INTEGER) if type(value) is dict else None for value in values)
+    return [
+        int(digits) if digits and 0 < int(digits) < 2**64 else value
+        for value, digits in zip(values, marked, strict=True)
+    ]

@@ -90,7 +90,7 @@ def _markup(doc: Document, out: ExportFolder) -> Iterator[str]:
     yield '</GateDocumentFeatures>\n<TextWithNodes><Node id="0"/>'
     yield from [f'{escaped(text[a:b])}<Node id="{nodes[b]}"/>' for a, b in pairwise(cuts)]
     yield "</TextWithNodes>\n"
-    for name, layers in ({"": []} | sets).items():
+    for name, layers in {"": sets.get("", []), **sets}.items():
         yield f'<AnnotationSet Name="{escaped(name)}">\n' if name else "<AnnotationSet>\n"
         yield from (_annotations(layer, nodes) for layer in layers)
         yield "</AnnotationSet>\n"

@@ -1,7 +1,7 @@
 """Feature values in GATE XML: a Java class name and a text, which may be XStream's XML."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from standoff import StandoffError
@@ -22,6 +22,13 @@ SCALARS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("string", "char", "date", "url", "uri", "file"), str),
     "boolean": lambda text: text.lower() == "true",
     "null": lambda _: None,
+}
+CLASSES = {
+    "int": "java.lang.Integer",
+    "long": "java.lang.Long",
+    "big-int": "java.math.BigInteger",
+    "boolean": "java.lang.Boolean",
+    "big-decimal": "java.math.BigDecimal",  # gatenlp reads no other class of fraction
 }
 
 
@@ -49,15 +56,7 @@ def to_java(value: Any) -> tuple[str, str]:
     return WRAPPER, escaped(xstream)
 
 
-CLASSES = {
-    "int": "java.lang.Integer",
-    "long": "java.lang.Long",
-    "boolean": "java.lang.Boolean",
-    "big-decimal": "java.math.BigDecimal",  # gatenlp reads no other class of fraction
-}
-
-
-def _unwrap(element: Element, allowance: Any, depth: int) -> Any:
+def _unwrap(element: Element, allowance: Iterator[int], depth: int) -> Any:
     if depth > MAX_DEPTH or next(allowance, None) is None:
         raise StandoffError(f"a feature contains itself, or nests more than {MAX_DEPTH} deep")
 
@@ -89,7 +88,8 @@ def _wrap(value: Any) -> tuple[str, str]:
     if isinstance(value, bool):
         return "boolean", str(value).lower()
     if isinstance(value, int):
-        return "int" if -(2**31) <= value < 2**31 else "long", str(value)
+        bits = value.bit_length()
+        return "int" if bits < 32 else "long" if bits < 64 else "big-int", str(value)
     if isinstance(value, float):
         return "big-decimal", repr(value)
     return ("null", "") if value is None else ("string", escaped(value))

@@ -55,7 +55,7 @@ def numbered(
     ids: dict[str, Sequence[int]] = {}
     taken: dict[str, set[int]] = {}
     for name, part in parts.items():
-        own = part.columns[feature].values if feature in part.columns else ()
+        own: Sequence[Any] = part.columns[feature].values if feature in part.columns else ()
         used = taken.setdefault(groups[name], set())
         if {*map(type, own)} == {int} and len({*own} - used) == part.size:
             ids[name] = own

@@ -42,16 +42,19 @@ class CsvReader(Reader):
 def _header(file: InputFile, records: RecordReader) -> tuple[int, str, list[str]]:
     """Find the first line that names the text column: the lines above, its delimiter, its names."""
     widest: list[str] = []
+    first: list[str] = []
     for above, line in enumerate(islice(file.lines(), HEADER_WITHIN)):
         splits = {mark: next(csv.reader([line], delimiter=mark), []) for mark in _marks(file)}
         for delimiter, cells in sorted(splits.items(), key=lambda split: -len(split[1])):
-            if records.find_text_field(cells):
+            # Below a line as wide as itself, it is a row in which a cell happens to say "text".
+            if records.find_text_field(cells) and (len(widest) < 2 or len(cells) > len(widest)):
                 return above, delimiter, _names(cells)
-            if len(cells) > len(widest) and len(widest) < 2:
-                widest = cells
+        filled = ([cell for cell in cells if cell.strip()] for cells in splits.values())
+        widest = max([widest, *filled], key=len)
+        first = first if len(first) > 1 else widest
     if not file.head:
         raise StandoffError("it is empty, with not even a header")
-    raise records.no_text_field([cell.strip()[:40] for cell in widest])
+    raise records.no_text_field([cell.strip()[:40] for cell in first])
 
 
 def _marks(file: InputFile) -> str:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import webencodings
 
@@ -33,7 +33,7 @@ FURNITURE_NAMES = re.compile(
 class HtmlReader(Reader):
     """The main content of a web page, without its menus, notices and footers."""
 
-    suffixes = (".html", ".htm", ".xhtml")
+    suffixes: ClassVar[tuple[str, ...]] = (".html", ".htm", ".xhtml")
 
     def recognises(self, file: InputFile) -> bool:
         """Know a page that has no suffix, or a server's, by its first element."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 
 from standoff import Failure, Reader, StandoffError
 from standoff.reading import Found, InputFile
@@ -17,7 +17,7 @@ LIST_START = re.compile(r"\[\s*" + OBJECT_START.pattern)
 class JsonLinesReader(Reader):
     """JSON Lines: a document on each line, or a cluster with a `documents` list."""
 
-    suffixes = (".jsonl", ".ndjson")
+    suffixes: ClassVar[tuple[str, ...]] = (".jsonl", ".ndjson")
 
     def recognises(self, file: InputFile) -> bool:
         """Know standard input by its first object."""

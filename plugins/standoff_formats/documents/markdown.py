@@ -42,7 +42,8 @@ def _parser() -> "MarkdownIt":
 
 
 def _fields(front_matter: str) -> dict[str, Any]:
-    from ruamel.yaml import YAML, AliasEvent, YAMLError
+    from ruamel.yaml import YAML, AliasEvent
+    from ruamel.yaml.error import YAMLError
 
     try:
         if any(isinstance(event, AliasEvent) for event in YAML(typ="base").parse(front_matter)):

@@ -104,7 +104,7 @@ class _Annotations:
             type += f":{self._id(features.pop(brat.TRIGGER))}"
         roles = [key for key, value in features.items() if isinstance(_listed(value)[0], Ref)]
         arguments = [
-            self._id(ref) if id == "*" else f"{role}:{self._id(ref)}"
+            ("" if id == "*" else f"{role}:") + str(self._id(ref))
             for role in roles
             for ref in _listed(features.pop(role))
         ]
@@ -160,4 +160,4 @@ def _own_ids(part: Part) -> list[str]:
     fits = all(
         isinstance(id, str) and id[:1] == kind and id.split() == [id] for id in column.values
     )
-    return list(column.values) if linked and fits else []
+    return list(map(str, column.values)) if linked and fits else []

@@ -46,23 +46,24 @@ class BratReader(Reader):
 
     def accompanies(self, file: InputFile) -> bool:
         """Pass over brat's configuration, and annotations that will be read with their text."""
-        if file.suffix == ".ann":
-            return _partner(file, ".txt") is not None
-        return file.suffix == ".conf" and PurePosixPath(file.name).name in CONFIGURATION
+        is_configuration = file.suffix == ".conf" and file.name.endswith(CONFIGURATION)
+        return is_configuration or self.main_file(file) is not None
+
+    def main_file(self, file: InputFile) -> str | None:
+        """Name the text that annotations belong to."""
+        text = _partner(file, ".txt") if file.suffix == ".ann" else None
+        return text.name if text else None
 
     def read(self, file: InputFile) -> Iterator[Document]:
-        """Yield the one document, whose source is its text file."""
-        text_file = file if file.suffix == ".txt" else _partner(file, ".txt")
-        lines = file if file.suffix == ".ann" else _partner(file, ".ann")
-        if text_file is None or lines is None:
+        """Yield the one document, given its text file."""
+        lines = _partner(file, ".ann") if file.suffix == ".txt" else None
+        if lines is None:
             raise StandoffError("brat needs a .txt file and an .ann file of one name, side by side")
-        text = text_file.text()
+        text = file.text()
         try:
-            doc = annotated(text, _layers(_entries(text, lines)), id=text_file.name)
+            yield annotated(text, _layers(_entries(text, lines)))
         except StandoffError as error:
-            raise StandoffError(f"{PurePosixPath(lines.name).name}: {error}") from None
-        doc.source = text_file.source
-        yield doc
+            raise StandoffError(f"{lines.name}: {error}") from None
 
 
 def _partner(file: InputFile, suffix: str) -> InputFile | None:
@@ -94,8 +95,8 @@ def _entry(id: str, body: str, quoted: str, text: str) -> tuple[str, _Entry]:
     entry = _Entry(Ref("", 0), features={BRAT_ID: id})
     if id[0] == "T" and (found := SPAN.fullmatch(body)):
         pieces = [[int(edge) for edge in piece.split()] for piece in found[2].split(";")]
-        covered = " ".join(text[start:end] for start, end in pieces)
-        if quoted and "".join(covered.split()) != "".join(quoted.split()):
+        covered = " ".join(text[start:end] for start, end in pieces) if quoted else ""
+        if "".join(covered.split()) != "".join(quoted.split()):
             raise StandoffError(
                 f'{id} should cover "{quoted[:40]}" but covers "{" ".join(covered[:40].split())}".'
                 " The text or its line ends have changed since it was annotated."

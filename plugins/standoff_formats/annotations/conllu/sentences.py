@@ -27,7 +27,9 @@ class Sentence(NamedTuple):
 
 def sentences_by_document(file: InputFile) -> Iterator[tuple[str, list[Sentence]]]:
     """Yield each document's id, if it has one, and its sentences."""
-    id, sentences, number, comments = "", [], 1, []
+    id, number = "", 1
+    sentences: list[Sentence] = []
+    comments: list[str] = []
     for blank, group in groupby(file.lines(), str.isspace):
         lines = [line.rstrip("\r\n") for line in group]
         if not blank:

@@ -144,11 +144,8 @@ class _Words:
         last = max(first, bisect_left(self.starts, annotation.end))
         name = annotation.table.name
         label = annotation.get("label", "" if name.startswith(SPAN_GROUPS) else name.split("/")[-1])
-        others = {
-            "kb_id": str(annotation.get("kb_id", "")),
-            "span_id": str(annotation.get("id", "")),
-        }
-        span = Span(made, first, last, str(label), **others)
+        kb_id, id = (str(annotation.get(key, "")) for key in ("kb_id", "id"))
+        span = Span(made, first, last, str(label), kb_id=kb_id, span_id=id)
         if (span.start_char, span.end_char) != (annotation.start, annotation.end):
             report_loss(f'"{name}" spans that do not fall on tokens are moved to the nearest')
         return span

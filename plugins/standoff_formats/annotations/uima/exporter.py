@@ -79,7 +79,7 @@ class _Xmi:
         package = f"standoff.{_identifier(set, ())}." if set else "standoff."
         name = self.type_of[part.layer] = _identifier(type, self.types, package)
         supertype = ts.TOP if part.spans is None else ts.ANNOTATION
-        self.types[name] = ts.Type(supertype, description=ts.OURS + layer_name(set, type))
+        self.types[name] = ts.Type(supertype, description=values.described(layer_name(set, type)))
 
     def _tag(self, type: str) -> str:
         package, _, name = type.rpartition(".")
@@ -105,7 +105,7 @@ class _Xmi:
                 attributes.append([f' {name}=""' if cell == [] else "" for cell in cells])
                 children.append(
                     [
-                        "".join(f"<{name}>{escaped(item)}</{name}>" for item in cell or ())
+                        "".join(f"<{name}>{escaped(str(item))}</{name}>" for item in cell or ())
                         for cell in cells
                     ]
                 )

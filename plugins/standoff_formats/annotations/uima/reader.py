@@ -25,8 +25,8 @@ class XmiReader(Reader):
     suffixes = (".xmi",)
 
     def recognises(self, file: InputFile) -> bool:
-        """Know it by its root element, and claim a type system so as to explain what it is."""
-        return root_name(file) == "XMI" or self.accompanies(file)
+        """Know it by its root element."""
+        return root_name(file) == "XMI"
 
     def accompanies(self, file: InputFile) -> bool:
         """Pass over type systems."""
@@ -34,8 +34,6 @@ class XmiReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield a document for each view."""
-        if self.accompanies(file):
-            raise StandoffError("it is a UIMA type system. Name the XMI files that go with it.")
         with well_formed("XMI"):
             cas, by_tag = Cas(_type_system(file)), dict[object, list[Structure]]()
             for element in read_xml(file):
@@ -99,7 +97,7 @@ def _type_name(tag: str) -> str:
 def _with_children(element: Element) -> Structure:
     lists: Structure = {}
     for child in element:
-        lists.setdefault(child.tag, []).append(
+        lists.setdefault(str(child.tag), []).append(
             child.get("href", "").lstrip("#") or child.text or ""
         )
     return dict(element.items()) | lists

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any
+from urllib.parse import quote, unquote
 
 import orjson
 
@@ -79,10 +80,15 @@ def inferred(name: str, safe_name: str, values: Sequence[Any]) -> Feature:
     elif len(kinds) <= 1:
         range = {str: "String", bool: "Boolean", Ref: "TOP"}.get(next(iter(kinds), str))
     if range is None:
-        return Feature(STRING, description=OURS_AS_JSON + name)
-    return Feature(f"uima.cas.{range}", description=None if name == safe_name else OURS + name)
+        return Feature(STRING, description=described(name, OURS_AS_JSON))
+    return Feature(f"uima.cas.{range}", description=None if name == safe_name else described(name))
+
+
+def described(name: str, opening: str = OURS) -> str:
+    """Write a name into a description, from which `name_here` takes it again."""
+    return opening + quote(name, safe="/@")
 
 
 def name_here(name: str, description: str | None) -> str:
     """Return the name that a feature or layer has in Standoff."""
-    return description.partition(": ")[2] if description else name
+    return unquote(description.partition(": ")[2]) if description else name
