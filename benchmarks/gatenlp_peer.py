@@ -12,7 +12,6 @@ from standoff.plain_text import plain_document
 
 DATA_SETS = ("duc2006", "tac2009-a", "tac2010-a", "duc2003-task3", "duc2004-task5")
 CHARACTERS_PER_TOKEN = 5.15
-FEATURES = {"Token": ("lemma", "pos", "tag", "dep"), "Sentence": (), "Entity": ("label",)}
 
 
 def articles(data: Path, tokens: int) -> Iterator[Document]:
@@ -36,10 +35,11 @@ def articles(data: Path, tokens: int) -> Iterator[Document]:
 
 
 def as_gatenlp(doc: Document) -> gatenlp.Document:
-    """Copy the tokens, sentences and entities."""
+    """Copy every annotation and feature. A reference becomes the number of its target."""
     copy = gatenlp.Document(doc.text)
     annotations = copy.annset()
-    for layer, features in FEATURES.items():
-        for each in doc[layer]:
-            annotations.add(each.start, each.end, layer, {name: each[name] for name in features})
+    for name, layer in doc.layers.items():
+        for each in layer:
+            features = {k: getattr(value, "ordinal", value) for k, value in each.features.items()}
+            annotations.add(each.start, each.end, name, features)
     return copy

@@ -20,10 +20,15 @@ def standoff_pipelines() -> dict[str, Traversable]:
 def standoff_commands() -> dict[str, Callable[..., None]]:
     """Give the core's commands."""
     from standoff.cli import authoring, contents
+    from standoff.cli.query import query
     from standoff.cli.run import run
+    from standoff.cli.summaries import summaries, summarize
 
     return {
+        "summarize": summarize,
+        "summaries": summaries,
         "run": run,
+        "query": query,
         "documents": contents.documents,
         "clusters": contents.clusters,
         "layers": contents.layers,

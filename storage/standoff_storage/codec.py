@@ -2,7 +2,8 @@
 
 import struct
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -67,14 +68,19 @@ def decode(shape: Shape, size: int, data: bytes | str, wanted: Collection[str] =
     """Decode a part, with only the features that are wanted."""
     names = shape.features if ANY in wanted else {*wanted, FRAGMENTS}
     read = unpack if shape.packed else _from_tuples
-    try:
+    with damage_reported(shape.layer):
         content = data.encode() if isinstance(data, str) else data
         spans, columns = read(content, size, shape.kind == "annotations", shape.features, names)
-    except (ValueError, TypeError, StopIteration, struct.error, zlib.error) as error:
-        raise StandoffError(
-            f'the stored layer "{shape.layer}" is damaged: {explain(error)}'
-        ) from None
     return Part(shape.layer, shape.kind, size, columns, spans)
+
+
+@contextmanager
+def damage_reported(layer: str) -> Iterator[None]:
+    """Turn whatever bad bytes raise in a decoder into one message."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, struct.error, zlib.error) as error:
+        raise StandoffError(f'the stored layer "{layer}" is damaged: {explain(error)}') from None
 
 
 def _tuples(part: Part) -> str:

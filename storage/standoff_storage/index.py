@@ -12,6 +12,9 @@ TEXT = "text"
 LONGEST = 64
 """Longer strings are not indexed."""
 
+UNSELECTIVE = {("Token", feature) for feature in ("pos", "tag", "dep", "morph")}
+"""Most documents have most values of these, so indexing them would rule out nothing."""
+
 
 def hashed(layer: str, feature: str, values: Iterable[str]) -> list[str]:
     """Return the term for each value of a feature."""
@@ -25,7 +28,8 @@ def terms_of(part: Part, text: str) -> str:
         return ""
     terms = []
     for feature, column in part.columns.items():
-        terms += hashed(part.layer, feature, _strings(column))
+        if (part.layer, feature) not in UNSELECTIVE:
+            terms += hashed(part.layer, feature, _strings(column))
     if part.spans is not None:
         spans = zip(part.spans.starts.tolist(), part.spans.ends.tolist(), strict=True)
         covered = {text[start:end] for start, end in spans if end - start <= LONGEST}

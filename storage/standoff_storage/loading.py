@@ -52,7 +52,7 @@ class Loader:
         """Yield parts with their rows. A layer comes before the features that were added to it."""
         shapes, query = self.catalogue.shapes, select(parts).where(*tests)
         if wanted is not None:
-            useful = [id for id, shape in shapes.items() if _is_useful(shape, wanted)]
+            useful = [id for id, shape in shapes.items() if is_useful(shape, wanted)]
             query = query.where(among(parts.c.shape_id, useful))
         for row in sorted(self.connection.execute(query).all(), key=lambda row: row[0]):
             shape = shapes[row.shape_id]
@@ -95,7 +95,8 @@ def _document(row: Row[Any]) -> Document:
     return Document(row.text, id=row.name, source=row.source, metadata=row.metadata)
 
 
-def _is_useful(shape: Shape, wanted: Features) -> bool:
+def is_useful(shape: Shape, wanted: Features) -> bool:
+    """Tell whether parts of this shape hold anything that is wanted."""
     if shape.layer not in wanted:
         return False
     return shape.kind != "features" or any(allows(wanted[shape.layer], f) for f in shape.features)

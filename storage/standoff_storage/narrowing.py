@@ -1,9 +1,9 @@
 """The documents in which a pattern may match, as far as the index can tell."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import Select, func, select
 
 from standoff.patterns import tree
 from standoff.patterns.conditions import TEXT, Condition
@@ -15,47 +15,60 @@ from standoff_storage.schema import parts, terms
 Candidates: TypeAlias = set[int] | None
 """The numbers of some documents, or None for all."""
 
+COMMON = 0.8
+"""What this share of the documents have rules out too few to be worth looking up."""
 
-def candidates(node: tree.Node, loader: Loader) -> Candidates:
-    """Leave out documents that lack something which every match needs."""
-    match node:
-        case tree.Element():
-            return _holders(node, loader)
-        case tree.Repeat(least=0) | tree.Look(negated=True):
+
+class Narrowing:
+    """Looks up what every match needs, among some number of selected documents."""
+
+    def __init__(self, loader: Loader, selected: int) -> None:
+        self.loader, self.too_many = loader, int(COMMON * selected) + 1
+
+    def candidates(self, node: tree.Node) -> Candidates:
+        """Leave out documents in which a piece of a pattern cannot match."""
+        match node:
+            case tree.Element():
+                return self._holders(node)
+            case tree.Repeat(least=0) | tree.Look(negated=True):
+                return None
+            case tree.Related(body, negated=True):
+                return self.candidates(body)
+            case tree.Choice(items):
+                options = list(map(self.candidates, items))
+                return None if None in options else set[int]().union(*filter(None, options))
+        return _common(map(self.candidates, node.children))
+
+    def _holders(self, element: tree.Element) -> Candidates:
+        layer = element.layer
+        searches = [_search(layer, test) for test in element.conditions if _is_indexed(layer, test)]
+        if searches:
+            found = (select(terms.c.rowid).where(terms.c["_terms"].match(s)) for s in searches)
+            return _common(map(self._owners, found))
+        shapes = self.loader.catalogue.shapes
+        own = [n for n in shapes if (shapes[n].layer, shapes[n].kind) == (layer, "annotations")]
+        return self._owners(select(parts.c.id).where(among(parts.c.shape_id, own)))
+
+    def _owners(self, found: Select[Any]) -> Candidates:
+        """Return the documents that have some parts, unless there are too many of those."""
+        connection = self.loader.connection
+        counted = select(func.count()).select_from(found.limit(self.too_many).subquery())
+        if connection.scalar(counted) == self.too_many:
             return None
-        case tree.Related(body, negated=True):
-            return candidates(body, loader)
-        case tree.Choice(items):
-            options = [candidates(item, loader) for item in items]
-            return None if None in options else set[int]().union(*filter(None, options))
-    return _common(candidates(child, loader) for child in node.children)
+        return set(connection.scalars(select(parts.c.document_id).where(parts.c.id.in_(found))))
 
 
-def _holders(element: tree.Element, loader: Loader) -> Candidates:
-    searches = [_search(element.layer, test) for test in element.conditions if _is_indexed(test)]
-    found = (select(terms.c.rowid).where(terms.c["_terms"].match(search)) for search in searches)
-    if searches:
-        return _common(_documents(loader, parts.c.id.in_(rows)) for rows in found)
-    shapes = loader.catalogue.shapes
-    own = [id for id, shape in shapes.items() if shape.layer == element.layer and not shape.packed]
-    if not own or element.layer == "Sentence":  # like tokens, these are in nearly every document
-        return None
-    return _documents(loader, among(parts.c.shape_id, own), parts.c.size > 0)
-
-
-def _is_indexed(condition: Condition) -> bool:
-    """Tell whether only short strings can pass, since the index holds nothing else."""
-    values = condition.values if condition.path[-1] == TEXT else condition.equals
-    short = all(type(value) is str and len(value) <= index.LONGEST for value in values)
-    return condition.operator == "=" and not condition.negated and short
+def _is_indexed(layer: str, condition: Condition) -> bool:
+    """Tell whether only values that the index holds can pass."""
+    feature = condition.path[-1]
+    if condition.operator != "=" or condition.negated or (layer, feature) in index.UNSELECTIVE:
+        return False
+    values = condition.values if feature == TEXT else condition.equals
+    return all(type(value) is str and len(value) <= index.LONGEST for value in values)
 
 
 def _search(layer: str, condition: Condition) -> str:
     return " OR ".join(index.hashed(layer, condition.path[-1], map(str, condition.values)))
-
-
-def _documents(loader: Loader, *tests: ColumnElement[bool]) -> set[int]:
-    return set(loader.connection.scalars(select(parts.c.document_id).where(*tests)).all())
 
 
 def _common(each: Iterable[Candidates]) -> Candidates:

@@ -6,13 +6,14 @@ little-endian integers, and then JSON: a vocabulary that they index, or the laye
 
 import struct
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
-from standoff.model.columns import Coded, Column, Ints, Links, Plain
+from standoff.model.columns import Coded, Column, Links, Plain
 from standoff.model.part import Part
 from standoff.model.spans import Spans
 from standoff_storage.json_values import dumps, loads
@@ -22,6 +23,7 @@ COMPRESSED = 128
 WORTH_COMPRESSING = 200
 LEVEL = 3
 FORMATS = {1: "b", 2: "h", 4: "i", 8: "q"}
+TYPES = {width: np.dtype(f"<i{width}") for width in FORMATS}
 
 
 def pack(part: Part) -> bytes:
@@ -38,13 +40,24 @@ def unpack(
     data: bytes, size: int, has_spans: bool, features: Sequence[str], wanted: Collection[str]
 ) -> tuple[Spans | None, dict[str, Column]]:
     """Decode the spans and some of the features."""
-    frames, spans = _frames(data), None
+    spans = None
     if has_spans:
-        gaps, lengths = _integers(next(frames), size)[0], _integers(next(frames), size)[0]
-        ends = np.cumsum(gaps + lengths)
+        gaps, lengths = (column_at(data, place, size)[0] for place in (0, 1))
+        ends = np.cumsum(np.add(gaps, lengths, dtype=np.int64))
         spans = Spans(ends - lengths, ends)
-    named = zip(features, frames, strict=True)
-    return spans, {name: _read_feature(frame, size) for name, frame in named if name in wanted}
+    places = enumerate(features, 2 * has_spans)
+    return spans, {name: _read_feature(data, at, size) for at, name in places if name in wanted}
+
+
+def column_at(data: bytes, place: int, size: int) -> tuple[NDArray[Any], bytes]:
+    """Return the integers of one column, at their stored width, and the JSON that follows them."""
+    end = 0
+    for _ in range(place + 1):
+        length, flags = HEADER.unpack_from(data, end)
+        end += HEADER.size + length
+    body, width = data[end - length : end], flags & ~COMPRESSED
+    body = zlib.decompress(body) if flags & COMPRESSED else body
+    return np.frombuffer(body, TYPES[width], size), body[size * width :]
 
 
 def _feature(column: Column) -> bytes:
@@ -68,23 +81,8 @@ def _column(numbers: list[int], tail: bytes = b"") -> bytes:
     return HEADER.pack(len(body), width | COMPRESSED) + body
 
 
-def _frames(data: bytes) -> Iterator[tuple[int, bytes]]:
-    at = 0
-    while at < len(data):
-        length, flags = HEADER.unpack_from(data, at)
-        at += HEADER.size + length
-        yield flags, data[at - length : at]
-
-
-def _integers(frame: tuple[int, bytes], size: int) -> tuple[Ints, bytes]:
-    flags, body = frame
-    width = flags & ~COMPRESSED
-    body = zlib.decompress(body) if flags & COMPRESSED else body
-    return np.frombuffer(body, f"<i{width}", size).astype(np.int64), body[size * width :]
-
-
-def _read_feature(frame: tuple[int, bytes], size: int) -> Column:
-    numbers, tail = _integers(frame, size)
+def _read_feature(data: bytes, place: int, size: int) -> Column:
+    numbers, tail = column_at(data, place, size)
     meaning: Any = loads(tail)
     if isinstance(meaning, str):
         return Links(meaning, numbers + np.arange(size))

@@ -1,35 +1,25 @@
 """Stored documents as a corpus that patterns can search."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, exists, select, true
+from sqlalchemy import ColumnElement, exists, func, select, true
 
-from standoff.model.part import FRAGMENTS, Part
+from standoff.model.part import FRAGMENTS
 from standoff.model.scope import ANY, Features, allows
 from standoff.patterns import Hits, Pattern
-from standoff.patterns.batch import Sheet
+from standoff.patterns.batch import Batch
+from standoff.patterns.corpus import pages
 from standoff.store import Selection
 from standoff_storage.codec import Shape
 from standoff_storage.filters import among, selected_clusters, selected_documents
-from standoff_storage.loading import Loader, pages
-from standoff_storage.narrowing import candidates
+from standoff_storage.loading import Loader
+from standoff_storage.narrowing import Narrowing
 from standoff_storage.schema import cluster_results, clusters, documents, members, parts, shapes
+from standoff_storage.visits import Visit, load_batch
 
 if TYPE_CHECKING:
     from standoff_storage.store import SqliteStore
-
-
-class Visit(NamedTuple):
-    """A document to search, alone or as a member of one cluster under one pipeline."""
-
-    document: int
-    length: int
-    cluster: int | None = None
-    position: int | None = None
-    name: str | None = None
-    pipeline: str | None = None
 
 
 def search(store: "SqliteStore", pattern: str | Pattern, selection: Selection) -> Hits:
@@ -55,17 +45,21 @@ class StoredCorpus:
                 known[shape.layer] |= {*shape.features} - {FRAGMENTS}
         return known
 
-    def sheets(self, wanted: Features, by_cluster: bool) -> Iterator[Sheet]:
+    def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield each candidate, once for each cluster if what is wanted belongs to clusters."""
         with self.store.loader() as loader:
             visits = self._visits(loader, wanted, by_cluster)
-        for page in pages((number, visit.length) for number, visit in enumerate(visits)):
+        for page in pages((visit, visit.length) for visit in visits):
             with self.store.loader() as loader:
-                loaded = list(_sheets(loader, [visits[number] for number in page], wanted))
-            yield from loaded
+                batch = load_batch(loader, page, wanted)
+            yield batch
 
     def _visits(self, loader: Loader, wanted: Features, by_cluster: bool) -> list[Visit]:
-        numbers = candidates(self.pattern.tree, loader)
+        selected = (
+            select(func.count()).select_from(documents).where(selected_documents(self.selection))
+        )
+        narrowing = Narrowing(loader, loader.connection.execute(selected).scalar_one())
+        numbers = narrowing.candidates(self.pattern.tree)
         narrowed = true() if numbers is None else among(documents.c.id, numbers)
         query = select(documents.c.id, documents.c.length)
         query = query.where(selected_documents(self.selection), narrowed)
@@ -110,32 +104,3 @@ def _written(loader: Loader, needs: Sequence[tuple[str, str]]) -> ColumnElement[
     }
     done = select(cluster_results.c.cluster_id).where(among(cluster_results.c.step_id, writers))
     return clusters.c.id.in_(done) if needs else true()
-
-
-def _sheets(loader: Loader, visits: Sequence[Visit], wanted: Features) -> Iterator[Sheet]:
-    numbers = {visit.document for visit in visits}
-    query = select(documents.c["id", "name", "source", "text", "metadata"])
-    rows = {
-        row[0]: row[1:]
-        for row in loader.connection.execute(query.where(among(documents.c.id, numbers)))
-    }
-    inside = {visit.cluster for visit in visits if visit.cluster is not None}
-    owners = parts.c.cluster_id.is_(None) | among(parts.c.cluster_id, inside)
-    owned: dict[tuple[Any, ...], list[Part]] = {}
-    for row, part in loader.parts(among(parts.c.document_id, numbers), owners, wanted=wanted):
-        owned.setdefault((row.document_id, row.cluster_id, row.position), []).append(part)
-    for number, _, cluster, position, name, pipeline in visits:
-        if number in rows:  # it may have been removed since the search began
-            found = owned.get((number, None, None), [])
-            if cluster is not None:
-                found = found + owned.get((number, cluster, position), [])
-            yield Sheet(*rows[number], name, pipeline, _layers(found))
-
-
-def _layers(found: Sequence[Part]) -> dict[str, Part]:
-    """Give each layer the features that were added to it."""
-    layers = {part.layer: part for part in found if part.kind == "annotations"}
-    for part in found:
-        if part.kind == "features" and (base := layers.get(part.layer)):
-            layers[part.layer] = replace(base, columns={**base.columns, **part.columns})
-    return layers

@@ -13,7 +13,7 @@ from standoff import (
     Selection,
     StandoffError,
 )
-from standoff_storage.narrowing import candidates
+from standoff_storage.narrowing import Narrowing
 
 LONG = "long" * 20
 VALUES = ["x", "y", "é", "3", 3, 3.0, True, "true", None, "", LONG, ["x", 3], {"x": "y"}]
@@ -84,7 +84,7 @@ def test_indexed_queries_equal_a_scan_also_after_edits(store):
             pattern = Pattern(random_pattern(chance, chance.randrange(3)))
             assert list(store.query(pattern)) == list(pattern.find(docs)), pattern
             with store.loader() as loader:
-                numbers = candidates(pattern.tree, loader)
+                numbers = Narrowing(loader, len(docs)).candidates(pattern.tree)
             narrowed += numbers is not None and len(numbers) < len(docs)
     assert narrowed > 100
 
@@ -124,8 +124,7 @@ def test_a_mistyped_layer_is_an_error_even_if_no_document_is_selected(store):
 
 
 def test_a_document_removed_during_a_search_is_passed_over(store, monkeypatch):
-    monkeypatch.setattr("standoff_storage.loading.PAGE_DOCUMENTS", 1)
-    monkeypatch.setattr("standoff.patterns.batch.FIRST_BATCH", 1)
+    monkeypatch.setattr("standoff.patterns.corpus.BATCH_CHARACTERS", 1)
     annotate(store, [Document(text, id=text) for text in "abc"])
     hits = iter(store.query("Token"))
     assert next(hits).text == "a"

@@ -1,7 +1,7 @@
 """Documents laid end to end, so that one array operation serves them all."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
@@ -10,22 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff.model.document import Document
-from standoff.model.part import Part
 from standoff.patterns.conditions import TEXT
 from standoff.patterns.matches import Rows
-from standoff.patterns.stack import Stack
+from standoff.patterns.stack import PartStack, Stack
 
 Flags: TypeAlias = NDArray[np.bool_]
 
-FIRST_BATCH = 1 << 16
-LARGEST_BATCH = 1 << 19
-"""In characters. The first hits come soon, and later arrays still fit the processor's cache."""
-
-SPACES = np.array([chr(code).isspace() for code in range(ord("\u3000") + 2)])
-
 
 class Sheet(NamedTuple):
-    """As much of a document as one search needs."""
+    """A document without its layers, and the cluster in which it is searched."""
 
     id: str
     source: str
@@ -33,29 +26,39 @@ class Sheet(NamedTuple):
     metadata: Mapping[str, Any]
     cluster: str | None
     pipeline: str | None
-    layers: Mapping[str, Part]
-
-    @classmethod
-    def of(cls, doc: Document, layers: Iterable[str]) -> "Sheet":
-        """Take those of these layers that a document has."""
-        parts = {name: doc[name].whole() for name in layers if name in doc}
-        cluster = None if doc.cluster is None else doc.cluster.id
-        return cls(doc.id, doc.source, doc.text, doc.metadata, cluster, None, parts)
 
 
 class Batch:
-    """Sheets that share one range of offsets, with a line break after each."""
+    """Sheets that share one range of offsets, with a line break after each.
 
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
-        self.sheets = sheets
+    `load` makes a layer when it is first needed, given its name and the offset of each sheet.
+    """
+
+    def __init__(self, sheets: Sequence[Sheet], load: Callable[[str, list[int]], Stack]) -> None:
+        self.sheets, self._load = sheets, load
         self.offsets = list(accumulate((len(sheet.text) + 1 for sheet in sheets), initial=0))
         self.stacks: dict[str, Stack] = {}
 
+    @classmethod
+    def of(cls, docs: Sequence[Document], layers: Container[str]) -> "Batch":
+        """Take some layers of documents in memory."""
+
+        def load(layer: str, offsets: list[int]) -> Stack:
+            placed = zip(offsets, docs if layer in layers else (), strict=False)
+            return PartStack(
+                layer, [(at, doc[layer].whole()) for at, doc in placed if layer in doc]
+            )
+
+        clusters = (None if doc.cluster is None else doc.cluster.id for doc in docs)
+        sheets = [
+            Sheet(doc.id, doc.source, doc.text, doc.metadata, cluster, None)
+            for doc, cluster in zip(docs, clusters, strict=True)
+        ]
+        return cls(sheets, load)
+
     def __getitem__(self, layer: str) -> Stack:
         if layer not in self.stacks:
-            placed = zip(self.offsets, self.sheets, strict=False)
-            parts = [(at, sheet.layers[layer]) for at, sheet in placed if layer in sheet.layers]
-            self.stacks[layer] = Stack(parts)
+            self.stacks[layer] = self._load(layer, self.offsets)
         return self.stacks[layer]
 
     def place(self, offset: int) -> int:
@@ -81,43 +84,12 @@ class Batch:
 
     @cached_property
     def text(self) -> str:
-        """All the texts."""
-        return "\n".join([*(sheet.text for sheet in self.sheets), ""])
+        """All the texts, and then a character at which skipping white space must stop."""
+        return "\n".join([*(sheet.text for sheet in self.sheets), "."])
 
     @cached_property
-    def code_points(self) -> NDArray[np.uint32]:
+    def code_points(self) -> NDArray[np.unsignedinteger[Any]]:
         """The text as numbers."""
+        if self.text.isascii():
+            return np.frombuffer(self.text.encode(), np.uint8)
         return np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
-
-    @cached_property
-    def ink(self) -> "Ink":
-        """The characters that are not white space."""
-        return Ink(~SPACES.take(self.code_points, mode="clip"))
-
-
-class Ink:
-    """The characters that a sequence must account for. It skips the others."""
-
-    def __init__(self, flags: Flags) -> None:
-        self.flags = flags
-        self.before = np.cumsum(flags, dtype=np.int32) - flags
-        """How many of them precede each offset."""
-
-    @cached_property
-    def offsets(self) -> NDArray[np.intp]:
-        """Where each of them stands."""
-        return np.flatnonzero(self.flags)
-
-
-def batches(sheets: Iterable[Sheet]) -> Iterator[Batch]:
-    """Gather sheets into batches that grow up to a limit."""
-    held: list[Sheet] = []
-    length, limit = 0, FIRST_BATCH
-    for sheet in sheets:
-        held.append(sheet)
-        length += len(sheet.text) + 1
-        if length >= limit:
-            yield Batch(held)
-            held, length, limit = [], 0, min(2 * limit, LARGEST_BATCH)
-    if held:
-        yield Batch(held)

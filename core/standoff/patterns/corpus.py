@@ -1,11 +1,19 @@
 """What a pattern searches: documents in memory here, and stored ones through the store."""
 
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
 from standoff.model.document import Document
 from standoff.model.scope import ANY, Features
-from standoff.patterns.batch import Sheet
+from standoff.patterns.batch import Batch
+
+T = TypeVar("T")
+
+BATCH_CHARACTERS = 500_000
+"""Enough to spread the cost of each array operation, and few enough for the processor's cache."""
+
+OVERHEAD = 100
+"""What a document counts for, apart from its text."""
 
 
 class Corpus(Protocol):
@@ -14,10 +22,10 @@ class Corpus(Protocol):
     def layers(self) -> Features:
         """Name every layer that a pattern may use, with its features."""
 
-    def sheets(self, wanted: Features, by_cluster: bool) -> Iterator[Sheet]:
-        """Yield each document that may hold a hit, with at least these layers and features.
+    def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
+        """Yield the documents that may hold a hit, with at least these layers and features.
 
-        `by_cluster` asks for it once for each cluster that it is in.
+        `by_cluster` asks for each once for each cluster that it is in.
         """
 
 
@@ -38,6 +46,19 @@ class Documents:
                     filled[name] = filled.get(name, frozenset()).union(layer.features)
         return named | filled
 
-    def sheets(self, wanted: Features, by_cluster: bool) -> Iterator[Sheet]:
+    def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield every document."""
-        return (Sheet.of(doc, wanted) for doc in self.documents)
+        for page in pages((doc, len(doc.text)) for doc in self.documents):
+            yield Batch.of(page, wanted)
+
+
+def pages(sized: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
+    """Gather things, each with the length of its text, into enough for one batch."""
+    page, total = list[T](), 0
+    for item, length in sized:
+        page.append(item)
+        if (total := total + length + OVERHEAD) >= BATCH_CHARACTERS:
+            yield page
+            page, total = [], 0
+    if page:
+        yield page

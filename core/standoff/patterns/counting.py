@@ -69,9 +69,9 @@ class Key:
     def _by_annotation(self, batch: Batch, found: Matches) -> Iterable[tuple[Any, int]]:
         whole = self.part == WHOLE
         if whole and self.feature != TEXT and found.rows is not None:
-            column = batch[self.elements[0].layer].coded(self.feature)
-            counts = np.bincount(column.codes[found.rows]).tolist()
-            return (pair for pair in zip(column.vocabulary, counts, strict=False) if pair[1])
+            codes, vocabulary = batch[self.elements[0].layer].coded(self.feature)
+            counts = np.bincount(codes[found.rows]).tolist()
+            return (pair for pair in zip(vocabulary, counts, strict=False) if pair[1])
         ends = found.ends.tolist()
         discontinuous = any(batch[element.layer].discontinuous for element in self.elements)
         if whole and self.feature == TEXT and not discontinuous:

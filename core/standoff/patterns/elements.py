@@ -21,30 +21,33 @@ def passing_rows(element: Element, batch: Batch) -> Ints:
     # Text is the dearest to test, so it is left for the rows that pass the rest.
     for condition in sorted(element.conditions, key=lambda test: test.path[-1] == TEXT):
         if len(rows):
-            rows = rows[_passes(condition, batch, stack, rows)]
+            rows = rows.compress(_passes(condition, batch, stack, rows))
     return rows
 
 
 def _passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -> Flags:
     *references, feature = condition.path
+    every = len(rows) == len(stack) and not references
     for reference in references:
         rows = np.where(rows < 0, -1, stack.links(reference)[rows])
     if feature == TEXT:
         passed = _text_passes(condition, batch, stack, rows)
     else:
-        column = stack.coded(feature)
-        passed = _each_passes(condition, column.vocabulary)[column.codes[rows]]
+        codes, vocabulary = stack.coded(feature)
+        passed = _each_passes(condition, vocabulary).take(codes if every else codes[rows])
     return np.where(rows < 0, condition.passes(None), passed) if references else passed
 
 
 def _each_passes(condition: Condition, values: Sequence[Any]) -> Flags:
-    passes: Callable[[Any], bool] = condition.passes
-    if set(map(type, values)) <= WORDS:  # then each distinct value needs only one test
-        distinct = set(values)
-        if condition.operator == "=" and not condition.negated:
-            distinct.intersection_update(condition.values)
-        passes = set(filter(passes, distinct)).__contains__
-    return np.fromiter(map(passes, values), np.bool_, len(values))
+    if not set(map(type, values)) <= WORDS:
+        return _flags(condition.passes, values)
+    if condition.operator == "=":
+        return np.logical_xor(_flags(set(condition.values).__contains__, values), condition.negated)
+    return _flags(set(filter(condition.passes, set(values))).__contains__, values)
+
+
+def _flags(test: Callable[[Any], bool], values: Sequence[Any]) -> Flags:
+    return np.frombuffer(bytes(map(test, values)), np.bool_)
 
 
 def _text_passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -> Flags:

@@ -1,10 +1,11 @@
 """One place where a pattern matches."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from standoff.pages import notebook_html
+from standoff.patterns.batch import Sheet
 
 
 @dataclass(slots=True)
@@ -28,27 +29,44 @@ class Match:
         }
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Hit(Match):
     """A match of a whole pattern, with its named parts and its document."""
 
     parts: dict[str, Match]
-    document: str
-    """The document's id."""
+    _sheet: Sheet
 
-    source: str
-    cluster: str | None
-    """The id of the cluster in which it was found, if the search went by cluster."""
+    def __repr__(self) -> str:
+        return f"<Hit {self.document!r} {self.start}-{self.end} {self.text!r}>"
 
-    pipeline: str | None
-    """The pipeline that stored that cluster."""
+    @property
+    def document(self) -> str:
+        """The document's id."""
+        return self._sheet.id
 
-    metadata: Mapping[str, Any] = field(repr=False)
-    document_text: str = field(repr=False)
+    @property
+    def source(self) -> str:
+        """Where the document came from."""
+        return self._sheet.source
+
+    @property
+    def metadata(self) -> Mapping[str, Any]:
+        """The document's metadata."""
+        return self._sheet.metadata
+
+    @property
+    def cluster(self) -> str | None:
+        """The id of the cluster in which it was found, if the search went by cluster."""
+        return self._sheet.cluster
+
+    @property
+    def pipeline(self) -> str | None:
+        """The pipeline that stored that cluster."""
+        return self._sheet.pipeline
 
     def context(self, width: int = 40) -> tuple[str, str]:
         """Return up to `width` characters before the hit, and as many after it."""
-        text = self.document_text
+        text = self._sheet.text
         return text[max(0, self.start - width) : self.start], text[self.end : self.end + width]
 
     def to_json(self) -> dict[str, Any]:

@@ -9,12 +9,12 @@ import numpy as np
 from standoff.model.scope import ANY, Features
 from standoff.pages import notebook_html
 from standoff.patterns import tree
-from standoff.patterns.batch import Batch, batches
+from standoff.patterns.batch import Batch
 from standoff.patterns.corpus import Corpus
 from standoff.patterns.counting import Key
 from standoff.patterns.hit import Hit, Match
 from standoff.patterns.matcher import Matcher
-from standoff.patterns.matches import WHOLE, Matches, Rows
+from standoff.patterns.matches import WHOLE, Matches, Rows, Trace
 from standoff.patterns.rows import Columns
 
 if TYPE_CHECKING:
@@ -97,42 +97,35 @@ class Hits:
         for element in shown:
             wanted[element.layer] |= {feature}
         scope: Features = {} if pattern.scope is None else {pattern.scope: frozenset()}
-        for batch in batches(self._corpus.sheets({**scope, **wanted}, by_cluster)):
+        for batch in self._corpus.batches({**scope, **wanted}, by_cluster):
             yield batch, Matcher(batch, pattern.scope).hits(pattern.tree)
 
     def _hits(self, batch: Batch, found: Matches) -> Iterator[Hit]:
         traced = bool(self._whole or self.pattern.parts)
-        places = np.searchsorted(batch.offsets, found.starts, side="right") - 1
-        spans = zip(places.tolist(), found.starts.tolist(), found.ends.tolist(), strict=True)
-        for index, (place, start, end) in enumerate(spans):
-            id, source, text, metadata, cluster, pipeline, _ = batch.sheets[place]
-            offset = batch.offsets[place]
-            trace = found.trace(index, end) if traced else {}
-            start, end = start - offset, end - offset
-            hit = Hit(
-                start,
-                end,
-                text[start:end],
-                None,
-                {},
-                {},
-                id,
-                source,
-                cluster,
-                pipeline,
-                metadata,
-                text,
-            )
-            if self._whole:
-                hit.layer, row = trace[WHOLE][0]
-                stack = batch[hit.layer]
-                hit.features = stack.features(row)
-                if stack.discontinuous:
-                    hit.text = stack.text(row, batch.text)
-            for name in self.pattern.parts:
-                if name in trace:
-                    hit.parts[name] = _part(batch, trace[name], offset)
-            yield hit
+        cuts = np.searchsorted(found.starts, batch.offsets).tolist()
+        shifts = np.repeat(batch.offsets[:-1], np.diff(cuts))
+        starts, ends = (found.starts - shifts).tolist(), (found.ends - shifts).tolist()
+        for sheet, offset, first, last in zip(
+            batch.sheets, batch.offsets, cuts, cuts[1:], strict=False
+        ):
+            text = sheet.text
+            for index in range(first, last):
+                start, end = starts[index], ends[index]
+                hit = Hit(start, end, text[start:end], None, {}, {}, sheet)
+                if traced:
+                    self._describe(hit, found.trace(index, end + offset), batch, offset)
+                yield hit
+
+    def _describe(self, hit: Hit, trace: Trace, batch: Batch, offset: int) -> None:
+        if self._whole:
+            hit.layer, row = trace[WHOLE][0]
+            stack = batch[hit.layer]
+            hit.features = stack.features(row)
+            if stack.discontinuous:
+                hit.text = stack.text(row, batch.text)
+        for name in self.pattern.parts:
+            if name in trace:
+                hit.parts[name] = _part(batch, trace[name], offset)
 
 
 def _part(batch: Batch, rows: Rows, offset: int) -> Match:

@@ -1,14 +1,20 @@
 """Annotations as the edges of a graph, in which a sequence is a path."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from standoff.model.columns import Ints
-from standoff.patterns.batch import Batch, Ink
+from standoff.patterns.batch import Batch, Flags
 from standoff.patterns.matches import Matches
 from standoff.patterns.tree import Node
+
+SPACES = np.array([chr(code).isspace() for code in range(ord("\u3000") + 2)])
+SHORT_GAP = 16
+"""White space up to this long is stepped over. Anything longer is worth a pass over the text."""
 
 
 class Edges(NamedTuple):
@@ -27,55 +33,76 @@ class Lattice:
     """
 
     def __init__(self, batch: Batch, leaves: Mapping[Node, Matches], scope: str | None) -> None:
-        self.ink = ink = _ink(batch, leaves)
-        walls = np.zeros(ink.before[-1] + 1, np.bool_)
-        walls[ink.before[batch.offsets[:-1]]] = True
-        if scope is not None:
-            walls[ink.before[batch[scope].starts]] = walls[ink.before[batch[scope].ends]] = True
-        keys, indexes = [], []
-        for found in leaves.values():
-            indexes.append(kept := np.flatnonzero(found.starts < found.ends))
-            ranks = ink.before[found.starts[kept]]
-            keys += [2 * ranks + walls[ranks], 2 * ink.before[found.ends[kept]]]
-        used = np.zeros(2 * len(walls), np.bool_)
-        for array in keys:
-            used[array] = True
-        distinct = np.flatnonzero(used)
-        points = np.empty(len(used), np.int32)
-        points[distinct] = np.arange(len(distinct))
-        self._ranks: Ints = distinct >> 1
-        self.edges = {
-            leaf: Edges(points[sources].astype(np.int64), points[targets].astype(np.int64), kept)
-            for leaf, sources, targets, kept in zip(
-                leaves, keys[::2], keys[1::2], indexes, strict=True
-            )
-        }
+        indexes = [np.flatnonzero(found.starts < found.ends) for found in leaves.values()]
+        taken = list(zip(leaves.values(), indexes, strict=True))
+        starts = np.concatenate([found.starts[kept] for found, kept in taken])
+        ends = np.concatenate([found.ends[kept] for found, kept in taken])
+        self._text = batch.code_points
+        sources = self._skip(starts, 1)
+        if (blank := sources >= ends).any():
+            self._text = _inked(self._text, starts[blank], ends[blank])
+            sources = self._skip(starts, 1)
+        walls = np.zeros(len(self._text), np.bool_)
+        bounds = [] if scope is None else [batch[scope].starts, batch[scope].ends]
+        walls[self._skip(np.concatenate([batch.offsets, *bounds]), 1)] = True
+        keys = np.concatenate([2 * sources + walls[sources], 2 * self._skip(ends, 1)])
+        distinct, points = _ranked(keys)
+        self._offsets: Ints = distinct >> 1
+        cuts = np.cumsum([len(kept) for kept in indexes * 2])
+        pieces = np.split(points, cuts[:-1])
+        self.edges = dict(
+            zip(leaves, map(Edges, pieces, pieces[len(leaves) :], indexes), strict=True)
+        )
 
     def __len__(self) -> int:
-        return len(self._ranks)
+        return len(self._offsets)
 
     def starts(self, points: Ints) -> Ints:
         """Return the offsets of paths that start at these points."""
-        return self.ink.offsets[self._ranks[points]]
+        return self._offsets[points]
 
     def ends(self, points: Ints) -> Ints:
         """Return the offsets of paths that end at these points."""
-        lasts: Ints = self.ink.offsets[self._ranks[points] - 1]
-        return lasts + 1
+        return self._skip(self._offsets[points] - 1, -1) + 1
 
     def last_point(self, offset: int) -> int:
         """Return the last point at which a path may end if it must not pass an offset."""
-        rank = self.ink.before.item(min(offset, len(self.ink.before) - 1))
-        return int(self._ranks.searchsorted(rank, side="right")) - 1
+        return int(self.every_end.searchsorted(offset, side="right")) - 1
+
+    @cached_property
+    def every_end(self) -> Ints:
+        """The offset of a path that ends at each point."""
+        return self.ends(np.arange(len(self)))
+
+    def _skip(self, offsets: Ints, step: int) -> Ints:
+        """Move each offset forwards or backwards until it stands on more than white space."""
+        offsets = offsets + step * _is_space(self._text[offsets])
+        moving = np.flatnonzero(_is_space(self._text[offsets]))
+        for _ in range(SHORT_GAP):
+            if not len(moving):
+                return offsets
+            offsets[moving] += step
+            moving = moving[_is_space(self._text[offsets[moving]])]
+        ink = np.append(-1, np.flatnonzero(~_is_space(self._text)))
+        offsets[moving] = ink[np.searchsorted(ink, offsets[moving]) - (step < 0)]
+        return offsets
 
 
-def _ink(batch: Batch, leaves: Mapping[Node, Matches]) -> Ink:
-    """Count as ink the white space that the pattern asks for, as with GATE's `SpaceToken`."""
-    ink = batch.ink
-    starts = np.concatenate([found.starts for found in leaves.values()])
-    ends = np.concatenate([found.ends for found in leaves.values()])
-    blank = (ink.before[starts] == ink.before[ends]) & (starts < ends)
-    if not blank.any():
-        return ink
-    opened, closed = (np.bincount(at[blank], minlength=len(ink.flags)) for at in (starts, ends))
-    return Ink(ink.flags | (np.cumsum(opened - closed) > 0))
+def _is_space(code_points: NDArray[Any]) -> Flags:
+    return SPACES.take(code_points, mode="clip")
+
+
+def _inked(text: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
+    """Fill in the white space that the pattern asks for, as with GATE's `SpaceToken`."""
+    opened, closed = (np.bincount(at, minlength=len(text)) for at in (starts, ends))
+    return np.where(np.cumsum(opened - closed) > 0, ord("."), text)
+
+
+def _ranked(keys: Ints) -> tuple[Ints, Ints]:
+    """Do as `np.unique` with an inverse, but faster, since the keys come in sorted runs."""
+    order = np.argsort(keys, kind="stable")
+    ordered = keys[order]
+    is_new = np.diff(ordered, prepend=-1) != 0
+    ranks = np.empty_like(keys)
+    ranks[order] = np.cumsum(is_new) - 1
+    return ordered[is_new], ranks

@@ -90,16 +90,17 @@ class Listed(Matches):
 
 def leftmost_longest(matches: Matches, exact: bool) -> Listed:
     """Take the longest match from the first start, and go on after it. `exact` trusts `ends`."""
-    chosen, ends, cursor = [], [], 0
-    spans = zip(matches.starts.tolist(), matches.ends.tolist(), strict=True)
-    for index, (start, furthest) in enumerate(spans):
-        if start >= cursor and (end := furthest if exact else matches.longest(index)):
-            chosen.append(index)
-            ends.append(cursor := end)
-    return Listed(
-        matches.starts[chosen],
-        np.array(ends, np.int64),
-        lambda index: matches.trace(chosen[index], ends[index]),
+    starts, ends = matches.starts, matches.ends.copy()
+    chosen = np.full(len(starts), exact)
+    if exact:  # a match that overlaps no other needs no thought
+        chosen[1:] = starts[1:] >= np.maximum.accumulate(ends)[:-1]
+        chosen[:-1] &= ends[:-1] <= starts[1:]
+    contested, cursor = np.flatnonzero(~chosen), 0
+    for index, start in zip(contested.tolist(), starts[contested].tolist(), strict=True):
+        if start >= cursor and (end := matches.longest(index)) is not None:
+            chosen[index], ends[index], cursor = True, end, end
+    return Listed(starts, ends, lambda at: matches.trace(at, ends.item(at))).take(
+        np.flatnonzero(chosen)
     )
 
 

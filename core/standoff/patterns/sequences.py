@@ -39,7 +39,7 @@ class Runs(Matches):
         """List the ends from one start, in rising order, up to a ceiling."""
         first = self.points.item(index)
         walk = self._walk(first, first + 1, self.lattice.last_point(ceiling))
-        return list(self.lattice.ends(np.array(sorted(dict(walk)), np.int64)).tolist())
+        return list(map(self.lattice.every_end.item, sorted(dict(walk))))
 
     def trace(self, index: int, end: int) -> Trace:
         """Follow the path that repeats most and takes the earliest choices, from the left."""

@@ -1,100 +1,126 @@
 """One layer across all the documents of a batch."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from standoff.errors import StandoffError
 from standoff.model.columns import Coded, Column, Ints, Links
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.values import SCALARS, Ref, map_refs, ref_to_json
 
+Codes: TypeAlias = tuple[NDArray[Any], Sequence[Any]]
+"""A number for each row, and the values that the numbers index."""
 
-class Stack:
+
+class Stack(ABC):
     """The annotations of several documents, numbered in one run, at the batch's offsets."""
 
-    def __init__(self, placed: Sequence[tuple[int, Part]]) -> None:
-        placed = [(offset, part) for offset, part in placed if part.size]
-        self._offsets = [offset for offset, _ in placed]
-        self._parts = [part for _, part in placed]
-        self._sizes = [part.size for part in self._parts]
-        self._firsts = list(accumulate(self._sizes, initial=0))
-        self._coded: dict[str, Coded] = {}
-        shifts = self._spread(self._offsets)
-        self.starts = _joined([part.spans.starts for part in self._parts if part.spans]) + shifts
-        self.ends = _joined([part.spans.ends for part in self._parts if part.spans]) + shifts
-        self.discontinuous = any(FRAGMENTS in part.columns for part in self._parts)
+    starts: Ints
+    ends: Ints
+    discontinuous: bool
+
+    def __init__(self, layer: str, offsets: Sequence[int], sizes: Sequence[int]) -> None:
+        self.layer, self.offsets, self.sizes = layer, offsets, sizes
+        self.firsts = list(accumulate(sizes, initial=0))
+        self._coded: dict[str, Codes] = {}
 
     def __len__(self) -> int:
-        return self._firsts[-1]
+        return self.firsts[-1]
 
-    def coded(self, feature: str) -> Coded:
+    @abstractmethod
+    def columns(self, place: int) -> Mapping[str, Column]:
+        """Return the features of one document's rows."""
+
+    def codes(self, place: int, feature: str) -> Codes:
+        """Return one feature of one document's rows."""
+        column = self.columns(place).get(feature)
+        coded = (
+            Coded(np.zeros(self.sizes[place], int), [None]) if column is None else column.coded()
+        )
+        return coded.codes, coded.vocabulary
+
+    def coded(self, feature: str) -> Codes:
         """Return a feature of every row. The vocabulary is those of the documents, end to end."""
         if feature not in self._coded:
-            columns = [_coded(part, feature) for part in self._parts]
-            firsts = list(accumulate((len(column.vocabulary) for column in columns), initial=0))
-            codes = _joined([column.codes for column in columns]) + self._spread(firsts[:-1])
-            vocabulary = list(chain.from_iterable(column.vocabulary for column in columns))
-            self._coded[feature] = Coded(codes, vocabulary)
+            each = [self.codes(place, feature) for place in range(len(self.sizes))]
+            firsts = list(accumulate((len(vocabulary) for _, vocabulary in each), initial=0))
+            codes = joined([codes for codes, _ in each])
+            codes += self.spread(firsts[:-1])
+            self._coded[feature] = codes, list(chain.from_iterable(values for _, values in each))
         return self._coded[feature]
 
     def links(self, feature: str) -> Ints:
         """Return the row that a reference points to from every row, or -1."""
-        ordinals = _joined([_ordinals(part, feature) for part in self._parts])
-        return np.where(ordinals < 0, -1, ordinals + self._spread(self._firsts[:-1]))
+        ordinals = joined([self._ordinals(place, feature) for place in range(len(self.sizes))])
+        return np.where(ordinals < 0, -1, ordinals + self.spread(self.firsts[:-1]))
 
     def features(self, row: int) -> dict[str, Any]:
         """Return the features that one row has, as JSON."""
-        place = bisect_right(self._firsts, row) - 1
-        ordinal = row - self._firsts[place]
+        place = bisect_right(self.firsts, row) - 1
+        ordinal = row - self.firsts[place]
         return {
             name: value if type(value) in SCALARS else map_refs(value, ref_to_json)
-            for name, column in self._parts[place].columns.items()
+            for name, column in self.columns(place).items()
             if name != FRAGMENTS and (value := _cell(column, ordinal)) is not None
         }
 
     def value(self, row: int, feature: str) -> Any:
         """Return one feature of one row, as it is stored."""
-        place = bisect_right(self._firsts, row) - 1
-        column = self._parts[place].columns.get(feature)
-        return None if column is None else _cell(column, row - self._firsts[place])
+        place = bisect_right(self.firsts, row) - 1
+        column = self.columns(place).get(feature)
+        return None if column is None else _cell(column, row - self.firsts[place])
 
     def text(self, row: int, text: str) -> str:
         """Return what one row covers of the batch's text, with one space between fragments."""
         if self.discontinuous and (pieces := self.value(row, FRAGMENTS)):
-            at = self._offsets[bisect_right(self._firsts, row) - 1]
+            at = self.offsets[bisect_right(self.firsts, row) - 1]
             return " ".join(text[at + start : at + end] for start, end in pieces)
         return text[self.starts.item(row) : self.ends.item(row)]
 
-    def _spread(self, numbers: Sequence[int]) -> Ints:
+    def spread(self, numbers: Sequence[int]) -> Ints:
         """Repeat a number of each document for all its rows."""
-        return np.repeat(np.array(numbers, np.int64), self._sizes)
+        return np.repeat(np.array(numbers, np.int64), self.sizes)
+
+    def _ordinals(self, place: int, feature: str) -> Ints:
+        column = self.columns(place).get(feature)
+        if isinstance(column, Links) and column.layer == self.layer:
+            return column.ordinals
+        refs = [None] * self.sizes[place] if column is None else column.values
+        for ref in refs:
+            if ref is not None and not (type(ref) is Ref and ref == Ref(self.layer, ref.ordinal)):
+                raise StandoffError(
+                    f'a pattern cannot follow "{self.layer}.{feature}", which is no reference to '
+                    f"another {self.layer}. Put a feature whose name has a dot in quotes."
+                )
+        return np.array([-1 if ref is None else ref.ordinal for ref in refs], np.int64)
 
 
-def _joined(arrays: Sequence[Ints]) -> Ints:
-    return np.concatenate(arrays) if arrays else np.zeros(0, np.int64)
+class PartStack(Stack):
+    """A layer of documents in memory, given each one's offset and part."""
+
+    def __init__(self, layer: str, placed: Sequence[tuple[int, Part]]) -> None:
+        placed = [(offset, part) for offset, part in placed if part.size]
+        self._parts = [part for _, part in placed]
+        super().__init__(layer, [at for at, _ in placed], [part.size for part in self._parts])
+        shifts = self.spread(self.offsets)
+        self.starts = joined([part.spans.starts for part in self._parts if part.spans]) + shifts
+        self.ends = joined([part.spans.ends for part in self._parts if part.spans]) + shifts
+        self.discontinuous = any(FRAGMENTS in part.columns for part in self._parts)
+
+    def columns(self, place: int) -> Mapping[str, Column]:
+        """Return the features of one document's rows."""
+        return self._parts[place].columns
 
 
-def _coded(part: Part, feature: str) -> Coded:
-    column = part.columns.get(feature)
-    return Coded(np.zeros(part.size, np.int64), [None]) if column is None else column.coded()
-
-
-def _ordinals(part: Part, feature: str) -> Ints:
-    column = part.columns.get(feature)
-    if isinstance(column, Links) and column.layer == part.layer:
-        return column.ordinals
-    refs = [None] * part.size if column is None else column.values
-    for ref in refs:
-        if ref is not None and not (type(ref) is Ref and ref == Ref(part.layer, ref.ordinal)):
-            raise StandoffError(
-                f'a pattern cannot follow "{part.layer}.{feature}", which is no reference to '
-                f"another {part.layer}. Put a feature whose name has a dot in quotes."
-            )
-    return np.array([-1 if ref is None else ref.ordinal for ref in refs], np.int64)
+def joined(arrays: Sequence[NDArray[Any]]) -> Ints:
+    """Put arrays of whole numbers end to end, in a new one."""
+    return np.concatenate(arrays, dtype=np.int64) if arrays else np.zeros(0, np.int64)
 
 
 def _cell(column: Column, ordinal: int) -> Any:

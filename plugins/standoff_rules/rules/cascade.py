@@ -10,7 +10,7 @@ from standoff.model.spans import Spans
 from standoff.patterns.batch import Batch
 from standoff.patterns.matcher import Matcher
 from standoff.patterns.matches import WHOLE, Trace
-from standoff.patterns.stack import Stack
+from standoff.patterns.stack import PartStack, Stack
 from standoff_rules.rules.control import Firing, firings
 from standoff_rules.rules.phase import RULE, Phase, Rule
 
@@ -75,4 +75,4 @@ def _stack(name: str, rows: Sequence[Made]) -> Stack:
     names = set(chain.from_iterable(made.features for made in rows))
     columns = {key: Plain([made.features.get(key) for made in rows]) for key in names}
     spans = Spans([made.start for made in rows], [made.end for made in rows])
-    return Stack([(0, Part(name, "annotations", len(rows), columns, spans))])
+    return PartStack(name, [(0, Part(name, "annotations", len(rows), columns, spans))])

@@ -37,12 +37,12 @@ class Rules(Processor):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Run every phase over the documents together."""
-        from standoff.patterns.batch import Batch, Sheet
+        from standoff.patterns.batch import Batch
         from standoff_rules.rules.cascade import cascade
 
         flow = self._rule_file.flow
         inputs = {layer for layer, _ in flow.inputs}
-        batch = Batch([Sheet.of(doc, inputs) for doc in docs])
+        batch = Batch.of(docs, inputs)
         layers = cascade(self._rule_file.phases, batch)
         for layer, features in flow.outputs.items():
             rows = sorted(layers.get(layer, ()), key=lambda made: (made.start, -made.end))

@@ -74,7 +74,7 @@ def test_counting_by_a_mistyped_key_suggests_the_nearest(docs, key, meant):
 
 def test_results_do_not_depend_on_how_documents_are_batched(docs, monkeypatch):
     together = list(Pattern(SAID).find(docs))
-    monkeypatch.setattr("standoff.patterns.batch.FIRST_BATCH", 1)
+    monkeypatch.setattr("standoff.patterns.corpus.BATCH_CHARACTERS", 1)
     assert list(Pattern(SAID).find(docs)) == together
 
 

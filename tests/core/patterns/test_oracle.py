@@ -7,7 +7,7 @@ import pytest
 
 from standoff import Document
 from standoff.patterns import Pattern, PatternError, tree
-from standoff.patterns.batch import Batch, Sheet
+from standoff.patterns.batch import Batch
 from standoff.patterns.matcher import Matcher
 
 
@@ -188,7 +188,7 @@ def test_hits_equal_those_of_brute_force(seed):
 @pytest.mark.parametrize("seed", range(4, 6))
 def test_the_ends_that_rules_choose_from_equal_those_of_brute_force(seed):
     for pattern, (doc, *_) in cases(seed, 200):
-        batch = Batch([Sheet.of(doc, doc.layers)])
+        batch = Batch.of([doc], doc.layers)
         found = Matcher(batch, pattern.scope).matches(pattern.tree)
         spans = []
         for index, start in enumerate(found.starts.tolist()):
