@@ -11,7 +11,6 @@ steps:
   - use: token-statistics
   - use: sentence-position
   - use: sentence-filter
-    with: {sections: [References, Bibliography, Acknowledgements, Acknowledgments]}
   - use: entity-score
   - use: tfidf
   - use: similarity

@@ -13,6 +13,7 @@ from standoff.inputs import Item
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.pipeline.conditions import spelling
+from standoff.summary_options import overridden
 
 log = logging.getLogger(__name__)
 
@@ -101,7 +102,7 @@ def _by_name(docs: Sequence[Document], names: Sequence[str]) -> list[Cluster]:
 def _amended(cluster: Cluster, read: Sequence[Document], given: Mapping[str, Any]) -> Cluster:
     if not read and not given:
         return cluster
-    metadata = {**cluster.metadata, **given, **({"known": len(read)} if read else {})}
+    metadata = overridden(cluster.metadata, given) | ({"known": len(read)} if read else {})
     amended = Cluster([*read, *cluster], id=cluster.id, source=cluster.source, metadata=metadata)
     amended.notices += cluster.notices
     return amended

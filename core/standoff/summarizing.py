@@ -1,22 +1,19 @@
 """Summaries of texts, files and folders in one call."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, overload
 
 from standoff.api import items_of, load
 from standoff.clustering import clusters
 from standoff.errors import StandoffError
-from standoff.inputs import Input, Item
-from standoff.length import UNITS, stated_length
-from standoff.model.cluster import Cluster
+from standoff.inputs import Input
 from standoff.pipeline.pipeline import Pipeline
 from standoff.runner.run import Run, RunOptions
 from standoff.store import Store
 from standoff.summary import Summary
-
-FOCUSES = ("query", "person")
+from standoff.summary_options import checked_options
 
 log = logging.getLogger(__name__)
 
@@ -68,9 +65,9 @@ def summarize_each(
     An input that fails is logged and named in the notices. If all fail, that is an error.
     """
     length = {"words": words, "bytes": bytes, "sentences": sentences, "percent": percent}
-    wishes = {**length, "query": query, "person": person, "trim": trim}
+    metadata = checked_options(**length, query=query, person=person, trim=trim)
     items, read = items_of(inputs, **options), items_of(known, **options)
-    asked = requested(items, wishes, group_by, read)
+    asked = clusters(items, group_by, metadata, read)
     run = Run(load(pipeline, settings), asked, store, RunOptions(workers))
     summaries = list(run.summaries())
     if not summaries:
@@ -82,31 +79,3 @@ def summarize_each(
     if not summaries and group_by is None:
         return [Summary("inputs", run.pipeline.name, [], notices=["There is no document."])]
     return summaries
-
-
-def requested(
-    items: Iterable[Item],
-    wishes: Mapping[str, Any],
-    group_by: str | None = None,
-    known: Iterable[Item] = (),
-    source: str | None = None,
-) -> Iterator[Item]:
-    """Check a length and focus, and give them to each cluster of `items` in place of its own."""
-    given = {
-        key: value for key, value in wishes.items() if value is not None and value is not False
-    }
-    stated_length(given)
-    if all(focus in given for focus in FOCUSES):
-        raise StandoffError("give a query or a person, not both")
-    for focus in given.keys() & FOCUSES:
-        if not isinstance(given[focus], str) or not given[focus].strip():
-            raise StandoffError(f"{focus} must be some text, not {given[focus]!r}")
-    replaced = {key for kind in (UNITS, FOCUSES) if given.keys() & kind for key in kind}
-    return clusters((_without(item, replaced) for item in items), group_by, given, known, source)
-
-
-def _without(item: Item, keys: set[str]) -> Item:
-    if isinstance(item, Cluster) and keys & item.metadata.keys():
-        item = item.view()
-        item.metadata = {key: value for key, value in item.metadata.items() if key not in keys}
-    return item

@@ -1,5 +1,6 @@
 """A summary that stands alone, whatever later happens to its sources."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -104,3 +105,9 @@ class Summary:
     def text(self) -> str:
         """The summary, a sentence a line."""
         return "\n".join(sentence.text for sentence in self.sentences)
+
+    def contains(self, words: str) -> bool:
+        """Tell whether the text has each of some words, whole and in any case."""
+        text = self.text.casefold()
+        wanted = map(re.escape, words.casefold().split())
+        return all(re.search(rf"(?<!\w){word}(?!\w)", text) for word in wanted)

@@ -52,3 +52,11 @@ def standoff_groupers() -> dict[str, Callable[..., Any]]:
     from standoff_summarize.stories.grouping import group_by_story
 
     return {"story": group_by_story}
+
+
+@hookimpl
+def standoff_commands() -> dict[str, Callable[..., None]]:
+    """Give the `idf` command."""
+    from standoff_summarize.idf_command import idf
+
+    return {"idf": idf}

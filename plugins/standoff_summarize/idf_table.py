@@ -43,7 +43,21 @@ def read_table(path: Path) -> IdfTable:
         raise StandoffError(f"{path}: it is no IDF table. Make one with `standoff idf`.") from None
 
 
-def document_terms(doc: Document) -> Iterable[str | None]:
+def write_table(documents: Iterable[Document], path: Path) -> IdfTable:
+    """Count the terms of documents into a file. It replaces no file but an earlier table."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            read_table(path)
+        except StandoffError:
+            raise StandoffError(f"{path} holds something else. Name a new file.") from None
+    table = IdfTable.count(map(_document_terms, documents))
+    if not table.documents:
+        raise StandoffError("There are no documents to count. Store some with `standoff run`.")
+    path.write_text(table.model_dump_json(indent=0), encoding="utf-8")
+    return table
+
+
+def _document_terms(doc: Document) -> Iterable[str | None]:
     """Find the terms of a document, in its tokens if it has any."""
     if "Token" in doc:
         return terms(set(doc["Token"].texts()), doc.language)

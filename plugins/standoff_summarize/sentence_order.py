@@ -1,6 +1,7 @@
 """The presentation step of Saggion and Gaizauskas (2004, section 3.1)."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal
 
 from standoff import Annotation, Cluster, ClusterProcessor
@@ -14,11 +15,18 @@ UNDATED = "9999"
 class SentenceOrder(ClusterProcessor):
     """Make the summary from the chosen sentences."""
 
-    reads = ("Sentence.chosen", "Sentence.score", "Sentence.covered_by?")
     writes = tuple(f"{SUMMARY}.{feature}" for feature in ("sentence", "score", "repeats"))
 
     by: Literal["date", "score"] = "date"
     """`date` puts the oldest document first, each in its own order. `score` puts the best first."""
+    first: str | None = None
+    """A numeric feature of `Sentence`. The chosen sentence with most of it opens the summary."""
+
+    @property
+    def reads(self) -> Sequence[str]:
+        """The choice, and what orders it."""
+        opening = [f"Sentence.{self.first}"] if self.first else []
+        return ("Sentence.chosen", "Sentence.score", "Sentence.covered_by?", *opening)
 
     def process(self, cluster: Cluster) -> None:
         """Add a record for each chosen sentence, with the sentences skipped as repeats of it."""
@@ -32,5 +40,8 @@ class SentenceOrder(ClusterProcessor):
             chosen.sort(key=lambda sentence: -sentence["score"])
         else:
             chosen.sort(key=lambda each: str(each.document.metadata.get("date") or UNDATED))
+        if chosen and (feature := self.first):
+            opening = max(chosen, key=lambda sentence: sentence.get(feature, 0))
+            chosen.sort(key=lambda sentence: sentence != opening)
         for each in chosen:
             cluster.add_record(SUMMARY, sentence=each, score=each["score"], repeats=repeats[each])

@@ -65,9 +65,14 @@ class Run:
 
     def summaries(self) -> Iterator[Summary]:
         """Yield the summary of each cluster."""
+        return (summary for _, summary in self.summarized())
+
+    def summarized(self) -> Iterator[tuple[Cluster, Summary]]:
+        """Yield each annotated cluster with its summary."""
         if not self.pipeline.summarizes:
             raise StandoffError(f'the pipeline "{self.pipeline.name}" makes no summary')
-        return (summary for _, summary in self._completed() if summary)
+        done = self._completed()
+        return ((each, summary) for each, summary in done if summary and isinstance(each, Cluster))
 
     def _completed(self, keep: bool = True) -> Iterator[tuple[Document | Cluster, Summary | None]]:
         self._keep = keep and not self.options.dry_run

@@ -2,14 +2,15 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from standoff import Document
 from standoff_summarize.stories.content import words
 from standoff_summarize.vectors import Vector, cosines, mean_vector
 from standoff_summarize.vocabulary import terms
 
-KEY_WORDS = 5
+KEY_WORDS = 6
 
 
 def headline(documents: Sequence[Document], vectors: Sequence[Vector]) -> str:
@@ -22,6 +23,23 @@ def headline(documents: Sequence[Document], vectors: Sequence[Vector]) -> str:
             return title
     own = vectors[likeness.index(max(likeness))]
     keys = heapq.nlargest(KEY_WORDS, own, key=centroid.__getitem__)
-    uses = [word for word, _ in Counter(words(typical[0])).most_common()]
-    spellings = dict(reversed(list(zip(terms(uses, typical[0].language), uses, strict=True))))
-    return ", ".join(spellings[term] for term in keys) or typical[0].id
+    return ", ".join(_phrases(keys, typical[0])) or typical[0].id
+
+
+def _phrases(keys: Sequence[str], doc: Document) -> Iterator[str]:
+    """Spell terms as a document does, each with the key word that it mostly stands beside."""
+    written = words(doc)
+    uses, pairs = Counter(written), Counter(pairwise(written))
+    spellings: dict[str | None, str] = {}
+    for word, term in zip(uses, terms(uses, doc.language), strict=True):
+        if uses[word] > uses[spellings.get(term, "")]:
+            spellings[term] = word
+    left = [spellings[term] for term in keys]
+    while left:
+        word = left.pop(0)
+        near = [pair for other in left for pair in ((word, other), (other, word))]
+        pair = max(near, key=pairs.__getitem__, default=(word, word))
+        if near and 2 * pairs[pair] > uses[word]:
+            left = [other for other in left if other not in pair]
+            word = " ".join(pair)
+        yield word

@@ -1,70 +1,61 @@
-"""ROUGE over a data set, with confidence intervals."""
+"""Pipelines, finished summaries and a lead baseline, scored on the same clusters."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from standoff import Cluster, Document, Failure, StandoffError
+from standoff import (
+    Cluster,
+    Document,
+    Failure,
+    Pipeline,
+    StandoffError,
+    Store,
+    load,
+    suggest,
+    summarize_each,
+)
 from standoff.api import items_of
-from standoff.inputs import Item
-from standoff_evaluate.rouge import MEASURES, Score, rouge
+from standoff.inputs import Input, Item
+from standoff.summary_options import checked_options, stated_length
+from standoff_evaluate.rouge import MEASURES
+from standoff_evaluate.summaries.scores import SystemScores, score_system
 
-RESAMPLES = 1000
-INTERVAL = (2.5, 97.5)
-
-
-class Estimate(NamedTuple):
-    """A mean from 0 to 100, and its 95% confidence interval."""
-
-    mean: float
-    low: float
-    high: float
+BASELINE = "summarize-lead"
 
 
-@dataclass(frozen=True)
-class SystemScores:
-    """How one pipeline, or one file of summaries, did."""
-
-    system: str
-    clusters: int
-    missing: int
-    """The clusters that it gave no summary for. They score 0."""
-    rouge: dict[str, dict[str, Estimate]]
-    """The `recall`, `precision` and `f1` of each measure."""
-
-
-def score_system(
-    system: str,
-    summaries: Mapping[str, str],
-    references: Mapping[str, Sequence[str]],
+def compare(
+    inputs: Input | Iterable[Input],
+    pipelines: Sequence[str | Path | Pipeline],
+    predictions: Sequence[Path] = (),
     *,
     words: int | None = None,
     bytes: int | None = None,
+    trim: bool = False,
     measures: Sequence[str] = MEASURES,
-) -> SystemScores:
-    """Score summaries against references, both keyed by their cluster's id."""
-    scores = [
-        rouge(summaries.get(id, ""), models, words=words, bytes=bytes, measures=measures)
-        for id, models in references.items()
-    ]
-    estimates = {
-        measure: {
-            name: bootstrap([score[measure][place] for score in scores])
-            for place, name in enumerate(Score._fields)
-        }
-        for measure in measures
+    store: Store | None = None,
+) -> list[SystemScores]:
+    """Score each file of summaries, each pipeline and the baseline at one length."""
+    unit, amount = stated_length(checked_options(words=words, bytes=bytes))
+    words = int(amount) if unit == "words" else None
+    for measure in set(measures).difference(MEASURES):
+        raise StandoffError(f'there is no measure "{measure}".{suggest("", MEASURES)}')
+    loaded = {
+        str(each.name if isinstance(each, Pipeline) else each): load(each) for each in pipelines
     }
-    return SystemScores(system, len(references), len(references.keys() - summaries), estimates)
-
-
-def bootstrap(scores: Sequence[float]) -> Estimate:
-    """Estimate a mean by resampling the clusters, in the same way on every run."""
-    values, chance = 100 * np.array(scores), np.random.default_rng(0)
-    means = [chance.choice(values, len(values)).mean() for _ in range(RESAMPLES)]
-    return Estimate(float(values.mean()), *np.percentile(means, INTERVAL).tolist())
+    loaded.setdefault(BASELINE, load(BASELINE))
+    items = list(items_of(inputs))
+    references = references_of(items)
+    clusters = [item for item in items if isinstance(item, Cluster)]
+    outputs = {str(path): read_predictions(path, references) for path in predictions}
+    for name, pipeline in loaded.items():
+        summaries = summarize_each(
+            clusters, words=words, bytes=bytes, trim=trim, pipeline=pipeline, store=store
+        )
+        outputs[name] = {summary.id: summary.text for summary in summaries}
+    return [
+        score_system(name, texts, references, words=words, bytes=bytes, measures=measures)
+        for name, texts in outputs.items()
+    ]
 
 
 def references_of(items: Iterable[Item]) -> dict[str, list[str]]:

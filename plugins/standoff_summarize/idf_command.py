@@ -1,0 +1,24 @@
+"""The `idf` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from standoff.cli.options import Filters, StoreOption
+from standoff.cli.output import notice
+from standoff.runner.report import counted
+
+
+def idf(
+    out: Annotated[Path, Option(metavar="FILE", help="Where to write the table, as JSON.")],
+    filters: Filters,
+    where: StoreOption,
+) -> None:
+    """Count the terms of the stored documents, for the `idf` parameter of `tfidf`."""
+    from standoff_summarize.idf_table import write_table
+
+    with where.open() as store:
+        table = write_table(store.documents(filters.selection(), ["Token"]), out)
+    terms, documents = counted(len(table.frequencies), "term"), counted(table.documents, "document")
+    notice(f"Wrote {terms} of {documents}. Use them with --set tfidf.idf={out}.")
