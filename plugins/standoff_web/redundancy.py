@@ -9,7 +9,7 @@ from itertools import groupby
 from standoff import Deduplication
 from standoff.deduplication import Remainder
 from standoff.summary import Passage
-from standoff_web.concept_graph import Graph, laid_out
+from standoff_web.concept_graph import Graph, laid_out, untangled
 from standoff_web.runs import Run, runs
 
 MAX_GRAPH = 150
@@ -36,7 +36,7 @@ class Redundancy:
         for number, snippet in enumerate(self.snippets):
             self._in_document[_place(snippet)].append(number)
         self._nuggets: dict[int, dict[int, list[Passage]]] = defaultdict(dict)
-        for concept, pieces in enumerate(result.concepts):
+        for concept, pieces in enumerate(result.concepts if self.snippets else ()):
             for piece in pieces:
                 self._nuggets[self._number(piece)].setdefault(concept, []).append(piece)
         self.covers = {
@@ -89,7 +89,7 @@ class Redundancy:
         counts = Counter(concept for nuggets in self._nuggets.values() for concept in nuggets)
         shared = {n: [c for c in self._nuggets[n] if counts[c] > 1] for n in sorted(self._nuggets)}
         linked = [(number, concepts) for number, concepts in shared.items() if concepts]
-        return laid_out(dict(linked[:MAX_GRAPH])), len(linked[MAX_GRAPH:])
+        return laid_out(untangled(dict(linked[:MAX_GRAPH]))), len(linked[MAX_GRAPH:])
 
     def _number(self, passage: Passage) -> int:
         """Find the snippet in which a passage starts."""

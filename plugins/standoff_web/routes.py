@@ -78,7 +78,7 @@ def summary(store: Store, asked: Asked) -> Values:
 
 def deduplications(store: Store, asked: Asked) -> Values:
     """List the clusters from which redundancy was removed, newest first."""
-    steps = (info.made_by for info in store.list_layers() if info.layer == "Nugget")
+    steps = (info.made_by for info in store.list_layers() if "redundant" in info.features)
     pipelines = {step.pipeline for step in steps if step}
     clusters = [info for info in store.list_clusters() if info.pipeline in pipelines]
     return {"page": page_of(reversed(clusters), asked)}

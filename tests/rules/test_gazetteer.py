@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import standoff
 from standoff import Document, StandoffError
 from standoff_rules.gazetteer.gazetteer import Gazetteer
 
@@ -144,3 +145,16 @@ def test_a_table_is_read_by_its_headings(write, table):
 def test_a_bad_list_is_refused_with_its_place(write, name, text, message):
     with pytest.raises(StandoffError, match=message):
         lookups("", lists=write(name, text))
+
+
+def test_editing_one_list_reruns_only_the_gazetteer_and_its_dependants(write):
+    write("city.lst", "Oslo")
+    write("lists.def", "city.lst:location")
+    steps = "{use: tokenizer}, {use: gazetteer, with: {lists: lists.def}}"
+    pipeline = write("p.yaml", f"steps: [{steps}, {{use: merge, with: {{layers: [Lookup]}}}}]")
+    with standoff.open_store(":memory:") as store:
+        standoff.run(pipeline, "Oslo and Bern", store=store)
+        write("city.lst", "Oslo\nBern")
+        report = standoff.run(pipeline, "Oslo and Bern", store=store)
+        assert "Ran gazetteer (1), merge (1). Reused tokenizer (1)." in str(report)
+        assert [hit.text for hit in store.query("Merged")] == ["Oslo", "Bern"]

@@ -33,7 +33,8 @@ def test_annotations_lie_on_their_words_after_an_emoji(show, doc):
 
 def test_overlapping_spans_each_get_a_line(show, doc):
     england = show(doc).locator(".annotated", has_text="England")
-    assert england.evaluate("span => span.style.backgroundImage").count("linear-gradient") == 2
+    lines = england.evaluate("span => getComputedStyle(span).backgroundImage")
+    assert lines.count("linear-gradient") == 2
 
 
 def test_layers_and_labels_switch_on_and_off(show, doc):

@@ -1,0 +1,64 @@
+import pytest
+from playwright.sync_api import expect
+
+import standoff
+from standoff import Document, Pattern, StandoffError, Summary
+from standoff.pages import page as html_of
+from standoff.pages import write_page
+from standoff.summary import SummarySentence
+
+TEXT = "It rained. The bank, as ever, cut rates. Shops shut."
+
+
+def summary_of(text, fragments=None):
+    sentence = SummarySentence(text, "a", "", 11, 40, 0.5, {"centroid": 0.25}, [], fragments)
+    return Summary("news", "summarize", [sentence])
+
+
+def test_a_saved_page_needs_no_other_file_or_server(page, tmp_path):
+    path, requested = tmp_path / "summary.html", []
+    write_page(path, "summaries", [summary_of(TEXT[11:40])], [Document(TEXT, id="a")])
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(path.as_uri())
+    page.locator("summary").click()
+    expect(page.locator("blockquote")).to_have_text(TEXT)
+    expect(page.locator(".bars .figure")).to_have_text(["0.500", "0.250"])
+    expect(page.locator("a")).to_have_count(0)
+    assert requested == [path.as_uri()]
+
+
+def test_a_trimmed_sentence_is_marked_piece_by_piece(page):
+    summary = summary_of("The bank cut rates.", [[11, 19], [30, 40]])
+    page.set_content(html_of("summaries", [summary], [Document(TEXT, id="a")]))
+    expect(page.locator("blockquote mark")).to_have_text(["The bank", "cut rates."])
+
+
+def test_an_edited_source_is_not_passed_off_as_the_original():
+    html = html_of("summaries", [summary_of(TEXT[11:40])], [Document(f"News. {TEXT}", id="a")])
+    assert "<blockquote" not in html
+
+
+def test_a_notebook_shows_the_first_hits(page, markup):
+    doc = Document(f"{markup} " + "x" * 200)
+    doc.add("Piece", 0, len(markup))
+    for start in range(len(markup) + 1, len(doc.text)):
+        doc.add("Piece", start, start + 1)
+    page.set_content(Pattern("Piece").find(doc)._repr_html_())
+    frame = page.frame_locator("iframe")
+    expect(frame.get_by_text("The first 100 hits")).to_be_visible()
+    expect(frame.locator(".hit").first).to_have_text(markup)
+
+
+def test_a_notebook_shows_what_dedupe_dropped(page, markup):
+    texts = [f"The river flooded the old market.\n\n{markup}", "The river flooded the old market. Shops shut."]
+    page.set_content(standoff.dedupe(texts, pipeline="dedupe-lexical")._repr_html_())
+    frame = page.frame_locator("iframe")
+    expect(frame.locator("del")).to_have_text("The river flooded the old market.")
+    frame.locator("summary").click()
+    expect(frame.locator(".removal .snippet circle")).to_have_count(2)
+    expect(frame.locator("#injected")).to_have_count(0)
+
+
+def test_a_page_that_cannot_be_saved_names_its_path(tmp_path):
+    with pytest.raises(StandoffError, match=r"cannot write .*gone"):
+        write_page(tmp_path / "gone" / "page.html", "document", Document("a"))
