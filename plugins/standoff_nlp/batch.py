@@ -89,7 +89,7 @@ class Batch:
     def _split(self, first: int, end: int) -> Ints:
         """Find by rule the tokens of one block that start a sentence."""
         doc, starts = (
-            self.docs[self._firsts.searchsorted(first, "right") - 1],
+            self.docs[int(self._firsts.searchsorted(first, "right")) - 1],
             self._starts[first:end],
         )
         offsets = _ruled_starts(doc, starts[0], self._ends[end - 1])

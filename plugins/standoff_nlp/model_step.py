@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, ValidationInfo
 
 from standoff import Processor
-from standoff.models import spacy_model, spacy_model_meta, spacy_version
+from standoff.models import spacy_model_meta, spacy_version
 from standoff.processor import folder_of
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
@@ -49,7 +49,7 @@ class SpacyStep(Processor):
 
     @cached_property
     def _saved(self) -> SavedModel | None:
-        return SavedModel.at(spacy_model(self.model)) if self.model else None
+        return SavedModel.find(self.model) if self.model else None
 
 
 class ModelStep(SpacyStep):

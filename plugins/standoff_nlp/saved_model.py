@@ -4,16 +4,19 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from standoff.digests import files_below
+from standoff.models import spacy_model
 
 
 class SavedModel(NamedTuple):
     """Whatever is loaded is kept under this key, so a retrained model is loaded again."""
 
+    given: str | Path
     folder: Path
     stamps: tuple[tuple[str, int, int], ...]
 
     @classmethod
-    def at(cls, folder: Path) -> Self:
-        """Note the name, size and time of each file."""
+    def find(cls, model: str | Path) -> Self:
+        """Find or fetch a model, and note the name, size and time of each of its files."""
+        folder = spacy_model(model)
         stats = ((file, file.stat()) for file in files_below([folder.resolve()]))
-        return cls(folder, tuple((str(file), s.st_size, s.st_mtime_ns) for file, s in stats))
+        return cls(model, folder, tuple((str(file), s.st_size, s.st_mtime_ns) for file, s in stats))

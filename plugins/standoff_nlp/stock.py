@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import spacy
 from spacy.tokens import Doc
-from thinc.api import NumpyOps
+from thinc.api import Model, NumpyOps
 
 from standoff.errors import SetupError, StandoffError, explain
 from standoff_nlp.chunks import LONGEST, Found, windows
@@ -19,13 +21,18 @@ from standoff_nlp.saved_model import SavedModel
 def load(source: SavedModel | str) -> Any:
     """Load a model, or make a blank pipeline, on NumPy's matrix products, which beat spaCy's."""
     try:
-        nlp = language_class(source)() if isinstance(source, str) else spacy.load(source.folder)
+        if isinstance(source, str):
+            return language_class(source)()
+        if isinstance(source.given, str) and find_spec(source.given):
+            import_module(source.given)  # a package may register components of its own
+        nlp = spacy.load(source.folder)
     except (OSError, ValueError, ImportError) as error:
-        name = source if isinstance(source, str) else source.folder
+        name = source if isinstance(source, str) else source.given
         raise SetupError(f"spaCy cannot load {name}: {explain(error)}") from error
     ops = NumpyOps(use_blis=False)
     for _, pipe in nlp.components:
-        for layer in pipe.model.walk() if hasattr(getattr(pipe, "model", None), "walk") else ():
+        model = getattr(pipe, "model", None)
+        for layer in model.walk() if isinstance(model, Model) else ():
             if layer.ops.device_type == "cpu":
                 layer.ops = ops
     return nlp

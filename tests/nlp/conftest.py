@@ -12,7 +12,8 @@ NEWS = Path(__file__).parents[2] / "examples" / "news"
 ODD_TEXT = """\
 I'm gonna say y'all ain't seen it, so let's go: c'mon! There's an agent X (a.k.a. "Mr. Y").
 The colour costs US$5.50/kg :-) at https://example.org/a-b?c=1, e.g., for well-known 10km walks...
-What did the geese say they'd been flying to? A hearing is planned on the matter today. Go 🚀 to Århus!"""
+What did the geese say they'd been flying to? A hearing is planned on the matter today.
+Go 🚀 to Århus!"""
 
 
 @pytest.fixture(scope="session")

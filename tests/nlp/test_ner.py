@@ -46,3 +46,28 @@ def test_a_folder_of_rules_beside_the_pipeline_file_serves_as_a_model(tmp_path):
     (tmp_path / "p.yaml").write_text("steps:\n- use: tokenizer\n- use: ner\n  with: {model: boats}")
     doc = standoff.load(tmp_path / "p.yaml")("Hello.\n\nThe Sea Wren sank.")
     assert entities(doc) == [("Sea Wren", "BOAT")]
+
+
+PACKAGE = """
+from spacy.language import Language
+from spacy.tokens import Span
+
+@Language.component("test_first_word", assigns=["doc.ents"])
+def first_word(doc):
+    doc.ents = [Span(doc, 0, 1, "FIRST")]
+    return doc
+"""
+
+
+def test_an_installed_model_may_bring_its_own_components(annotate, tmp_path, monkeypatch):
+    folder = tmp_path / "en_first_words" / "en_first_words-1.0"
+    folder.parent.mkdir()
+    (folder.parent / "__init__.py").write_text(PACKAGE)
+    nlp = spacy.blank("en")
+    nlp.to_disk(folder)
+    config = nlp.config
+    config["nlp"]["pipeline"] = ["first"]
+    config["components"]["first"] = {"factory": "test_first_word"}
+    config.to_disk(folder / "config.cfg")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert entities(annotate("Hello there.", Ner(model="en_first_words"))) == [("Hello", "FIRST")]

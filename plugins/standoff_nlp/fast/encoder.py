@@ -63,7 +63,7 @@ class Encoder:
             end = start + min(STRIP, (len(padded) - start) // TILE * TILE)
             strip = self._convolve(embedded, padded[start:end])
             encoded[start + reach : end - reach] = strip[reach : len(strip) - reach]
-        return encoded[places]
+        return encoded.take(places, axis=0)
 
     def _remember(self, words: Sequence[Word]) -> Ints:
         """Embed the words that are new, and give the row of every word. Row 0 stays zero."""

@@ -13,6 +13,7 @@ from standoff_nlp.fast.export_networks import UnrecognisedError, expect
 from standoff_nlp.fast.export_syntax import syntax
 from standoff_nlp.saved_model import SavedModel
 
+CALLBACKS = ("before_creation", "after_creation", "after_pipeline_creation")
 PATTERNS = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
 
 
@@ -22,6 +23,7 @@ def export(job: str, source: SavedModel | str) -> Export | None:
         return _word_lists(stock.language_class(str(source)).Defaults)
     nlp = stock.shared(source)
     try:
+        expect(not any(nlp.config["nlp"][name] for name in CALLBACKS))
         if job == "tokens":
             return _tokenizer(nlp.tokenizer)
         return (syntax if job == "syntax" else _entities)(nlp, stock.pipes_for(job, nlp))

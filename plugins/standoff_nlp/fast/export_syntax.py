@@ -77,8 +77,8 @@ def _rule(nlp: Any, rule: Any) -> Export:
         for test in (test for test in tests.values() if isinstance(test, dict)):
             expect(set(test) <= RULE_OPERATORS, isinstance(test.get("REGEX", ""), str))
     effects = {name.lower(): value or None for name, value in rule["attrs"].items()}
-    if effects.get("morph"):
-        effects["morph"] = _features(nlp, effects["morph"])
+    if morph := effects.get("morph"):
+        effects["morph"] = _features(nlp, morph)
     return {"patterns": rule["patterns"], "index": rule["index"], "effects": effects}
 
 

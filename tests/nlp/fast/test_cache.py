@@ -7,7 +7,8 @@ SCRIPT = """
 import sys, standoff
 from standoff_nlp import standoff_processors
 steps = [standoff_processors()[name]() for name in ("tokenizer", "parser", "ner")]
-print(standoff.Pipeline.of(*steps)("Ann flew to Norway.")["Entity"][-1].text, "spacy" in sys.modules)
+doc = standoff.Pipeline.of(*steps)("Ann flew to Norway.")
+print(doc["Entity"][-1].text, "spacy" in sys.modules)
 """
 
 

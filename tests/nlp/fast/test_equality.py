@@ -3,7 +3,6 @@ import spacy
 from spacy.training import Example
 
 from standoff import Document
-from standoff.models import spacy_model
 from standoff_nlp import engines, stock
 from standoff_nlp.batch import Batch
 from standoff_nlp.fast import decisions, encoder
@@ -26,7 +25,7 @@ def batch(varied_texts):
 
 @pytest.fixture(scope="module")
 def english():
-    return SavedModel.at(spacy_model("en_core_web_sm"))
+    return SavedModel.find("en_core_web_sm")
 
 
 def by_spacy(job, nlp, pieces):
@@ -91,7 +90,7 @@ def trained(folder, teacher, texts, window):
     for _ in range(12):
         nlp.update(examples, sgd=optimizer)
     nlp.to_disk(folder)
-    return SavedModel.at(folder)
+    return SavedModel.find(folder)
 
 
 @pytest.mark.parametrize(("window", "recognised"), [(1, True), (2, False)])
