@@ -55,13 +55,7 @@ class Batch:
         openings[bounds] = OPENS
         spaces = np.roll(self._starts, -1) > self._ends
         spaces[bounds[1:] - 1] = False
-        norms = chain.from_iterable(
-            [None] * len(layer) if layer.lacks("norm") else layer.coded("norm").values
-            for layer in self.layers
-        )
-        return Pieces(
-            self.words, list(compress(norms, self._is_word)), spaces.tolist(), openings[:-1], bounds
-        )
+        return Pieces(self.words, self._norms(), spaces.tolist(), openings[:-1], bounds)
 
     def add_spans(self, name: str, firsts: Ints, ends: Ints, **columns: list[Any]) -> None:
         """Give each document a layer of runs of tokens, which must be in order."""
@@ -86,12 +80,17 @@ class Batch:
         for layer, (low, high) in zip(self.layers, pairwise(self._first_rows), strict=True):
             layer.set_links(feature, layer, links[low:high])
 
+    def _norms(self) -> list[str | None]:
+        norms = chain.from_iterable(
+            [None] * len(layer) if layer.lacks("norm") else layer.coded("norm").values
+            for layer in self.layers
+        )
+        return list(compress(norms, self._is_word))
+
     def _split(self, first: int, end: int) -> Ints:
         """Find by rule the tokens of one block that start a sentence."""
-        doc, starts = (
-            self.docs[int(self._firsts.searchsorted(first, "right")) - 1],
-            self._starts[first:end],
-        )
+        doc = self.docs[int(self._firsts.searchsorted(first, "right")) - 1]
+        starts = self._starts[first:end]
         offsets = _ruled_starts(doc, starts[0], self._ends[end - 1])
         return first + starts.searchsorted(sorted(offsets))
 
