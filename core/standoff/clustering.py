@@ -86,7 +86,10 @@ def _found_groups(
     if not fresh:
         log.warning("Nothing is new: every input is known.")
         return
-    for group in registry.find("groupers", grouper)([*read, *fresh]):
+    groups = registry.find("groupers", grouper)([*read, *fresh])
+    if read:  # the most news comes first, not the most that was read
+        groups.sort(key=lambda group: -sum((doc.source, doc.id) not in seen for doc in group))
+    for group in groups:
         if new := [doc for doc in group if (doc.source, doc.id) not in seen]:
             before = [doc for doc in group if (doc.source, doc.id) in seen]
             yield Cluster(new, id=group.id, metadata=group.metadata), before
