@@ -13,5 +13,9 @@ steps:
   - use: ignored-options
     with: {options: [trim]}
     when: {language: {not: en}}
+  - use: key-person
+    when: {person: {not: null}, language: en}
+  - use: relevance
   - use: ngram-weights
   - use: coverage-selector
+  - use: story-check

@@ -9,9 +9,9 @@ from standoff_summarize.budget import Budget
 from standoff_summarize.coverage import search
 from standoff_summarize.coverage.candidates import OUTSIDE
 from standoff_summarize.coverage.novelty import OLD, REWORDED, novelty
-from standoff_summarize.coverage.objective import Weights, after_opener, best_opener, problem_of
+from standoff_summarize.coverage.objective import Weights, openings, problem_of
 from standoff_summarize.coverage.options import Option, options_of, words_of
-from standoff_summarize.coverage.words import Flags, Words, joined
+from standoff_summarize.coverage.words import Flags, Floats, Words, joined
 
 LONG = 20
 """The sentences in a summary from which a beam search is no better than a greedy one."""
@@ -40,8 +40,7 @@ class CoverageSelector(ClusterProcessor):
             cluster.notices.append(budget.why_empty(costs, known=not unread.all()))
             return
         problem = problem_of(fitting, words_of(fitting, words, cluster), _weights(cluster), budget)
-        opener = best_opener(fitting, problem)
-        first, *rest = _solve(after_opener(problem, fitting, opener), opener, budget)
+        first, *rest = _solve(problem, openings(fitting, problem), budget)
         rest.sort(key=lambda row: _place(fitting[row], fitting[first]))
         for row in (first, *rest):
             option = fitting[row]
@@ -76,11 +75,11 @@ def _weights(cluster: Cluster) -> Weights:
     return dict(zip(records.column("stems"), weights, strict=True))
 
 
-def _solve(problem: search.Problem, opener: int, budget: Budget) -> list[int]:
+def _solve(problem: search.Problem, starts: dict[int, Floats], budget: Budget) -> list[int]:
     roomy = problem.capacity >= min(LONG * problem.costs.mean(), problem.costs.sum())
     if roomy:
-        return search.lazy_greedy(problem, opener)
-    return search.beam_search(problem, opener, fill=budget.unit == "sentences")
+        return search.lazy_greedy(problem, *next(iter(starts.items())))
+    return search.beam_search(problem, starts, fill=budget.unit == "sentences")
 
 
 def _place(option: Option, opener: Option) -> tuple[bool, str, int]:

@@ -6,7 +6,7 @@ from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.syntax import Tree
 
 DAY_PARTS = ("morning", "afternoon", "evening", "night")
-BEFORE_DAYS = ("early", "late", "earlier", "later", "last", "here")
+BEFORE_DAYS = ("early", "late", "earlier", "later", "last", "this", "here")
 DASHES = ("_", "--", "—", "–")
 CORE = ("nsubj", "nsubjpass")
 
@@ -15,6 +15,7 @@ def cuts(tree: Tree) -> Iterator[tuple[str, range]]:
     """Yield each kind of cut with its words, punctuation included."""
     found = {
         "connective": _connectives(tree),
+        "filler": _fillers(tree),
         "time": _times(tree),
         "bracket": _brackets(tree),
         "aside": _asides(tree),
@@ -75,7 +76,8 @@ def _connectives(tree: Tree) -> Iterator[range]:
 def _times(tree: Tree) -> Iterator[range]:
     """Find "on Tuesday" or "late Friday night" where it only dates a verb in the past."""
     for day, text in enumerate(tree.words):
-        if text not in cues("weekdays") and text not in ("today", "yesterday"):
+        recent = text in ("week", "weekend", "month") and tree.words[day - 1] in ("this", "last")
+        if text not in cues("weekdays") and text not in ("today", "yesterday") and not recent:
             continue
         first, last = day, day + (tree.words[day + 1 : day + 2] in [[part] for part in DAY_PARTS])
         while first and tree.words[first - 1] in BEFORE_DAYS:
@@ -123,24 +125,94 @@ def _brackets(tree: Tree) -> Iterator[range]:
 
 
 def _asides(tree: Tree) -> Iterator[range]:
-    """Find appositions, "who" and "which" clauses, and ages that commas set off."""
-    for word, dep in enumerate(tree.deps):
-        head = tree.heads[word]
-        if dep not in ("appos", "relcl", "acl") or head > word or _is_source(tree, head):
+    """Find descriptions, examples and afterthoughts that commas set off."""
+    for word in range(len(tree)):
+        if tree.heads[word] >= word or not (_describes(tree, word) or _trails(tree, word)):
             continue
         phrase = tree.phrase(word)
         first, last = phrase[0], phrase[-1]
-        first, last = first + (tree.words[first] == ","), last - (tree.words[last] == ",")
-        if tree.words[first - 1] != "," or tree.words[last + 1 : last + 2] not in ([","], ["."]):
-            continue
-        if dep == "relcl" and tree.words[first] not in ("who", "which", "whose", "where"):
-            continue
-        describes = tree.tags[word] == "CD" or tree.tags[first] in ("DT", "PRP$")
-        if dep == "appos" and not (describes and tree.tags[head].startswith("NNP")):
-            continue
-        listed = tree.under(head, "conj") or tree.deps[head] == "conj"
-        if not listed:
-            yield _with_commas(tree, first, last)
+        first += tree.words[first] == ","
+        first -= tree.deps[word] == "conj" and tree.words[first - 1] == "and"
+        last -= tree.words[last] in (",", ".")
+        after = tree.words[last + 1 : last + 2]
+        if tree.words[first - 1] in (",", ";") and after in ([","], ["."]):
+            if after == ["."] and last + 2 == len(tree):
+                yield range(first - 1, last + 1)
+            elif _resumes(tree, first - 1, last + 1):
+                yield _with_commas(tree, first, last)
+
+
+def _describes(tree: Tree, word: int) -> bool:
+    """Find an age, an apposition or a "who" or "which" clause about a noun."""
+    dep, head, first = tree.deps[word], tree.heads[word], tree.phrase(word).start
+    if _is_source(tree, head) or tree.under(head, "conj") or tree.deps[head] == "conj":
+        return False
+    if dep == "relcl":
+        return tree.words[first] in ("who", "which", "whose", "where")
+    if dep == "acl":
+        return (
+            first == word
+            and (tree.tags[word] == "VBG" or tree.tags[word + 1 : word + 2] == ["IN"])
+            and not _is_subject_of_nothing(tree, word)
+        )
+    opens = tree.tags[word] == "CD" or tree.tags[first] in ("DT", "PRP$", "CD", "NN", "JJ")
+    return dep == "appos" and opens and tree.tags[head].startswith("NNP")
+
+
+def _is_subject_of_nothing(tree: Tree, word: int) -> bool:
+    """Catch a main verb in the past that the parser took for a participle."""
+    return tree.tags[word] != "VBG" and tree.words[tree.phrase(word).stop :][:1] != [","]
+
+
+def _trails(tree: Tree, word: int) -> bool:
+    """Find what is added after a clause that is complete, and neither denied nor hedged."""
+    dep, head = tree.deps[word], tree.heads[word]
+    if any(tree.words[child] in cues("limiting") for child in tree.children[head]):
+        return False
+    if dep == "prep":
+        return tree.words[word] in ("including", "as", "with", "like", "compared")
+    if dep == "advcl":
+        first = tree.phrase(word).start
+        return (first == word and tree.tags[word] == "VBG") or tree.words[first] in (
+            "while",
+            "as",
+            "after",
+        )
+    return (
+        dep == "conj"
+        and head in tree.roots
+        and bool(tree.under(word, *CORE))
+        and tree.words[tree.phrase(word).start - 1] == "and"
+    )
+
+
+def _resumes(tree: Tree, left: int, right: int) -> bool:
+    """Tell that a sentence picks up after two commas, with its verb or with its source."""
+    rest = range(right + 1, len(tree))
+    sourced = any(tree.lemmas[word] in cues("reporting") for word in rest if word in tree.roots)
+    verbal = any(tag.startswith(("VB", "MD")) for tag in tree.tags[right + 1 : right + 2])
+    return (
+        not _needs_comma(tree, left, right)
+        or (sourced and not verbal)
+        or tree.words[right + 1 : right + 2] == ["according"]
+    )
+
+
+def _fillers(tree: Tree) -> Iterator[range]:
+    """Find "also", "here", and the "that" of "said that"."""
+    for word, text in enumerate(tree.words[:-1]):
+        head = tree.heads[word]
+        if text in ("also", "here") and tree.deps[word] == "advmod" and word:
+            if (
+                tree.tags[head].startswith("VB")
+                and tree.words[word - 1] not in ("but", ",")
+                and (text == "also" or tree.lemmas[head] in cues("reporting"))
+            ):
+                yield range(word, word + 1)
+        elif text == "that" and tree.deps[word] == "mark" and tree.deps[head] == "ccomp":
+            verb = tree.heads[head]
+            if tree.lemmas[verb] == "say" and tree.tags[word + 1] in ("DT", "PRP", "PRP$", "NNP"):
+                yield range(word, word + 1)
 
 
 def _is_source(tree: Tree, word: int) -> bool:

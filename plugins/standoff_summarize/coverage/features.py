@@ -4,6 +4,7 @@ import numpy as np
 
 from standoff import Cluster
 from standoff_summarize.coverage.candidates import OUTSIDE
+from standoff_summarize.coverage.relevance import asked_stems, relevance_of
 from standoff_summarize.coverage.word_classes import word_classes
 from standoff_summarize.coverage.words import (
     NONE,
@@ -14,6 +15,7 @@ from standoff_summarize.coverage.words import (
     Words,
     covering_rows,
     joined,
+    scaled,
 )
 from standoff_summarize.vocabulary import terms_in
 
@@ -39,8 +41,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         return [], {}
 
     titled = _titled(cluster, words, (faults == "heading")[words.sentence])
-    asked = _mentions(words, cluster.metadata.get("query"), cluster.language)
-    named = _mentions(words, cluster.metadata.get("person"), cluster.language)
+    asked = asked_stems(cluster, words)
     quoted = joined(cluster, lambda doc: covering_rows(doc, "Quotation") >= 0, bool)[words.token]
     rank = _ranks(words.document_of, running)
     spread = np.sqrt(_spread(words, kept))
@@ -50,9 +51,8 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         "lead": rank == 0,
         "early": 1 / (1 + rank / 2),
         "upper": 1 / (1 + rank / 10),
-        "central": _scaled(central) ** 2,
-        "relevant": _relevance(words, asked),
-        "personal": _about_person(cluster, words, named),
+        "central": scaled(central) ** 2,
+        "relevant": relevance_of(cluster),
         "long": np.minimum(length / 40, 1),
     }
     columns = _counts(words, ngrams, kept, rank, contexts)
@@ -60,7 +60,6 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         "stop": words.stop[words.stem],
         "titled": titled[words.stem],
         "asked": asked[words.stem],
-        "named": named[words.stem],
         "quoted": quoted,
         "number": words.marked(lambda form: form[0].isdigit()),
         "capital": words.marked(str.istitle) & (np.diff(words.sentence, prepend=-1) == 0),
@@ -125,37 +124,11 @@ def _spread(words: Words, kept: Flags) -> Floats:
     """Give each stem its share of documents, as a part of the highest. Stop words have none."""
     size = len(words.stems)
     pairs = np.unique((words.document_of[words.sentence] * size + words.stem)[kept])
-    return _scaled(np.bincount(pairs % size, minlength=size) * ~words.stop)
-
-
-def _mentions(words: Words, text: object, language: str) -> Flags:
-    """Tell which stems are terms of a text."""
-    terms = set(terms_in(str(text or ""), language))
-    return np.array([stem in terms for stem in words.stems])
+    return scaled(np.bincount(pairs % size, minlength=size) * ~words.stop)
 
 
 def _titled(cluster: Cluster, words: Words, heading: Flags) -> Flags:
     titles = " ".join(str(doc.metadata.get("title") or "") for doc in cluster)
-    titled = _mentions(words, titles, cluster.language)
+    titled = words.among(terms_in(titles, cluster.language))
     titled[words.stem[heading]] = True
     return titled & ~words.stop
-
-
-def _relevance(words: Words, asked: Flags) -> Floats:
-    """Score each sentence by the query's terms that it holds, rare ones first, and its neighbours."""
-    size, sentences = len(words.stems), len(words.document_of)
-    pairs = np.unique((words.sentence * size + words.stem)[asked[words.stem]])
-    rarity = np.log((sentences + 1) / (np.bincount(pairs % size, minlength=size) + 0.5))
-    own = np.bincount(pairs // size, rarity[pairs % size], sentences)
-    after = np.append(0, own[:-1] * (np.diff(words.document_of) == 0))
-    return _scaled(own + after / 4)
-
-
-def _about_person(cluster: Cluster, words: Words, named: Flags) -> Flags:
-    """Tell which sentences mention the person, by name or as `key-person` found."""
-    found = joined(cluster, lambda doc: covering_rows(doc, "KeyMention") >= 0, bool)[words.token]
-    return words.per_sentence(found | named[words.stem]) > 0
-
-
-def _scaled(values: np.ndarray) -> Floats:
-    return np.asarray(values / (values.max() or 1))

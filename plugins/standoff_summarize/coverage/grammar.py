@@ -18,6 +18,8 @@ SHORT, LONG = 6, 24
 
 def is_clause(tree: Tree) -> bool:
     """Tell whether a sentence has a main clause, with a subject and a finite verb."""
+    if not tree.tags or tree.tags[-1] in ("CC", "DT", "TO", "PRP$"):
+        return False
     if len(tree) > LONG:
         return any(tag in (*FINITE, "VBN") for tag in tree.tags)
     for verb, tag in enumerate(tree.tags):

@@ -24,7 +24,7 @@ class NgramWeights(ClusterProcessor):
         "Token",
         "Candidate.fault",
         "Quotation",
-        "KeyMention?",
+        "Candidate.relevance?",
         *(read for read in syntax.READS if read != "Token.head?"),
     )
     writes = ("Ngram.stems", "Ngram.chance", "Ngram.again")

@@ -10,7 +10,7 @@ from standoff_summarize.coverage.words import Ints
 
 Terms = frozenset[int]
 
-OVERLAP = 0.55
+OVERLAP = 0.5
 """The share of the shorter sentence's terms from which two sentences are repeats."""
 
 FEWEST = 4
@@ -20,9 +20,13 @@ NEAREST = 200
 """The sentences that one term leads to. A term that more of them hold tells little."""
 
 
-def is_repeat(shared: Any, shorter: Any) -> Any:
-    """Judge pairs of sentences by how many terms they share, and how many the shorter has."""
-    return (shared >= OVERLAP * shorter) & (shared >= np.minimum(FEWEST, shorter)) & (shared > 0)
+def is_repeat(shared: Any, shorter: Any, figures: Any) -> Any:
+    """Judge pairs of sentences by the terms and figures they share, and the shorter's terms.
+
+    A figure is a number with the word after it. With one more term, it makes the same fact.
+    """
+    alike = (shared >= OVERLAP * shorter) & (shared >= np.minimum(FEWEST, shorter))
+    return (alike & (shared > 0)) | ((figures > 0) & (shared >= 3))
 
 
 class SentenceIndex:
@@ -47,8 +51,10 @@ class SentenceIndex:
         rarer = sorted(terms, key=self._frequency.__getitem__)[: len(terms) // 2 + 1]
         return dict.fromkeys(other for term in rarer for other in self._holders[term][:NEAREST])
 
-    def repeated(self, terms: Terms) -> bool:
-        """Tell whether a sentence repeats one that was added."""
+    def repeated(self, terms: Terms, figures: Terms) -> bool:
+        """Tell whether a sentence repeats one that was added. Its `figures` are among its terms."""
         others = list(self.near(terms))
-        shared = np.array([len(terms & other) for other in others])
-        return bool(is_repeat(shared, np.minimum(list(map(len, others)), len(terms))).any())
+        same = np.array([len(figures & other) for other in others])
+        shared = np.array([len(terms & other) for other in others]) - same
+        shorter = np.minimum(list(map(len, others)), len(terms)) - same
+        return bool(is_repeat(shared, shorter, same).any())

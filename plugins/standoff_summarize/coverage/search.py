@@ -6,6 +6,7 @@ each n-gram is still worth.
 """
 
 import heapq
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,11 +16,14 @@ from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat
 from standoff_summarize.coverage.words import Flags, Floats, Ints
 
 BEAM = 24
-SHORTLIST = 160
+SHORTLIST = 240
 """The options, best for their length first, that the beam search considers."""
 
 PATIENCE = 0.7
 """What room that is left counts for, as a part of what the used room gave."""
+
+SAID = 0.5
+"""The share of a sentence's terms, and one more, that the rest of a short summary may hold."""
 
 SLACK = 0.03
 """How far below the best bound a gain may be and still be taken. It bounds the re-evaluations."""
@@ -35,7 +39,8 @@ class Problem:
     worth: Floats
     again: Floats
     is_term: Flags
-    """For each n-gram, whether it is one word of content."""
+    is_figure: Flags
+    """For each n-gram, whether it is one word of content, or a number and the word after it."""
     costs: Ints
     prices: Floats
     """What an option must give to be worth reading."""
@@ -67,26 +72,30 @@ class Problem:
         """Locate what an option holds."""
         return slice(self.bounds[option], self.bounds[option + 1])
 
-    def terms(self, option: int) -> Terms:
-        """Give an option's words of content, or all its n-grams if it has none."""
+    def terms(self, option: int) -> tuple[Terms, Terms]:
+        """Give an option's terms and figures (all its n-grams if it has none), and its figures."""
         ngrams = self.ngram[self.entries(option)]
-        return frozenset(ngrams[self.is_term[ngrams]].tolist() or ngrams.tolist())
+        figures = frozenset(ngrams[self.is_figure[ngrams]].tolist())
+        return figures.union(ngrams[self.is_term[ngrams]].tolist() or ngrams.tolist()), figures
 
 
-def beam_search(problem: Problem, opener: int, fill: bool) -> list[int]:
-    """Grow summaries from the opener, a sentence at a time. `fill` prefers more sentences."""
-    options = _shortlist(problem, opener)
+def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) -> list[int]:
+    """Grow summaries from each opener, a sentence at a time. `fill` prefers more sentences."""
+    options = _shortlist(problem, list(openings))
     rows = np.flatnonzero(np.isin(problem.option, options))
     ngrams, column = np.unique(problem.ngram[rows], return_inverse=True)
     uses = np.zeros((len(options), len(ngrams)), np.float32)
     uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
     decay = 1 - uses * (1 - problem.again[ngrams]).astype(np.float32)
-    costs, prices = problem.costs[options], problem.prices[options]
+    costs, prices = problem.costs[options], np.array(list(openings.values()))[:, options]
     sentence, follows = problem.sentence[options], problem.follows[options]
-    clashes = _clashes(uses > 0, problem.is_term[ngrams]) | (sentence[:, None] == sentence)
+    terms = _terms(uses > 0, problem.is_term[ngrams])
+    figures, sizes = np.sign(uses[:, problem.is_figure[ngrams]]), terms.sum(axis=1)
+    clashes = is_repeat(terms @ terms.T, np.minimum.outer(sizes, sizes), figures @ figures.T)
+    clashes |= sentence[:, None] == sentence
 
-    paths = np.searchsorted(options, [[opener]])
-    value = (problem.gains[options] - prices)[paths[:, 0]]
+    paths = np.searchsorted(options, list(openings))[:, None]
+    value = (problem.gains - problem.prices)[list(openings)]
     worth = problem.worth[ngrams].astype(np.float32) * decay[paths[:, 0]]
     best, best_value = paths[0], -np.inf
     while len(paths):
@@ -95,20 +104,21 @@ def beam_search(problem: Problem, opener: int, fill: bool) -> list[int]:
         used = costs[paths].sum(axis=1)[:, None] + costs
         supported = (follows < 0) | (sentence[paths][:, :, None] == follows).any(axis=1)
         allowed = (used <= problem.capacity) & supported & ~clashes[paths].any(axis=1)
+        allowed &= terms[paths].max(axis=1) @ terms.T <= SAID * sizes + 1
         grown = value[:, None] + worth @ uses.T - prices
         parents, added = _promising(paths, np.where(allowed, grown, -np.inf), used)
         paths = np.column_stack([paths[parents], added])
-        value, worth = grown[parents, added], worth[parents] * decay[added]
+        value, worth, prices = grown[parents, added], worth[parents] * decay[added], prices[parents]
     chosen: list[int] = options[best].tolist()
     return chosen
 
 
-def lazy_greedy(problem: Problem, opener: int) -> list[int]:
+def lazy_greedy(problem: Problem, opener: int, prices: Floats) -> list[int]:
     """Keep adding the option that gives most for its cost (Minoux 1978), for long summaries."""
     worth, costs, room = problem.worth.copy(), problem.costs.tolist(), problem.capacity
     said, chosen = SentenceIndex(np.bincount(problem.ngram)), dict[int, int]()
     waiting: dict[int, list[tuple[float, int]]] = {}
-    yields = (problem.gains - problem.prices) / problem.costs
+    yields = (problem.gains - prices) / problem.costs
     for option, follows in enumerate(problem.follows.tolist()):
         waiting.setdefault(follows, []).append((-float(yields[option]), option))
     queue = [(-np.inf, opener), *sorted(waiting.pop(-1))]
@@ -118,11 +128,11 @@ def lazy_greedy(problem: Problem, opener: int) -> list[int]:
         if costs[option] > room or sentence in chosen:
             continue
         ngrams = problem.ngram[rows]
-        gain = float(worth[ngrams] @ problem.uses[rows] - problem.prices[option]) / costs[option]
+        gain = float(worth[ngrams] @ problem.uses[rows] - prices[option]) / costs[option]
         if chosen and queue and gain < -queue[0][0] - SLACK * abs(queue[0][0]):
             heapq.heappush(queue, (-gain, option))
-        elif not said.repeated(terms := problem.terms(option)):
-            said.add(terms)
+        elif not said.repeated(*(terms := problem.terms(option))):
+            said.add(terms[0])
             chosen[sentence], room = option, room - costs[option]
             worth[ngrams] *= problem.again[ngrams] ** problem.count[rows]
             for freed in waiting.pop(sentence, ()):
@@ -130,23 +140,21 @@ def lazy_greedy(problem: Problem, opener: int) -> list[int]:
     return list(chosen.values())
 
 
-def _shortlist(problem: Problem, opener: int) -> Ints:
+def _shortlist(problem: Problem, openers: list[int]) -> Ints:
     """Take the best options, but only one of those with the same terms and cost."""
     distinct: dict[tuple[Terms, int], int] = {}
     for option in np.argsort((problem.prices - problem.gains) / problem.costs, kind="stable"):
-        distinct.setdefault((problem.terms(option), problem.costs[option]), option)
+        distinct.setdefault((problem.terms(option)[0], problem.costs[option]), option)
         if len(distinct) == SHORTLIST:
             break
-    return np.union1d(list(distinct.values()), [opener])
+    return np.union1d(list(distinct.values()), openers)
 
 
-def _clashes(holds: Flags, is_term: Flags) -> Flags:
-    """Tell which options repeat which."""
+def _terms(holds: Flags, is_term: Flags) -> Floats:
+    """Give a column for each term. An option that has none is known by all its n-grams."""
     wordless = ~holds[:, is_term].any(axis=1)
-    terms = (holds & (is_term | wordless[:, None])).astype(np.float32)
-    terms = terms[:, terms.any(axis=0)]
-    sizes = terms.sum(axis=1)
-    return np.asarray(is_repeat(terms @ terms.T, np.minimum.outer(sizes, sizes)))
+    terms = holds & (is_term | wordless[:, None])
+    return terms[:, terms.any(axis=0)].astype(np.float32)
 
 
 def _promising(paths: Ints, values: Floats, used: Ints) -> tuple[Ints, Ints]:

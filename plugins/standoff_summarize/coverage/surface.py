@@ -43,6 +43,7 @@ PAIRS = {
     "»": ("«",),
     "「": ("」",),
 }
+STARTING = re.compile(r"(?<=\s)(?:''|\")\w")
 STRAY_CLOSER = re.compile(r"(?<=[^\W\d]|[.,!?])(?:''|[\"”])(?!\w)")
 INCHES = re.compile(r'(?<=\d)["”]|(?<=\d)\'\'')
 BRACKETS = ("()", "[]", "（）")
@@ -59,7 +60,8 @@ def quotations(text: str) -> Iterator[tuple[int, int]]:
     opener, start, paragraph = "", 0, 0
     for found in QUOTE_MARK.finditer(text):
         mark = found.group()
-        if opener and (mark.isspace() or mark in PAIRS[opener]):
+        closes = mark in PAIRS.get(opener, ()) and not STARTING.match(text, found.start())
+        if opener and (mark.isspace() or closes):
             yield start, found.end()
             opener, paragraph = "", found.end()
         elif not opener and STRAY_CLOSER.match(text, found.start()):

@@ -8,11 +8,11 @@ import numpy as np
 from standoff_summarize.coverage.network import Network
 from standoff_summarize.coverage.words import Floats
 
-UNITS = 24
+UNITS = 32
 BATCH = 512
-STEPS = 6000
+STEPS = 15_000
 RATE = 0.004
-PULL = 2e-5
+PULL = 1.5e-4
 """How hard the weights are drawn towards zero."""
 
 PRIOR_CLUSTERS = 0.2

@@ -1,6 +1,8 @@
 """Words that a sentence can lose and still say the same."""
 
 import re
+from itertools import combinations, groupby
+from operator import attrgetter
 
 from standoff import Annotation, Document, Processor
 from standoff_summarize.coverage import syntax
@@ -8,11 +10,14 @@ from standoff_summarize.coverage.cuts import cuts
 
 Fragments = list[tuple[int, int]]
 
+ASIDES = 3
+"""The most asides of a sentence that may each be kept or dropped."""
+
 
 class Trimmer(Processor):
     """Mark the words of each candidate that a summary may drop.
 
-    A cut's `kind` is `time`, `connective`, `bracket` or `aside`. None holds a negation, condition,
+    A cut's `kind` is `time`, `connective`, `filler`, `bracket` or `aside`. None holds a negation, condition,
     hedge or the source of a claim, and none lies in a quotation.
     """
 
@@ -31,11 +36,16 @@ class Trimmer(Processor):
 
 
 def shortenings(candidate: Annotation) -> list[Fragments | None]:
-    """Give what is left of a sentence with its asides and without them. None is all of it."""
+    """Give what is left of a sentence with each choice of its asides. None is all of it."""
     doc = candidate.document
     found = doc["Cut"].within(candidate) if "Cut" in doc else []
     light = [cut for cut in found if cut["kind"] != "aside"]
-    return [_left(candidate, light), *([_left(candidate, found)] if light != found else [])]
+    asides = [cut for cut in found if cut["kind"] == "aside"][:ASIDES]
+    choices = (chosen for size in range(len(asides) + 1) for chosen in combinations(asides, size))
+    left = (
+        _left(candidate, sorted([*light, *chosen], key=attrgetter("start"))) for chosen in choices
+    )
+    return [fragments for fragments, _ in groupby(left)]
 
 
 def is_freed(candidate: Annotation, fragments: Fragments | None) -> bool:

@@ -1,7 +1,7 @@
 """The words and n-grams of a whole cluster as flat arrays, so that thousands of documents fit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -47,12 +47,10 @@ class Words:
         row = joined(cluster, lambda doc: covering_rows(doc, "Candidate"), int)
         before = np.repeat(np.cumsum(sizes) - sizes, [len(doc["Token"]) for doc in cluster])
 
-        lowered = [word.lower().replace("’", "'") for word in codes]
         stem_codes: dict[str, int] = defaultdict(count(1).__next__, {"": NONE})
-        stemmed = zip(lowered, stems(lowered, cluster.language), strict=True)
-        stem_of = np.array([stem_codes[stem * is_word(word)] for word, stem in stemmed], int)
+        stem_of = np.array([stem_codes[stem] for stem in stems_of(codes, cluster.language)], int)
         stop, stoplist = np.ones(len(stem_codes), bool), stop_words(cluster.language)
-        stop[stem_of[np.array([word not in stoplist for word in lowered], bool)]] = False
+        stop[stem_of[np.array([plain(word) not in stoplist for word in codes], bool)]] = False
         stop[NONE] = True
 
         token = np.flatnonzero((row >= 0) & (stem_of[form] != NONE))
@@ -70,6 +68,11 @@ class Words:
     def marked(self, test: Callable[[str], object]) -> Flags:
         """Tell which words have a spelling that passes a test."""
         return np.fromiter(map(bool, map(test, self.forms)), bool, len(self.forms))[self.form]
+
+    def among(self, terms: Iterable[str]) -> Flags:
+        """Tell which distinct stems are among some terms."""
+        wanted = set(terms)
+        return np.array([stem in wanted for stem in self.stems])
 
     def per_sentence(self, values: Floats | Flags | None = None) -> Floats:
         """Sum a value of each word, or count the words, in each candidate."""
@@ -118,6 +121,23 @@ class Ngrams:
 def joined(cluster: Cluster, values: Callable[[Document], object], kind: type) -> np.ndarray:
     """Put the values of each document end to end."""
     return np.concatenate([np.zeros(0, kind), *(np.asarray(values(doc), kind) for doc in cluster)])
+
+
+def plain(form: str) -> str:
+    """Spell a word as the word lists do."""
+    return form.lower().replace("’", "'")
+
+
+def stems_of(forms: Iterable[str], language: str) -> list[str]:
+    """Stem each word. Punctuation gives an empty string."""
+    lowered = list(map(plain, forms))
+    stemmed = zip(lowered, stems(lowered, language), strict=True)
+    return [stem if is_word(word) else "" for word, stem in stemmed]
+
+
+def scaled(values: np.ndarray) -> Floats:
+    """Divide by the largest value."""
+    return np.asarray(values / (values.max(initial=0) or 1))
 
 
 def spellings(doc: Document) -> list[str]:

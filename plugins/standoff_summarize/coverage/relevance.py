@@ -1,0 +1,70 @@
+"""How far each sentence bears on the query or person that a summary is for."""
+
+import numpy as np
+
+from standoff import Cluster, ClusterProcessor, Document
+from standoff_summarize.coverage.cues import cues
+from standoff_summarize.coverage.words import Flags, Floats, Words, covering_rows, joined, scaled
+from standoff_summarize.vocabulary import terms_in
+
+CARRIED = 0.25
+"""The part of a sentence's relevance that the next one inherits."""
+
+
+class Relevance(ClusterProcessor):
+    """Score each candidate from 0 to 1 by the cluster's `query` and `person`, if it has either."""
+
+    reads = ("Token", "Candidate", "KeyMention?")
+    writes = ("Candidate.relevance",)
+
+    def process(self, cluster: Cluster) -> None:
+        """Add the scores, or a notice that nothing matches."""
+        query, person = cluster.metadata.get("query"), cluster.metadata.get("person")
+        if not query and not person:
+            return
+        words = Words.of(cluster)
+        scores = query_scores(words, _stems_of(query, cluster, words))
+        if person:
+            found = joined(cluster, lambda doc: covering_rows(doc, "KeyMention") >= 0, bool)
+            named = _stems_of(person, cluster, words)[words.stem]
+            mentions = words.per_sentence(found[words.token] if found.any() else named) > 0
+            scores = scaled(mentions * (1 + scores))
+        if len(scores) and not scores.any():
+            asked = person or query
+            cluster.notices.append(f'Nothing matches "{asked}", so the summary is a general one.')
+        ends = np.cumsum([len(doc["Candidate"]) for doc in cluster], dtype=int)
+        for doc, own in zip(cluster, np.split(scores.round(3), ends), strict=False):
+            doc["Candidate"].set_column("relevance", own)
+
+
+def query_scores(words: Words, asked: Flags) -> Floats:
+    """Sum the inverse sentence frequencies of the query's terms in each sentence."""
+    size, sentences = len(words.stems), len(words.document_of)
+    pairs = np.unique((words.sentence * size + words.stem)[asked[words.stem]])
+    sentence, stem = np.divmod(pairs, size)
+    rarity = np.log((sentences + 1) / (np.bincount(stem, minlength=size) + 0.5))
+    scores = np.bincount(sentence, rarity[stem], sentences).astype(float)
+    scores[1:] += CARRIED * scores[:-1] * (np.diff(words.document_of) == 0)
+    return scaled(scores)
+
+
+def relevance_of(cluster: Cluster) -> Floats:
+    """Read every candidate's relevance, which is 0 when nothing was asked."""
+
+    def scores(doc: Document) -> object:
+        layer = doc["Candidate"]
+        return np.zeros(len(layer)) if layer.lacks("relevance") else layer.column("relevance")
+
+    return np.nan_to_num(joined(cluster, scores, float))
+
+
+def asked_stems(cluster: Cluster, words: Words) -> Flags:
+    """Tell which stems are terms of the query or of the person's name."""
+    query, person = (cluster.metadata.get(key) for key in ("query", "person"))
+    return _stems_of(query, cluster, words) | _stems_of(person, cluster, words)
+
+
+def _stems_of(text: object, cluster: Cluster, words: Words) -> Flags:
+    """Find a text's terms, less the instructions ("describe") unless they are all that it has."""
+    terms = set(terms_in(str(text or ""), cluster.language))
+    return words.among(terms.difference(terms_in(" ".join(cues("asking")), "en")) or terms)
