@@ -2,6 +2,7 @@ from .api import load as load
 from .api import open_store as open_store
 from .api import read as read
 from .api import run as run
+from .decorator import annotator as annotator
 from .deduplication import Deduplication as Deduplication
 from .deduplication import dedupe as dedupe
 from .errors import Failure as Failure

@@ -25,9 +25,7 @@ class Writer:
     ) -> None:
         self.connection, self.catalogue = connection, catalogue
         self.pipeline, self.home = pipeline, home
-        used = dict(
-            connection.execute(text("SELECT name, seq FROM sqlite_sequence")).tuples().all()
-        )
+        used = dict(connection.execute(text("SELECT name, seq FROM sqlite_sequence")).all())
         self._numbers = {t: count(used.get(t.name, 0) + 1) for t in (documents, clusters, parts)}
         self._rows: dict[Any, list[dict[str, Any]]] = {
             table: []

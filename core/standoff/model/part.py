@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from standoff.model.columns import Coded, Column, Ints, Links, Plain
 from standoff.model.spans import Spans
@@ -23,6 +23,12 @@ class Part:
     size: int
     columns: Mapping[str, Column]
     spans: Spans | None = None
+
+    def contents(self) -> list[Any]:
+        """Return all that it says as plain values, however its columns are held."""
+        spans = self.spans and (self.spans.starts.tolist(), self.spans.ends.tolist())
+        columns = {name: list(column.values) for name, column in self.columns.items()}
+        return [self.layer, self.size, spans or None, columns]
 
     def reordered(self, order: Ints) -> "Part":
         """Return these rows in another order."""

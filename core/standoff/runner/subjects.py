@@ -27,14 +27,7 @@ def admitted(given: Document) -> Document:
 
 def document_digest(doc: Document) -> str:
     """Name all that a document arrives with: text, metadata and layers."""
-    layers = {
-        part.layer: [
-            part.spans and (part.spans.starts.tolist(), part.spans.ends.tolist()),
-            part.size,
-            {name: column.values for name, column in part.columns.items()},
-        ]
-        for part in (table.whole() for table in doc.tables.values())
-    }
+    layers = {name: table.whole().contents() for name, table in doc.tables.items()}
     return digest([doc.text, doc.metadata, layers])
 
 

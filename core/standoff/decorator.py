@@ -1,0 +1,56 @@
+"""A processor from a plain function."""
+
+from collections.abc import Callable, Sequence
+from inspect import Parameter, signature
+from types import new_class
+from typing import Any
+
+from standoff.errors import StandoffError, suggest
+from standoff.model.cluster import Cluster
+from standoff.processor import BaseProcessor, ClusterProcessor, Processor
+
+
+def annotator(
+    *, reads: str | Sequence[str] = (), writes: str | Sequence[str], **declarations: Any
+) -> Callable[[Callable[..., None]], type[BaseProcessor]]:
+    """Turn a function of a `Document`, or of a `Cluster`, into a processor.
+
+    Its other arguments become parameters. `declarations` are such as `languages` and `timeout`.
+    """
+
+    def decorate(function: Callable[..., None]) -> type[BaseProcessor]:
+        subject, *parameters = signature(function, eval_str=True).parameters.values()
+        base = ClusterProcessor if subject.annotation is Cluster else Processor
+        for name in declarations.keys() - base.__class_vars__:
+            hint = suggest(name, base.__class_vars__)
+            raise StandoffError(f'a processor cannot declare "{name}".{hint}')
+
+        def process(self: BaseProcessor, subject: object) -> None:
+            function(subject, **dict(self))
+
+        namespace = {
+            **declarations,
+            **{each.name: each.default for each in parameters if each.default is not each.empty},
+            "reads": _names(reads),
+            "writes": _names(writes),
+            "process": process,
+            "__annotations__": {each.name: _type(each) for each in parameters},
+            "__doc__": function.__doc__,
+            "__module__": function.__module__,
+            "__qualname__": function.__qualname__,
+        }
+        return new_class(function.__name__, (base,), exec_body=lambda body: body.update(namespace))
+
+    return decorate
+
+
+def _names(declared: str | Sequence[str]) -> tuple[str, ...]:
+    return (declared,) if isinstance(declared, str) else tuple(declared)
+
+
+def _type(parameter: Parameter) -> Any:
+    """Take the annotation, or else the type of the default, so that `--set` can convert text."""
+    if parameter.annotation is not Parameter.empty:
+        return parameter.annotation
+    is_untyped = parameter.default is None or parameter.default is Parameter.empty
+    return Any if is_untyped else type(parameter.default)

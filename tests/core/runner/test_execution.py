@@ -1,0 +1,92 @@
+import pytest
+
+import standoff
+from standoff import Cluster, Document, Pipeline, Processor, SetupError, StandoffError, annotator
+
+
+@annotator(writes="Word.size")
+def words(doc: Document, size=1):
+    doc.add("Word", 0, 1, size=size)
+
+
+def failure_of(function, **declared):
+    with pytest.raises(StandoffError) as raised:
+        Pipeline.of(words(), annotator(**declared)(function)())("text")
+    return str(raised.value)
+
+
+def test_a_function_is_a_processor_with_parameters():
+    assert Pipeline.of(words(size="3"))("text")["Word"].column("size") == (3,)
+
+
+def test_a_step_reads_only_what_it_declares():
+    assert 'it reads "Word"' in failure_of(lambda doc: doc["Word"], writes="A")
+    peek = lambda doc: doc["Word"][0]["size"]  # noqa: E731
+    assert 'it reads "Word.size"' in failure_of(peek, reads="Word", writes="A")
+
+
+def test_a_step_writes_only_what_it_declares():
+    assert 'it writes "B"' in failure_of(lambda doc: doc.add("B", 0, 1), writes="A")
+    assert 'it writes "A.x"' in failure_of(lambda doc: doc.add("A", 0, 1, x=1), writes="A")
+
+
+def test_a_finished_layer_takes_no_more_rows():
+    grow = lambda doc: doc.add("Word", 1, 2)  # noqa: E731
+    assert '"Word" is finished' in failure_of(grow, reads="Word", writes="Word.more")
+
+
+def test_a_bad_value_names_the_step_the_feature_and_the_line():
+    def careless(doc):
+        doc.add("A", 0, 1, thing=object())
+
+    message = failure_of(careless, writes="A.thing")
+    assert 'step "careless": feature "A.thing"' in message
+    assert "test_execution.py:" in message
+
+
+def test_a_failed_batch_is_retried_singly():
+    sizes = []
+
+    class Picky(Processor):
+        writes = ("A",)
+        batch_size = 3
+
+        def process_batch(self, docs):
+            sizes.append(len(docs))
+            for doc in docs:
+                doc.add("A", 0, int(doc.text))
+
+    report = standoff.run(Pipeline.of(Picky()), ["1", "x", "0", "01"])
+    assert sizes == [3, 1, 1, 1, 1]
+    assert (report.documents, [failure.document for failure in report.failures]) == (3, ["2"])
+
+
+def test_a_failure_of_setup_stops_the_run(toy, tmp_path):
+    with pytest.raises(SetupError, match='step "Broken" could not start: RuntimeError: no model'):
+        standoff.run(toy(tmp_path / "p.yaml", "Broken"), ["a", "b"])
+
+
+def test_the_callers_document_is_untouched_and_its_layers_get_a_set():
+    given = Document("text")
+    given.add("Word", 1, 2)
+    done = Pipeline.of(words())(given)
+    assert (done["Word"].texts(), done["Source/Word"].texts()) == (["t"], ["e"])
+    assert list(given.layers) == ["Word"]
+
+
+def test_a_step_that_reads_a_clusters_work_belongs_to_the_cluster(toy, tmp_path):
+    pipeline = standoff.load(toy(tmp_path / "p.yaml", "Words", "Sizes", "Longest", "Large", "Long"))
+    assert [step.name for step in pipeline.steps[pipeline.document_steps :]] == ["Longest", "Large"]
+    cluster = pipeline(Cluster([Document("a lengthy"), Document("b c")]))
+    assert [doc["Large"].texts() for doc in cluster] == [["lengthy"], []]
+    assert cluster.records("Summary")[0]["sentence"].text == "lengthy"
+
+
+def test_a_secret_stays_out_of_messages_and_the_store(toy, tmp_path, monkeypatch):
+    monkeypatch.setenv("TOY_KEY", "hunter2")
+    with standoff.open_store(tmp_path / "s.db") as store:
+        path = toy(tmp_path / "p.yaml", "Words", "Paid")
+        assert "bad key ***" in standoff.run(path, ["fine", "leak"], store=store).failures[0].cause
+        monkeypatch.setenv("TOY_KEY", "another")
+        assert standoff.run(path, ["fine"], store=store).reused["Paid"] == 1
+    assert b"hunter2" not in (tmp_path / "s.db").read_bytes()

@@ -1,0 +1,54 @@
+import pytest
+from distributed import LocalCluster
+
+import standoff
+from standoff import SetupError
+from standoff.runner.shipment import Shipment
+
+
+@pytest.fixture(scope="module")
+def scheduler():
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, silence_logs=50, **options) as cluster:
+        yield cluster.scheduler_address
+
+
+def test_results_equal_a_local_runs_though_a_worker_is_killed(scheduler, toy, write, contents):
+    marker = write("list.txt", "three").with_name("killed")
+    steps = "Words", "Listed with: {words: list.txt}", "Slow", "Moody", "Sizes", "Long", "Longest"
+    path, found = toy(marker.with_name("p.yaml"), *steps), []
+    texts = [*(f"one three {number}" for number in range(20)), f"once {marker}", "raise"]
+    for address in (scheduler, None):
+        with standoff.open_store(":memory:") as store:
+            report = standoff.run(path, texts, store=store, scheduler=address)
+            found.append((contents(store), report.failures))
+        assert marker.exists()
+        assert (report.documents, report.clusters) == (21, 1)
+    assert found[0] == found[1]
+
+
+def test_a_worker_needs_none_of_the_users_files(write, tmp_path):
+    write("own/list.txt", "b")
+    write("own/reading_of_lists.py", "def read(path): return path.read_text()")
+    write(
+        "own/marks.py",
+        """
+        from pathlib import Path
+        from reading_of_lists import read
+        from standoff import annotator
+
+        @annotator(writes="Mark.word")
+        def marks(doc, words: Path):
+            doc.add("Mark", 0, 1, word=read(words))
+        """,
+    )
+    path = write("own/p.yaml", "steps: [{use: ./marks.py:marks, with: {words: list.txt}}]")
+    shipment = Shipment.of(standoff.load(path).steps, with_files=True)
+    path.parent.rename(tmp_path / "gone")
+    pipeline = standoff.Pipeline(shipment.unpack(tmp_path / "worker"), "p")
+    assert pipeline("a")["Mark"].column("word") == ("b",)
+
+
+def test_a_bad_address_is_one_message(toy, tmp_path):
+    with pytest.raises(SetupError, match="the Dask scheduler at nonsense://"):
+        standoff.run(toy(tmp_path / "p.yaml", "Words"), ["a"], scheduler="nonsense://")

@@ -1,0 +1,70 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import standoff
+from standoff import Document, Selection
+
+
+@pytest.fixture(scope="module")
+def path(toy, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("views")
+    first = Document("🚀 pick it up", id="a", metadata={"date": "2024-03-09", "draft": True})
+    first.layer('Key/"; DROP').add_fragments([(2, 6), (10, 12)], text="mine", Start=1)
+    second = Document("lengthy", id="b", metadata={"date": "2025-01-01T10:00", "year": 2025})
+    second.add('Key/"; DROP', 0, 3, other=[1])
+    steps = "Words", "Sizes", "Longest", "Long rename: {Long: Documents}"
+    with standoff.open_store(folder / "s.db") as store:
+        standoff.run(toy(folder / "p.yaml", *steps), [first, second], store=store)
+    return folder / "s.db"
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_a_layer_has_its_text_and_the_features_of_every_step(path):
+    assert sql(path, "SELECT document, start, end, text, size FROM Word") == [
+        ("a", 2, 6, "pick", 4),
+        ("a", 7, 9, "it", 2),
+        ("a", 10, 12, "up", 2),
+        ("b", 0, 7, "lengthy", 7),
+    ]
+
+
+def test_a_clusters_features_join_their_layer(path):
+    query = "SELECT pipeline, text FROM Word JOIN cluster_Word USING (document, source, ordinal)"
+    assert sql(path, f"{query} WHERE share > 0.4") == [("p", "lengthy")]
+
+
+def test_awkward_names_and_fragments_survive(path):
+    assert sql(path, 'SELECT text, text_2, Start_2, other FROM "Key/""; DROP"') == [
+        ("pick up", "mine", 1, None),
+        ("len", None, None, "[1]"),
+    ]
+    assert sql(path, "SELECT view FROM layers WHERE layer = 'Documents'") == [("Documents_2",)]
+
+
+def test_summaries_and_members_have_views(path):
+    assert sql(path, "SELECT summary_id, summary FROM summaries") == [(1, "lengthy")]
+    assert sql(path, "SELECT document, start, end FROM summary_sentences") == [("b", 0, 7)]
+    assert sql(path, "SELECT position, document FROM cluster_members") == [(0, "a"), (1, "b")]
+
+
+@pytest.mark.parametrize(
+    ("filters", "ids"),
+    [
+        ({"since": "2024-04"}, "b"),
+        ({"until": "2024"}, "a"),
+        ({"since": "2024-03-09", "until": "2025-01-01"}, "ab"),
+        ({"metadata": {"year": "2025"}}, "b"),
+        ({"metadata": {"draft": True}}, "a"),
+        ({"documents": "b", "clusters": "inputs"}, "b"),
+        ({"clusters": ["other"]}, ""),
+    ],
+)
+def test_filters_choose_documents(path, filters, ids):
+    with standoff.open_store(path) as store:
+        assert [doc.id for doc in store.documents(Selection(**filters))] == list(ids)
