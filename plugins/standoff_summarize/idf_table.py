@@ -39,7 +39,9 @@ def read_table(path: Path) -> IdfTable:
         return _parsed(path, path.stat().st_mtime_ns)
     except OSError as error:
         raise StandoffError(f"{path}: {error.strerror}. Make it with `standoff idf`.") from None
-    except (ValidationError, UnicodeError):
+    except UnicodeError:
+        raise StandoffError(f"{path}: it is not UTF-8, as `standoff idf` writes it.") from None
+    except ValidationError:
         raise StandoffError(f"{path}: it is no IDF table. Make one with `standoff idf`.") from None
 
 
