@@ -87,7 +87,7 @@ def test_features_are_normalised_over_the_candidates_and_then_weighted():
 
 
 def test_a_feature_that_is_no_number_cannot_be_weighted():
-    with pytest.raises(StandoffError, match=r'"Sentence.a" is not a number'):
+    with pytest.raises(AssertionError, match=r'"Sentence.a" is not a number'):
         scored({"a": 1}, a=["x", "y", "z"])
 
 
