@@ -15,7 +15,7 @@ from standoff_concepts.network import network
 from standoff_concepts.sharing import Weighed, nearness, pair_features, rival_features
 from standoff_concepts.snippets import Snippet
 from standoff_concepts.tree_alignment import Pair
-from standoff_concepts.word_links import LINKED, Encoded, cosines, link_features
+from standoff_concepts.word_links import LINKED, Encoded, cosines, link_chances
 
 SHORTLIST = 40
 """How many neighbours from the index are ranked again by their vectors."""
@@ -29,11 +29,12 @@ RELATED = 0.5
 PRIOR_SNIPPETS = 20
 """Keeps every term of a tiny cluster from looking common."""
 
+ROUNDS = ("rivals-1", "rivals-2")
 REMEMBERED = 3000
 
 
 class Verdict(NamedTuple):
-    """What one pair of snippets says, by itself, about each word of the first."""
+    """For each word of a snippet, the chance that a partner shares it, and its counterpart."""
 
     shared: Floats
     counterparts: NDArray[np.uint8]
@@ -58,7 +59,7 @@ class Comparison:
         for i, j in self.pairs:
             a, b = self.weighed(i), self.weighed(j)
             cosine = cosines(a.encoded, b.encoded)
-            chances = network("links")(link_features(a.encoded, b.encoded, cosine))
+            chances = link_chances(a.encoded, b.encoded, cosine)
             self.links[i, j] = [
                 (x, y, _sameness(a.encoded.snippet, x, b.encoded.snippet, y, cosine[x, y]))
                 for x, y in np.argwhere(chances > LINKED).tolist()
@@ -82,6 +83,13 @@ class Comparison:
             features = rival_features(self.weighed(i), own, mirrored, near, self.gists[others])
             yield from zip(((i, j) for j in others), features, strict=True)
 
+    def revised(self, verdicts: Mapping[Pair, Verdict], name: str) -> dict[Pair, Verdict]:
+        """Let the network of one round judge every word again."""
+        return {
+            pair: verdicts[pair]._replace(shared=network(name)(features))
+            for pair, features in self.rivalry(verdicts)
+        }
+
     def _best(self, number: int, shortlist: list[int]) -> list[int]:
         merit = self.gists[shortlist] @ self.gists[number] + 0.3 / (2 + np.arange(len(shortlist)))
         return [shortlist[place] for place in np.argsort(-merit, kind="stable")[:PARTNERS]]
@@ -94,7 +102,9 @@ def align_in_context(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Ite
         pair: Verdict(network("pair")(features), counterparts)
         for pair, features, counterparts in comparison.pairwise()
     }
-    shared = {pair: network("rivals")(features) for pair, features in comparison.rivalry(verdicts)}
+    for name in ROUNDS:
+        verdicts = comparison.revised(verdicts, name)
+    shared = {pair: verdict.shared for pair, verdict in verdicts.items()}
     for i, j in comparison.pairs:
         if max(shared[i, j].max(), shared[j, i].max()) >= WORTH_KEEPING:
             sides = (np.rint(CERTAIN * shared[p]).astype(int).tolist() for p in ((i, j), (j, i)))

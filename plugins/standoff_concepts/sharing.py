@@ -1,6 +1,6 @@
 """How likely each word's information is to stand in another snippet, linked or not.
 
-A first network reads one pair of snippets. A second reads the first one's verdicts on all of a
+A first network reads one pair of snippets. Later ones read the verdicts on all of a
 snippet's partners together, since a word that one partner explains well needs no other.
 """
 

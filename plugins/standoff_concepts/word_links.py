@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff_concepts.embeddings import Floats, unit
+from standoff_concepts.network import network
 from standoff_concepts.snippets import Snippet
 from standoff_concepts.tree_alignment import align_trees
 
@@ -70,6 +71,11 @@ class Encoded:
 def cosines(a: Encoded, b: Encoded) -> Floats:
     """Return the similarity of each word of `a` to each word of `b`."""
     return a.vectors.astype(np.float32) @ b.vectors.astype(np.float32).T
+
+
+def link_chances(a: Encoded, b: Encoded, cosine: Floats) -> Floats:
+    """Return the chance that each word of `a` is linked to each word of `b`."""
+    return network("links")(link_features(a, b, cosine))
 
 
 def link_features(a: Encoded, b: Encoded, cosine: Floats) -> Floats:
