@@ -18,7 +18,7 @@ BEFORE = "tokenizer, parser and ner"
 
 
 def measure(data: Path) -> Iterator[Timing]:
-    """Take the CPU time of the step by Python on several shapes of input, and then by command line."""
+    """Take the CPU time of the step by Python on several inputs, and then by command line."""
     texts = [doc["text"] for each in clusters(data, "duc2004-task5") for doc in each["documents"]]
     whole = "\n\n".join(texts)
     yield _added("one report", texts[1:2])

@@ -18,7 +18,10 @@ steps:
     rename: *candidates
   - use: sentence-selector
     rename: *candidates
+  - use: profile-opening
+    rename: *candidates
   - use: sentence-order
+    with: {first: introduction}
     rename: *candidates
   - use: ignored-options
     with: {options: [trim]}

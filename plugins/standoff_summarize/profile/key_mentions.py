@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -127,10 +127,10 @@ def _pronouns(syntax: Syntax, mentions: Mentions, key: Mask, gender: Gender) -> 
 
 
 def _nearest(person: str, names: list[str]) -> str:
-    """Offer the three names that are most alike, leaving out aliases."""
+    """Offer three names: those that are alike, or else the commonest. Aliases are left out."""
     parts = {word for name in names if " " in name for word in name.split()}
-    offered = [name for name, _ in Counter(names).most_common() if name not in parts]
-    offered.sort(key=lambda name: -SequenceMatcher(None, person.lower(), name.lower()).ratio())
+    known = {name.lower(): name for name, _ in Counter(names).most_common() if name not in parts}
+    offered = get_close_matches(person.lower(), known) or list(known)[:3]
     if not offered:
         return " The documents name nobody."
-    return " The nearest names are " + ", ".join(f'"{name}"' for name in offered[:3]) + "."
+    return " The nearest names are " + ", ".join(f'"{known[name]}"' for name in offered) + "."

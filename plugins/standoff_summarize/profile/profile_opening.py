@@ -1,8 +1,10 @@
 """The sentence that should open a profile."""
 
 from standoff import Cluster, ClusterProcessor
-from standoff_summarize.profile.counting import sentence_totals
 from standoff_summarize.profile.definitions import defining_sentences, marked_mentions
+
+EARLY = 50
+"""The characters within which a name is what its sentence is about."""
 
 
 class ProfileOpening(ClusterProcessor):
@@ -12,15 +14,14 @@ class ProfileOpening(ClusterProcessor):
     writes = ("Sentence.introduction",)
 
     def process(self, cluster: Cluster) -> None:
-        """Give 2 for the name in full and 2 if it is defined there, and add the facets' score."""
+        """Add a point each for the name in full, for its coming early and for a definition."""
         for doc in cluster:
             names = [mention for mention in marked_mentions(doc) if mention.kind == "key"]
-            named = sentence_totals(doc, [name.start for name in names])
-            defining, sentences = defining_sentences(doc, names), doc["Sentence"]
-            sentences.set_column(
-                "introduction",
-                (
-                    2 * bool(named[row]) + 2 * (row in defining) + facets
-                    for row, facets in enumerate(sentences.column("general_score"))
-                ),
-            )
+            sentences, defining = doc["Sentence"], defining_sentences(doc, names)
+            facets = sentences.column("general_score")
+            points = list(facets)
+            for name in reversed(names):
+                for sentence in sentences.covering((name.start, name.end)):
+                    row, early = sentence.ordinal, name.start - sentence.start < EARLY
+                    points[row] = facets[row] + 1 + early + (row in defining)
+            sentences.set_column("introduction", points)

@@ -22,7 +22,7 @@ class ProfileScorer(ClusterProcessor):
     """The weight of the instance profile. With 0, the step needs no `instance-profile`."""
     general: NonNegativeFloat = 2.0
     """The weight of the facets."""
-    floor: Annotated[float, Field(ge=0, le=1)] = 0.2
+    floor: Annotated[float, Field(ge=0, le=1)] = 0.3
     """The share of the best score below which a sentence is not chosen, even if it would fit."""
 
     @property
