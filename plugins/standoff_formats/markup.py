@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from standoff import StandoffError
 from standoff.reading import InputFile
@@ -28,12 +28,13 @@ def root_name(file: InputFile) -> str:
     return found[1] if found else ""
 
 
-def parse_xml(data: bytes, encoding: str | None = None) -> Element:
-    """Parse XML, in its declared encoding unless one is given."""
+def parse_xml(data: bytes, encoding: str | None = None, target: Any = None) -> Element:
+    """Parse XML, in its declared encoding unless one is given, into a tree or an lxml target."""
     from lxml import etree
 
     parser = etree.XMLParser(
         encoding=encoding,
+        target=target,
         resolve_entities="internal",
         no_network=True,
         huge_tree=True,  # allows long texts; depth and entity expansion stay limited
@@ -52,11 +53,11 @@ def parse_xml(data: bytes, encoding: str | None = None) -> Element:
         raise StandoffError(f"it cannot be read as XML: {problem}") from None
 
 
-def read_xml(file: InputFile) -> Element:
+def read_xml(file: InputFile, target: Any = None) -> Element:
     """Parse a file. A byte-order mark, and then --encoding, outrank its declaration."""
     if file.options.encoding:
-        return parse_xml(file.text().encode(), "utf-8")
-    return parse_xml(file.data())
+        return parse_xml(file.text().encode(), "utf-8", target)
+    return parse_xml(file.data(), None, target)
 
 
 def local_name(name: object) -> str:

@@ -81,6 +81,14 @@ def test_white_space_survives(files, text):
     assert back["Source/Token"].starts.tolist() == doc["Token"].starts.tolist()
 
 
+def test_a_treebank_is_written_before_a_steps_tokens(files):
+    doc = files.read("a.conllu", TREEBANK)
+    doc.add("Token", 0, 3)
+    report = files.export(doc, "conllu")
+    assert report.files[0].read_text("utf-8") == TREEBANK
+    assert list(report.losses) == ['"Token" is left out, since CoNLL-U has no place for it']
+
+
 def test_a_document_with_no_tokens_fails_alone(files, annotated):
     report = files.export([Document("Bare.", id="bare"), annotated], "conllu")
     assert (report.documents, [failure.document for failure in report.failures]) == (1, ["bare"])

@@ -54,7 +54,8 @@ def test_a_page_nested_too_deep_is_refused_not_cut_short(files):
 def test_markdown_loses_its_markup_and_keeps_its_structure(files):
     doc = files.read(
         "a.md",
-        "---\ntitle: Notes\ndate: 2024-03-14\n---\n## The *plan*\n\nSee [the\nmap](m.png) `now`.\n\n"
+        "---\ntitle: Notes\ndate: 2024-03-14\n---\n## The *plan*\n\n"
+        "See [the\nmap](m.png) `now`.\n\n"
         "- one\n- two\n\n```\ncode()\n```\n\n|a|b|\n|-|-|\n|1|2|\n\n<p>Raw &amp; ready.</p>\n",
     )
     assert doc.metadata == {"title": "Notes", "date": "2024-03-14"}

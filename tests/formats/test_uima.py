@@ -117,3 +117,8 @@ def test_a_control_character_is_substituted_at_equal_length(files, format):
     back, losses = files.again(doc, format)
     assert (back.text, back["Source/Word"].texts()) == ("one two", ["two"])
     assert "control characters" in losses
+
+
+def test_a_file_that_was_cut_short_is_refused(files, cas):
+    xmi = cas.to_xmi()
+    assert "cannot be read as XML" in files.refusal("a.xmi", xmi[: xmi.index("<cas:View")])

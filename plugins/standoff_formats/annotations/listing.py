@@ -1,11 +1,12 @@
 """A document's layers as exporters need them: a row at a time, with references spelt out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
 from standoff import Document
-from standoff.model.columns import Column
+from standoff.model.columns import Column, Links
 from standoff.model.part import Part
 from standoff.model.values import SCALARS, Ref, map_refs
 from standoff.plain_text import plain_document
@@ -14,13 +15,23 @@ from standoff_formats.annotations.sets import BLOCKS
 
 def exported_parts(doc: Document) -> dict[str, Part]:
     """Return the layers and records, but not blocks that a reader finds again from the text."""
-    parts = {name: table.whole() for name, table in doc.tables.items() if len(table)}
+    parts = {name: _filled(table.whole()) for name, table in doc.tables.items() if len(table)}
     plain = plain_document(doc.text) if parts.keys() & BLOCKS else doc
     for name in BLOCKS:
         implied = name in parts and name in plain and not parts[name].columns
         if implied and offsets(parts[name]) == offsets(plain[name].whole()):
             del parts[name]
     return parts
+
+
+def _filled(part: Part) -> Part:
+    """Drop the features that a step declared and gave to no row."""
+    columns = {
+        name: column
+        for name, column in part.columns.items()
+        if isinstance(column, Links) or any(value is not None for value in column.values)
+    }
+    return replace(part, columns=columns)
 
 
 def offsets(part: Part) -> tuple[list[int], list[int]]:
@@ -33,6 +44,8 @@ def offsets(part: Part) -> tuple[list[int], list[int]]:
 def values_of(column: Column, spell: Callable[[Ref], Any]) -> Sequence[Any]:
     """Return a column's values, with each reference passed through `spell`."""
     values = column.values
+    if isinstance(column, Links):
+        return [ref and spell(ref) for ref in values]
     if SCALARS.issuperset(map(type, values)):
         return values
     return [None if value is None else map_refs(value, spell) for value in values]

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import hypot
-from statistics import median_low
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -92,7 +91,7 @@ def paragraphs(lines: Sequence[Line]) -> Iterator[Block]:
     large = sorted((size for size in sizes if size >= HEADING_SIZE * body), reverse=True)
     drops = [(a.baseline - b.baseline) / b.size for a, b in pairwise(lines) if b.size == body]
     drops = sorted(drop for drop in drops if drop > 0.8)
-    leading = min(median_low(drops[: len(drops) // 2 + 1] or [1.2]), 2.4)
+    leading = min(drops[len(drops) // 4], 2.4) if drops else 1.2  # the lower quartile
     pieces = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         pieces.append(line.text[:-1] if line.text[-1] in HYPHENS else line.text + " ")

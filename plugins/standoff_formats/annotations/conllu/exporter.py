@@ -11,7 +11,7 @@ from standoff.export_folder import ExportFolder
 from standoff_formats.annotations.conllu import fields
 from standoff_formats.annotations.conllu.words import other_line, word_lines
 from standoff_formats.annotations.listing import exported_parts
-from standoff_formats.annotations.sets import layer_of_type
+from standoff_formats.annotations.sets import layer_name, layer_of_type
 from standoff_formats.documents.blocks import one_line
 
 HELD = {
@@ -58,8 +58,10 @@ def _sentences(doc: Document, report_loss: Callable[[str], None]) -> Iterator[st
 
 
 def _chosen_layers(doc: Document) -> dict[str, Layer]:
-    """Choose one layer of tokens, and the layers that go with it."""
-    name = layer_of_type(doc, fields.TOKEN)
+    """Choose the tokens that came from a treebank, or else a step's, and what goes with them."""
+    imported = doc.layers.get(layer_name("", fields.SENTENCE))
+    from_treebank = imported is not None and "comments" in imported.columns
+    name = layer_of_type(doc, fields.TOKEN, layer_name("", "") if from_treebank else "")
     if name is None:
         raise StandoffError("CoNLL-U needs a Token layer. Run `annotate` on it first.")
     layers, prefix = {fields.TOKEN: doc[name]}, _set_of(doc[name])

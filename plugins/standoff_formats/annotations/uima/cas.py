@@ -1,18 +1,16 @@
 """A UIMA CAS as its files give it, and the documents that it holds: one for each view."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, repeat
-from operator import itemgetter
 from typing import Any, TypeAlias
 
 from standoff import Document, StandoffError
-from standoff.model.values import Ref
 from standoff.reading import InputFile
 from standoff_formats.annotations.building import Rows, annotated, feature_names
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.annotations.uima import type_system as ts
+from standoff_formats.annotations.uima.addresses import Addresses
 from standoff_formats.annotations.uima.type_records import TYPE_RECORDS, type_records
 from standoff_formats.annotations.uima.values import decoder, kind_of, name_here
 from standoff_formats.json_values import parse_json
@@ -89,24 +87,14 @@ class Cas:
     ) -> Document:
         metadata = self._metadata(sofa, structures)
         names = self._layer_names(list(structures))
-        places: dict[str, tuple[str, int]] = {}
-        for type, rows in structures.items():
-            ids = map(itemgetter(ID), rows)
-            places.update(zip(ids, zip(repeat(names[type]), count()), strict=False))
-        missing = []
-
-        def find(id: str) -> Ref | None:
-            if id in places:
-                return Ref(*places[id])
-            if id != "0":  # which stands for null
-                missing.append(id)
-            return None
-
-        listed = self.members.get(sofa[ID], set())
-        layers = {
-            names[type]: self._rows(type, rows, listed, find) for type, rows in structures.items()
-        }
-        if missing:
+        ids = {names[type]: [row[ID] for row in rows] for type, rows in structures.items()}
+        addresses, listed = Addresses(ids), self.members.get(sofa[ID], set())
+        layers = {names[type]: self._rows(type, structures[type], addresses) for type in names}
+        for name, layer in layers.items():
+            layer.columns[XMI_ID] = list(map(int, ids[name]))
+            if not listed.issuperset(ids[name]):
+                layer.columns[INDEXED] = [None if id in listed else False for id in ids[name]]
+        if missing := addresses.missing:
             file.notice(f"references out of a view, such as to xmi:id {missing[0]}, are left out")
         if names:
             layers[TYPE_RECORDS] = Rows(features=type_records(names, self.types))
@@ -139,30 +127,26 @@ class Cas:
             for type, name in names.items()
         }
 
-    def _rows(
-        self, type: str, rows: list[Structure], listed: set[str], find: Callable[[str], Ref | None]
-    ) -> Rows:
-        layer, ids = Rows(), [row[ID] for row in rows]
+    def _rows(self, type: str, rows: list[Structure], addresses: Addresses) -> Rows:
         declared, keys = ts.features_of(type, self.types), self.keys[type]
-        spanned = ts.ANNOTATION in ts.lineage(type, self.types) or (
-            "sofa" in keys and "end" in keys
-        )
+        spanned = ts.ANNOTATION in ts.lineage(type, self.types) or {"sofa", "end"} <= {*keys}
+        layer = Rows(features=[] if spanned else [{}] * len(rows))
         if spanned:
             layer.starts = [int(row.get("begin", 0)) for row in rows]
             layer.ends = [int(row.get("end", 0)) for row in rows]
-        else:
-            layer.features = [{}] * len(rows)
         for key in keys:
-            if key in declared and not (spanned and key in PLACE):
-                kind, several = kind_of(declared[key], self.types)
-                texts = [row.get(key) for row in rows]
-                if kind != "String" or several or _has_lists(texts):
-                    decode = decoder(kind, several, find)
-                    texts = [None if text is None else decode(text) for text in texts]
-                layer.columns[name_here(key, declared[key].description)] = texts
-        layer.columns[XMI_ID] = list(map(int, ids))
-        if not listed.issuperset(ids):
-            layer.columns[INDEXED] = [None if id in listed else False for id in ids]
+            if key not in declared or (spanned and key in PLACE):
+                continue
+            kind, several = kind_of(declared[key], self.types)
+            name, texts = name_here(key, declared[key].description), [r.get(key) for r in rows]
+            single = not several and not _has_lists(texts)
+            if single and kind == "String":
+                layer.columns[name] = texts
+            elif single and kind == "FS" and (links := addresses.links(texts)):
+                layer.links[name] = links
+            else:
+                decode = decoder(kind, several, addresses.find)
+                layer.columns[name] = [None if text is None else decode(text) for text in texts]
         return layer
 
 

@@ -103,12 +103,7 @@ class _Xmi:
             kind, several = values.kind_of(feature, self.types)
             if kind == "String" and several:
                 attributes.append([f' {name}=""' if cell == [] else "" for cell in cells])
-                children.append(
-                    [
-                        "".join(f"<{name}>{escaped(str(item))}</{name}>" for item in cell or ())
-                        for cell in cells
-                    ]
-                )
+                children.append([_elements(name, cell or ()) for cell in cells])
             else:
                 encode = values.encoder(kind, several, lambda ref: self.ids[ref.layer][ref.ordinal])
                 attributes.append(_attributes(name, cells, encode, kind == "String"))
@@ -136,10 +131,8 @@ class _Xmi:
             del metadata["language"]
             if not described:
                 self.members.append(id := next(self.unused))
-                [end], tag = (
-                    self.units.units([len(self.doc.text)]),
-                    self._tag(ts.DOCUMENT_ANNOTATION),
-                )
+                tag = self._tag(ts.DOCUMENT_ANNOTATION)
+                [end] = self.units.units([len(self.doc.text)])
                 yield f'<{tag} xmi:id="{id}" sofa="{self.sofa}" begin="0" end="{end}"'
                 yield f' language="{escaped(language)}"/>\n'
         if metadata:
@@ -156,6 +149,10 @@ def _attributes(
         written = {cell: f' {name}="{escaped(cell)}"' for cell in set(cells) - {None}}
         return [written.get(cell, "") for cell in cells]
     return ["" if cell is None else f' {name}="{escaped(encode(cell))}"' for cell in cells]
+
+
+def _elements(name: str, texts: Any) -> str:
+    return "".join(f"<{name}>{escaped(text)}</{name}>" for text in texts)
 
 
 def _identifier(name: str, taken: Collection[str], prefix: str = "") -> str:

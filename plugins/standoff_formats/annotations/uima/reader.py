@@ -12,7 +12,7 @@ from standoff_formats.annotations.building import well_formed
 from standoff_formats.annotations.uima import type_system as ts
 from standoff_formats.annotations.uima.cas import ID, Cas, Structure
 from standoff_formats.json_values import parse_json
-from standoff_formats.markup import Element, read_xml, root_name
+from standoff_formats.markup import local_name, read_xml, root_name
 
 SHARED_TYPE_SYSTEM = "TypeSystem.xml"
 OWN_TYPE_SYSTEM = "-typesystem.xml"
@@ -35,11 +35,8 @@ class XmiReader(Reader):
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield a document for each view."""
         with well_formed("XMI"):
-            cas, by_tag = Cas(_type_system(file)), dict[object, list[Structure]]()
-            for element in read_xml(file):
-                if (rows := by_tag.get(element.tag)) is None:
-                    rows = by_tag[element.tag] = cas.structures[_type_name(str(element.tag))]
-                rows.append(_with_children(element) if len(element) else dict(element.items()))
+            cas = Cas(_type_system(file))
+            read_xml(file, _Gatherer(cas))
             cas.structures.pop("uima.cas.NULL", None)
             views = cas.structures.pop("uima.cas.View", [])
             cas.members = {
@@ -94,13 +91,37 @@ def _type_name(tag: str) -> str:
     return name if package in ("", NO_NAMESPACE) else f"{package}.{name}"
 
 
-def _with_children(element: Element) -> Structure:
-    lists: Structure = {}
-    for child in element:
-        lists.setdefault(str(child.tag), []).append(
-            child.get("href", "").lstrip("#") or child.text or ""
-        )
-    return dict(element.items()) | lists
+class _Gatherer:
+    """Takes structures straight from the parser, which is twice as fast as taking a tree apart."""
+
+    def __init__(self, cas: Cas) -> None:
+        self._cas = cas
+        self._by_tag: dict[str, list[Structure]] = {}
+        self._depth = 0
+        self._structure: Structure = {}
+        self._texts: list[str] = []
+        self.data = self._texts.append
+
+    def start(self, tag: str, attributes: Structure) -> None:
+        self._depth += 1
+        self._texts.clear()
+        if self._depth == 2:
+            if tag not in self._by_tag:
+                self._by_tag[tag] = self._cas.structures[_type_name(tag)]
+            self._by_tag[tag].append(attributes)
+            self._structure = attributes
+        elif self._depth > 3:
+            raise StandoffError(f"it is not UIMA's XMI: <{local_name(tag)}> lies inside a feature")
+        elif "href" in attributes:
+            self._texts.append(attributes["href"].lstrip("#"))
+
+    def end(self, tag: str) -> None:
+        if self._depth == 3:
+            self._structure.setdefault(tag, []).append("".join(self._texts))
+        self._depth -= 1
+
+    def close(self) -> None:
+        pass
 
 
 def _json_name(name: str) -> str:
