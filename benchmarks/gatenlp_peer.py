@@ -11,7 +11,7 @@ from standoff import Document
 from standoff.plain_text import plain_document
 
 DATA_SETS = ("duc2006", "tac2009-a", "tac2010-a", "duc2003-task3", "duc2004-task5")
-CHARACTERS_PER_TOKEN = 5.15
+CHARACTERS_PER_TOKEN = 5.25
 
 
 def articles(data: Path, tokens: int) -> Iterator[Document]:

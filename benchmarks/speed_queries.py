@@ -50,7 +50,7 @@ def _load_and_loop(files: list[Path], loop: Callable[[gatenlp.Document], int]) -
 
 
 def _fetch(store: Store, pattern: str) -> int:
-    return len(store.query(pattern))
+    return sum(1 for _ in store.query(pattern))
 
 
 def _timings(store: Store, path: Path, folder: Path) -> Iterator[Timing]:
@@ -75,7 +75,7 @@ def _timings(store: Store, path: Path, folder: Path) -> Iterator[Timing]:
         printing = timed(partial(command, "query", pattern, "--store", path))
         yield Timing(f"{job}, command line", printing, "gatenlp", peer)
     one = standoff.Selection([docs[0].id])
-    seconds = timed(lambda: len(store.query(SCAN, one)), 5, cpu_time)
+    seconds = timed(lambda: list(store.query(SCAN, one)), 5, cpu_time)
     peer = timed(partial(_load_and_loop, files[:1], _pairs), 5, cpu_time)
     yield Timing("Scan, one article", seconds, "gatenlp", peer)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, exists, func, select, true
 
+from standoff import StandoffError, suggest
 from standoff.model.part import FRAGMENTS
 from standoff.model.scope import ANY, Features, allows
 from standoff.patterns import Hits, Pattern
@@ -33,6 +34,8 @@ class StoredCorpus:
 
     def __init__(self, store: "SqliteStore", pattern: Pattern, selection: Selection) -> None:
         self.store, self.pattern, self.selection = store, pattern, selection
+        if selection.pipeline:
+            _check_pipeline(selection.pipeline, {each.pipeline for each in store.list_clusters()})
         in_use = select(shapes.c.id).where(exists().where(parts.c.shape_id == shapes.c.id))
         with store.loader() as loader:
             self.shapes = [loader.catalogue.shapes[id] for id in loader.connection.scalars(in_use)]
@@ -91,6 +94,11 @@ class StoredCorpus:
         return any(
             s.layer == layer and s.in_cluster == in_cluster and gives(s) for s in self.shapes
         )
+
+
+def _check_pipeline(name: str, known: set[str]) -> None:
+    if name not in known:
+        raise StandoffError(f'no stored cluster is of the pipeline "{name}".{suggest(name, known)}')
 
 
 def _written(loader: Loader, needs: Sequence[tuple[str, str]]) -> ColumnElement[bool]:

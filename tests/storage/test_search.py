@@ -130,3 +130,10 @@ def test_a_document_removed_during_a_search_is_passed_over(store, monkeypatch):
     assert next(hits).text == "a"
     store.remove(Selection(["b"]))
     assert [hit.text for hit in hits] == ["c"]
+
+
+def test_damage_to_a_layer_is_named(store):
+    annotate(store, ["a b"])
+    store.database.execute("UPDATE _parts SET data = x'00'")
+    with pytest.raises(StandoffError, match='"Token" is damaged'):
+        store.query("Token").count()

@@ -86,7 +86,7 @@ def _show_counts(
 def _show_csv(header: list[str], rows: Iterable[Sequence[Any]]) -> None:
     from standoff.spreadsheet import write_rows
 
-    lines = chain([header], rows)
+    lines: Iterable[Sequence[Any]] = chain([header], rows)
     if sys.stdout.isatty():  # a file gets the text exactly as it is
         lines = ([safe(cell) if type(cell) is str else cell for cell in row] for row in lines)
     write_rows(sys.stdout, lines)

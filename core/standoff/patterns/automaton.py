@@ -1,5 +1,6 @@
 """A sequence as a nondeterministic automaton (Thompson 1968) that steps over annotations."""
 
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,6 +30,14 @@ class Automaton:
         self.loops: dict[int, range] = {}
         """The states of each loop, by the first of them."""
         self.entry = self._build(node, ACCEPT, ())
+
+    def can_accept(self, missing: Container[Node | None]) -> bool:
+        """Tell whether some path to the end avoids these leaves."""
+        reaches = [True]
+        for number, state in enumerate(self.states[1:], 1):
+            onward = any(reaches[target] for target in state.targets if target < number)
+            reaches.append(onward and state.leaf not in missing)
+        return reaches[self.entry]
 
     def _build(self, node: Node, then: int, names: tuple[str, ...]) -> int:
         """Add states that match `node` and go on to `then`, and return the first."""

@@ -72,6 +72,9 @@ class Matcher:
 
     def _sequence(self, node: Node) -> Matches:
         leaves = {leaf: self._whole(leaf) for leaf in dict.fromkeys(_leaves(node))}
+        missing = {leaf for leaf in leaves if not len(leaves[leaf].starts)}
+        if not automaton_of(node).can_accept(missing):
+            return leaves[missing.pop()]
         layers = {element.layer for leaf in leaves for element in covered(leaf)}
         free = self.scope in layers or (self.scope == "Sentence" and layers & {*WIDE_LAYERS})
         return Runs(node, leaves, Lattice(self.batch, leaves, None if free else self.scope))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from standoff.errors import suggest
 from standoff.model.document import Document
 from standoff.model.scope import Features, allows
+from standoff.model.values import valid_text
 from standoff.patterns import tree
 from standoff.patterns.conditions import TEXT
 from standoff.patterns.corpus import Documents
@@ -27,7 +28,7 @@ class Pattern:
     def __init__(
         self, text: str, *, scope: str = SENTENCE, macros: Mapping[str, tree.Node] | None = None
     ) -> None:
-        self.text = text
+        self.text = text = valid_text(text)
         self.tree = parse(text, macros or {})
         if not tree.covered(self.tree):
             raise PatternError("this pattern only looks around; add an element for it to match")
@@ -67,6 +68,8 @@ class Pattern:
         return Hits(self, Documents(listed))
 
     def _hint(self, layer: str, known: Features) -> str:
+        if not known:
+            return " There are no annotations to search; run a pipeline first."
         in_sets = [name for name in known if name.endswith(f"/{layer}")]
         if in_sets:
             return f' Did you mean "{min(in_sets)}"?'

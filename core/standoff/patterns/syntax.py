@@ -78,6 +78,8 @@ def _unexpected(text: str, position: int, accepted: set[str]) -> PatternError:
         reason = f"the pattern ends too soon: expected {wanted}"
     elif found in "\"'" and found not in text[position + 1 :]:
         reason = "this quotation mark is never closed"
+    elif found in "“”‘’":
+        reason = "this quotation mark is curly; type a straight one"
     elif found == "{" and "REPEAT" in accepted:
         reason = "write a repetition as {2}, {2,} or {2,5}"
     else:

@@ -36,7 +36,13 @@ class Rules(Processor):
         self._rule_file  # noqa: B018
 
     def process_batch(self, docs: Sequence[Document]) -> None:
-        """Run every phase over the documents together."""
+        """Run every phase over as many documents together as suits the matcher."""
+        from standoff.patterns.corpus import pages
+
+        for page in pages((doc, len(doc.text)) for doc in docs):
+            self._annotate(page)
+
+    def _annotate(self, docs: Sequence[Document]) -> None:
         from standoff.patterns.batch import Batch
         from standoff_rules.rules.cascade import cascade
 

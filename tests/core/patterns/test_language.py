@@ -163,3 +163,14 @@ def test_a_piece_with_too_many_matches_is_refused(table, monkeypatch):
 
 def test_a_pattern_can_be_sent_to_a_worker(tagged):
     assert pickle.loads(pickle.dumps(Pattern('Token[text~"^b"]'))).find(tagged("a b")).count() == 1
+
+
+def test_a_regular_expression_may_hold_an_escaped_quotation_mark(tagged):
+    assert texts(r'Token[text~"^\"$"]', tagged('" a')) == ['"']
+
+
+def test_long_gaps_are_skipped_at_either_end_of_a_text():
+    doc = Document(f"{'':40}a{'':40}b{'':40}")
+    doc.add_layer("Padded", [0, 60], [50, 122])
+    (hit,) = Pattern("first:Padded Padded").find(doc)
+    assert (hit.start, hit.end, hit.parts["first"].end) == (40, 82, 50)

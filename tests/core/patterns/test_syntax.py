@@ -14,6 +14,7 @@ from standoff.patterns import Pattern, PatternError
         ("Token[pos=]", 10, "a value"),
         ("Token[text=New York]", 15, "spaces in quotes"),
         ('Token[text="New]', 11, "never closed"),
+        ("Token[text=“said”]", 11, "curly"),
         ("Token[=a]", 6, "a feature"),
         ("(Token Token", 12, '")"'),
         ("Token within", 12, "a layer"),
