@@ -28,7 +28,7 @@ class Viewer:
         self.address = f"http://{HOST}:{self._socket.getsockname()[1]}/{token}/"
         routes = [Route(path, partial(self._respond, path)) for path in ROUTES]
         app = Guard(Starlette(routes=[Mount(f"/{token}", routes=routes)]), token)
-        # uvicorn's own log would repeat the token, and what the user searched for.
+        # An access log would repeat the token, and what the user searched for.
         config = uvicorn.Config(
             app, log_config=None, access_log=False, lifespan="off", ws="none", proxy_headers=False
         )

@@ -50,7 +50,10 @@ def test_a_notebook_shows_the_first_hits(page, markup):
 
 
 def test_a_notebook_shows_what_dedupe_dropped(page, markup):
-    texts = [f"The river flooded the old market.\n\n{markup}", "The river flooded the old market. Shops shut."]
+    texts = [
+        f"The river flooded the old market.\n\n{markup}",
+        "The river flooded the old market. Shops shut.",
+    ]
     page.set_content(standoff.dedupe(texts, pipeline="dedupe-lexical")._repr_html_())
     frame = page.frame_locator("iframe")
     expect(frame.locator("del")).to_have_text("The river flooded the old market.")

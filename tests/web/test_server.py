@@ -71,6 +71,11 @@ def test_the_list_is_paged_and_leads_to_a_document(visit, markup):
     expect(page.locator("#text")).to_have_text("Boat 59 sank.")
 
 
+def test_the_choice_of_layers_carries_over_to_the_next_document(visit):
+    visit("document", source="notes", id="note 1").get_by_role("checkbox", name="Token").check()
+    expect(visit("document", source="notes", id="note 2").get_by_label("Token")).to_be_checked()
+
+
 def test_a_query_typed_by_keyboard_opens_its_hit_in_the_document(visit):
     page = visit("query")
     page.get_by_label("Pattern").press_sequentially("Entity[text=Oslo]\n")

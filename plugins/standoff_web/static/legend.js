@@ -1,14 +1,18 @@
 // The switches for layers, and for the labels within each.
 
 const MAX_LABELS = 30;
-const STRUCTURE = /^(Token|SpaceToken|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
+const STRUCTURE = /^Original markups\/|(^|\/)((Space)?Token|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
 
-/** Start with the layers that the address names, or else with a few that are not mere structure. */
+// A notebook's frame may not touch storage, and a saved page has no next document.
+const memory = document.body.matches(".served") ? sessionStorage : {};
+
+/** Start with the layers in the address, or those last switched on, or a few that tell most. */
 function chooseLayers(named) {
   const all = [...layers.values()].filter((layer) => layer.starts.length);
-  const telling = all.filter(({ name }) => !STRUCTURE.test(name.split("/").pop()) && !/^Original markups/.test(name));
-  const chosen = named.length ? all.filter(({ name }) => named.includes(name)) : telling.slice(0, 4);
-  for (const layer of chosen) layer.shown = true;
+  const among = (names) => all.filter(({ name }) => names.includes(name));
+  const telling = all.filter(({ name }) => !STRUCTURE.test(name)).slice(0, 4);
+  const choices = [among(named), among(JSON.parse(memory.layers ?? "[]")), telling];
+  for (const layer of choices.find((choice) => choice.length) ?? []) layer.shown = true;
 }
 
 function toggle(name, count, colour, checked, change) {
@@ -39,6 +43,7 @@ function drawLegend(root, changed) {
     const labels = element("ul", { hidden: !layer.shown }, ...labelToggles(layer, changed));
     const change = (on) => {
       [layer.shown, labels.hidden] = [on, !on];
+      memory.layers = JSON.stringify([...layers.keys()].filter((name) => layers.get(name).shown));
       changed();
     };
     const colour = layer.labelFeature || layer.columns.has("chain") ? null : colourOf(layer.name);

@@ -1,12 +1,20 @@
 // The text, in blocks. All of it is in the page, but only blocks near the window are decorated.
 
 const MAX_BLOCK = 4000;
+const MAX_PARAGRAPHS = 2000;
 const MAX_LANES = 8;
 const LANE_PIXELS = 4;
 
+/** Cut the text after blank lines. Very many paragraphs go in groups, since each block costs time. */
+function* paragraphs() {
+  const all = data.text.split(/(?<=\n[^\S\n]*\n)(?![\r\n])/);
+  const size = Math.ceil(all.length / MAX_PARAGRAPHS);
+  for (let first = 0; first < all.length; first += size) yield all.slice(first, first + size).join("");
+}
+
 function* blockRanges() {
   let offset = 0;
-  for (const paragraph of data.text.split(/(?<=\n[^\S\n]*\n)(?![\r\n])/)) {
+  for (const paragraph of paragraphs()) {
     const length = points === data.text ? paragraph.length : Array.from(paragraph).length;
     const end = offset + length - (paragraph.length - paragraph.trimEnd().length);
     for (let start = offset; start < end; ) {
@@ -68,11 +76,12 @@ function drawSegment({ start, end, lines, carets }, lanes, highlights) {
   for (const { name, ranges } of highlights) {
     if (ranges.some(([first, last]) => first <= start && end <= last)) span.classList.add(name);
   }
-  const tags = lines.filter(({ layer, row, last }) => last && layer.label(row));
+  const tags = new Map(lines.filter(({ last }) => last).map((line) => [line.layer.label(line.row), line]));
+  tags.delete("");
   return [
     ...carets.map((annotation) => marker("caret", annotation, [start, start])),
     ...(start < end ? [span] : []),
-    ...tags.map((annotation) => marker("tag", annotation, [start, end])),
+    ...Array.from(tags.values(), (annotation) => marker("tag", annotation, [start, end])),
   ];
 }
 
