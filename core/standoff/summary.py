@@ -15,7 +15,10 @@ SUMMARY = "Summary"
 
 `sentence` refers to an annotation and `score` is a number. A trimmed sentence also has its `text`
 and the `fragments` that it keeps. `repeats` may list the annotations skipped because of it.
+Any other number or string, here or on the annotation, is shown as one of its features.
 """
+
+FIELDS = frozenset({"sentence", "score", "text", "fragments", "repeats"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +51,8 @@ class SummarySentence(Passage):
     def chosen(cls, record: Record) -> "SummarySentence":
         """Copy a `Summary` record and the sentence that it refers to."""
         sentence: Annotation = record["sentence"]
-        whole, features = Passage.of(sentence), sentence.features
+        own = {name: value for name, value in record.features.items() if name not in FIELDS}
+        whole, features = Passage.of(sentence), sentence.features | own
         return cls(
             record.get("text", whole.text),
             whole.document,

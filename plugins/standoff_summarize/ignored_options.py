@@ -16,4 +16,4 @@ class IgnoredOptions(ClusterProcessor):
         for option in self.options:
             if cluster.metadata.get(option):
                 cluster.add_record("IgnoredOption", name=option)
-                cluster.notices.append(f"This pipeline ignores --{option}. `summarize` uses it.")
+                cluster.notices.append(f"This pipeline ignores --{option} for these documents.")

@@ -16,7 +16,12 @@ class SentenceFilter(Processor):
     reads = ("Sentence", "Heading?", "Heading.level?")
     writes = ("Sentence.excluded",)
 
-    sections: tuple[str, ...] = ("References", "Bibliography", "Acknowledgements", "Acknowledgments")
+    sections: tuple[str, ...] = (
+        "References",
+        "Bibliography",
+        "Acknowledgements",
+        "Acknowledgments",
+    )
     """The headings of sections to leave out, with subsections. Case and numbers are ignored."""
 
     def process(self, doc: Document) -> None:

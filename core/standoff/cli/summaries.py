@@ -64,7 +64,8 @@ def summaries(
     output: Output,
     where: StoreOption,
     number: Annotated[
-        int | None, Argument(metavar="[NUMBER]", help="Show this one with sources and scores.")
+        int | None,
+        Argument(metavar="NUMBER", min=1, max=10**9, help="Show this one with sources and scores."),
     ] = None,
     pipeline: Annotated[str | None, Option(metavar="NAME", help="Only this pipeline's.")] = None,
     words: Annotated[

@@ -30,4 +30,5 @@ class Timeline:
 
     @staticmethod
     def _fading(gaps: Floats) -> Floats:
-        return LASTING + (1 - LASTING) * np.exp(-np.abs(gaps) / FADING_DAYS)
+        faded: Floats = np.exp(-np.abs(gaps) / FADING_DAYS)
+        return LASTING + (1 - LASTING) * faded
