@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from standoff import Coded, Document
-from standoff.model.columns import Ints
+from standoff.model.columns import Ints, frozen_ints
 from standoff_nlp.coreference.labels import Labels, Mask
 
 READS = (
@@ -52,12 +52,12 @@ class Syntax:
                 for doc, tokens, first in zip(docs, layers, firsts, strict=True)
                 if name in doc
             ]
-            return np.asarray(np.concatenate([firsts[:0], *found]))
+            return np.concatenate([firsts[:0], *found])
 
         def numbered(starts: Ints) -> Ints:
             begins = np.zeros(len(text) + 1, np.int64)
             begins[starts] = begins[firsts] = 1
-            return begins[:-1].cumsum() - 1
+            return frozen_ints(begins[:-1].cumsum() - 1)
 
         index = np.arange(len(text))
         starts, ends = np.append(rows("Entity", "starts"), 0), np.append(rows("Entity", "ends"), 0)

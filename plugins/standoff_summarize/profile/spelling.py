@@ -1,6 +1,7 @@
 """Find a name by its spelling, where the entity recogniser missed or mislabelled it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,49 +21,80 @@ def name_of(person: str) -> Name:
 
 
 def with_person(syntax: Syntax, person: str) -> Syntax:
-    """Make a PERSON entity of each use of the surname, with the rest of the name before it."""
-    words, text, sentence = syntax.word.mapped(plain), syntax.text, syntax.sentence
-    typed = [word for word in map(plain, TOKEN.findall(person)) if word]
-    surname = [word for word in typed if name_of(person).words[-1].endswith(word)][-1]
-    own = words.among(*typed) & ~words.among(*classes("titles")) | words.among(surname)
-    own |= words.among(*lists("names")["particles"])
-    capital = syntax.capital
-    marked, dated = syntax.entity_label.among("PERSON"), syntax.entity_label.among("DATE", "TIME")
-    proper = syntax.tag.among("NNP", "NNPS") & capital & ~dated
-    title = words.among(*classes("titles"), *lists("nouns")["person"]) & ~own
-    initial = words.numbers(len) == 1
-    given = capital & ~title & (initial | (words.looked_up(given_names()) > 0))
-    part = own | given | marked & proper & ~title
-    quote, generation = syntax.word.among(*QUOTES, "-"), words.among(*lists("names")["generations"])
-    comma, locative = syntax.word.among(","), syntax.word.among(*lists("names")["places"])
-
+    """Make a PERSON entity of each use of the surname, with the rest of the name around it."""
     first, last = syntax.entity_first.copy(), syntax.entity_last.copy()
-    found = np.zeros(len(text), np.bool_)
-    ends = np.flatnonzero(words.among(surname) & (capital | marked))
-    common = (words.among(surname) & ~capital).any()
-    for end, after in zip(ends.tolist(), syntax.beside(ends, 1).tolist(), strict=True):
-        if after > end and proper[after] and not generation[after]:
-            continue  # "Lee Street"
-        start = at = end
-        while at > max(end - LONGEST, 0) and sentence[at - 1] == sentence[end]:
-            at -= 1
-            if own[start] and start < end and not (own[at] or given[at] or quote[at]):
-                break
-            if part[at] and not (quote[start - 1] and not own[at]):
-                start = at
-            elif not quote[at]:
-                break
-        before = max(start - 1, 0)
-        if not marked[end] and start == end and not title[before]:
-            opens = before == start or sentence[before] < sentence[start]
-            place = locative[before] and text[after] not in POSSESSIVES
-            if place or first[end] < end or (opens and common and not proper[end]):
-                continue  # "in Washington", "New England", "Glass is fragile"
-        beyond = min(after + int(comma[after]), len(text) - 1)
-        stop = beyond if generation[beyond] else end
-        remains = slice(first[start], last[stop] + 1)
-        first[remains] = last[remains] = syntax.index[remains]
-        first[start : stop + 1], last[start : stop + 1], found[start : stop + 1] = start, stop, True
+    found = np.zeros(len(first), np.bool_)
+    for start, end in Spelling(syntax, person).names():
+        overlapped, name = slice(first[start], last[end] + 1), slice(start, end + 1)
+        first[overlapped] = last[overlapped] = syntax.index[overlapped]
+        first[name], last[name], found[name] = start, end, True
     cut = (first != syntax.entity_first) | (last != syntax.entity_last)
     label = syntax.entity_label.where(cut, "").where(found, "PERSON")
     return replace(syntax, entity_first=first, entity_last=last, entity_label=label)
+
+
+class Spelling:
+    """What each token could be in a name that ends with the person's surname."""
+
+    def __init__(self, syntax: Syntax, person: str) -> None:
+        words, capital, label = syntax.word.mapped(plain), syntax.capital, syntax.entity_label
+        typed, ending = (
+            list(filter(None, map(plain, TOKEN.findall(person)))),
+            name_of(person).words[-1],
+        )
+        self.syntax = syntax
+        self.surname = words.among([word for word in typed if ending.endswith(word)][-1])
+        self.own = words.among(*{*typed, *lists("names")["particles"]} - classes("titles").keys())
+        self.title = words.among(*classes("titles"), *lists("nouns")["person"]) & ~self.own
+        known = (words.looked_up(given_names()) > 0) | (words.numbers(len) == 1)
+        self.given = capital & known & ~self.title
+        self.marked = label.among("PERSON")
+        self.proper = syntax.tag.among("NNP", "NNPS") & capital & ~label.among("DATE", "TIME")
+        self.joiner = syntax.word.among(*QUOTES, "-")
+        self.generation = words.among(*lists("names")["generations"])
+        self.common = bool((self.surname & ~capital).any())
+
+    def names(self) -> Iterator[tuple[int, int]]:
+        """Yield the first and last token of each name."""
+        syntax = self.syntax
+        for end in np.flatnonzero(self.surname & (syntax.capital | self.marked)).tolist():
+            after = end + 1 + (syntax.text[end + 1 : end + 2] in ([","], ["-"]))
+            follows = after < len(syntax.text) and syntax.sentence[after] == syntax.sentence[end]
+            if follows and self.generation[after]:
+                yield self._start(end), after
+            elif follows and self.proper[after] and syntax.text[end + 1] != ",":
+                continue  # "Lee Street", "Lee-Berg"
+            elif (start := self._start(end)) < end or self._stands_alone(end):
+                yield start, end
+
+    def _start(self, end: int) -> int:
+        """Walk back over given names, initials and a quoted nickname."""
+        start, sentence = end, self.syntax.sentence
+        for at in range(end - 1, max(end - LONGEST, 0) - 1, -1):
+            if sentence[at] != sentence[end]:
+                break
+            # "Chairwoman Ann Lee" starts at Ann, even if the recogniser took in the word before.
+            complete = start < end and self.own[start]
+            likely = self.marked[at] and self.proper[at] and not self.title[at] and not complete
+            if self.own[at] or (at == start - 1 and (self.given[at] or likely)):
+                start = at
+            elif not self.joiner[at]:
+                break
+        return start
+
+    def _stands_alone(self, token: int) -> bool:
+        """Tell an alias from "New England", "in Washington" and "Glass is fragile"."""
+        syntax = self.syntax
+        opens = token == 0 or syntax.sentence[token - 1] < syntax.sentence[token]
+        if not opens and self.title[token - 1]:
+            return True
+        if syntax.entity_first[token] < token:
+            return False
+        possessive = "".join(syntax.text[token + 1 : token + 2]) in POSSESSIVES
+        place = (
+            not opens
+            and not possessive
+            and syntax.text[token - 1].lower() in lists("names")["places"]
+        )
+        word = opens and self.common and not self.proper[token]
+        return bool(self.marked[token] or not (place or word))

@@ -59,6 +59,13 @@ def test_two_people_with_one_surname_stay_apart():
     ]
 
 
+def test_a_double_surname_is_someone_elses():
+    cluster = found("Ann Lee", "Ann Lee won.", "Mary Berg-Lee met Susan Lee-Park.")
+    assert mentions(cluster)[1] == []
+    cluster = found("Mary Berg-Lee", "Ann Lee met Mary Berg-Lee. Berg-Lee smiled.")
+    assert mentions(cluster) == [[("Mary Berg-Lee", "key"), ("Berg-Lee", "alias")]]
+
+
 def test_a_street_or_a_place_of_that_name_is_not_the_person():
     cluster = found("Ann Washington", "Ann Washington lives on Washington Street in Washington.")
     assert mentions(cluster) == [[("Ann Washington", "key")]]
