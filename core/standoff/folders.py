@@ -38,4 +38,4 @@ def walk(folder: Path, visited: set[Path]) -> Iterator[Path | Failure]:
                 names = sorted(os.listdir(path), key=natural_order, reverse=True)  # noqa: PTH208
                 pending += [path / name for name in names if not is_hidden(name)]
         except OSError as error:
-            yield Failure(str(path), error.strerror or str(error))
+            yield Failure(os.path.realpath(path), error.strerror or str(error))

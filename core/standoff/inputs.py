@@ -16,7 +16,6 @@ from standoff.errors import Failure, StandoffError, explain
 from standoff.folders import walk
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.model.values import valid_text
 from standoff.plain_text import plain_document
 from standoff.reading import InputFile, Reader, ReadOptions, codec
 
@@ -35,7 +34,7 @@ def read_inputs(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Item]
     if options.format:
         registry.find("readers", options.format)
     visited: set[Path] = set()
-    identities = Identities()
+    identities = Identities(repeats_are_one=True)
     for place, given in enumerate(inputs, 1):
         if isinstance(given, Path):
             yield from _read_path(given, options, visited)
@@ -49,18 +48,26 @@ def read_inputs(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Item]
 
 
 class Identities:
-    """Gives out ids and sources, so that no two documents that it sees share both."""
+    """Gives out ids and sources, so that no two documents that it sees share both.
 
-    def __init__(self) -> None:
+    With `repeats_are_one`, those that also share their text are one document, given again.
+    """
+
+    def __init__(self, repeats_are_one: bool = False) -> None:
+        self._repeats_are_one = repeats_are_one
+        self._numbers: dict[tuple[int, int], int] = {}
         self._uses = Counter[int]()
 
     def give(self, item: Document | Cluster, id: str, source: str, options: ReadOptions) -> None:
         """Fill in what an item lacks. One that repeats an identity gets a number on its source."""
         item.id, item.source = item.id or id, item.source or source
         key = hash((isinstance(item, Document), item.source, item.id))  # smaller than the ids
-        self._uses[key] = uses = self._uses.get(key, 0) + 1
-        if uses > 1:
-            item.source += f" ({uses})"
+        number = self._uses.get(key, 0) + 1
+        if self._repeats_are_one and isinstance(item, Document):
+            number = self._numbers.setdefault((key, hash(item.text)), number)
+        self._uses[key] = max(number, self._uses.get(key, 0))
+        if number > 1:
+            item.source += f" ({number})"
         if options.language:
             item.metadata = {**item.metadata, "language": options.language}
         if isinstance(item, Cluster):
@@ -95,7 +102,7 @@ def _read_path(given: Path, options: ReadOptions, visited: set[Path]) -> Iterato
         try:
             yield from _read_entry(path, given, options, visited)
         except OSError as error:
-            yield Failure(valid_text(str(path)), error.strerror or str(error))
+            yield Failure(_source(path), error.strerror or str(error))
 
 
 def _read_entry(path: Path, given: Path, options: ReadOptions, seen: set[Path]) -> Iterator[Item]:
@@ -104,7 +111,7 @@ def _read_entry(path: Path, given: Path, options: ReadOptions, seen: set[Path]) 
         with path.open("rb") as pipe:
             yield from _read_stream(pipe, options)
     elif not stat.S_ISREG(mode):
-        yield Failure(str(path), "it is not a regular file")
+        yield Failure(_source(path), "it is not a regular file")
     elif (real := path.resolve()) not in seen:
         seen.add(real)
         name = path.name if named else path.relative_to(given).as_posix()
@@ -164,6 +171,11 @@ def _is_passed_over(file: InputFile) -> bool:
 def _content_source(item: Document | Cluster) -> str:
     texts = [item.text] if isinstance(item, Document) else [doc.text for doc in item]
     return f"text:{hashlib.sha256(chr(0).join(texts).encode()).hexdigest()[:16]}"
+
+
+def _source(path: Path) -> str:
+    """Name a file that failed as its documents would be named, so that a later run can mend it."""
+    return _printable(os.path.realpath(path))
 
 
 def _printable(path: str | Path) -> str:

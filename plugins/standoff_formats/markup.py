@@ -43,7 +43,7 @@ def parse_xml(data: bytes, encoding: str | None = None, target: Any = None) -> E
         collect_ids=False,
     )
     try:
-        return etree.fromstring(data, parser)
+        root: Element = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         problem = error.msg.replace(", use XML_PARSE_HUGE option", "").replace("\n", "")
         if "not defined" in problem and "Entity" in problem:
@@ -51,6 +51,7 @@ def parse_xml(data: bytes, encoding: str | None = None, target: Any = None) -> E
         elif "encoding" in problem.lower():
             problem += ". Save it as UTF-8, or give its encoding with --encoding."
         raise StandoffError(f"it cannot be read as XML: {problem}") from None
+    return root
 
 
 def read_xml(file: InputFile, target: Any = None) -> Element:

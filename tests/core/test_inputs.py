@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from standoff import Failure, ReadOptions, StandoffError, reading
+from standoff import Cluster, Document, Failure, ReadOptions, StandoffError, reading
 from standoff.inputs import read_inputs
 
 
@@ -29,10 +29,10 @@ def test_a_folder_is_read_in_counting_order_without_hidden_and_system_files(tmp_
 
 def test_unreadable_files_are_named_and_the_rest_go_on(tmp_path):
     write(tmp_path, {"a.txt": b"\xff", "d.txt": b"Fine."})
-    (tmp_path / "b.txt").symlink_to("nowhere")
+    (tmp_path / "b.txt").symlink_to("gone.txt")
     os.mkfifo(tmp_path / "c.txt")
     *failures, doc = read(tmp_path)
-    assert [Path(failure.source).name for failure in failures] == ["a.txt", "b.txt", "c.txt"]
+    assert [Path(failure.source).name for failure in failures] == ["a.txt", "gone.txt", "c.txt"]
     assert doc.text == "Fine."
 
 
@@ -46,6 +46,16 @@ def test_documents_that_share_an_id_keep_separate_identities(tmp_path):
     record = b'{"id": "x", "text": "A"}\n'
     write(tmp_path, {"a.jsonl": record * 2, "b.jsonl": record})
     assert len({(doc.source, doc.id) for doc in read(tmp_path)}) == 3
+
+
+def test_a_document_given_in_two_clusters_stays_one():
+    same, other = (Document(text, id="x", source="mine") for text in "AB")
+    clusters = read(Cluster([same, other]), Cluster([same]))
+    assert [doc.source for each in clusters for doc in each] == ["mine", "mine (2)", "mine"]
+
+
+def test_a_missing_file_is_named_by_its_whole_path():
+    assert read(Path("missing.txt"))[0].source == str(Path("missing.txt").resolve())
 
 
 def test_a_string_is_text_even_if_it_names_a_file():

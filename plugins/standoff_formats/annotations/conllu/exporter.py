@@ -1,5 +1,6 @@
 """Writing CoNLL-U. A treebank goes back as it came; other tokens get their spacing in MISC."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
@@ -49,7 +50,7 @@ def _sentences(doc: Document, report_loss: Callable[[str], None]) -> Iterator[st
         _add_empty_nodes(lines, layers[fields.EMPTY], firsts)
     for token in layers.get(fields.MULTIWORD, ()):
         first, last = token["first"].ordinal, token["last"].ordinal
-        id = first - edges[np.searchsorted(edges, first, "right") - 1] + 1
+        id = first - edges[bisect_right(edges, first) - 1] + 1
         lines[first] = other_line(f"{id}-{id + last - first}", token) + lines[first]
     for number, (first, last) in enumerate(pairwise(edges), 1):
         own = comments.get(first)
