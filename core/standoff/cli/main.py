@@ -1,5 +1,6 @@
 """The `standoff` command."""
 
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,7 @@ from standoff import registry
 from standoff.cli.groups import flattened
 from standoff.cli.output import Notices, notice, show
 from standoff.errors import StandoffError
+from standoff.runner.options import GC_THRESHOLD
 
 STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}
 
@@ -21,6 +23,7 @@ STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}
 def main() -> None:
     """Run the command that the arguments name. A user's mistake gets a message and status 2."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # small products gain nothing from threads
+    gc.set_threshold(GC_THRESHOLD)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("standoff")

@@ -1,6 +1,7 @@
 """What happens inside a worker process."""
 
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -12,6 +13,7 @@ from pathlib import Path
 from standoff.errors import SetupError, explain
 from standoff.pipeline.step import Step
 from standoff.runner.execution import Done, Job, execute
+from standoff.runner.options import GC_THRESHOLD
 from standoff.runner.shipment import Shipment
 
 PARENT_CHECK_SECONDS = 0.2
@@ -35,6 +37,7 @@ def forget(token: str) -> None:
 def start_local(shipment: Shipment, parent: int) -> None:
     """Prepare a child process, which leaves Ctrl-C to its parent and never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(GC_THRESHOLD)
     os.dup2(2, 1)  # a plugin's `print` must not land among the results
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
     receive(shipment)

@@ -1,0 +1,31 @@
+"""Time every feature beside its peer, and print a Markdown table for each topic.
+
+Usage: python benchmarks/speed.py DATA [TOPIC ...]
+"""
+
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+
+HEAD = "| Job | Seconds | Peer | Its seconds | Times as fast | Note |\n|---|--:|---|--:|--:|---|"
+
+
+def report(topic: str, data: Path) -> None:
+    """Print one topic's table."""
+    print(f"\n### {topic.capitalize()}\n\n{HEAD}", flush=True)
+    for timing in import_module(f"speed_{topic}").measure(data):
+        print(timing, flush=True)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    files = sorted(Path(__file__).parent.glob("speed_*.py"))
+    # A fresh process for each topic, so that none is helped or slowed by what another left.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes:
+        for topic in sys.argv[2:] or [file.stem.removeprefix("speed_") for file in files]:
+            processes.submit(report, topic, Path(sys.argv[1]).resolve()).result()
