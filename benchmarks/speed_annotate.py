@@ -59,7 +59,7 @@ def measure(data: Path) -> Iterator[Timing]:
         [doc["text"] for cluster in clusters(data, name) for doc in cluster["documents"]]
         for name in ("duc2006", "opinosis")
     )
-    lines = list(islice(cycle(reviews), 20_000))
+    lines = list(islice(cycle(reviews), 10_000))
     long_text = " ".join(" ".join(news * 2).split())[:5_000_000]
     rates = {model: stock_rate(model, news[:24], (2, 8, 32)) for model in (SMALL, MEDIUM)}
     line_rate = stock_rate(SMALL, reviews[:600], (32, 256))
@@ -71,7 +71,7 @@ def measure(data: Path) -> Iterator[Timing]:
             ("300 news stories, Python", SMALL, news[:300], False, rates[SMALL]),
             ("300 news stories, command", SMALL, news[:300], True, rates[SMALL]),
             (f"300 news stories, {MEDIUM}, command", MEDIUM, news[:300], True, rates[MEDIUM]),
-            ("20,000 one-line documents, command", SMALL, lines, True, line_rate),
+            ("10,000 one-line documents, command", SMALL, lines, True, line_rate),
             ("one text of 5M characters, command", SMALL, [long_text], True, rates[SMALL]),
         ]:
             seconds = run_seconds(folder, model, texts, by_command)
