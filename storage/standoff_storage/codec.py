@@ -46,10 +46,9 @@ def encode_output(subject: Document | Cluster, output: Output) -> list[Encoded]:
     """Encode what one step wrote."""
     encoded = []
     for position, parts in output.items():
-        if isinstance(subject, Document):
-            text = subject.text
-        else:
-            text = None if position in (None, CLUSTER) else subject.documents[position].text
+        text = subject.text if isinstance(subject, Document) else None
+        if isinstance(subject, Cluster) and position is not None and position != CLUSTER:
+            text = subject.documents[position].text
         for part in parts:
             shape, data = encode(part, isinstance(subject, Cluster))
             terms = "" if text is None else index.terms_of(part, text)

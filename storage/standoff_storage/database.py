@@ -42,7 +42,7 @@ class Database:
         if path and not path.is_file():
             folder = "it is a folder, not a store"
             raise self._error(folder if path.is_dir() else "there is no such store. See --store.")
-        self._file = path and path.resolve()
+        self._file = file = path.resolve() if path else None
         self._engine = create_engine(
             "sqlite://",
             creator=self._connect,
@@ -52,7 +52,7 @@ class Database:
             hide_parameters=True,
         )
         self._turn = nullcontext() if path else RLock()  # memory has a single connection
-        self._run_lock = self._file and FileLock(self._file.with_name(f".{self._file.name}.lock"))
+        self._run_lock = FileLock(file.with_name(f".{file.name}.lock")) if file else None
         try:
             self._bring_up_to_date(create)
         except BaseException:

@@ -13,7 +13,7 @@ def document_infos(
     connection: Connection, selection: Selection, offset: int, limit: int | None
 ) -> list[DocumentInfo]:
     """Describe documents."""
-    query = select(documents.c["id", "name", "source", "metadata", "length"])
+    query = select(*documents.c["id", "name", "source", "metadata", "length"])
     query = query.where(selected_documents(selection)).order_by(documents.c.id)
     return [DocumentInfo(*row) for row in connection.execute(query.offset(offset).limit(limit))]
 
@@ -21,7 +21,7 @@ def document_infos(
 def cluster_infos(connection: Connection, selection: Selection) -> list[ClusterInfo]:
     """Describe clusters."""
     size = select(func.count()).where(members.c.cluster_id == clusters.c.id).scalar_subquery()
-    query = select(clusters.c["id", "name", "source", "pipeline", "metadata"], size)
+    query = select(*clusters.c["id", "name", "source", "pipeline", "metadata"], size)
     query = query.where(selected_clusters(selection)).order_by(clusters.c.id)
     return [ClusterInfo(*row) for row in connection.execute(query)]
 

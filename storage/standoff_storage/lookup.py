@@ -12,8 +12,8 @@ NAMES_AT_ONCE = 5000
 
 
 def document_rows(
-    connection: Connection, docs: Sequence[Document], columns: Select[Any]
-) -> list[Row[Any] | None]:
+    connection: Connection, docs: Sequence[Document], columns: Select[*tuple[Any, ...]]
+) -> list[Row[*tuple[Any, ...]] | None]:
     """Select some columns for each document, or None for one that is not stored."""
     query = columns.add_columns(documents.c.name).where(
         documents.c.source == bindparam("source"),

@@ -128,7 +128,7 @@ class SqliteStore:
 
     def failures(self) -> list[Failure]:
         """Return the failures that no later run has mended."""
-        query = select(failures.c["source", "cause", "document", "step"]).order_by(failures.c.id)
+        query = select(*failures.c["source", "cause", "document", "step"]).order_by(failures.c.id)
         with self.database.reading() as connection:
             return [Failure(*row) for row in connection.execute(query)]
 

@@ -54,4 +54,5 @@ def load(connection: Connection, test: ColumnElement[bool]) -> Iterator[Summary]
 
 
 def _sentence(stored: dict[str, Any]) -> SummarySentence:
-    return SummarySentence(**stored | {"repeats": [Passage(**each) for each in stored["repeats"]]})
+    repeats = [Passage(**each) for each in stored.pop("repeats")]
+    return SummarySentence(**stored, repeats=repeats)

@@ -25,7 +25,9 @@ class Writer:
     ) -> None:
         self.connection, self.catalogue = connection, catalogue
         self.pipeline, self.home = pipeline, home
-        used = dict(connection.execute(text("SELECT name, seq FROM sqlite_sequence")).all())
+        used = {
+            row.name: row.seq for row in connection.execute(text("SELECT * FROM sqlite_sequence"))
+        }
         self._numbers = {t: count(used.get(t.name, 0) + 1) for t in (documents, clusters, parts)}
         self._rows: dict[Any, list[dict[str, Any]]] = {
             table: []
@@ -100,7 +102,7 @@ class Writer:
         subject, held = change.subject, change.held
         row |= {"digest": change.digest, "metadata": subject.metadata}
         if held is None:
-            number = next(self._numbers[table])
+            number: int = next(self._numbers[table])
             self._rows[table].append(
                 row | {"id": number, "name": subject.id, "source": subject.source}
             )

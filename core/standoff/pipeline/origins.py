@@ -80,9 +80,9 @@ def _processor(thing: object, name: str) -> type[BaseProcessor]:
 @cache
 def _module(files: tuple[Path, ...], code: str) -> ModuleType:
     """Import a file under a name that changes with its content."""
-    path = files[0]
+    path, neighbours = files[0], set(map(str, files[1:]))
     for name, module in list(sys.modules.items()):
-        if name != "__main__" and vars(module).get("__file__") in map(str, files[1:]):
+        if name != "__main__" and getattr(module, "__dict__", {}).get("__file__") in neighbours:
             del sys.modules[name]
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))

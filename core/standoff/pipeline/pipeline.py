@@ -60,7 +60,8 @@ class Pipeline:
         if not isinstance(subject, str | Document | Cluster):
             raise StandoffError("a pipeline takes one text, Document or Cluster; see standoff.run")
         run = Run(self, read_inputs([subject], ReadOptions()))
-        done = list(run.clusters() if isinstance(subject, Cluster) else run.documents())
+        done: list[Document | Cluster] = []
+        done += run.clusters() if isinstance(subject, Cluster) else run.documents()
         run.report.raise_failures()
         return done[0]
 

@@ -51,7 +51,7 @@ class Accountant:
         self._unread: list[Failure] = []
         self._unread_before: set[str] = set()
         self._read_again: set[str] = set()
-        self.encoder = ledger and ledger.encoder
+        self.encoder = ledger.encoder if ledger else None
 
     @contextmanager
     def session(self) -> Iterator[None]:
@@ -82,7 +82,7 @@ class Accountant:
 
     def open_cluster(self, cluster: Cluster, digest: str, plan: Plan) -> Account:
         """Open an account for a cluster whose members are settled."""
-        held = self.ledger and self.ledger.held_cluster(cluster, self.pipeline.home)
+        held = self.ledger.held_cluster(cluster, self.pipeline.home) if self.ledger else None
         return self._account(cluster, digest, plan, held)
 
     def load(self, accounts: Sequence[Account], everything: bool) -> None:

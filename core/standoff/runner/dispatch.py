@@ -90,7 +90,7 @@ class Dispatcher:
     def _collect(self, ticket: Ticket[Tag]) -> tuple[Tag, Done | None]:
         job, pool = ticket.job, self._pool
         if job is None or not job.tasks:
-            return ticket.tag, job and Done([])
+            return ticket.tag, Done([]) if job else None
         if pool is None or ticket.future is None:
             return ticket.tag, execute(self._steps, job)
         done = pool.result(ticket.future)

@@ -44,7 +44,8 @@ class Run:
             raise StandoffError(f'--force: there is no step "{name}".{suggest(name, names)}')
         self.pipeline, self.options, self.report = pipeline, options, Report()
         self._items = items
-        self._accountant = Accountant(pipeline, store and store.ledger, options, self.report)
+        ledger = store.ledger if store else None
+        self._accountant = Accountant(pipeline, ledger, options, self.report)
         self._dispatcher = Dispatcher(pipeline.steps, options)
         self._keep = True
 
