@@ -11,7 +11,7 @@ from standoff_summarize.coverage.candidates import OUTSIDE
 from standoff_summarize.coverage.novelty import OLD, REWORDED, novelty
 from standoff_summarize.coverage.objective import Weights, openings, problem_of
 from standoff_summarize.coverage.options import Option, options_of, words_of
-from standoff_summarize.coverage.words import Flags, Floats, Words, joined
+from standoff_summarize.coverage.words import Flags, Floats, Words, faults_of
 
 LONG = 20
 """The sentences in a summary from which a beam search is no better than a greedy one."""
@@ -30,7 +30,7 @@ class CoverageSelector(ClusterProcessor):
     def process(self, cluster: Cluster) -> None:
         """Add a `Summary` record for each chosen sentence."""
         words = Words.of(cluster)
-        faults = joined(cluster, lambda doc: doc["Candidate"].column("fault"), object)
+        faults = faults_of(cluster)
         unread = words.document_of >= cluster.metadata.get("known", 0)
         budget = Budget.of(cluster.metadata, int((unread & ~np.isin(faults, OUTSIDE)).sum()))
         options = _options(cluster, words, faults, unread)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from standoff_summarize.coverage.asides import asides, is_limited, with_commas
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.syntax import Tree
 
 DAY_PARTS = ("morning", "afternoon", "evening", "night")
 BEFORE_DAYS = ("early", "late", "earlier", "later", "last", "this", "here")
 DASHES = ("_", "--", "—", "–")
-CORE = ("nsubj", "nsubjpass")
 
 
 def cuts(tree: Tree) -> Iterator[tuple[str, range]]:
@@ -18,11 +18,11 @@ def cuts(tree: Tree) -> Iterator[tuple[str, range]]:
         "filler": _fillers(tree),
         "time": _times(tree),
         "bracket": _brackets(tree),
-        "aside": _asides(tree),
+        "aside": asides(tree),
     }
     for kind, stretches in found.items():
         for words in stretches:
-            if kind == "connective" or not _is_protected(tree, words):
+            if kind in ("connective", "filler") or not _is_protected(tree, words):
                 yield kind, words
 
 
@@ -35,42 +35,17 @@ def _is_protected(tree: Tree, words: range) -> bool:
     )
 
 
-def _with_commas(tree: Tree, first: int, last: int) -> range:
-    """Widen some words to the commas that are there only to set them off."""
-    before, after = tree.words[first - 1 : first] == [","], tree.words[last + 1 : last + 2]
-    if after == [","] and (first == 0 or (before and not _needs_comma(tree, first - 1, last + 1))):
-        last += 1
-    return range(first - (before and after in ([","], ["."])), last + 1)
-
-
-def _needs_comma(tree: Tree, left: int, right: int) -> bool:
-    """Tell whether a comma must stay where two closed in on a cut, as before "police said"."""
-    if right + 1 >= len(tree):
-        return False
-    following = right + 1
-    while (
-        tree.deps[following] in ("aux", "auxpass", "advmod", "neg")
-        and tree.heads[following] > following
-    ):
-        following = tree.heads[following]
-    subjects = tree.under(following, *CORE)
-    joins = any(
-        tree.phrase(subject).start < left <= tree.phrase(subject).stop for subject in subjects
-    )
-    return not joins or "," in tree.words[tree.phrase(subjects[0]).start : left]
-
-
 def _connectives(tree: Tree) -> Iterator[range]:
     opening = " ".join(tree.words[:3])
     if opening in ("in addition ,", "in fact ,", "in turn ,"):
         yield range(3)
     elif tree.words[0] in cues("connectives") and len(tree) > 3:
         if tree.words[1] == "," or tree.tags[0] == "CC" or tree.words[0] == "meanwhile":
-            yield _with_commas(tree, 0, 0)
+            yield with_commas(tree, 0, 0)
     for word in range(1, len(tree) - 1):
         set_off = tree.words[word - 1] == "," and tree.words[word + 1] in ",."
         if tree.words[word] in ("however", "meanwhile", "moreover") and set_off:
-            yield _with_commas(tree, word, word)
+            yield with_commas(tree, word, word)
 
 
 def _times(tree: Tree) -> Iterator[range]:
@@ -85,7 +60,7 @@ def _times(tree: Tree) -> Iterator[range]:
         first -= tree.words[first - 1 : first] == ["on"]
         outer = [word for word in range(first, last + 1) if not first <= tree.heads[word] <= last]
         if outer and all(_dates_the_past(tree, word) for word in outer) and _ends(tree, last):
-            yield _with_commas(tree, first, last)
+            yield with_commas(tree, first, last)
 
 
 def _dates_the_past(tree: Tree, word: int) -> bool:
@@ -94,6 +69,8 @@ def _dates_the_past(tree: Tree, word: int) -> bool:
         return False
     verb = tree.heads[word]
     while not tree.tags[verb].startswith("VB") and tree.heads[verb] != verb:
+        verb = tree.heads[verb]
+    while tree.deps[verb] == "conj" and not tree.under(verb, "aux", "auxpass", "nsubj"):
         verb = tree.heads[verb]
     helpers = {tree.words[helper] for helper in tree.under(verb, "aux", "auxpass", "neg")}
     return tree.tags[verb] in ("VBD", "VBN", "VBG") and helpers <= {"was", "were", "had"}
@@ -124,103 +101,26 @@ def _brackets(tree: Tree) -> Iterator[range]:
         yield range(dashes[0], dashes[1] + 1)
 
 
-def _asides(tree: Tree) -> Iterator[range]:
-    """Find descriptions, examples and afterthoughts that commas set off."""
-    for word in range(len(tree)):
-        if tree.heads[word] >= word or not (_describes(tree, word) or _trails(tree, word)):
-            continue
-        phrase = tree.phrase(word)
-        first, last = phrase[0], phrase[-1]
-        first += tree.words[first] == ","
-        first -= tree.deps[word] == "conj" and tree.words[first - 1] == "and"
-        last -= tree.words[last] in (",", ".")
-        after = tree.words[last + 1 : last + 2]
-        if tree.words[first - 1] in (",", ";") and after in ([","], ["."]):
-            if after == ["."] and last + 2 == len(tree):
-                yield range(first - 1, last + 1)
-            elif _resumes(tree, first - 1, last + 1):
-                yield _with_commas(tree, first, last)
-
-
-def _describes(tree: Tree, word: int) -> bool:
-    """Find an age, an apposition or a "who" or "which" clause about a noun."""
-    dep, head, first = tree.deps[word], tree.heads[word], tree.phrase(word).start
-    if _is_source(tree, head) or tree.under(head, "conj") or tree.deps[head] == "conj":
-        return False
-    if dep == "relcl":
-        return tree.words[first] in ("who", "which", "whose", "where")
-    if dep == "acl":
-        return (
-            first == word
-            and (tree.tags[word] == "VBG" or tree.tags[word + 1 : word + 2] == ["IN"])
-            and not _is_subject_of_nothing(tree, word)
-        )
-    opens = tree.tags[word] == "CD" or tree.tags[first] in ("DT", "PRP$", "CD", "NN", "JJ")
-    return dep == "appos" and opens and tree.tags[head].startswith("NNP")
-
-
-def _is_subject_of_nothing(tree: Tree, word: int) -> bool:
-    """Catch a main verb in the past that the parser took for a participle."""
-    return tree.tags[word] != "VBG" and tree.words[tree.phrase(word).stop :][:1] != [","]
-
-
-def _trails(tree: Tree, word: int) -> bool:
-    """Find what is added after a clause that is complete, and neither denied nor hedged."""
-    dep, head = tree.deps[word], tree.heads[word]
-    if any(tree.words[child] in cues("limiting") for child in tree.children[head]):
-        return False
-    if dep == "prep":
-        return tree.words[word] in ("including", "as", "with", "like", "compared")
-    if dep == "advcl":
-        first = tree.phrase(word).start
-        return (first == word and tree.tags[word] == "VBG") or tree.words[first] in (
-            "while",
-            "as",
-            "after",
-        )
-    return (
-        dep == "conj"
-        and head in tree.roots
-        and bool(tree.under(word, *CORE))
-        and tree.words[tree.phrase(word).start - 1] == "and"
-    )
-
-
-def _resumes(tree: Tree, left: int, right: int) -> bool:
-    """Tell that a sentence picks up after two commas, with its verb or with its source."""
-    rest = range(right + 1, len(tree))
-    sourced = any(tree.lemmas[word] in cues("reporting") for word in rest if word in tree.roots)
-    verbal = any(tag.startswith(("VB", "MD")) for tag in tree.tags[right + 1 : right + 2])
-    return (
-        not _needs_comma(tree, left, right)
-        or (sourced and not verbal)
-        or tree.words[right + 1 : right + 2] == ["according"]
-    )
-
-
 def _fillers(tree: Tree) -> Iterator[range]:
-    """Find "also", "here", and the "that" of "said that"."""
-    for word, text in enumerate(tree.words[:-1]):
+    """Find "also", "very" and the like, and the occasion on which something was said."""
+    for word, text in enumerate(tree.words):
         head = tree.heads[word]
-        if text in ("also", "here") and tree.deps[word] == "advmod" and word:
-            if (
-                tree.tags[head].startswith("VB")
-                and tree.words[word - 1] not in ("but", ",")
-                and (text == "also" or tree.lemmas[head] in cues("reporting"))
-            ):
-                yield range(word, word + 1)
-        elif text == "that" and tree.deps[word] == "mark" and tree.deps[head] == "ccomp":
-            verb = tree.heads[head]
-            if tree.lemmas[verb] == "say" and tree.tags[word + 1] in ("DT", "PRP", "PRP$", "NNP"):
-                yield range(word, word + 1)
-
-
-def _is_source(tree: Tree, word: int) -> bool:
-    """Tell whether a noun names who made a claim: then who they are is part of the source."""
-    while not tree.tags[word].startswith("VB") and tree.heads[word] != word:
-        role, word = tree.deps[word], tree.heads[word]
-        if tree.lemmas[word] in cues("reporting") and (
-            role in CORE or tree.lemmas[word] == "accord"
+        if (
+            text in cues("fillers")
+            and tree.deps[word] == "advmod"
+            and word
+            and not is_limited(tree, word)
         ):
-            return True
-    return False
+            if tree.words[word - 1] not in ("but", ",", "a", "an") and tree.words[
+                word + 1 : word + 2
+            ] != [","]:
+                yield range(word, word + 1)
+        elif text in ("at", "in", "during") and tree.lemmas[head] in ("say", "tell", "announce"):
+            if any(tree.lemmas[noun] in cues("occasions") for noun in tree.under(word, "pobj")):
+                phrase = tree.phrase(word)
+                if (
+                    head < word
+                    and len(phrase) <= 5
+                    and tree.lemmas[phrase[-1]] in cues("occasions")
+                ):
+                    yield phrase

@@ -14,6 +14,7 @@ from standoff_summarize.coverage.words import (
     Ngrams,
     Words,
     covering_rows,
+    faults_of,
     joined,
     scaled,
 )
@@ -29,7 +30,7 @@ TYPICAL = 5000
 def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
     """Name the n-grams of a cluster's unread documents, and give a column for each feature."""
     words = Words.of(cluster)
-    faults = joined(cluster, lambda doc: doc["Candidate"].column("fault"), object)
+    faults = faults_of(cluster)
     unread = words.document_of >= cluster.metadata.get("known", 0)
     running = unread & ~np.isin(faults, OUTSIDE)
     if not running[words.sentence].any():

@@ -4,18 +4,41 @@ import numpy as np
 
 from standoff import Cluster, ClusterProcessor, Document
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.words import Flags, Floats, Words, covering_rows, joined, scaled
+from standoff_summarize.coverage.candidates import OUTSIDE
+from standoff_summarize.coverage.words import (
+    Flags,
+    Floats,
+    Ints,
+    Words,
+    covering_rows,
+    faults_of,
+    joined,
+    scaled,
+)
 from standoff_summarize.vocabulary import terms_in
 
 CARRIED = 0.25
 """The part of a sentence's relevance that the next one inherits."""
 
+ENOUGH = 0.2
+"""The relevance from which a sentence counts in full."""
+
+TOPICAL = 0.52
+"""The share of matching leads from which a query is taken as the topic itself."""
+
+PERSONAL, STRICTEST = 0.6, 0.9
+"""The least discount on a sentence that is not about the person, and the greatest on any."""
+
 
 class Relevance(ClusterProcessor):
-    """Score each candidate from 0 to 1 by the cluster's `query` and `person`, if it has either."""
+    """Score each candidate from 0 to 1 by the cluster's `query` and `person`, if it has either.
 
-    reads = ("Token", "Candidate", "KeyMention?")
-    writes = ("Candidate.relevance",)
+    `relevance` is how well it matches. `focus` is the part of its worth that a summary should
+    count: all of it when the query is just what the documents are about.
+    """
+
+    reads = ("Token", "Candidate.fault", "KeyMention?")
+    writes = ("Candidate.relevance", "Candidate.focus")
 
     def process(self, cluster: Cluster) -> None:
         """Add the scores, or a notice that nothing matches."""
@@ -32,9 +55,22 @@ class Relevance(ClusterProcessor):
         if len(scores) and not scores.any():
             asked = person or query
             cluster.notices.append(f'Nothing matches "{asked}", so the summary is a general one.')
+        running = np.flatnonzero(~np.isin(faults_of(cluster), OUTSIDE))
+        leads = running[np.diff(words.document_of[running], prepend=-1) > 0]
+        columns = np.round([scores, focus(scores, leads, PERSONAL if person else 0)], 3)
         ends = np.cumsum([len(doc["Candidate"]) for doc in cluster], dtype=int)
-        for doc, own in zip(cluster, np.split(scores.round(3), ends), strict=False):
-            doc["Candidate"].set_column("relevance", own)
+        for doc, own in zip(cluster, np.split(columns, ends, axis=1), strict=False):
+            doc["Candidate"].set_column("relevance", own[0])
+            doc["Candidate"].set_column("focus", own[1])
+
+
+def focus(scores: Floats, leads: Ints, least: float) -> Floats:
+    """Discount what does not match: by at `least` some part, and more if few leads match."""
+    if not scores.any():
+        return scores + 1
+    met = np.minimum(scores / ENOUGH, 1)
+    topical = (met[leads].sum() + 3 * met.mean()) / (len(leads) + 3)
+    return np.asarray(1 - (1 - met) * np.clip((TOPICAL - topical) * 4, least, STRICTEST))
 
 
 def query_scores(words: Words, asked: Flags) -> Floats:

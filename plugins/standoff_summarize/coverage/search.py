@@ -15,7 +15,7 @@ import numpy as np
 from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat
 from standoff_summarize.coverage.words import Flags, Floats, Ints
 
-BEAM = 24
+BEAM = 48
 SHORTLIST = 240
 """The options, best for their length first, that the beam search considers."""
 

@@ -123,6 +123,11 @@ def joined(cluster: Cluster, values: Callable[[Document], object], kind: type) -
     return np.concatenate([np.zeros(0, kind), *(np.asarray(values(doc), kind) for doc in cluster)])
 
 
+def faults_of(cluster: Cluster) -> np.ndarray:
+    """Read the fault of every candidate."""
+    return joined(cluster, lambda doc: doc["Candidate"].column("fault"), object)
+
+
 def plain(form: str) -> str:
     """Spell a word as the word lists do."""
     return form.lower().replace("’", "'")
