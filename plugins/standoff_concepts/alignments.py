@@ -8,6 +8,8 @@ from standoff_concepts.snippets import Place
 
 ALIGNMENT = tuple(f"Alignment.{name}" for name in ("a", "b", "links", "a_shared", "b_shared"))
 CERTAIN = 100
+SYNONYMS = 82
+"""The sameness from which two linked words are taken to mean the same."""
 
 
 class Alignment(NamedTuple):

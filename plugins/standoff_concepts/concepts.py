@@ -13,7 +13,10 @@ from standoff_concepts.trees import CORE, IS, Tree
 WordsBySnippet: TypeAlias = dict[int, frozenset[int]]
 """A finished concept: the words of its nugget in each snippet."""
 
-AGREEMENT = 0.9
+FRINGE = 0.2
+"""The share of `threshold` from which a word is no reason to split a concept."""
+
+AGREEMENT = 0.95
 """The share of `threshold` that two groups of nuggets must reach on average to be one concept."""
 
 
@@ -28,7 +31,9 @@ def build_concepts(
         shared[a][b], shared[b][a] = a_shared, b_shared
     graph = ConceptGraph(snippets, lambda x, y: _agreement(x, y, shared) >= AGREEMENT * least)
     for found in sorted(alignments, key=lambda found: -max(found.a_shared) - max(found.b_shared)):
-        graph.add(found.a, found.b, _intersection(snippets, found, least))
+        sides = (found.a_shared, found.b_shared)
+        fringes = [{w for w, chance in enumerate(s) if chance >= FRINGE * least} for s in sides]
+        graph.add(found.a, found.b, _intersection(snippets, found, least), fringes)
     cores = [{n: frozenset(words) for n, words in c.nuggets.items()} for c in graph.concepts]
     return _completed(snippets, _with_copies(snippets, firsts, cores))
 

@@ -8,20 +8,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from standoff_concepts.alignments import CERTAIN, Alignment
+from standoff_concepts.alignments import CERTAIN, SYNONYMS, Alignment
 from standoff_concepts.candidates import PARTNERS, neighbours, pairs_of
 from standoff_concepts.embeddings import Floats, encoder
+from standoff_concepts.lexical import align_literally, by_form
 from standoff_concepts.network import network
 from standoff_concepts.sharing import Weighed, nearness, pair_features, rival_features
 from standoff_concepts.snippets import Snippet
 from standoff_concepts.tree_alignment import Pair
 from standoff_concepts.word_links import LINKED, Encoded, cosines, link_chances
+from standoff_concepts.wording import grouped
 
 SHORTLIST = 40
 """How many neighbours from the index are ranked again by their vectors."""
 
 WORTH_KEEPING = 0.15
 """An alignment in which no word reaches this chance of being shared is not written."""
+
+SHORT, CLOSE = 5, 0.9
+"""Two snippets of so few content words, or with such a share of one matched, need no guessing."""
 
 RELATED = 0.5
 """The cosine in context from which two different words are compared out of context too."""
@@ -104,11 +109,21 @@ def align_in_context(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Ite
     }
     for name in ROUNDS:
         verdicts = comparison.revised(verdicts, name)
-    shared = {pair: verdict.shared for pair, verdict in verdicts.items()}
     for i, j in comparison.pairs:
-        if max(shared[i, j].max(), shared[j, i].max()) >= WORTH_KEEPING:
-            sides = (np.rint(CERTAIN * shared[p]).astype(int).tolist() for p in ((i, j), (j, i)))
-            yield Alignment(numbers[i], numbers[j], comparison.links[i, j], *sides)
+        a, b, links = snippets[numbers[i]], snippets[numbers[j]], comparison.links.pop((i, j))
+        chances = verdicts[i, j].shared, verdicts[j, i].shared
+        exact = {(x, y): same / CERTAIN for x, y, same in links if same >= SYNONYMS}
+        exact = {(x, y): same for (x, y), same in exact.items() if _are_nodes(a, x, b, y)}
+        sizes = len(a.tree.nodes), len(b.tree.nodes)
+        if exact and (max(sizes) <= SHORT or len(exact) >= CLOSE * min(sizes) >= 2):
+            yield from align_literally(snippets, numbers[i], numbers[j], by_form(a, b) | exact)
+        elif max(side.max() for side in chances) >= WORTH_KEEPING:
+            sides = (np.rint(CERTAIN * side).astype(int).tolist() for side in chances)
+            yield Alignment(numbers[i], numbers[j], links, *sides)
+
+
+def _are_nodes(a: Snippet, x: int, b: Snippet, y: int) -> bool:
+    return a.tree.hosts[x] == x and b.tree.hosts[y] == y
 
 
 def _sameness(a: Snippet, x: int, b: Snippet, y: int, cosine: float) -> int:
@@ -116,6 +131,8 @@ def _sameness(a: Snippet, x: int, b: Snippet, y: int, cosine: float) -> int:
     first, second = a.tree.lemmas[x], b.tree.lemmas[y]
     if first == second or a.words[x].lower() == b.words[y].lower():
         return CERTAIN
-    if cosine < RELATED or a.tree.hosts[x] != x or b.tree.hosts[y] != y:
+    if (first, second) in grouped("synonyms"):
+        return SYNONYMS
+    if cosine < RELATED or not _are_nodes(a, x, b, y):
         return 0
     return round(CERTAIN * encoder().likeness(first, second))

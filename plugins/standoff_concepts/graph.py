@@ -5,7 +5,7 @@ nuggets have the same slot, which is how splitting one nugget splits all the oth
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -18,7 +18,7 @@ Nuggets: TypeAlias = dict[int, dict[int, Pair]]
 SLIVER = 0.2
 """An overlap below this share of a nugget is taken for chance."""
 
-NEGLIGIBLE = 0.35
+NEGLIGIBLE = 0.1
 """A remainder below this share of its nugget comes from ragged alignment and is not split off."""
 
 
@@ -46,10 +46,13 @@ class ConceptGraph:
         found = dict.fromkeys(owners[word] for owners in self.owners for word in sorted(owners))
         return [concept for concept in found if len(concept.nuggets) > 1]
 
-    def add(self, a: int, b: int, intersection: Sequence[Pair]) -> None:
+    def add(
+        self, a: int, b: int, intersection: Sequence[Pair], fringes: Sequence[Set[int]]
+    ) -> None:
         """Take in the corresponding words of two snippets.
 
         Case 3: an intersection that spans several nuggets is divided, and each part checked anew.
+        `fringes` has, for each side, the words that the other may share, if less surely.
         """
         whole = {i for i, _ in intersection}, {j for _, j in intersection}
         waiting = list(intersection)
@@ -61,7 +64,13 @@ class ConceptGraph:
             waiting = [pair for pair in waiting if pair not in part]
             left, right = {i for i, _ in part}, {j for _, j in part}
             if self._informs(a, left, whole[0]) and self._informs(b, right, whole[1]):
-                self._join(self._portion(a, left), self._portion(b, right), a, b, part)
+                self._join(
+                    self._portion(a, left, fringes[0]),
+                    self._portion(b, right, fringes[1]),
+                    a,
+                    b,
+                    part,
+                )
 
     def _informs(self, number: int, words: Collection[int], whole: Collection[int]) -> bool:
         """Filter out a bare name, and an argument that another nugget has with its predicate."""
@@ -75,13 +84,15 @@ class ConceptGraph:
         heads = (edge.head for edge in tree.edges if edge.word in words and edge.head not in words)
         return any(map(tree.preposition, words)) or any(head in whole for head in heads)
 
-    def _portion(self, number: int, words: Collection[int]) -> Nuggets:
+    def _portion(self, number: int, words: Set[int], fringe: Set[int]) -> Nuggets:
         """Return the nuggets that some words of a snippet stand for."""
         concept = self.owners[number].get(min(words))
         if concept is None:  # case 1: they are new
             return {number: {word: (number, word) for word in words}}
         nugget = concept.nuggets[number]
-        if len(nugget) - len(words) < NEGLIGIBLE * len(nugget):  # case 2: they are a whole nugget
+        if len(nugget.keys() - words - fringe) < NEGLIGIBLE * len(
+            nugget
+        ):  # case 2: they are a whole nugget
             return concept.nuggets
         slots = {nugget[word] for word in words}  # case 4: they split it, and all its fellows
         portion = {

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from standoff_concepts.alignments import Alignment
+from standoff_concepts.alignments import SYNONYMS, Alignment
 from standoff_concepts.claims import Claim
 from standoff_concepts.trees import AND, IS, MODIFIER, OBJECT, Edge
 from standoff_concepts.wording import contrast, grouped
-
-SYNONYMS = 82
-"""The sameness, in percent, from which two words that are not known to contrast mean the same."""
 
 NOMINAL = frozenset({OBJECT, MODIFIER, "of"})
 """One role, when a verb is written as a noun: `hunting quail`, `a quail hunt`."""
@@ -27,7 +24,11 @@ class Matching:
         # Aligners favour word order, and so may miss a word that has only moved.
         free = {other.spelt(u): u for u in other.words if u not in self.same.values()}
         for w in claim.words:
-            if w not in self.same and (u := free.pop(claim.spelt(w), -1)) >= 0 and self._same(w, u, 0):
+            if (
+                w not in self.same
+                and (u := free.pop(claim.spelt(w), -1)) >= 0
+                and self._same(w, u, 0)
+            ):
                 self.same[w] = u
         self.links = {w: u for w, u, _ in links} | self.same
         self.roles: dict[tuple[int, int], set[str]] = defaultdict(set)
@@ -85,7 +86,6 @@ class Matching:
         if claim.lowered[w] == other.lowered[u]:
             return True
         first, second = claim.tree.lemmas[w], other.tree.lemmas[u]
-        alike = sameness >= SYNONYMS or (first, second) in grouped("synonyms")
         tags = claim.parse.tags[w], other.parse.tags[u]  # number and degree count, voice does not
         inflected = tags[0] == tags[1] or all(tag.startswith("VB") for tag in tags)
-        return alike and inflected and not contrast(first, second)
+        return sameness >= SYNONYMS and inflected and not contrast(first, second)

@@ -13,7 +13,7 @@ from standoff_concepts.tree_alignment import align_trees
 SIMILAR = 0.45
 """The cosine from which two words enter the alignment of the trees."""
 
-LINKED = 0.55
+LINKED = 0.65
 """The chance from which two words count as linked."""
 
 SHARPNESS = 12

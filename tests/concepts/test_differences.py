@@ -117,7 +117,9 @@ ENTAILED = {
 
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
-@pytest.mark.parametrize("pair", [*DIFFERENT.values(), *NARROWER], ids=[*DIFFERENT, *map(str, range(6))])
+@pytest.mark.parametrize(
+    "pair", [*DIFFERENT.values(), *NARROWER], ids=[*DIFFERENT, *map(str, range(6))]
+)
 def test_sentences_that_differ_both_stay(pair, pipeline):
     for passages in (list(pair), list(reversed(pair))):
         assert list(standoff.dedupe(passages, pipeline=pipeline)) == passages

@@ -1,0 +1,67 @@
+"""The speed of `dedupe` on news: `speed_dedupe.py DATA [large]`. No peer does the same job."""
+
+import json
+import resource
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness import Timing, clusters, command, cpu_time, timed
+
+import standoff
+
+STEPS = ("aligner", "concept-builder", "redundancy-remover")
+REPEATED = "The storm flooded about 400 homes in the town on Tuesday. "
+
+
+def reports(data: Path) -> Iterator[str]:
+    """Yield news reports, those of one story together."""
+    return (doc["text"] for cluster in clusters(data, "duc2006") for doc in cluster["documents"])
+
+
+def news(data: Path, sentences: int) -> list[str]:
+    """Return reports that hold at least so many sentences."""
+    annotate, texts, source = standoff.load("annotate"), [], reports(data)
+    while sentences > 0:
+        texts.append(next(source))
+        sentences -= len(annotate(texts[-1])["Sentence"])
+    return texts
+
+
+def after_parsing(job: str, texts: list[str], pipeline: str = "dedupe") -> Timing:
+    """Time the three steps of the paper on one cluster."""
+    cluster = standoff.Cluster(standoff.read(texts))
+    report = standoff.run(pipeline, cluster)
+    report.raise_failures()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds = sum(report.seconds[step] for step in STEPS)
+    return Timing(f"{pipeline}: {job}, after parsing", seconds, note=f"peak so far {peak:,.0f} MB")
+
+
+def measure(data: Path) -> Iterator[Timing]:
+    """Time small and middling jobs."""
+    passages = [" ".join(text.split()[:100]) for text in islice(reports(data), 10)]
+    standoff.dedupe(passages)
+    seconds = timed(lambda: standoff.dedupe(passages), 5, cpu_time)
+    yield Timing("dedupe: ten passages of 100 words, warm, with parsing", seconds)
+    for count in (250, 2_500):
+        texts = news(data, count)
+        for pipeline in ("dedupe", "dedupe-lexical"):
+            yield after_parsing(f"{count:,} sentences", texts, pipeline)
+    for count in (2_000, 20_000):
+        yield after_parsing(f"one sentence {count:,} times", [REPEATED * 20] * (count // 20))
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "news.jsonl")
+        path.write_text("\n".join(json.dumps({"text": text}) for text in news(data, 250)))
+        seconds = timed(lambda: command("dedupe", path, "--store", ":memory:"), 2)
+        yield Timing("dedupe: command line, 250 sentences", seconds)
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    for timing in measure(folder):
+        print(timing, flush=True)
+    if sys.argv[2:] == ["large"]:
+        print(after_parsing("25,000 sentences", news(folder, 25_000)))

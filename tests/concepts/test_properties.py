@@ -1,0 +1,96 @@
+"""What holds for any parse, any alignments and any cover problem."""
+
+from itertools import combinations
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from standoff_concepts.alignments import Alignment
+from standoff_concepts.concepts import build_concepts
+from standoff_concepts.removal import Evidence, remove_redundant
+from standoff_concepts.set_cover import Cover, exact_cover, greedy_cover
+from standoff_concepts.settings import Setting
+from standoff_concepts.snippets import Snippet
+from standoff_concepts.trees import Parse
+
+quickly = settings(max_examples=80)
+
+WORDS = [
+    *[(name, "PROPN", "NNP") for name in ("ann", "bo")],
+    *[(noun, "NOUN", "NN") for noun in ("wall", "boat")],
+    *[(verb, "VERB", "VBD") for verb in ("see", "say")],
+    *[("be", "AUX", "VBZ"), ("who", "PRON", "WP"), ("in", "ADP", "IN"), ("not", "PART", "RB")],
+    *[("7", "NUM", "CD"), (",", "PUNCT", ",")],
+]
+DEPS = "nsubj nsubjpass dobj attr appos prep pobj relcl conj compound ccomp acl neg aux".split()  # noqa: SIM905
+
+
+@st.composite
+def snippets(draw):
+    lemmas, pos, tags = zip(
+        *draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=7)), strict=True
+    )
+    order = draw(st.permutations(range(len(lemmas))))
+    heads = {order[0]: -1} | {w: draw(st.sampled_from(order[:n])) for n, w in enumerate(order) if n}
+    deps = [draw(st.sampled_from(DEPS)) if heads[w] >= 0 else "ROOT" for w in range(len(order))]
+    return Snippet(lemmas, Parse(lemmas, pos, tags, deps, [heads[w] for w in range(len(order))]))
+
+
+@st.composite
+def aligned_snippets(draw):
+    distinct = draw(st.lists(snippets(), min_size=2, max_size=5, unique_by=lambda s: s.words))
+    alignments = []
+    for (i, a), (j, b) in combinations(enumerate(distinct), 2):
+        n, m = len(a.words), len(b.words)
+        link = st.tuples(st.integers(0, n - 1), st.integers(0, m - 1), st.just(100))
+        chance = st.sampled_from([100, 100, 0, 40])
+        sides = (draw(st.lists(chance, min_size=size, max_size=size)) for size in (n, m))
+        alignments.append(Alignment(i, j, draw(st.lists(link, max_size=n)), *sides))
+    return distinct + draw(st.lists(st.sampled_from(distinct), max_size=2)), alignments
+
+
+@quickly
+@given(aligned_snippets())
+def test_nuggets_of_one_snippet_share_only_arguments_and_none_contains_another(case):
+    found, alignments = case
+    concepts = build_concepts(found, alignments, 0.33)
+    assert all(len(concept) > 1 for concept in concepts)
+    for number, snippet in enumerate(found):
+        for first, second in combinations([c[number] for c in concepts if number in c], 2):
+            assert first & second <= snippet.tree.arguments
+            assert not (first <= second or second <= first)
+
+
+@quickly
+@given(aligned_snippets(), st.sampled_from([0.05, 0.3, 0.75, 1]))
+def test_every_concept_of_a_removed_snippet_is_in_a_kept_one(case, caution):
+    found, alignments = case
+    concepts = [set(concept) for concept in build_concepts(found, alignments, 0.33)]
+    evidence = Evidence(found, [Setting()] * len(found), alignments, concepts)
+    covers = remove_redundant(evidence, caution, [1] * len(found), (), greedy_cover)
+    assert all(concept - covers.keys() for concept in concepts)
+    assert all(cover and covers.keys().isdisjoint(cover) for cover in covers.values())
+
+
+@st.composite
+def problems(draw, size=6):
+    some = st.sets(st.integers(0, size - 1), min_size=1)
+    costs = draw(st.lists(st.integers(1, 5), min_size=size, max_size=size))
+    needs = [draw(st.sets(st.integers(0, n - 1), max_size=1)) if n else () for n in range(size)]
+    return Cover(draw(st.lists(some, max_size=8)), costs, needs, draw(st.sets(st.just(0))))
+
+
+@quickly
+@given(problems())
+def test_both_covers_are_whole_and_the_exact_one_is_the_cheapest_of_all(problem):
+    def whole(chosen):
+        closed = all(chosen.issuperset(problem.needs[snippet]) for snippet in chosen)
+        return closed and chosen >= problem.given and all(chosen & c for c in problem.holders)
+
+    def cost(chosen):
+        return sum(problem.costs[snippet] for snippet in chosen)
+
+    subsets = (set(chosen) for size in range(7) for chosen in combinations(range(6), size))
+    assert whole(greedy_cover(problem))
+    assert whole(exact := exact_cover(problem))
+    assert cost(exact) == min(map(cost, filter(whole, subsets)))
