@@ -1,6 +1,7 @@
 """Time the gazetteer beside gatenlp's two, on ANNIE's lists and DUC 2006 news."""
 
 import json
+import logging
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from standoff import Document
 from standoff_rules.gazetteer.gazetteer import Gazetteer
 
 TOKENIZER = spacy.blank("en").tokenizer
+
+logging.disable(logging.INFO)  # gatenlp logs each list that it reads
 
 
 def tokenised(doc: gatenlp.Document) -> gatenlp.Document:
@@ -46,9 +49,9 @@ def measure(data: Path) -> Iterator[Timing]:
     for job, texts in [(f"{len(news)} documents", news), ("one document", ["\n\n".join(news)])]:
         theirs = [tokenised(gatenlp.Document(text)) for text in texts]
         tokens = sum(len(doc.annset()) for doc in theirs)
-        seconds = timed(lambda t=texts: ours.process_batch([*map(Document, t)]), 3, cpu_time)
+        seconds = timed(lambda t=texts: ours.process_batch([*map(Document, t)]), 5, cpu_time)
         for name, peer in peers.items():
-            peer_seconds = timed(lambda p=peer, d=theirs: [*map(p, d)], 2, cpu_time)
+            peer_seconds = timed(lambda p=peer, d=theirs: [*map(p, d)], 3, cpu_time)
             note = f"{tokens / seconds:,.0f} tokens/s"
             yield Timing(f"gazetteer: {job}, {tokens:,} tokens", seconds, name, peer_seconds, note)
     yield Timing("gazetteer: command line, the same documents", _by_command(lists, news))

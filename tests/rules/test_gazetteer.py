@@ -78,6 +78,13 @@ def test_a_word_matches_as_itself_or_its_lemma():
     assert doc["Lookup"].texts() == ["United geese", "took off"]
 
 
+def test_lemmas_that_differ_only_in_case_do_not_multiply_the_work():
+    doc = Document("HA " * 60)
+    doc.add_layer("Token", range(0, 180, 3), range(2, 180, 3), lemma=["ha"] * 60)
+    Gazetteer(entries={"a": ["ha " * 60]}, lemma=True, ignore_case=True).process(doc)
+    assert len(doc["Lookup"]) == 1
+
+
 def test_matches_equal_a_search_of_every_run_of_words():
     chance = random.Random(1)
     for _ in range(100):

@@ -99,10 +99,8 @@ class Gazetteer(Processor):
 
     @cached_property
     def _phrases(self) -> Phrases[Entry]:
-        phrases = Phrases[Entry](ignore_case=self.ignore_case, whole_words=self.whole_words)
-        for entry in self._entries():
-            phrases.add(entry.text, entry)
-        return phrases
+        phrases = ((entry.text, entry) for entry in self._entries())
+        return Phrases(phrases, ignore_case=self.ignore_case, whole_words=self.whole_words)
 
     def _entries(self) -> Iterator[Entry]:
         for listed in self._word_lists:

@@ -1,9 +1,9 @@
 """Find many phrases in one pass over a text, whatever its tokens are."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from typing import Generic, TypeAlias, TypeVar
 
 import regex
@@ -28,46 +28,63 @@ class Phrases(Generic[Value]):
     its keys are the phrases and all their beginnings.
     """
 
-    def __init__(self, *, ignore_case: bool, whole_words: bool) -> None:
+    def __init__(
+        self, phrases: Iterable[tuple[str, Value]], *, ignore_case: bool, whole_words: bool
+    ) -> None:
         self._split = (WORDS if whole_words else CHARACTERS).findall
         self._ignore_case = ignore_case
         self._form = lru_cache(1 << 17)(self._normalised)
+        self._may_begin = lru_cache(1 << 17)(self._begins_phrase)
         self._values: dict[str, tuple[Value, ...]] = {}
+        for phrase, value in phrases:
+            self._add(phrase, value)
 
-    def add(self, phrase: str, value: Value) -> None:
+    def find(self, text: str, lemmas: Mapping[Span, str]) -> dict[Span, tuple[Value, ...]]:
+        """Return every match, by start and then end. A word also matches as its span's lemma."""
+        pieces, values, form = self._split(text), self._values, self._form
+        ends = list(accumulate(map(len, pieces)))
+        others = self._lemmatised(pieces, ends, lemmas)
+        firsts = sorted({*compress(count(), map(self._may_begin, pieces)), *others})
+        pieces.append("\n\n")  # no phrase goes on over this
+        found: dict[Span, tuple[Value, ...]] = {}
+        for first in firsts:
+            word = pieces[first].lstrip()
+            start, live = ends[first] - len(word), [(first, form(word))]
+            if first in others:
+                live.append((first, form(others[first].lstrip())))
+            for last, key in live:  # it grows, shortest first
+                if (meanings := values.get(key)) is None:
+                    continue
+                if meanings:
+                    span = start, ends[last]
+                    found[span] = _joined(found[span], meanings) if span in found else meanings
+                live.append((last + 1, key + form(pieces[last + 1])))
+                if last + 1 in others:
+                    live.append((last + 1, key + form(others[last + 1])))
+        return found
+
+    def _add(self, phrase: str, value: Value) -> None:
         """Give a phrase one more value, unless it has an equal one."""
         key = ""
-        for key in accumulate(map(self._normalised, self._split(phrase.strip()))):
+        for key in accumulate(map(self._normalised, self._split(" ".join(phrase.split())))):
             self._values.setdefault(key, ())
         if key:
             self._values[key] = _joined(self._values[key], (value,))
 
-    def find(self, text: str, lemmas: Mapping[Span, str]) -> dict[Span, tuple[Value, ...]]:
-        """Return every match, by start and then end. A word also matches as its span's lemma."""
-        pieces, values = self._split(text), self._values
-        ends = list(accumulate(map(len, pieces)))
-        readings = [pieces, _lemmatised(pieces, ends, lemmas)] if lemmas else [pieces]
-        forms = [[*map(self._form, reading), "\n"] for reading in readings]
-        live = {
-            (first, first, key)
-            for reading in forms
-            for first, key in enumerate(map(str.lstrip, reading))
-            if key in values
-        }
-        matches = []
-        while live:
-            matches += [match for match in live if values[match[2]]]
-            live = {
-                (first, last + 1, key)
-                for reading in forms
-                for first, last, stem in live
-                if (key := stem + reading[last + 1]) in values
-            }
-        found: dict[Span, tuple[Value, ...]] = {}
-        for first, last, key in sorted(matches):
-            span = ends[first] - len(pieces[first].lstrip()), ends[last]
-            found[span] = _joined(found[span], values[key]) if span in found else values[key]
-        return found
+    def _lemmatised(
+        self, pieces: list[str], ends: list[int], lemmas: Mapping[Span, str]
+    ) -> dict[int, str]:
+        """Give each piece its second reading, unless that is equal and would double the work."""
+        others = {}
+        for number, piece in enumerate(pieces if lemmas else ()):
+            word = piece.lstrip()
+            lemma = lemmas.get((ends[number] - len(word), ends[number]))
+            if lemma and self._form(lemma) != self._form(word):
+                others[number] = piece.removesuffix(word) + lemma
+        return others
+
+    def _begins_phrase(self, piece: str) -> bool:
+        return self._normalised(piece.lstrip()) in self._values
 
     def _normalised(self, piece: str) -> str:
         """Make equal what reads alike. No phrase holds a line feed, so none spans a blank line."""
@@ -76,12 +93,6 @@ class Phrases(Generic[Value]):
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word).translate(PLAIN_MARKS)
         return gap + (word.casefold() if self._ignore_case else word)
-
-
-def _lemmatised(pieces: list[str], ends: list[int], lemmas: Mapping[Span, str]) -> Iterator[str]:
-    for piece, end in zip(pieces, ends, strict=True):
-        word = piece.lstrip()
-        yield piece.removesuffix(word) + (lemmas.get((end - len(word), end)) or word)
 
 
 def _joined(values: tuple[Value, ...], more: tuple[Value, ...]) -> tuple[Value, ...]:
