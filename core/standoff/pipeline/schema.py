@@ -43,7 +43,7 @@ class PipelineFile(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     description: str | None = Field(None, description="What it does.")
-    steps: list[Any] = Field(min_length=1)
+    steps: list[Any]
 
 
 def faults(

@@ -87,7 +87,7 @@ PIECES = [*PIECES.split(), "tokenizer", "annotate", "<<:", "2020-13-45", "\n", "
 def test_any_file_loads_or_gets_a_message(write, start, data):
     text = start + " ".join(data.draw(st.lists(st.sampled_from(PIECES), max_size=10)))
     with contextlib.suppress(StandoffError):
-        assert standoff.load(write("p.yaml", text)).steps
+        assert standoff.load(write("p.yaml", text)).name == "p"
 
 
 def test_an_include_passes_on_renames_conditions_and_parameters(toy, write, tmp_path):

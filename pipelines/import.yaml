@@ -1,0 +1,2 @@
+description: Store documents with the annotations that they bring, and add nothing.
+steps: []
