@@ -7,6 +7,8 @@ from typing import Any
 from standoff import registry
 from standoff.errors import StandoffError
 
+SIGNATURE = b"<!-- Written by Standoff, which may write over it. -->\n"
+
 
 def page(name: str, *things: Any) -> str:
     """Return one self-contained page: a `document`, `hits`, `summaries` or `dedupe`."""
@@ -14,10 +16,12 @@ def page(name: str, *things: Any) -> str:
 
 
 def write_page(path: Path, name: str, *things: Any) -> None:
-    """Save a page to a file."""
-    html = page(name, *things)
+    """Save a page, over an earlier one if need be but never over another file."""
+    html = page(name, *things).encode()
     try:
-        path.write_text(html, encoding="utf-8")
+        if _holds_other_data(path):
+            raise StandoffError(f"{path} exists and is not a Standoff page. Choose another name.")
+        path.write_bytes(SIGNATURE + html)
     except OSError as error:
         raise StandoffError(f"cannot write {path}: {error.strerror}") from None
 
@@ -28,3 +32,10 @@ def notebook_html(name: str, *things: Any) -> str:
         f'<iframe title="{name}" sandbox="allow-scripts" srcdoc="{escape(page(name, *things))}" '
         'style="width:100%;height:30rem;border:0;resize:vertical"></iframe>'
     )
+
+
+def _holds_other_data(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(SIGNATURE)) not in (b"", SIGNATURE)

@@ -142,6 +142,7 @@ def test_a_table_is_read_by_its_headings(write, table):
     ("name", "text", "message"),
     [
         ("a.lst", "Oslo\nBern\tcapital", 'a.lst:2: the feature "capital" is not written as name='),
+        ("a.def", "\n# none yet", "a.def: it names no list"),
         ("a.lst", "x" * 1001, "a.lst:1: an entry may have at most"),
         ("a.csv", "town,code\nOslo,1", 'a.csv: no column is headed "entry"'),
         ("a.csv", "entry,code\nOslo, Norway,1", "a.csv:2: there are more cells"),

@@ -65,3 +65,14 @@ def test_a_notebook_shows_what_dedupe_dropped(page, markup):
 def test_a_page_that_cannot_be_saved_names_its_path(tmp_path):
     with pytest.raises(StandoffError, match=r"cannot write .*gone"):
         write_page(tmp_path / "gone" / "page.html", "document", Document("a"))
+
+
+def test_a_page_replaces_an_earlier_page_and_no_other_file(tmp_path):
+    ours, theirs = tmp_path / "page.html", tmp_path / "article.html"
+    theirs.write_text("<!doctype html><p>Mine")
+    for text in ("first draft", "second draft"):
+        write_page(ours, "document", Document(text))
+    with pytest.raises(StandoffError, match="is not a Standoff page"):
+        write_page(theirs, "document", Document("a"))
+    assert "second draft" in ours.read_text()
+    assert theirs.read_text() == "<!doctype html><p>Mine"

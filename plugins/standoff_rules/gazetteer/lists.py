@@ -85,9 +85,10 @@ def word_lists(path: Path) -> Iterator[WordList]:
     if path.suffix.lower() != ".def":
         yield WordList(path, {"list": path.stem})
         return
-    for number, line in _numbered_lines(path).items():
-        if line.startswith("#"):
-            continue
+    lines = {n: line for n, line in _numbered_lines(path).items() if not line.startswith("#")}
+    if not lines:
+        raise StandoffError(f"{path}: it names no list")
+    for number, line in lines.items():
         name, *values, layer = [part.strip() for part in f"{line}::::".split(":")[:5]]
         listed = path.parent / name
         if not listed.is_file():
