@@ -61,11 +61,11 @@ class ProfileFacets(Processor):
         lexicon = YamlFile.read(self.files()[0])
         if not isinstance(lexicon.data, dict):
             raise StandoffError(f"{lexicon.name}: write each facet as `name: entry, entry`")
-        cues = Phrases[Cue](ignore_case=True, whole_words=True)
+        cues = []
         for facet, entries in lexicon.data.items():
             listed = entries.split(",") if isinstance(entries, str) else entries
             if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
                 raise StandoffError(f'{lexicon.place(facet)}: "{facet}" must list words or phrases')
             for entry in map(str.strip, listed):
-                cues.add(entry.removesuffix(DATE), Cue(facet, entry.endswith(DATE)))
-        return cues
+                cues.append((entry.removesuffix(DATE), Cue(facet, entry.endswith(DATE))))
+        return Phrases(cues, ignore_case=True, whole_words=True)
