@@ -1,6 +1,7 @@
 """Terms that say which parts hold which values. A hit is only a candidate, to be checked."""
 
 from collections.abc import Iterable
+from typing import Any
 from zlib import crc32
 
 from standoff.model.columns import Coded, Column, Links
@@ -33,10 +34,9 @@ def terms_of(part: Part, text: str) -> str:
     if part.spans is not None:
         spans = zip(part.spans.starts.tolist(), part.spans.ends.tolist(), strict=True)
         covered = {text[start:end] for start, end in spans if end - start <= LONGEST}
-        for pieces in filter(
-            None, part.columns[FRAGMENTS].values if FRAGMENTS in part.columns else ()
-        ):
-            covered.add(" ".join(text[start:end] for start, end in pieces))
+        if FRAGMENTS in part.columns:
+            broken: list[Any] = [pieces for pieces in part.columns[FRAGMENTS].values if pieces]
+            covered |= {" ".join(text[start:end] for start, end in pieces) for pieces in broken}
         terms += hashed(part.layer, TEXT, covered)
     return " ".join(terms)
 

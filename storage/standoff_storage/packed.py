@@ -13,7 +13,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from standoff.model.columns import Coded, Column, Links, Plain
+from standoff.model.columns import Coded, Column, Links, Plain, gathered
 from standoff.model.part import Part
 from standoff.model.spans import Spans
 from standoff_storage.json_values import dumps, loads
@@ -64,15 +64,14 @@ def _feature(column: Column) -> bytes:
     if isinstance(column, Links):  # a head is near its token, so the distance is small
         distances = list(map(int.__sub__, column.ordinals.tolist(), range(len(column))))
         return _column(distances, orjson.dumps(column.layer))
-    coded = column.coded()
-    codes = coded.codes.tolist()
-    used = {code: place for place, code in enumerate(dict.fromkeys(codes))}
-    vocabulary = list(map(coded.vocabulary.__getitem__, used))
-    return _column(list(map(used.__getitem__, codes)), dumps(vocabulary))
+    codes, vocabulary = gathered(column.values)
+    return _column(codes, dumps(vocabulary), len(vocabulary) - 1)
 
 
-def _column(numbers: list[int], tail: bytes = b"") -> bytes:
-    bits = max(max(numbers), ~min(numbers)).bit_length() if numbers else 0
+def _column(numbers: Sequence[int], tail: bytes = b"", largest: int | None = None) -> bytes:
+    if largest is None:
+        largest = max(max(numbers), ~min(numbers)) if numbers else 0
+    bits = largest.bit_length()
     width = 1 if bits < 8 else 2 if bits < 16 else 4 if bits < 32 else 8
     body = struct.pack(f"<{len(numbers)}{FORMATS[width]}", *numbers) + tail
     if len(body) < WORTH_COMPRESSING:

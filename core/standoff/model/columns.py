@@ -1,6 +1,7 @@
 """The three forms in which a finished feature is held. None stands for a missing value."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,8 @@ from standoff.model.values import SCALARS, Ref
 
 Ints: TypeAlias = NDArray[np.int64]
 
+NUMBERS = frozenset({int, float, bool})
+
 
 def frozen_ints(numbers: ArrayLike) -> Ints:
     """Copy whole numbers into an array that cannot be changed."""
@@ -18,6 +21,15 @@ def frozen_ints(numbers: ArrayLike) -> Ints:
         array = array.astype(np.int64, casting="same_kind" if array.size else "unsafe")
     array.setflags(write=False)
     return array
+
+
+def gathered(values: Sequence[Any]) -> tuple[Sequence[int], Sequence[Any]]:
+    """Return codes and a vocabulary. Lists, objects and mixed numbers each keep their own entry."""
+    kinds = set(map(type, values))
+    if not kinds <= SCALARS or len(kinds & NUMBERS) > 1:  # 1 == 1.0 == True
+        return range(len(values)), values
+    codes = dict(zip(dict.fromkeys(values), count()))
+    return list(map(codes.__getitem__, values)), list(codes)
 
 
 class Coded:
@@ -57,12 +69,8 @@ class Plain:
         return len(self.values)
 
     def coded(self) -> Coded:
-        """Gather equal values. Lists, objects and mixed numbers each keep their own entry."""
-        kinds = set(map(type, self.values))
-        if not kinds <= SCALARS or len(kinds & {int, float, bool}) > 1:  # 1 == 1.0 == True
-            return Coded(np.arange(len(self)), self.values)
-        codes = {value: code for code, value in enumerate(dict.fromkeys(self.values))}
-        return Coded(list(map(codes.__getitem__, self.values)), list(codes))
+        """Gather equal values."""
+        return Coded(*gathered(self.values))
 
 
 class Links:

@@ -161,7 +161,7 @@ class Layer(Table[Annotation]):
 
     def whole(self) -> Part:
         """Return all annotations and features."""
-        return Part(self.name, "annotations", self._size, super().whole().columns, self.spans)
+        return Part(self.name, "annotations", self._size, self._finished(), self.spans)
 
     @cached_property
     def _start_list(self) -> list[int]:

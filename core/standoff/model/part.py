@@ -14,7 +14,7 @@ FRAGMENTS = "@fragments"
 Kind: TypeAlias = Literal["annotations", "records", "features"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would triple the cost of making one
 class Part:
     """The rows of a new layer or set of records, or more features for rows that exist."""
 

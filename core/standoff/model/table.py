@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 EVERYTHING = frozenset({ANY})
 NOTHING = frozenset[str]()
+TEXTUAL = frozenset({str, type(None)})
 
 
 class Record:
@@ -149,15 +150,14 @@ class Table(Generic[Row]):
 
     def whole(self) -> Part:
         """Return all rows and features."""
-        drafts = {name: Plain(self._padded(draft)) for name, draft in self._drafts.items()}
-        return Part(self.name, "records", self._size, self.columns | drafts)
+        return Part(self.name, "records", self._size, self._finished())
 
     def drafted(self) -> Part:
         """Return what was written here, with a column for each feature that was declared."""
         part = self.whole()
-        blank = sorted(self._writable - {ANY, *self._written})
         columns = {name: part.columns[name] for name in self._written}
-        columns |= {name: Plain([None] * self._size) for name in blank}
+        for name in sorted(self._writable.difference(columns, [ANY])):
+            columns[name] = Plain([None] * self._size)
         if self._growing:
             return Part(self.name, part.kind, part.size, columns, part.spans)
         return Part(self.name, "features", part.size, columns)
@@ -166,9 +166,15 @@ class Table(Generic[Row]):
         """Return the finished rows for another owner, with only the features that it may read."""
         view = type(self)(owner, self.name, self.whole())
         if ANY not in view._readable:
-            shown = view._readable | {FRAGMENTS}
-            view.columns = {name: view.columns[name] for name in view.columns if name in shown}
+            for name in view.columns.keys() - view._readable - {FRAGMENTS}:
+                del view.columns[name]
         return view
+
+    def _finished(self) -> dict[str, Column]:
+        columns = self.columns.copy()
+        for name, draft in self._drafts.items():
+            columns[name] = Plain(self._padded(draft))
+        return columns
 
     def _append(self, features: Mapping[str, Any]) -> Row:
         self._check_growing()
@@ -241,7 +247,7 @@ class Table(Generic[Row]):
 
     def _all_checked(self, feature: str, values: Iterable[Any]) -> list[Any]:
         listed: list[Any] = values.tolist() if isinstance(values, np.ndarray) else list(values)
-        if set(map(type, listed)) <= {str, type(None)} and "".join(filter(None, listed)).isascii():
+        if set(map(type, listed)) <= TEXTUAL and "".join(filter(None, listed)).isascii():
             return listed
         return [self._checked(feature, value) for value in listed]
 
