@@ -4,11 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from standoff import Annotation, Document, Processor
-from standoff_summarize.coverage import grammar, surface, syntax
+from standoff import Annotation, Document, Layer, Processor
+from standoff_summarize.coverage import context, surface, syntax
 
 OUTSIDE = ("heading", "furniture")
 """The faults of what is not part of the running text."""
+
+NARRATED = 0.05
+"""The share of sentences in the first person from which "I" and "we" mean the author."""
+
+OPENING = 200
+"""The characters that show whether a writer uses capitals at all."""
 
 TOP = 3
 """The sentences among which a dateline may stand, after a headline and a byline."""
@@ -17,7 +23,8 @@ TOP = 3
 class Candidates(Processor):
     """Mark each sentence, less its dateline or bullet, with whether it can stand in a summary.
 
-    `fault` is `heading`, `furniture`, `quotation` (half of one), `fragment` or `question`.
+    `fault` is `heading`, `furniture`, `quotation` (half of one), `fragment`, `question` or
+    `verbless`.
     `needs` is what it takes from the sentence before: a `speaker`, `pronoun`, `reference` or
     `connective`. `assumes` has the words, such as a lone surname, that a reader should have met,
     and `adds` says that it has an "also" or the like. Without an English parse, only punctuation
@@ -32,22 +39,31 @@ class Candidates(Processor):
         quotations = np.array(list(surface.quotations(doc.text)), int).reshape(-1, 2)
         doc.add_layer("Quotation", *quotations.clip(0, len(doc.text)).T)
         spans = np.array(list(_spans(doc)), int).reshape(-1, 2)
+        rows = np.searchsorted(doc["Token"].starts, spans)
+        spans = spans[rows[:, 0] < rows[:, 1]]
         layer = doc.add_layer("Candidate", *spans.T)
         halved = _inside(spans, quotations).any(axis=1).tolist()
         faults = [_fault(*judged) for judged in zip(layer, halved, strict=True)]
-        needs: list[str | None] = [None] * len(layer)
-        assumes, adds = needs.copy(), [False] * len(layer)
-        lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
-        for row, tree in enumerate(syntax.trees(layer) if syntax.is_parsed(doc) else ()):
-            if not faults[row] and not grammar.is_clause(tree):
-                faults[row] = "fragment"
-            quoted = _inside(np.add(tree.starts, 0.5), quotations).tolist()
-            needs[row] = grammar.need(tree, quoted, leads=row == lead)
-            assumes[row], adds[row] = " ".join(grammar.assumed(tree)) or None, grammar.adds(tree)
+        if syntax.is_parsed(doc):
+            _read_grammar(layer, faults, quotations)
         layer.set_column("fault", faults)
-        layer.set_column("needs", needs)
-        layer.set_column("assumes", assumes)
-        layer.set_column("adds", adds)
+
+
+def _read_grammar(layer: Layer, faults: list[str | None], quotations: np.ndarray) -> None:
+    """Write what the parse tells of each candidate, and add the verbless ones to `faults`."""
+    trees = list(syntax.trees(layer))
+    quoted = [_inside(np.add(tree.starts, 0.5), quotations).tolist() for tree in trees]
+    narrated = sum(map(context.is_first_person, trees, quoted)) >= NARRATED * len(trees)
+    lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
+    needs = [
+        context.need(tree, quoted[row], row == lead, narrated) for row, tree in enumerate(trees)
+    ]
+    layer.set_column("needs", needs)
+    layer.set_column("assumes", [" ".join(context.assumed(tree)) or None for tree in trees])
+    layer.set_column("adds", [context.adds(tree) or None for tree in trees])
+    for row, tree in enumerate(trees):
+        if not faults[row] and not tree.is_clause():
+            faults[row] = "verbless"
 
 
 def _spans(doc: Document) -> Iterator[tuple[int, int]]:
@@ -74,7 +90,12 @@ def _fault(candidate: Annotation, halved: bool) -> str | None:
         return "furniture"
     if halved:
         return "quotation"
-    if not surface.is_whole(text, alone=len(candidate.table) == 1):
+    listed = syntax.is_parsed(doc) and surface.is_list_item(
+        doc.text, candidate.start, candidate.end
+    )
+    needs_stop = len(candidate.table) > 1 and not (listed and text.count(" ") >= 4)
+    needs_capital = len(candidate.table) > 1 and not doc.text[:OPENING].islower()
+    if not surface.is_whole(text, needs_capital, needs_stop):
         ends_line = doc.text[candidate.end : candidate.end + 1] in ("\r", "\n")
         return "heading" if candidate.ordinal == 0 and ends_line else "fragment"
     return "question" if surface.is_question(text) else None

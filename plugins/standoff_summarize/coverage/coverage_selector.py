@@ -1,17 +1,18 @@
 """The step that chooses a summary's sentences and puts them in order."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.budget import Budget
 from standoff_summarize.coverage import search
 from standoff_summarize.coverage.candidates import OUTSIDE
-from standoff_summarize.coverage.novelty import OLD, REWORDED, novelty
+from standoff_summarize.coverage.eligibility import eligible
 from standoff_summarize.coverage.objective import Weights, openings, problem_of
-from standoff_summarize.coverage.options import Option, options_of, words_of
-from standoff_summarize.coverage.words import Flags, Floats, Words, faults_of
+from standoff_summarize.coverage.options import Option, words_of
+from standoff_summarize.coverage.words import Flags, Floats, Ngrams, Words, faults_of
+
+KNOWN = 0.1
+"""What an n-gram that was read already is still worth."""
 
 LONG = 20
 """The sentences in a summary from which a beam search is no better than a greedy one."""
@@ -33,16 +34,21 @@ class CoverageSelector(ClusterProcessor):
         faults = faults_of(cluster)
         unread = words.document_of >= cluster.metadata.get("known", 0)
         budget = Budget.of(cluster.metadata, int((unread & ~np.isin(faults, OUTSIDE)).sum()))
-        options = _options(cluster, words, faults, unread)
+        options = eligible(cluster, words, faults, unread, budget)
         fitting = [option for option in options if budget.cost(option.text) <= budget.capacity]
         if all(option.leans for option in fitting):
             costs = [budget.cost(option.text) for option in options if not option.leans]
             cluster.notices.append(budget.why_empty(costs, known=not unread.all()))
             return
-        problem = problem_of(fitting, words_of(fitting, words, cluster), _weights(cluster), budget)
-        first, *rest = _solve(problem, openings(fitting, problem), budget)
-        rest.sort(key=lambda row: _place(fitting[row], fitting[first]))
-        for row in (first, *rest):
+        weights = _weights(cluster, words, ~unread)
+        problem = problem_of(fitting, words_of(fitting, words, cluster), weights, budget)
+        chosen = _solve(problem, openings(fitting, problem), budget)
+        if budget.unit == "sentences" and len(chosen) < min(budget.limit, unread.sum()):
+            cluster.notices.append(
+                f"The summary has {len(chosen)} of the {budget} asked for. "
+                "The rest would repeat it or not stand alone."
+            )
+        for row in _ordered(chosen, fitting):
             option = fitting[row]
             record = cluster.add_record("Summary", sentence=option.candidate)
             record["score"] = round(float(problem.gains[row]), 4)
@@ -50,29 +56,14 @@ class CoverageSelector(ClusterProcessor):
                 record["text"], record["fragments"] = option.text, option.fragments
 
 
-def _options(cluster: Cluster, words: Words, faults: np.ndarray, unread: Flags) -> list[Option]:
-    """List what may be chosen. Lower the standard, and say so, only if nothing meets it."""
-    wanted = unread & (words.per_sentence() > 0) & (faults != "furniture")
-    if not unread.all():
-        grades = novelty(words, ~unread) * (wanted & (faults != "heading"))
-        wanted &= (grades > OLD) & (grades == grades.max())
-        if grades.max() == REWORDED:
-            cluster.notices.append("Little is new: these sentences are close to ones already read.")
-    sound = wanted & np.equal(faults, None)
-    if wanted.any() and not sound.any():
-        cluster.notices.append("The text has no complete sentence, so the summary is of its lines.")
-        sound = wanted
-    options = list(options_of(cluster, sound))
-    if options and all(option.leans for option in options):
-        cluster.notices.append("No sentence stands alone, so the summary may need its context.")
-        return [replace(option, leans=False) for option in options]
-    return options
-
-
-def _weights(cluster: Cluster) -> Weights:
+def _weights(cluster: Cluster, words: Words, known: Flags) -> Weights:
+    """Read the `Ngram` records, and discount those that the known sentences hold."""
     records = cluster.records("Ngram")
-    weights = zip(records.column("chance"), records.column("again"), strict=True)
-    return dict(zip(records.column("stems"), weights, strict=True))
+    pairs = zip(records.column("chance"), records.column("again"), strict=True)
+    weights = dict(zip(records.column("stems"), pairs, strict=True))
+    for name in weights.keys() & Ngrams.of(words, known[words.sentence]).names(words.stems):
+        weights[name] = KNOWN * weights[name][0], 0
+    return weights
 
 
 def _solve(problem: search.Problem, starts: dict[int, Floats], budget: Budget) -> list[int]:
@@ -82,11 +73,15 @@ def _solve(problem: search.Problem, starts: dict[int, Floats], budget: Budget) -
     return search.beam_search(problem, starts, fill=budget.unit == "sentences")
 
 
-def _place(option: Option, opener: Option) -> tuple[bool, str, int]:
-    """Go on with the opener's document, then take the others by date, each in its own order."""
-    doc = option.candidate.document
-    return (
-        doc is not opener.candidate.document,
-        str(doc.metadata.get("date") or ""),
-        option.sentence,
-    )
+def _ordered(chosen: list[int], options: list[Option]) -> list[int]:
+    """Start with the opener and its document, then take the others by date, each in its order."""
+    documents = {row: options[row].candidate.document for row in chosen}
+    first = documents[chosen[0]]
+    if options[0].candidate.document is options[-1].candidate.document:
+        return sorted(chosen)
+
+    def place(row: int) -> tuple[bool, str, int]:
+        continues = documents[row] is first and row > chosen[0]
+        return not continues, str(documents[row].metadata.get("date") or ""), row
+
+    return [chosen[0], *sorted(chosen[1:], key=place)]

@@ -36,12 +36,11 @@ def _is_protected(tree: Tree, words: range) -> bool:
 
 
 def _connectives(tree: Tree) -> Iterator[range]:
-    opening = " ".join(tree.words[:3])
-    if opening in ("in addition ,", "in fact ,", "in turn ,"):
+    first, comma = tree.words[0], tree.words[1:2] == [","]
+    if " ".join(tree.words[:3]) in ("in addition ,", "in fact ,", "in turn ,"):
         yield range(3)
-    elif tree.words[0] in cues("connectives") and len(tree) > 3:
-        if tree.words[1] == "," or tree.tags[0] == "CC" or tree.words[0] == "meanwhile":
-            yield with_commas(tree, 0, 0)
+    elif first in cues("connectives") and (comma or tree.tags[0] == "CC" or first == "meanwhile"):
+        yield range(1 + comma)
     for word in range(1, len(tree) - 1):
         set_off = tree.words[word - 1] == "," and tree.words[word + 1] in ",."
         if tree.words[word] in ("however", "meanwhile", "moreover") and set_off:
@@ -59,7 +58,12 @@ def _times(tree: Tree) -> Iterator[range]:
             first -= 1
         first -= tree.words[first - 1 : first] == ["on"]
         outer = [word for word in range(first, last + 1) if not first <= tree.heads[word] <= last]
-        if outer and all(_dates_the_past(tree, word) for word in outer) and _ends(tree, last):
+        if (
+            outer
+            and tree.words[first - 1] != "the"
+            and all(_dates_the_past(tree, word) for word in outer)
+            and _ends(tree, last)
+        ):
             yield with_commas(tree, first, last)
 
 
@@ -79,7 +83,7 @@ def _dates_the_past(tree: Tree, word: int) -> bool:
 def _ends(tree: Tree, last: int) -> bool:
     """Tell that no possessive, date or second day goes on from a day's name."""
     following = [word for word in tree.words[last + 1 : last + 3] if word != ","]
-    if following[:1] in (["'s"], ["’s"], ["-"], ["before"], ["after"]):
+    if following[:1] in (["'s"], ["’s"], ["-"]):
         return False
     days = sum(word in cues("weekdays") for word in tree.words)
     return days <= 1 and not any(word in cues("months") or word.isdigit() for word in following[:1])
@@ -103,24 +107,22 @@ def _brackets(tree: Tree) -> Iterator[range]:
 
 def _fillers(tree: Tree) -> Iterator[range]:
     """Find "also", "very" and the like, and the occasion on which something was said."""
-    for word, text in enumerate(tree.words):
-        head = tree.heads[word]
-        if (
-            text in cues("fillers")
-            and tree.deps[word] == "advmod"
-            and word
-            and not is_limited(tree, word)
-        ):
-            if tree.words[word - 1] not in ("but", ",", "a", "an") and tree.words[
-                word + 1 : word + 2
-            ] != [","]:
+    for word in range(1, len(tree) - 1):
+        text, head = tree.words[word], tree.heads[word]
+        if text in cues("fillers") and tree.deps[word] == "advmod":
+            bound = tree.words[word - 1] in ("but", ",", "a", "an") or tree.words[word + 1] == ","
+            if not bound and not is_limited(tree, word):
                 yield range(word, word + 1)
         elif text in ("at", "in", "during") and tree.lemmas[head] in ("say", "tell", "announce"):
-            if any(tree.lemmas[noun] in cues("occasions") for noun in tree.under(word, "pobj")):
-                phrase = tree.phrase(word)
-                if (
-                    head < word
-                    and len(phrase) <= 5
-                    and tree.lemmas[phrase[-1]] in cues("occasions")
-                ):
-                    yield phrase
+            phrase = tree.phrase(word)
+            plain = (
+                head < word
+                and len(phrase) <= 5
+                and cues("limiting").isdisjoint(tree.words[word : phrase.stop])
+            )
+            if (
+                plain
+                and tree.lemmas[phrase[-1]] in cues("occasions")
+                and "POS" not in tree.tags[word : phrase.stop]
+            ):
+                yield phrase

@@ -72,13 +72,15 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         traits |= word_classes(cluster, words)
     last = ngrams.word + (ngrams.second != NONE)[ngrams.ngram]
     count = np.bincount(ngrams.ngram)
+
+    def mean(values: np.ndarray) -> Floats:
+        return np.asarray(np.bincount(ngrams.ngram, values) / count, np.float32)
+
     for name, trait in traits.items():
-        columns[f"first_{name}"] = np.bincount(ngrams.ngram, trait[ngrams.word]) / count
-        columns[f"last_{name}"] = np.bincount(ngrams.ngram, trait[last]) / count
+        columns[f"first_{name}"] = mean(trait[ngrams.word])
+        columns[f"last_{name}"] = mean(trait[last])
     gap = np.diff(words.token, append=0) > 1
-    columns["punctuated"] = (
-        np.bincount(ngrams.ngram, gap[ngrams.word] * (last > ngrams.word)) / count
-    )
+    columns["punctuated"] = mean(gap[ngrams.word] & (last > ngrams.word))
     columns["has_query"] = np.full(len(ngrams), float(asked.any()))
     return ngrams.names(words.stems), columns
 

@@ -79,9 +79,9 @@ def openings(options: list[Option], problem: Problem) -> dict[int, Floats]:
     content = problem.worth[problem.ngram] * problem.is_term[problem.ngram]
     length = np.array([count_words(option.text) for option in options])
     scores = np.bincount(problem.option, content, len(options)) / (length + 10)
-    assumed = [WORD.findall(option.candidate["assumes"] or "") for option in options]
+    assumed = [WORD.findall(option.candidate.get("assumes", "")) for option in options]
     doubts = [
-        option.candidate["adds"] + (not option.leads) * (1 + bool(words))
+        option.candidate.get("adds", 0) + (not option.leads) * (1 + bool(words))
         for option, words in zip(options, assumed, strict=True)
     ]
     scores *= DOUBT ** np.array(doubts) * _focus(options) ** 2

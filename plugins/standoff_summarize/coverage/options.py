@@ -31,14 +31,15 @@ def options_of(cluster: Cluster, wanted: Flags) -> Iterator[Option]:
     sentence, trim = 0, cluster.metadata.get("trim")
     for doc in cluster:
         layer = doc["Candidate"]
-        faults, needs = layer.column("fault"), layer.column("needs")
+        faults = layer.column("fault")
         lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
         for row in np.flatnonzero(wanted[sentence : sentence + len(layer)]).tolist():
             candidate = layer[row]
+            need = candidate.get("needs")
             for fragments in (trim and shortenings(candidate)) or [None]:
                 text = text_of(candidate, fragments)
-                freed = needs[row] == "connective" and is_freed(candidate, fragments)
-                leans = bool(needs[row]) and not freed
+                freed = need == "connective" and is_freed(candidate, fragments)
+                leans = bool(need) and not freed
                 yield Option(candidate, sentence + row, text, fragments, leans, row == lead)
         sentence += len(layer)
 

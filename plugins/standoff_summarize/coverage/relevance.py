@@ -3,8 +3,8 @@
 import numpy as np
 
 from standoff import Cluster, ClusterProcessor, Document
-from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.candidates import OUTSIDE
+from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.words import (
     Flags,
     Floats,

@@ -93,6 +93,7 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
     figures, sizes = np.sign(uses[:, problem.is_figure[ngrams]]), terms.sum(axis=1)
     clashes = is_repeat(terms @ terms.T, np.minimum.outer(sizes, sizes), figures @ figures.T)
     clashes |= sentence[:, None] == sentence
+    sayable = SAID * sizes + 1
 
     paths = np.searchsorted(options, list(openings))[:, None]
     value = (problem.gains - problem.prices)[list(openings)]
@@ -104,10 +105,14 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
         used = costs[paths].sum(axis=1)[:, None] + costs
         supported = (follows < 0) | (sentence[paths][:, :, None] == follows).any(axis=1)
         allowed = (used <= problem.capacity) & supported & ~clashes[paths].any(axis=1)
-        allowed &= terms[paths].max(axis=1) @ terms.T <= SAID * sizes + 1
+        allowed &= terms[paths].max(axis=1) @ terms.T <= sayable
         grown = value[:, None] + worth @ uses.T - prices
         parents, added = _promising(paths, np.where(allowed, grown, -np.inf), used)
         paths = np.column_stack([paths[parents], added])
+        held = terms[paths]  # the new sentence may have made an earlier one needless
+        said = (held * (held.sum(axis=1, keepdims=True) > 1)).sum(axis=2)
+        fresh = (said <= sayable[paths])[:, 1:].all(axis=1)
+        paths, parents, added = paths[fresh], parents[fresh], added[fresh]
         value, worth, prices = grown[parents, added], worth[parents] * decay[added], prices[parents]
     chosen: list[int] = options[best].tolist()
     return chosen

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 DATELINE = re.compile(
     r"""(?:
-        [^\n.()]{0,40}(?:\.[^\n.()]{0,15}){0,2}\([A-Z][\w ]{1,20}\)\s*(?:_|--?|[–—:])  # Oslo (AP) -
+        [^\n.()]{0,40}(?:\.[^\n.()]{0,15}){0,2}\((?:[A-Z][\w /]{1,20}|[a-z]{3})\)\s*(?:_|--?|[–—:])  # Oslo (AP) -
       | [A-ZÀ-Þ][A-ZÀ-Þ.'’ -]{2,30}(?:,[\w .]{2,20}){0,2}\s*(?:_|--|[–—]|\ -\ )        # OSLO, May 4 -
       | [A-Z][\w .,]{2,30}\ _
     )\s*(?=[^\sa-z])""",
     re.VERBOSE,
 )
-BULLET = re.compile(r"(?:(?:[-*•–—_>]+|\(?\d{1,2}[.)])\s+|[_•]|--)+")
+BULLET = re.compile(r"(?:(?:[-*•–—_>]+|\(?\d{1,2}[.)])\s+|•|(?:_|--)(?=[A-Z][a-z ]))+")
 
 FURNITURE = re.compile(
     r"""^(?:By|BY)\ (?:[A-Z][\w.'’-]*,?\ ?|and\ ){2,8}(?:$|\n|[|(])
@@ -75,16 +75,27 @@ def quotations(text: str) -> Iterator[tuple[int, int]]:
         yield start, len(text) + 1
 
 
-def is_whole(sentence: str, alone: bool) -> bool:
-    """Tell whether text starts and ends as a sentence does. A document of one line need not."""
+def is_whole(sentence: str, needs_capital: bool, needs_stop: bool) -> bool:
+    """Tell whether text starts and ends as a sentence does, with no bracket left open."""
     if any(sentence.count(left) != sentence.count(right) for left, right in BRACKETS):
         return False
     bare = sentence.rstrip(CLOSERS)
-    if not any(map(str.isalpha, bare)) or bare[0] in ",;:.(" or bare.endswith(("..", "…", ",")):
+    if (
+        not any(map(str.isalpha, bare))
+        or bare[0] in ",;:.("
+        or bare.endswith(("..", "…", ",", ":"))
+    ):
         return False
     first_word = bare.split(maxsplit=1)[0]
-    ended = bare.endswith(STOPS) or bool(UNPUNCTUATED.match(bare[-1]))
-    return alone or (ended and not (first_word.islower() and first_word[0].isalpha()))
+    if needs_capital and first_word.islower() and first_word[0].isalpha():
+        return False
+    return not needs_stop or bare.endswith(STOPS) or bool(UNPUNCTUATED.match(bare[-1]))
+
+
+def is_list_item(text: str, start: int, end: int) -> bool:
+    """Tell whether a stretch fills a line after its bullet."""
+    before = text[max(start - 12, 0) : start].rpartition("\n")[2].lstrip()
+    return bool(BULLET.fullmatch(before)) and text[end : end + 1] in "\r\n"
 
 
 def is_question(sentence: str) -> bool:

@@ -9,6 +9,11 @@ import numpy as np
 from standoff import Document, Layer
 
 READS = ("Token.lemma?", "Token.tag?", "Token.dep?", "Token.head?", "Entity.label?")
+FINITE = ("VBD", "VBP", "VBZ", "MD")
+SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+
+SHORT, LONG = 6, 24
+"""Below and above these numbers of tokens, the parser often misses a main verb that is there."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,20 @@ class Tree:
         for parent in found:
             found += self.children[parent]
         return range(min(found), max(found) + 1)
+
+    def is_clause(self) -> bool:
+        """Tell whether a sentence has a main clause, with a subject and a finite verb."""
+        if not self.tags or self.tags[-1] in ("CC", "DT", "TO", "PRP$"):
+            return False
+        if len(self) > LONG:
+            return any(tag in (*FINITE, "VBN") for tag in self.tags)
+        for verb, tag in enumerate(self.tags):
+            finite = tag in FINITE or (len(self) <= SHORT and tag.startswith("VB"))
+            clause = self.heads[verb] if self.deps[verb] in ("aux", "auxpass") else verb
+            subordinate = self.deps[clause] in ("relcl", "advcl") or self.under(clause, "mark")
+            if finite and not subordinate and self.under(clause, *SUBJECTS):
+                return True
+        return False
 
 
 def is_parsed(doc: Document) -> bool:

@@ -39,6 +39,7 @@ ENTITIES = {
     "date": ("DATE", "TIME"),
 }
 LISTS = ("weekdays", "months", "passing")
+NAMES = frozenset({"general", "reporting", *LISTS, *ENTITIES, *CLASSES["tag"], *CLASSES["dep"]})
 
 
 def word_classes(cluster: Cluster, words: Words) -> dict[str, np.ndarray]:

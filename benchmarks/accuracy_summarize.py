@@ -1,0 +1,151 @@
+"""ROUGE of the default summariser: cross-validated on the tune sets, or on DUC 2004 task 2.
+
+Usage: accuracy_summarize.py DATA [tune | sumy | report]
+"""
+
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from fit_summarize import neutral
+from harness import clusters, command
+from summary_examples import NEWS, Record, annotated, asked, documents, examples
+
+import standoff
+from standoff import Cluster, Summary
+from standoff_evaluate.rouge import rouge
+from standoff_evaluate.summaries.scores import bootstrap
+from standoff_summarize.budget import Budget
+from standoff_summarize.coverage.coverage_selector import CoverageSelector
+from standoff_summarize.coverage.features import ngram_features
+from standoff_summarize.coverage.ngram_weights import NgramWeights
+from standoff_summarize.coverage.objective import problem_of
+from standoff_summarize.coverage.options import options_of, words_of
+from standoff_summarize.coverage.search import beam_search
+from standoff_summarize.coverage.training import Example, fit
+from standoff_summarize.coverage.words import Words
+
+FOLDS = 4
+CLASSES = "general stop noun plural name past participle verb adjective adverb pronoun number"
+SIMPLE = [
+    *("bigram", "frequency", "document_share", "lead_frequency", "earliest", "first_quoted"),
+    *(f"{word}_{name}" for word in ("first", "last") for name in CLASSES.split()),
+]
+"""The features of the logistic baseline."""
+
+
+def fold(id: str) -> int:
+    """Place a cluster by its id, so that `person` clusters fall with their TAC originals."""
+    return zlib.crc32(id.encode()) % FOLDS
+
+
+def show(name: str, summaries: Iterable[tuple[Record, str]], words: int | None = 100) -> None:
+    """Print ROUGE-1 and ROUGE-2 with intervals: recall at a word limit, or else F1."""
+    found = [
+        rouge(text, each["references"], words=words, measures="12") for each, text in summaries
+    ]
+    cells = []
+    for measure in "12":
+        mean = bootstrap([each[measure].recall if words else each[measure].f1 for each in found])
+        cells.append(f"{mean.mean:.2f} ({mean.low:.1f} to {mean.high:.1f})")
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def logistic(training: Sequence[Example]) -> Callable[[Cluster], str]:
+    """Fit the baseline: logistic regression, then coverage with no rule but against repeats."""
+    from sklearn.linear_model import LogisticRegression
+
+    def table(columns: Any) -> np.ndarray:
+        return np.column_stack([columns[name] for name in SIMPLE]).astype(np.float32)
+
+    x = np.concatenate([table(example.columns) for example in training])
+    y = np.concatenate([example.used for example in training])
+    model = LogisticRegression(solver="newton-cholesky")
+    model.fit(
+        np.vstack([x, x[y > 0]]), np.r_[0 * y, np.ones((y > 0).sum())], np.r_[1 - y, y[y > 0]]
+    )
+
+    def summarize(cluster: Cluster) -> str:
+        names, columns = ngram_features(cluster)
+        chances = model.predict_proba(table(columns))[:, 1]
+        weights = {name: (chance, 0.0) for name, chance in zip(names, chances, strict=True)}
+        words = Words.of(cluster)
+        wanted = (words.per_sentence() >= 5) & (words.per_sentence() < 80)
+        options = [replace(option, leans=False) for option in options_of(cluster, wanted)]
+        problem = problem_of(options, words_of(options, words, cluster), weights, Budget(100))
+        problem = replace(problem, prices=0 * problem.prices)
+        starts = np.argsort(-problem.gains / problem.costs)[:24].tolist()
+        chosen = beam_search(problem, dict.fromkeys(starts, problem.prices), fill=False)
+        return "\n".join(options[row].text for row in chosen)
+
+    return summarize
+
+
+def tune(data: Path, folder: Path) -> None:
+    """Fit on three folds of all the tune sets, and summarise the fourth."""
+    everything, baselines = list(examples(data)), []
+    for held_out in range(FOLDS):
+        rest = [row for row in everything if fold(row[1]) != held_out]
+        training = [example for *_, example in rest]
+        features = list(training[0].columns)
+        fit(training, features).save(folder / f"english{held_out}")
+        fit(training, neutral(features)).save(folder / f"neutral{held_out}")
+        baselines.append(logistic([row[3] for row in rest if row[0] in NEWS and row[2] == "plain"]))
+
+    def run(names: Sequence[str], key: str = "", weights: str = "english", **options: Any) -> Any:
+        for record, documents_ in (pair for name in names for pair in annotated(data, name)):
+            cluster = asked(documents_, **options, **({key: record[key]} if key else {}))
+            NgramWeights(weights=folder / f"{weights}{fold(record['id'])}").process(cluster)
+            CoverageSelector().process(cluster)
+            yield record, Summary.of(cluster, "summarize", {}).text
+
+    news = [pair for name in NEWS for pair in annotated(data, name)]
+    show("News: logistic baseline", ((r, baselines[fold(r["id"])](asked(c))) for r, c in news))
+    show("News: default", run(NEWS))
+    show("News: --trim", run(NEWS, trim=True))
+    show("News: language-neutral weights", run(NEWS, weights="neutral"))
+    show("duc2006, 250 words: no query", run(["duc2006"], words=250), 250)
+    show("duc2006, 250 words: --query", run(["duc2006"], "query", words=250), 250)
+    show("person: --person", run(["person"], "person"))
+    show("person: summarize-profile", ((r, profile(r)) for r in clusters(data, "person")))
+    show("opinosis, 2 sentences, F1: default", run(["opinosis"], sentences=2), None)
+    for words in (25, 100):
+        show(f"opinosis, {words} words: default", run(["opinosis"], words=words), words)
+
+
+def profile(record: Record) -> str:
+    """Summarise with the 2004 paper's profile system."""
+    options = {"person": record["person"], "pipeline": "summarize-profile"}
+    return standoff.summarize(documents(record), **options).text
+
+
+def sumy(data: Path) -> None:
+    """Score each of sumy's methods on the reviews. ROUGE cuts its ranking at the word limit."""
+    from sumy_peer import METHODS, ranked
+
+    records = list(clusters(data, "opinosis"))
+    for method in METHODS:
+        best = [(r, ranked([doc["text"] for doc in r["documents"]], method, 20)) for r in records]
+        show(f"2 sentences, F1: {method}", ((r, "\n".join(s[:2])) for r, s in best), None)
+        for words in (25, 100):
+            show(f"{words} words: {method}", ((r, "\n".join(s)) for r, s in best), words)
+
+
+def report(data: Path) -> None:
+    """Run the shipped pipeline on the set that guided no choice."""
+    file = data / "summaries" / "duc2004-task2.jsonl"
+    for length in (("--words", "100"), ("--bytes", "665")):
+        print(command("evaluate", "summaries", file, *length, "--store", ":memory:"))
+
+
+if __name__ == "__main__":
+    data, parts = Path(sys.argv[1]), sys.argv[2:] or ["tune", "sumy", "report"]
+    with TemporaryDirectory() as scratch:
+        jobs = {"tune": lambda data: tune(data, Path(scratch)), "sumy": sumy, "report": report}
+        for part in parts:
+            jobs[part](data)

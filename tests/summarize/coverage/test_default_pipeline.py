@@ -1,0 +1,187 @@
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import standoff
+
+GERMAN = """Sturm legt Hafen lahm
+
+HAMBURG (dpa) - Eine Sturmflut hat am Dienstag den Hafen überschwemmt und viele Häuser beschädigt.
+Die Feuerwehr rückte zu mehr als 300 Einsätzen aus. „Wir hatten Glück. Niemand wurde verletzt“,
+sagte ein Sprecher. Der Hafen bleibt bis Freitag geschlossen."""
+
+REPORT = """A storm surge flooded about 400 homes in Port Ellery on Tuesday. Two people were
+injured. Schools will stay shut for a week. The harbour board sued the town council."""
+
+
+@pytest.fixture(scope="module")
+def summarize():
+    return partial(standoff.summarize, pipeline=standoff.load("summarize"))
+
+
+@pytest.fixture(scope="module")
+def news(root):
+    return root / "examples" / "news"
+
+
+def lines(summary):
+    return [sentence.text for sentence in summary.sentences]
+
+
+def test_the_example_opens_with_the_event_and_is_verbatim_without_repeats(summarize, news):
+    summary = summarize(news)
+    assert "storm surge" in lines(summary)[0] and "Port Ellery" in lines(summary)[0]
+    assert summary.text.count("400 homes") == 1
+    assert 85 <= len(summary.text.split()) <= 100 and not summary.notices
+    for each in summary.sentences:
+        assert (news / each.document).read_text("utf-8")[each.start : each.end] == each.text
+
+
+@pytest.mark.parametrize("trim", [False, True])
+@pytest.mark.parametrize("limit", [12, 50, 250, 2000])
+def test_the_length_is_never_exceeded(summarize, news, limit, trim):
+    assert 0 < len(summarize(news, words=limit, trim=trim).text.split()) <= limit
+    assert 0 < len(summarize(news, bytes=7 * limit, trim=trim).text.encode()) <= 7 * limit
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+def test_a_count_of_sentences_is_met(summarize, news, count):
+    assert len(summarize(news, sentences=count).sentences) == count
+
+
+@pytest.mark.parametrize("text", ["", " \n", "..."])
+def test_nothing_to_say_gives_an_empty_summary_and_a_notice(summarize, text):
+    summary = summarize(text)
+    assert (summary.text, summary.notices) == ("", ["There is no sentence to summarise."])
+
+
+def test_a_budget_too_small_says_what_is_needed(summarize):
+    summary = summarize(REPORT, words=3)
+    assert (summary.text, summary.notices) == (
+        "",
+        ["No sentence fits in 3 words. The shortest needs 4."],
+    )
+
+
+@pytest.mark.parametrize(("percent", "count"), [(20, 1), (100, 4)])
+def test_a_percentage_is_rounded_to_at_least_one_sentence(summarize, percent, count):
+    summary = summarize("Cats purr. Dogs bark. Birds sing. Fish swim.", percent=percent)
+    assert len(summary.sentences) == count
+
+
+@pytest.mark.parametrize("copies", [3, 300])
+def test_a_repeated_sentence_is_chosen_once(summarize, copies):
+    text = (
+        "The river flooded the town. " * copies + "Schools were closed. Boats sank. Power failed."
+    )
+    assert len(set(lines(summarize(text, sentences=3)))) == 3
+    assert len(lines(summarize(text, words=1000))) == 4
+
+
+def test_fewer_sentences_than_asked_for_get_a_notice(summarize):
+    summary = summarize("The river flooded the town. " * 3, sentences=2)
+    assert "1 of the 2 sentences" in summary.notices[0]
+
+
+def test_a_hard_wrap_is_printed_on_one_line(summarize):
+    summary = summarize("The bank cut\nrates today.")
+    assert (summary.text, summary.notices) == ("The bank cut rates today.", [])
+
+
+def test_heading_byline_dateline_and_credit_are_left_out(summarize):
+    lead = "Norway raised interest rates on Thursday."
+    text = f"Rates up again\n\nBy Ann Lee\n\nOSLO (Reuters) - {lead}\n\nReporting by Ann Lee."
+    assert summarize(text).text == lead
+
+
+@pytest.mark.parametrize("words", range(10, 40, 6))
+def test_a_pronoun_comes_only_after_its_own_sentence(summarize, words):
+    named, leaning = "Ann Lee leads the opposition.", "She called for an inquiry into the flood."
+    chosen = lines(summarize([REPORT, f"{named} {leaning}"], words=words))
+    assert leaning not in chosen or chosen[: chosen.index(leaning)][-1:] == [named]
+
+
+def test_text_with_no_sentence_is_still_summarised_with_a_notice(summarize):
+    summary = summarize("- buy milk\n- call Bo")
+    assert lines(summary) == ["buy milk", "call Bo"]
+    assert "No complete sentence" in summary.notices[0]
+
+
+def test_a_narrow_query_steers_the_summary(summarize, news):
+    assert all("ferries" in line for line in lines(summarize(news, query="ferry", words=50)))
+
+
+def test_a_query_that_matches_nothing_gets_a_notice(summarize, news):
+    summary = summarize(news, query="zebra")
+    assert summary.text == summarize(news).text and "zebra" in summary.notices[0]
+
+
+def test_a_person_steers_the_summary(summarize, news):
+    chosen = lines(summarize(news, person="Daniel Okoro", sentences=2))
+    assert "Daniel Okoro" in chosen[0] and "Okoro" in chosen[1]
+
+
+def test_what_was_read_already_is_not_new(summarize):
+    summary = summarize(REPORT.replace(" on Tuesday", ""), known=REPORT)
+    assert (summary.text, summary.notices) == ("", ["Nothing is new."])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("400", "900"),
+        ("Two people", "Five people"),
+        ("will stay", "will not stay"),
+        ("will stay", "may stay"),
+        ("harbour board sued the town council", "town council sued the harbour board"),
+    ],
+)
+def test_a_changed_number_negation_hedge_or_role_is_new(summarize, old, new):
+    (line,) = lines(summarize(REPORT.replace(old, new), known=REPORT))
+    assert new in line
+
+
+def test_another_language_needs_no_model(summarize):
+    summary = summarize(GERMAN, words=40)
+    assert lines(summary)[0].startswith("Eine Sturmflut") and "Glück" not in summary.text
+    assert "Feuerwehr" in summarize(GERMAN, query="Feuerwehr", sentences=1).text
+
+
+def test_reviews_give_the_common_opinion(summarize):
+    reviews = [
+        "The battery life is excellent.",
+        "I bought this for my aunt in Leeds.",
+        "Battery life is excellent and lasts all day.",
+        "The box arrived dented.",
+        "I love the long battery life.",
+    ]
+    assert "life is excellent" in summarize(reviews, sentences=1).text
+
+
+PIECES = [
+    "He",
+    "said",
+    "Ann Lee",
+    "on Monday",
+    "However",
+    "boats sank",
+    "12",
+    "🚀",
+    "which",
+    "also",
+]
+MARKS = [" ", " ", ", ", ". ", '"', "(", ")", "\n\n", " - ", "_", "?"]
+
+
+@settings(max_examples=80)
+@given(st.lists(st.sampled_from(PIECES + MARKS), max_size=30), st.integers(1, 30), st.booleans())
+def test_any_text_gives_a_summary_within_the_length_or_a_notice(summarize, pieces, words, trim):
+    summary = summarize(" ".join(pieces), words=words, trim=trim, query="boats", language="en")
+    assert len(summary.text.split()) <= words and (summary.text or summary.notices)
+
+
+def test_entities_can_be_queried_after_summarising(cli, news):
+    cli("summarize", news)
+    assert "Halloran" in cli("query", "Entity[label=PERSON]").stdout

@@ -1,0 +1,53 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from standoff_summarize.coverage.search import Problem, beam_search, lazy_greedy
+
+OPTIONS, NGRAMS = 9, 60
+
+
+def random_problem(seed):
+    random = np.random.default_rng(seed)
+    counts = random.poisson(0.15, (OPTIONS, NGRAMS))
+    counts[np.arange(OPTIONS), np.arange(OPTIONS)] = 1
+    counts[:, :OPTIONS] = np.eye(OPTIONS)
+    option, ngram = counts.nonzero()
+    return counts, Problem(
+        option=option,
+        ngram=ngram,
+        count=counts[option, ngram],
+        worth=random.random(NGRAMS),
+        again=random.random(NGRAMS) * 0.9,
+        is_term=np.arange(NGRAMS) < OPTIONS,
+        is_figure=np.zeros(NGRAMS, bool),
+        costs=random.integers(5, 20, OPTIONS),
+        prices=np.zeros(OPTIONS),
+        ordinary=0,
+        sentence=np.arange(OPTIONS),
+        follows=np.where(np.arange(OPTIONS) == 4, 3, -1),
+        capacity=45,
+    )
+
+
+def value(chosen, counts, problem):
+    uses = counts[list(chosen)].sum(axis=0)
+    return problem.worth @ ((1 - problem.again**uses) / (1 - problem.again))
+
+
+def is_allowed(chosen, problem):
+    fits = problem.costs[list(chosen)].sum() <= problem.capacity
+    return fits and chosen[0] == 0 and (4 not in chosen or 3 in chosen)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_beam_finds_the_best_of_all_summaries_and_greedy_comes_near(seed):
+    counts, problem = random_problem(seed)
+    sets = (each for size in range(1, OPTIONS) for each in combinations(range(OPTIONS), size))
+    best = max(value(each, counts, problem) for each in sets if is_allowed(each, problem))
+    beam = beam_search(problem, {0: problem.prices}, fill=False)
+    greedy = lazy_greedy(problem, 0, problem.prices)
+    assert is_allowed(beam, problem) and is_allowed(greedy, problem)
+    assert value(beam, counts, problem) == pytest.approx(best)
+    assert value(greedy, counts, problem) > 0.75 * best

@@ -1,0 +1,68 @@
+import pytest
+
+import standoff
+from standoff import Document, Pipeline
+from standoff_summarize.coverage.candidates import Candidates
+from standoff_summarize.coverage.trimmer import Trimmer, shortenings, text_of
+
+
+@pytest.fixture(scope="module")
+def shortest():
+    pipeline = Pipeline.of(standoff.load("annotate"), Candidates(), Trimmer())
+
+    def shortest(text):
+        (candidate,) = pipeline(Document(text, metadata={"language": "en"}))["Candidate"]
+        return min((text_of(candidate, kept) for kept in shortenings(candidate)), key=len)
+
+    return shortest
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("The bank cut its main rate on Tuesday.", "The bank cut its main rate."),
+        ("On Friday, a man was rescued by boat.", "A man was rescued by boat."),
+        ("However, the schools stayed open.", "The schools stayed open."),
+        ("The wall, however, was never repaired.", "The wall was never repaired."),
+        ("Winds reached 160 kph (100 mph) at sea.", "Winds reached 160 kph at sea."),
+        ("The bridge, which carries the main road, was closed.", "The bridge was closed."),
+        ("Ann Lee, 45, was elected mayor.", "Ann Lee was elected mayor."),
+        ("Two boats sank, police said Monday.", "Two boats sank, police said."),
+    ],
+)
+def test_weekdays_asides_and_connectives_go(shortest, text, left):
+    assert shortest(text) == left
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The drug, which has not been approved, is sold online.",
+        "The drug, which may cause cancer, is sold online.",
+        "The bridge will open (if the tests succeed) in the spring.",
+        "The wall was weak (according to the council) for years.",
+        "The wall, which engineers said was weak, failed.",
+        "Ann Lee, a lawyer for the company, said the wall was safe.",
+        "The mayor did not resign after the council lost the vote.",
+        "The bridge will open on Monday.",
+        "The vote was moved from Monday to Friday.",
+        "Tuesday's storm sank two boats.",
+        '"The wall failed on Tuesday," the mayor said.',
+        "Passengers who had tickets were rescued.",
+    ],
+)
+def test_negations_conditions_hedges_sources_and_needed_days_stay(shortest, text):
+    assert shortest(text) == text
+
+
+def test_a_trimmed_summary_leads_back_to_the_original(root):
+    summary = standoff.summarize(root / "examples" / "news", trim=True)
+    trimmed = [sentence for sentence in summary.sentences if sentence.fragments]
+    assert trimmed
+    for sentence in trimmed:
+        text = (root / "examples" / "news" / sentence.document).read_text("utf-8")
+        kept = "".join(text[start:end] for start, end in sentence.fragments)
+        assert kept.replace(" ", "").lower() == sentence.text.replace(" ", "").lower()
+        assert (
+            sentence.start <= sentence.fragments[0][0] < sentence.fragments[-1][1] <= sentence.end
+        )
