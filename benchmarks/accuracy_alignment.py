@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from word_alignments import aligned_pairs
 
-from standoff_concepts.word_links import LINKED, cosines, link_chances
+from standoff_concepts.alignment.word_links import LINKED, cosines, link_chances
 
 
 def main(data: Path, part: str = "test") -> None:
@@ -15,7 +15,9 @@ def main(data: Path, part: str = "test") -> None:
     for name in (f"edinburgh-{part}", f"mtref-{part}"):
         count = Counter()
         for a, b, sure, _ in aligned_pairs(data, name):
-            links = set(map(tuple, np.argwhere(link_chances(a, b, cosines(a, b)) > LINKED).tolist()))
+            links = set(
+                map(tuple, np.argwhere(link_chances(a, b, cosines(a, b)) > LINKED).tolist())
+            )
             count.update(found=len(links), true=len(sure), right=len(links & sure))
         precision, recall = (100 * count["right"] / count[whole] for whole in ("found", "true"))
         f1 = 2 * precision * recall / (precision + recall)

@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from standoff_concepts.network import WEIGHTS, network
+from standoff_concepts.alignment.network import WEIGHTS, network
 
 
 def fit(name: str, features, labels, hidden: int = 0, epochs: int = 0) -> None:

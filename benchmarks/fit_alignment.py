@@ -7,7 +7,7 @@ import numpy as np
 from concept_weights import fit
 from word_alignments import aligned_pairs
 
-from standoff_concepts.word_links import cosines, link_features
+from standoff_concepts.alignment.word_links import cosines, link_features
 
 TRAINING = ("edinburgh-train", "mtref-train")
 

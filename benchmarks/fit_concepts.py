@@ -8,9 +8,9 @@ import numpy as np
 from concept_weights import fit
 
 import standoff
-from standoff_concepts.cohesion import ancestry, cohesion_features
-from standoff_concepts.contextual import ROUNDS, Comparison, Verdict
-from standoff_concepts.network import network
+from standoff_concepts.alignment.cohesion import ancestry, cohesion_features
+from standoff_concepts.alignment.contextual import ROUNDS, Comparison, Verdict
+from standoff_concepts.alignment.network import network
 from standoff_concepts.snippets import read_snippets
 from standoff_evaluate.concepts.pyramids import Pyramid, read_pyramids
 
@@ -45,7 +45,9 @@ class Labelled:
         """Yield each word of each pair, and whether the partner has one of its units."""
         for (i, j), features, *_ in described:
             theirs = set().union(*self.units[j])
-            for row, word, units in zip(features, self.snippets[i].words, self.units[i], strict=True):
+            for row, word, units in zip(
+                features, self.snippets[i].words, self.units[i], strict=True
+            ):
                 if word[0].isalnum():
                     yield row, bool(units & theirs)
 
@@ -64,7 +66,9 @@ def main(data: Path) -> None:
     fit_on("pair", map(Labelled.sharing, pyramids, pairs))
     verdicts = [{pair: Verdict(network("pair")(f), c) for pair, f, c in some} for some in pairs]
     for name in ROUNDS:
-        fit_on(name, map(Labelled.sharing, pyramids, map(Comparison.rivalry, comparisons, verdicts)))
+        fit_on(
+            name, map(Labelled.sharing, pyramids, map(Comparison.rivalry, comparisons, verdicts))
+        )
         verdicts = [c.revised(v, name) for c, v in zip(comparisons, verdicts, strict=True)]
 
 

@@ -1,4 +1,4 @@
-"""Sentence pairs with word alignments (the Edinburgh and MTRef corpora), parsed as they are split."""
+"""Sentence pairs with word alignments (Edinburgh and MTRef), parsed with their own tokens."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from standoff import Cluster, Document
-from standoff_concepts.embeddings import encoder
+from standoff_concepts.alignment.embeddings import encoder
+from standoff_concepts.alignment.word_links import Encoded
 from standoff_concepts.snippets import read_snippets
-from standoff_concepts.word_links import Encoded
 from standoff_nlp.parser import Parser
 
 

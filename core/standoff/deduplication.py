@@ -135,7 +135,7 @@ def _fields(passage: Passage) -> tuple[str, str, str, int, int]:
 
 
 def _nuggets(doc: Document) -> Iterator[tuple[int, Passage]]:
-    for nugget in doc["Nugget"] if "Nugget" in doc else ():
+    for nugget in doc.layers.get("Nugget", ()):
         for start, end in nugget.fragments:
             text = " ".join(doc.text[start:end].split())
             yield nugget["concept"], Passage(text, doc.id, doc.source, start, end)

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from standoff import Cluster, ClusterProcessor
-from standoff_concepts.alignments import ALIGNMENT, write_alignments
-from standoff_concepts.contextual import align_in_context
-from standoff_concepts.embeddings import MODEL, encoder
-from standoff_concepts.lexical import align_lexically
-from standoff_concepts.network import WEIGHTS
+from standoff_concepts.alignment.contextual import align_in_context
+from standoff_concepts.alignment.embeddings import MODEL, encoder
+from standoff_concepts.alignment.lexical import align_lexically
+from standoff_concepts.alignment.network import WEIGHTS
+from standoff_concepts.alignment.records import ALIGNMENT, write_alignments
 from standoff_concepts.snippets import READS, originals, read_snippets
 from standoff_concepts.wording import ENGLISH
 

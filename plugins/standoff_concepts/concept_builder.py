@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from standoff import Cluster, ClusterProcessor
-from standoff_concepts.alignments import ALIGNMENT, read_alignments
+from standoff_concepts.alignment.records import ALIGNMENT, read_alignments
 from standoff_concepts.concepts import build_concepts
 from standoff_concepts.snippets import READS, read_snippets
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from standoff_concepts.alignments import CERTAIN, Alignment
+from standoff_concepts.alignment.records import CERTAIN, Alignment
+from standoff_concepts.alignment.tree_alignment import Pair
 from standoff_concepts.graph import ConceptGraph, Nuggets, nearest
 from standoff_concepts.snippets import Snippet, originals
-from standoff_concepts.tree_alignment import Pair
 from standoff_concepts.trees import CORE, IS, Tree
 
 WordsBySnippet: TypeAlias = dict[int, frozenset[int]]

@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from standoff_concepts.alignment.tree_alignment import Pair
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.tree_alignment import Pair
 
 Nuggets: TypeAlias = dict[int, dict[int, Pair]]
 """For each snippet, the words of its nugget and their slots."""

@@ -9,11 +9,11 @@ from pydantic import Field
 
 from standoff import Cluster, ClusterProcessor
 from standoff.deduplication import COVERED_BY
-from standoff_concepts.alignments import ALIGNMENT, read_alignments
-from standoff_concepts.referents import MENTIONS
+from standoff_concepts.alignment.records import ALIGNMENT, read_alignments
+from standoff_concepts.differences.referents import MENTIONS
+from standoff_concepts.differences.settings import read_settings
 from standoff_concepts.removal import Evidence, remove_redundant
 from standoff_concepts.set_cover import exact_cover, greedy_cover
-from standoff_concepts.settings import read_settings
 from standoff_concepts.snippets import READS, Place, Snippet, read_snippets
 from standoff_concepts.wording import ENGLISH
 

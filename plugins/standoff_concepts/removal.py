@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from standoff_concepts.alignments import CERTAIN, Alignment
-from standoff_concepts.claims import Claim
+from standoff_concepts.alignment.records import CERTAIN, Alignment
+from standoff_concepts.differences.claims import Claim
+from standoff_concepts.differences.settings import Setting
+from standoff_concepts.differences.support import support
 from standoff_concepts.set_cover import Cover
-from standoff_concepts.settings import Setting
 from standoff_concepts.snippets import Snippet, originals
-from standoff_concepts.support import support
 
 MOST_READINGS = 4
 """How many of the settings in which one wording stands are tried as cover for another."""

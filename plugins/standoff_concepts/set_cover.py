@@ -90,7 +90,7 @@ def exact_cover(problem: Cover) -> set[int]:
     matrix = coo_array((cells[:, 2], cells[:, :2].T), shape=(len(rows), len(problem.costs)))
     result = milp(
         problem.costs,
-        integrality=1,
+        integrality=np.ones(len(problem.costs), int),
         bounds=Bounds(0, 1),
         constraints=LinearConstraint(matrix, least),
         options={"time_limit": SECONDS_TO_SOLVE, "mip_rel_gap": 0},

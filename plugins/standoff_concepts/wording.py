@@ -46,7 +46,7 @@ def stem(lemma: str) -> str:
 
 
 def spelling(word: str) -> str:
-    """Give one form to `twelve` and `12`, `1,200` and `1200`, `U.S.` and `US`, `%` and `percent`."""
+    """Give one form to `twelve` and `12`, `1,200` and `1200`, or `U.S.` and `US`."""
     word = word.lower()
     if word in listed("numerals"):
         return str(listed("numerals")[word])

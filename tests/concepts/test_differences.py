@@ -51,6 +51,12 @@ DIFFERENT = {
     "prevention": ("The bomb exploded.", "Police defused it before the bomb exploded."),
     "distant negation": ("Bo lied.", "At no time did Bo lie."),
     "belief": ("The wall is weak.", "Engineers fear the wall is weak."),
+    "score": ("Leeds won 3-1.", "Leeds won 1-3."),
+    "unit's case": ("The file is 5 MB.", "The file is 5 Mb."),
+    "preposition": ("Ann put the key in the desk.", "Ann put the key on the desk."),
+    "question word": ("Ann knows where Bo left.", "Ann knows when Bo left."),
+    "unfinished": ("The swimmer drowned.", "The swimmer was drowning."),
+    "inside a phrase": ("The dog barked.", "The owner of the dog barked."),
     "modal": ("The bank will cut rates.", "The bank may cut rates."),
     "duty": ("Visitors must wear helmets.", "Visitors can wear helmets."),
     "plan": ("The firm closed the plant.", "The firm planned to close the plant."),
@@ -94,6 +100,12 @@ NARROWER = [
     ("Drugs are safe.", "Cheap drugs are safe."),
     ("The shop is closed.", "The shop is closed on Sundays."),
     ("Visitors must wear helmets.", "Visitors must wear helmets in the mine."),
+    ("Ann flew to York.", "Ann flew to New York."),
+    ("Bo carried a gun.", "Bo carried a toy gun."),
+    ("Bo lost.", "Bo lost his keys."),
+    ("The firm failed.", "The firm failed to pay."),
+    ("The storm flooded 400 homes.", "The storm flooded 400 more homes."),
+    ("Ann climbed the tallest tower.", "Ann climbed the tallest tower in Oslo."),
 ]
 
 SAME = {
@@ -118,7 +130,7 @@ ENTAILED = {
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
 @pytest.mark.parametrize(
-    "pair", [*DIFFERENT.values(), *NARROWER], ids=[*DIFFERENT, *map(str, range(6))]
+    "pair", [*DIFFERENT.values(), *NARROWER], ids=[*DIFFERENT, *(b for _, b in NARROWER)]
 )
 def test_sentences_that_differ_both_stay(pair, pipeline):
     for passages in (list(pair), list(reversed(pair))):
@@ -150,6 +162,14 @@ def test_synonyms_are_seen_through():
     assert list(standoff.dedupe(passages)) == [passages[0], ""]
 
 
-def test_parts_of_different_events_do_not_cover_a_third():
-    passages = ["Ann sued Bo in May.", "Ann sued Cy in June.", "Ann sued Bo in June."]
-    assert not standoff.dedupe(passages).removed
+@pytest.mark.parametrize(
+    "passages",
+    [
+        ["Ann sued Bo in May.", "Ann sued Cy in June.", "Ann sued Bo in June."],
+        ["A car hit a teacher.", "A young teacher won the prize.", "A car hit a young teacher."],
+        ["Ann said wages fell.", "Bo said prices rose.", "Ann said prices rose."],
+        ["Prices rose 5%.", "Prices rose in 2019.", "Prices rose 5% in 2019."],
+    ],
+)
+def test_parts_of_different_events_do_not_cover_a_third(passages):
+    assert standoff.dedupe(passages)[2] == passages[2]

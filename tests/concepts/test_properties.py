@@ -5,11 +5,11 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from standoff_concepts.alignments import Alignment
+from standoff_concepts.alignment.records import Alignment
 from standoff_concepts.concepts import build_concepts
+from standoff_concepts.differences.settings import Setting
 from standoff_concepts.removal import Evidence, remove_redundant
 from standoff_concepts.set_cover import Cover, exact_cover, greedy_cover
-from standoff_concepts.settings import Setting
 from standoff_concepts.snippets import Snippet
 from standoff_concepts.trees import Parse
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from standoff_concepts.cohesion import ancestry, cohesion_features
-from standoff_concepts.network import network
-from standoff_concepts.embeddings import Floats
-from standoff_concepts.word_links import Encoded
+from standoff_concepts.alignment.cohesion import ancestry, cohesion_features
+from standoff_concepts.alignment.embeddings import Floats
+from standoff_concepts.alignment.network import network
+from standoff_concepts.alignment.word_links import Encoded
 
 WIDTH = 1.5
 """How many words away the pull of a neighbour falls to a third."""

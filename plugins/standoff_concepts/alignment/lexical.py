@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from standoff_concepts.alignments import CERTAIN, Alignment
-from standoff_concepts.candidates import PARTNERS, neighbours, pairs_of
+from standoff_concepts.alignment.candidates import PARTNERS, neighbours, pairs_of
+from standoff_concepts.alignment.records import CERTAIN, Alignment
+from standoff_concepts.alignment.tree_alignment import Pair, align_trees
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.tree_alignment import Pair, align_trees
 from standoff_concepts.wording import spelling, stem
 
 SAME_STEM = 0.7

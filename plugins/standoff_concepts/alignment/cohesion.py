@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from standoff_concepts.embeddings import Floats
+from standoff_concepts.alignment.embeddings import Floats
 from standoff_concepts.trees import Parse
 
 CLAUSES = frozenset({"ROOT", "advcl", "relcl", "ccomp", "acl", "pcomp", "parataxis"})

@@ -45,10 +45,10 @@ class Encoder:
         states = self._model.run(None, inputs)[0][0, 1:-1]
         counts = np.array([len(word) for word in pieces])
         sums: Floats = np.add.reduceat(states, counts.cumsum() - counts)
-        return sums / counts[:, None].astype(np.float32)
+        return np.divide(sums, counts[:, None], out=sums, casting="same_kind")
 
     def likeness(self, first: str, second: str) -> float:
-        """Compare two words out of context. Rare ones get 0: their vectors follow their spelling."""
+        """Compare two words out of context. Rare ones get 0, as their vectors follow spelling."""
         if len(self._pieces(first)) > 1 or len(self._pieces(second)) > 1:
             return 0.0
         return max(0.0, float(self._alone(first) @ self._alone(second)))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from standoff_concepts.embeddings import Floats
+from standoff_concepts.alignment.embeddings import Floats
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -25,8 +25,7 @@ class Network:
             values = np.maximum(values @ weights + bias, 0)
         weights, bias = self.layers[-1]
         odds = (values @ weights + bias).reshape(features.shape[:-1])
-        probabilities: Floats = 0.5 + 0.5 * np.tanh(odds / 2)
-        return probabilities
+        return np.asarray(0.5 + 0.5 * np.tanh(odds / 2), np.float32)
 
 
 @cache

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from standoff_concepts.alignments import SYNONYMS, Alignment
-from standoff_concepts.claims import Claim
-from standoff_concepts.trees import AND, IS, MODIFIER, OBJECT, Edge
+from standoff_concepts.alignment.records import SYNONYMS, Alignment
+from standoff_concepts.differences.claims import Claim
+from standoff_concepts.trees import AND, CORE, IS, MODIFIER, OBJECT, Edge
 from standoff_concepts.wording import contrast, grouped
 
 NOMINAL = frozenset({OBJECT, MODIFIER, "of"})
@@ -36,6 +36,12 @@ class Matching:
         for head, role, u in other.tree.edges:
             self.roles[head, u].add(role)
             self.fillers[head, role].add(u)
+        self.spare = set(other.words).difference(self.same.values())
+        """The other's words that stand for none of the claim's."""
+        self.narrowed = {
+            e.head for e in other.tree.edges if e.word in self.spare and other.depends_on(e)
+        }
+        """The other's words that may not hold without a spare word."""
 
     @property
     def copied(self) -> float:
@@ -49,8 +55,9 @@ class Matching:
         if head not in self.links or w not in self.links:
             return False
         h, u = self.links[head], self.links[w]
-        if self.claim.between(head, w) == self.other.between(h, u) and (head < w) == (h < u):
-            return True  # the same wording, however the parser read it
+        verbatim = self.claim.between(head, w) == self.other.between(h, u) and (head < w) == (h < u)
+        if verbatim and role not in CORE and not self.rivals(edge):
+            return True  # the same wording, wherever the parser attached it
         if role in (IS, AND) and role in self.roles[u, h]:
             return True
         if role == AND:  # what counts is the role that the conjuncts share

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from standoff import Document
 from standoff.digests import digest
-from standoff_concepts.referents import Referent, Referents
+from standoff_concepts.differences.referents import Referent, Referents
 from standoff_concepts.snippets import Place, Snippet
 from standoff_concepts.wording import listed, spelling
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from standoff_concepts.embeddings import Floats, unit
-from standoff_concepts.network import network
+from standoff_concepts.alignment.embeddings import Floats, unit
+from standoff_concepts.alignment.network import network
+from standoff_concepts.alignment.tree_alignment import align_trees
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.tree_alignment import align_trees
 
 SIMILAR = 0.45
 """The cosine from which two words enter the alignment of the trees."""

@@ -8,19 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from standoff_concepts.alignments import CERTAIN, SYNONYMS, Alignment
-from standoff_concepts.candidates import PARTNERS, neighbours, pairs_of
-from standoff_concepts.embeddings import Floats, encoder
-from standoff_concepts.lexical import align_literally, by_form
-from standoff_concepts.network import network
-from standoff_concepts.sharing import Weighed, nearness, pair_features, rival_features
+from standoff_concepts.alignment.candidates import PARTNERS, neighbours, pairs_of
+from standoff_concepts.alignment.embeddings import Floats, encoder
+from standoff_concepts.alignment.lexical import align_literally, by_form
+from standoff_concepts.alignment.network import network
+from standoff_concepts.alignment.records import CERTAIN, SYNONYMS, Alignment
+from standoff_concepts.alignment.sharing import Weighed, nearness, pair_features, rival_features
+from standoff_concepts.alignment.tree_alignment import Pair
+from standoff_concepts.alignment.word_links import LINKED, Encoded, cosines, link_chances
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.tree_alignment import Pair
-from standoff_concepts.word_links import LINKED, Encoded, cosines, link_chances
 from standoff_concepts.wording import grouped
 
 SHORTLIST = 40
 """How many neighbours from the index are ranked again by their vectors."""
+
+PROMISING = 0.5
+"""The least merit for which a neighbour is aligned at all."""
 
 WORTH_KEEPING = 0.15
 """An alignment in which no word reaches this chance of being shared is not written."""
@@ -96,8 +99,10 @@ class Comparison:
         }
 
     def _best(self, number: int, shortlist: list[int]) -> list[int]:
+        """Rank by the snippets' vectors, with a bonus for the first few places in the index."""
         merit = self.gists[shortlist] @ self.gists[number] + 0.3 / (2 + np.arange(len(shortlist)))
-        return [shortlist[place] for place in np.argsort(-merit, kind="stable")[:PARTNERS]]
+        best = np.argsort(-merit, kind="stable")[:PARTNERS]
+        return [shortlist[place] for place in best if merit[place] >= PROMISING]
 
 
 def align_in_context(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Iterator[Alignment]:

@@ -1,0 +1,1 @@
+"""How the `aligner` finds what two snippets share."""

@@ -1,0 +1,1 @@
+"""How the `redundancy-remover` tells a repeat from a near miss."""
