@@ -18,12 +18,12 @@ CHOICES: dict[str, list[Any]] = {
     "tfidf.tf": ["count", "log"],
     "tfidf.idf": ["global", "local"],
     "centroid.balanced": [False, True],
+    "tfidf.lead": [10, 5, 20],
     "sentence-scorer.weights": [
         {"centroid_similarity": 1, "lead_similarity": lead, "position": position}
         for lead in (0.2, 0.1, 0.05)
         for position in (0.2, 0.1, 0.05)
     ],
-    "tfidf.lead": [10, 5, 20],
 }
 """The search starts from the first of each."""
 
@@ -48,9 +48,9 @@ def main(data: Path) -> None:
 
     best = {name: values[0] for name, values in CHOICES.items()}
     highest = merit(best)
-    for name, values in CHOICES.items():
-        for value in values[1:]:
-            if (found := merit(trial := {**best, name: value})) > highest:
+    for name in [*CHOICES, *list(CHOICES)[-2:]]:  # the last two depend on each other
+        for value in CHOICES[name]:
+            if value != best[name] and (found := merit(trial := {**best, name: value})) > highest:
                 best, highest = trial, found
     print(best)
 

@@ -112,3 +112,20 @@ def test_a_file_that_is_no_idf_table_stops_the_run(write):
     settings = {"tfidf.idf": write("idf.json", "[1, 2]")}
     with pytest.raises(StandoffError, match=r"idf\.json: it is no IDF table"):
         standoff.summarize(DISTINCT[0], pipeline="summarize-single", settings=settings)
+
+
+def test_the_redundancy_remover_can_stand_in_for_the_ngram_filter(write):
+    pipeline = write(
+        "mixed.yaml",
+        """
+        steps:
+          - include: dedupe-lexical
+          - use: sentence-position
+          - use: sentence-scorer
+          - use: sentence-selector
+          - use: sentence-order
+        """,
+    )
+    summary = standoff.summarize([DISTINCT[0], " ".join(DISTINCT[:2])], pipeline=pipeline)
+    assert summary.text.splitlines() == DISTINCT[:2]
+    assert [repeat.text for repeat in summary.sentences[0].repeats] == [DISTINCT[0]]
