@@ -17,7 +17,7 @@ class Timeline:
         self.days = days
         dated = days[~np.isnan(days)]
         spread = np.quantile(dated, np.linspace(0, 1, min(len(dated), 100))) if len(dated) else [0]
-        self._usual = self._fading(np.subtract.outer(spread, spread)).mean()
+        self._usual = float(self._fading(np.subtract.outer(spread, spread)).mean())
 
     def of_stories(self, labels: Rows) -> Floats:
         """Give each story the mean day of its dated documents."""
