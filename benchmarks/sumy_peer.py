@@ -20,9 +20,10 @@ METHODS = {
     "lsa": "Lsa",
     "luhn": "Luhn",
     "sum_basic": "SumBasic",
-    "kl": "KL",
     "reduction": "Reduction",
 }
+"""KL is left out, as it needs many minutes for the larger clusters."""
+
 WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['-])*$")
 
 

@@ -92,9 +92,8 @@ def _splits_subject_from_verb(tree: Tree, left: int, right: int) -> bool:
     if tree.words[left : left + 1] != [","] or tree.words[right : right + 1] != [","]:
         return False
     verb = min(right + 1, len(tree) - 1)
-    if tree.deps[verb] in ("aux", "auxpass", "advmod"):
-        verb = tree.heads[verb]
-    starts = [tree.phrase(subject).start for subject in tree.under(verb, *CORE)]
+    verbs = [verb, tree.heads[verb]] if tree.deps[verb] in ("aux", "auxpass", "advmod") else [verb]
+    starts = [tree.phrase(subject).start for each in verbs for subject in tree.under(each, *CORE)]
     return any(start < left and "," not in tree.words[start:left] for start in starts)
 
 

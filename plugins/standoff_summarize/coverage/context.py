@@ -35,7 +35,7 @@ def need(tree: Tree, quoted: list[bool], leads: bool, narrated: bool) -> str | N
 
 
 def assumed(tree: Tree) -> list[str]:
-    """List the words that a reader must have met: lone surnames, and "the" before a bare subject."""
+    """List the words that a reader must have met: lone surnames, and bare nouns after "the"."""
     surnames = [tree.words[word] for word in range(len(tree)) if _is_lone_name(tree, word)]
     lone = [name for name in surnames if tree.words.count(name) == surnames.count(name)]
     definite = [

@@ -1,5 +1,7 @@
 """The step that chooses a summary's sentences and puts them in order."""
 
+from heapq import nlargest
+
 import numpy as np
 
 from standoff import Cluster, ClusterProcessor
@@ -10,6 +12,7 @@ from standoff_summarize.coverage.eligibility import eligible
 from standoff_summarize.coverage.objective import Weights, openings, problem_of
 from standoff_summarize.coverage.options import Option, words_of
 from standoff_summarize.coverage.words import Flags, Floats, Ngrams, Words, faults_of
+from standoff_summarize.vocabulary import WORD, terms
 
 KNOWN = 0.1
 """What an n-gram that was read already is still worth."""
@@ -26,7 +29,9 @@ class CoverageSelector(ClusterProcessor):
     """
 
     reads = ("Token", "Candidate.*", "Cut.kind?", "Ngram.stems", "Ngram.chance", "Ngram.again")
-    writes = ("Summary.sentence", "Summary.score", "Summary.text", "Summary.fragments")
+    writes = tuple(
+        f"Summary.{name}" for name in ("sentence", "score", "covers", "text", "fragments")
+    )
 
     def process(self, cluster: Cluster) -> None:
         """Add a `Summary` record for each chosen sentence."""
@@ -48,10 +53,12 @@ class CoverageSelector(ClusterProcessor):
                 f"The summary has {len(chosen)} of the {budget} asked for. "
                 "The rest would repeat it or not stand alone."
             )
+        language = cluster.language
         for row in _ordered(chosen, fitting):
             option = fitting[row]
             record = cluster.add_record("Summary", sentence=option.candidate)
             record["score"] = round(float(problem.gains[row]), 4)
+            record["covers"] = _covers(option.text, weights, language)
             if option.fragments:
                 record["text"], record["fragments"] = option.text, option.fragments
 
@@ -85,3 +92,11 @@ def _ordered(chosen: list[int], options: list[Option]) -> list[int]:
         return not continues, str(documents[row].metadata.get("date") or ""), row
 
     return [chosen[0], *sorted(chosen[1:], key=place)]
+
+
+def _covers(text: str, weights: Weights, language: str) -> str:
+    """Name the five words for which a sentence was most wanted."""
+    forms = WORD.findall(text)
+    form_of = dict(zip(terms(forms, language), forms, strict=True))
+    chances = {form: weights[term][0] for term, form in form_of.items() if term in weights}
+    return ", ".join(nlargest(5, chances, key=chances.__getitem__))

@@ -11,7 +11,7 @@ from standoff_summarize.coverage.words import Flags, Ints, Words, plain
 OLD, REWORDED, NEW = range(3)
 
 FRESH = 0.5
-"""The share of a sentence's terms that its nearest known sentence may lack for it to be old news."""
+"""The share of a sentence's terms that the likest known one may lack before it is new."""
 
 
 def novelty(words: Words, known: Flags) -> Ints:

@@ -68,7 +68,11 @@ class Tree:
             finite = tag in FINITE or (len(self) <= SHORT and tag.startswith("VB"))
             clause = self.heads[verb] if self.deps[verb] in ("aux", "auxpass") else verb
             subordinate = self.deps[clause] in ("relcl", "advcl") or self.under(clause, "mark")
-            if finite and not subordinate and self.under(clause, *SUBJECTS):
+            if (
+                finite
+                and not subordinate
+                and (self.under(clause, *SUBJECTS) or self.under(verb, *SUBJECTS))
+            ):
                 return True
         return False
 

@@ -17,8 +17,8 @@ ASIDES = 3
 class Trimmer(Processor):
     """Mark the words of each candidate that a summary may drop.
 
-    A cut's `kind` is `time`, `connective`, `filler`, `bracket` or `aside`. None holds a negation, condition,
-    hedge or the source of a claim, and none lies in a quotation.
+    A cut's `kind` is `time`, `connective`, `filler`, `bracket` or `aside`. None holds a negation,
+    condition, hedge or the source of a claim, and none lies in a quotation.
     """
 
     reads = ("Candidate.fault", "Quotation", "Token", *syntax.READS)

@@ -25,7 +25,7 @@ def shortest():
         ("However, the schools stayed open.", "The schools stayed open."),
         ("The wall, however, was never repaired.", "The wall was never repaired."),
         ("Winds reached 160 kph (100 mph) at sea.", "Winds reached 160 kph at sea."),
-        ("The bridge, which carries the main road, was closed.", "The bridge was closed."),
+        ("The bridge, which opened in 1961, was closed.", "The bridge was closed."),
         ("Ann Lee, 45, was elected mayor.", "Ann Lee was elected mayor."),
         ("Two boats sank, police said Monday.", "Two boats sank, police said."),
     ],
