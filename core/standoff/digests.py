@@ -1,6 +1,7 @@
 """Short names for content, by which a re-run knows what has changed."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from standoff.folders import is_hidden
 from standoff.model.values import Ref, ref_to_json
 
 
-def digest(value: Any) -> str:
-    """Name a JSON value. Sets and the keys of objects count in any order."""
-    options = orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+def digest(value: Any, ordered: bool = False) -> str:
+    """Name a JSON value. Sets count in any order, as do the keys of objects unless `ordered`."""
+    options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+    options |= 0 if ordered else orjson.OPT_SORT_KEYS
     return hashlib.sha256(orjson.dumps(value, _as_json, options)).hexdigest()[:24]
 
 
@@ -44,4 +46,6 @@ def _as_json(value: Any) -> Any:
         return ref_to_json(value)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
+    if isinstance(value, re.Pattern):  # whose `repr` is cut short
+        return [str(value.pattern), value.flags]
     return value.name if isinstance(value, Path) else repr(value)

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from standoff import registry
 from standoff.digests import files_digest
 from standoff.errors import StandoffError, explain, suggest
 from standoff.processor import BaseProcessor
+
+_added_folders: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -80,16 +83,26 @@ def _processor(thing: object, name: str) -> type[BaseProcessor]:
 @cache
 def _module(files: tuple[Path, ...], code: str) -> ModuleType:
     """Import a file under a name that changes with its content."""
-    path, neighbours = files[0], set(map(str, files[1:]))
-    for name, module in list(sys.modules.items()):
-        if name != "__main__" and getattr(module, "__dict__", {}).get("__file__") in neighbours:
-            del sys.modules[name]
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    path = files[0]
+    _prefer_neighbours(path.parent, files[1:])
     module = sys.modules[f"{path.stem}_{code}"] = ModuleType(f"{path.stem}_{code}")
     module.__file__ = str(path)
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
+
+
+def _prefer_neighbours(folder: Path, files: Sequence[Path]) -> None:
+    """Make imports find these files, not earlier states of them or another pipeline's namesakes."""
+    if str(folder) not in sys.path:
+        _added_folders.add(str(folder))
+    if str(folder) in _added_folders:  # ahead of other pipelines, but never of installed packages
+        others = [each for each in sys.path if each in _added_folders and each != str(folder)]
+        sys.path[:] = [*(e for e in sys.path if e not in _added_folders), str(folder), *others]
+    folders = {str(folder), *_added_folders}
+    rivals = {str(Path(each, file.relative_to(folder))) for each in folders for file in files}
+    for name, module in list(sys.modules.items()):
+        if name != "__main__" and getattr(module, "__dict__", {}).get("__file__") in rivals:
+            del sys.modules[name]
 
 
 def _with_imports(path: Path) -> list[Path]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 from typing import Any
+from urllib.parse import quote, quote_plus
 
 from pydantic import SecretStr
 from pydantic_core import to_jsonable_python
@@ -17,6 +18,8 @@ from standoff.model.scope import Features, Scope, by_layer
 from standoff.pipeline.conditions import Condition
 from standoff.pipeline.origins import Origin
 from standoff.processor import BaseProcessor, Processor
+
+EDITED = "one of its files has changed since the pipeline was loaded. Load it again."
 
 
 @dataclass(eq=False)
@@ -43,6 +46,7 @@ class Step:
         )
         self.required: Features = by_layer((r for r in reads if r[-1:] != "?"), self.renames)
         self.languages = tuple(self.processor.languages)
+        self.files_digest = files_digest(self.processor.files())
         self.identity = self._identity()
         """A digest of all but the input that its output depends on."""
         self._lock, self._ready = Lock(), False
@@ -50,7 +54,7 @@ class Step:
     @cached_property
     def parameters(self) -> dict[str, Any]:
         """Its parameters as JSON, without secrets."""
-        return dict(to_jsonable_python(self.processor.model_dump(), fallback=repr))
+        return dict(to_jsonable_python(_sets_sorted(self.processor.model_dump()), fallback=repr))
 
     def applies(self, subject: Document | Cluster, cluster: Cluster | None = None) -> bool:
         """Test its conditions. A step for documents applies to a cluster if it does to a member."""
@@ -58,26 +62,43 @@ class Step:
             return any(self.applies(doc, subject) for doc in subject)
         return all(condition.holds(subject, cluster) for condition in self.conditions)
 
+    def check_files(self) -> None:
+        """Refuse to go on with an edited file, whose results would pass for the old file's."""
+        if files_digest(self.processor.files()) != self.files_digest:
+            raise SetupError(f'step "{self.name}": {EDITED}')
+
     def set_up(self) -> None:
         """Let the processor load what it needs, once."""
         with self._lock:
+            if self._ready:
+                return
+            self.check_files()
             try:
-                if not self._ready:
-                    self.processor.setup()
+                self.processor.setup()
             except (Exception, SystemExit) as error:
                 cause = self.without_secrets(explain(error))
                 raise SetupError(f'step "{self.name}" could not start: {cause}') from None
             self._ready = True
 
     def without_secrets(self, message: str) -> str:
-        """Blank out the value of each secret parameter."""
+        """Blank out each secret parameter, also as a `repr` or an address spells it."""
         for _, value in self.processor:
-            if isinstance(value, SecretStr) and value.get_secret_value():
-                message = message.replace(value.get_secret_value(), "***")
+            if isinstance(value, SecretStr) and (secret := value.get_secret_value().strip()):
+                for spelt in (repr(secret)[1:-1], quote(secret), quote_plus(secret), secret):
+                    message = message.replace(spelt, "***")
         return message
 
     def _identity(self) -> str:
         origin, processor = self.origin, self.processor
         code = origin.name, origin.version, origin.code
-        given = processor.model_dump(), files_digest(processor.files()), processor.fingerprint()
-        return digest([code, given, self.renames])
+        given = digest(processor.model_dump(), ordered=True)  # a step may try keys in turn
+        return digest([code, given, self.files_digest, processor.fingerprint(), self.renames])
+
+
+def _sets_sorted(value: Any) -> Any:
+    """Copy a parameter. The order of a set differs from one process to the next."""
+    if isinstance(value, dict):
+        return {key: _sets_sorted(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=repr)
+    return list(map(_sets_sorted, value)) if isinstance(value, list | tuple) else value

@@ -42,6 +42,8 @@ class Run:
         names = [step.name for step in pipeline.steps]
         for name in set(options.force).difference(names):
             raise StandoffError(f'--force: there is no step "{name}".{suggest(name, names)}')
+        for step in pipeline.steps if store else ():
+            step.check_files()
         self.pipeline, self.options, self.report = pipeline, options, Report()
         self._items = items
         ledger = store.ledger if store else None

@@ -9,10 +9,10 @@ from uuid import uuid4
 import cloudpickle
 
 from standoff.digests import files_below
-from standoff.errors import SetupError
+from standoff.errors import SetupError, explain
 from standoff.pipeline.conditions import Condition
 from standoff.pipeline.origins import local_origin, origin_of
-from standoff.pipeline.step import Step
+from standoff.pipeline.step import EDITED, Step
 from standoff.processor import map_paths
 
 
@@ -28,6 +28,7 @@ class Recipe:
     renames: Mapping[str, str]
     conditions: frozenset[Condition]
     version: str
+    files_digest: str
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class Shipment:
                     f'step "{recipe.name}" is of version {recipe.version} here, but of version'
                     f" {origin.version} on a worker. Install the same on both."
                 )
+            if _files_digest(steps[-1]) != recipe.files_digest:
+                raise SetupError(f'step "{recipe.name}": {EDITED}')
         return steps
 
 
@@ -76,13 +79,25 @@ def _recipe(step: Step, is_remote: bool) -> Recipe:
     parameters: dict[str, Any] = processor.model_dump(include=processor.model_fields_set)
     if not is_remote:  # a secret that was given in Python stays on this machine
         parameters |= {n: getattr(processor, n) for n in processor.model_fields_set - {*parameters}}
-    source = origin.files[0] if origin.files else cloudpickle.dumps(origin.kind)
+    try:
+        source = origin.files[0] if origin.files else cloudpickle.dumps(origin.kind)
+        pickled = cloudpickle.dumps(parameters)
+    except Exception as error:
+        raise SetupError(
+            f'step "{step.name}" cannot be sent to a worker: {explain(error)}. Make that object in'
+            " `setup`, or run with no workers."
+        ) from None
     return Recipe(
         step.name,
         origin.name,
         source,
-        cloudpickle.dumps(parameters),
+        pickled,
         step.renames,
         step.conditions,
         origin.version,
+        _files_digest(step),
     )
+
+
+def _files_digest(step: Step) -> str:
+    return step.files_digest + (step.origin.code if step.origin.files else "")
