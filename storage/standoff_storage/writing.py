@@ -13,6 +13,7 @@ from standoff.store import Update
 from standoff_storage import schema
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Encoded
+from standoff_storage.filters import among
 from standoff_storage.lookup import document_rows
 from standoff_storage.schema import cluster_results, clusters, documents, failures, members, parts
 
@@ -55,10 +56,15 @@ class Writer:
                 self.connection.execute(insert(table), rows)
 
     def _withdraw(self, updates: Sequence[Update]) -> None:
+        withdrawn = [pair for each in updates for pair in each.withdrawn]
+        numbers = {held.number for held, _ in withdrawn if held.is_cluster}
+        # A cluster that has changed since it was looked up was redone without that document.
+        query = select(clusters.c.id, clusters.c.digest).where(among(clusters.c.id, numbers))
+        digests = {row.id: row.digest for row in self.connection.execute(query)} if numbers else {}
         gone = {
             (held.is_cluster, held.number, self.catalogue.step_id(result))
-            for each in updates
-            for held, results in each.withdrawn
+            for held, results in withdrawn
+            if not held.is_cluster or digests[held.number] == held.digest
             for result in results
         }
         for of_clusters, table, column in (

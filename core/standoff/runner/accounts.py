@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from standoff.errors import Failure
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+from standoff.model.part import Output
 from standoff.pipeline.plan import Plan
 from standoff.runner.execution import Done, Outcome, Task
 from standoff.runner.options import RunOptions
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 IDLE = Outcome()
 
+Identity: TypeAlias = tuple[bool, str, str]
+
 
 @dataclass(slots=True)
 class Account:
@@ -36,6 +39,9 @@ class Account:
     failure: Failure | None = None
     is_saved: bool = True
     notices: dict[int, list[str]] = field(default_factory=dict)
+    outputs: dict[int, Output] = field(default_factory=dict)
+    twin: "Account | None" = None
+    """The same document, ahead of this one in another cluster, whose results it shares."""
 
 
 class Accountant:
@@ -47,7 +53,8 @@ class Accountant:
         self.pipeline, self.ledger, self.options, self.report = pipeline, ledger, options, report
         self._judge = cache(judge)  # most documents of a corpus are in the same state
         self._forced = frozenset(options.force)
-        self._open: set[tuple[bool, str, str]] = set()
+        self._were_forced: set[Identity] = set()
+        self._open: dict[Identity, Account] = {}
         self._unread: list[Failure] = []
         self._unread_before: set[str] = set()
         self._read_again: set[str] = set()
@@ -108,6 +115,9 @@ class Accountant:
         for index, seconds in done.seconds.items():
             self.report.seconds[self.pipeline.steps[index].name] += seconds
         for account, outcome in zip(accounts, outcomes, strict=True):
+            if account.twin and account.twin.failure:
+                account.failure = account.twin.failure
+                continue
             if account.failure is None:
                 self._enter(account, outcome)
             if account.failure:
@@ -116,7 +126,7 @@ class Accountant:
                 self.report.clusters += 1
             else:
                 self.report.documents += 1
-            self._open.discard(_identity(account.task.subject))
+            self._close(account)
         updates = [each.update for each in accounts if each.is_saved and _changes(each.update)]
         if self.ledger and updates and not self.options.dry_run:
             self.ledger.save(updates, self.pipeline.name, self.pipeline.home)
@@ -127,18 +137,37 @@ class Accountant:
         self, subject: Document | Cluster, digest: str, plan: Plan, held: Held | None
     ) -> Account:
         """Decide what must run, and what stored results must go."""
+        identity, update = _identity(subject), Update(subject, digest, held)
+        first = self._open.get(identity)
+        if first and first.plan is plan and first.update.digest == digest and not plan.for_cluster:
+            shared, update.held = Verdict([], plan.provenance, {}), None
+            return Account(plan, Task(subject, []), update, shared, is_saved=False, twin=first)
         changed = held is not None and held.digest != digest
-        verdict = self._judge(plan, held.results if held else (), changed, self._forced)
+        verdict = self._judge(plan, held.results if held else (), changed, self._force(identity))
         first_gap = min(plan.gaps, default=len(self.pipeline.steps))
         task = Task(subject, [index for index in verdict.due if index < first_gap])
-        account = Account(plan, task, Update(subject, digest, held), verdict)
+        account = Account(plan, task, update, verdict)
         if held and (changed or verdict.stale):
             self._withdraw(account, held, changed)
-        if _identity(subject) in self._open:  # it is in two clusters, and the first will store it
+        if first and first.failure is None:  # what the store holds is about to change
             account.is_saved = False
         elif self.ledger:
-            self._open.add(_identity(subject))
+            self._open[identity] = account
         return account
+
+    def _force(self, identity: Identity) -> frozenset[str]:
+        """Force a document once. A second time would withdraw its first cluster's new results."""
+        if not self._forced or identity in self._were_forced:
+            return frozenset()
+        self._were_forced.add(identity)
+        return self._forced
+
+    def _close(self, account: Account) -> None:
+        """Forget an account, unless it failed and a later cluster would try it again."""
+        identity = _identity(account.task.subject)
+        is_remembered = account.failure and self.pipeline.needs_clusters
+        if self._open.get(identity) is account and not is_remembered:
+            del self._open[identity]
 
     def _withdraw(self, account: Account, held: Held, changed: bool) -> None:
         stale = account.verdict.stale
@@ -174,7 +203,8 @@ class Accountant:
 
 def _give_results(account: Account, outcome: Outcome) -> None:
     subject, results = account.task.subject, outcome.results
-    outputs = account.task.reused | {index: result.output for index, result in results.items()}
+    outputs = account.twin.outputs if account.twin else account.task.reused
+    outputs = account.outputs = outputs | {index: each.output for index, each in results.items()}
     notices = account.notices | {index: result.notices for index, result in results.items()}
     for index in sorted(outputs):
         attach(subject, outputs[index])
@@ -189,7 +219,7 @@ def _changes(update: Update) -> bool:
     return bool(update.withdrawn or update.results or update.failure)
 
 
-def _identity(subject: Document | Cluster) -> tuple[bool, str, str]:
+def _identity(subject: Document | Cluster) -> Identity:
     return isinstance(subject, Cluster), subject.source, subject.id
 
 
