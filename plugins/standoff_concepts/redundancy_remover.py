@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from math import inf
 from pathlib import Path
 from typing import Literal
 
@@ -72,7 +73,7 @@ class RedundancyRemover(ClusterProcessor):
             return [1 + share for share in late]
         if self.prefer == "short":
             return [1 + len(s.words) + share / 2 for s, share in zip(snippets, late, strict=True)]
-        scores = [place.annotation.get("score", 0) for place in places]
+        scores = [place.annotation.get("score", -inf) for place in places]
         ranked = sorted(range(len(places)), key=lambda number: -scores[number])
         return [1 + share for _, share in sorted(zip(ranked, late, strict=True))]
 

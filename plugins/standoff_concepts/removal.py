@@ -37,9 +37,10 @@ def remove_redundant(
     solve: Callable[[Cover], set[int]],
 ) -> dict[int, list[int]]:
     """Return each snippet that can go, with the kept snippets that hold its information."""
-    copies: dict[tuple[tuple[str, ...], Setting], list[int]] = defaultdict(list)
-    for number, snippet in enumerate(evidence.snippets):
-        copies[snippet.words, evidence.settings[number]].append(number)
+    copies: dict[tuple[int, Setting], list[int]] = defaultdict(list)
+    for number, first in enumerate(originals(evidence.snippets)):
+        copies[first, evidence.settings[number]].append(number)
+    # A reading is a wording in one setting, known by the first snippet that has it.
     readings = {same[0]: same for same in copies.values()}
     artificial = _artificial_concepts(evidence, readings.keys(), caution)
     holders = [

@@ -1,7 +1,7 @@
 """Snippets as plain data, and their reading from a cluster's layers."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from standoff import Annotation, Cluster, Document
@@ -56,15 +56,20 @@ class Place:
 
 
 def originals(snippets: Sequence[Snippet]) -> list[int]:
-    """For each snippet, give the first that has the very same words."""
-    firsts: dict[tuple[str, ...], int] = {}
-    return [firsts.setdefault(snippet.words, number) for number, snippet in enumerate(snippets)]
+    """For each snippet, give the first of which it is an exact copy."""
+    firsts: dict[tuple[tuple[str, ...], bool], int] = {}
+    return [firsts.setdefault((s.words, s.parse is None), n) for n, s in enumerate(snippets)]
 
 
 def read_snippets(cluster: Cluster) -> tuple[list[Snippet], list[Place]]:
-    """Return the snippets of all documents, in order, and where each stands."""
+    """Return the snippets of all documents, in order, and where each stands.
+
+    Copies take the parse of their original, which the text around them could otherwise sway.
+    """
     found = [pair for number, doc in enumerate(cluster) for pair in _read(doc, number)]
-    return [snippet for snippet, _ in found], [place for _, place in found]
+    read = [snippet for snippet, _ in found]
+    pairs = zip(read, originals(read), strict=True)
+    return [replace(s, parse=read[first].parse) for s, first in pairs], [p for _, p in found]
 
 
 def _read(doc: Document, number: int) -> Iterator[tuple[Snippet, Place]]:

@@ -81,3 +81,9 @@ def test_in_another_language_only_repeated_passages_go_and_a_notice_says_so():
     assert "Sie bleibt drei Wochen gesperrt. Die Fähren" in result[1]
     assert "Only English" in result.notices[0]
     assert "(de)" in result.notices[0]
+
+
+def test_the_same_words_in_two_languages_are_not_copies():
+    french = Document("Les pains sont chauds.", metadata={"language": "fr"})
+    english = Document(french.text, metadata={"language": "en"})
+    assert not standoff.dedupe([french, english]).removed

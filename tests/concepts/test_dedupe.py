@@ -109,7 +109,8 @@ def test_it_serves_as_the_redundancy_step_of_a_summary(write):
     first = "A drifting barge struck the only bridge to the island on Tuesday."
     second = "The only bridge to the island was struck by a drifting barge on Tuesday."
     other = "The school on the island closed for the rest of the week."
-    summary = standoff.summarize([f"{other} {first}", second], sentences=3, pipeline=path)
+    newest = Document(second, metadata={"date": "2020-03-02"})  # so it scores highest
+    summary = standoff.summarize([f"{other} {first}", newest], sentences=3, pipeline=path)
     assert {sentence.text for sentence in summary.sentences} == {other, second}
 
 

@@ -102,6 +102,8 @@ NARROWER = [
     ("Visitors must wear helmets.", "Visitors must wear helmets in the mine."),
     ("Ann flew to York.", "Ann flew to New York."),
     ("Bo carried a gun.", "Bo carried a toy gun."),
+    ("Bo killed Ann.", "In the novel, Bo killed Ann."),
+    ("Bo went to Paris.", "Bo nearly went to Paris."),
     ("Bo lost.", "Bo lost his keys."),
     ("The firm failed.", "The firm failed to pay."),
     ("The storm flooded 400 homes.", "The storm flooded 400 more homes."),
@@ -111,6 +113,7 @@ NARROWER = [
 SAME = {
     "copy": ("The ferry leaves at noon.", "The ferry leaves at noon."),
     "voice": ("A barge struck the bridge.", "The bridge was struck by a barge."),
+    "hard wrap": ("The bank cut\nrates today.", "The bank cut rates today."),
     "fronting": ("The plant closed on Monday.", "On Monday, the plant closed."),
     "numeral": ("Twelve people were hurt.", "12 people were hurt."),
     "commas": ("The city moved 1,200 residents.", "The city moved 1200 residents."),

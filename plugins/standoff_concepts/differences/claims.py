@@ -57,6 +57,9 @@ class Claim:
         head, role, word = edge
         if role == CLAUSE or self.parse.deps[word] in ("dobj", "oprd", "acomp"):  # lost *his keys*
             return True
+        fronted = word < head and self.tree.preposition(word) and word not in self.details
+        if fronted or self.parse.tags[word] in ("RBR", "JJR"):  # *in the novel*, Bo died
+            return True
         habit = self.past.get(head) is False and self.parse.tags[head] != "VBG"
         rule = self.stances[head].has(*listed("modals"))
         return role not in CORE and (habit or rule)  # it shuts *on Sundays*

@@ -61,7 +61,7 @@ def _parsed(
     referents = Referents(doc, {number: places[number].tokens for number in numbers})
     names = (snippets[n].words[word] for n in numbers for word in snippets[n].tree.names)
     topic = frozenset(map(spelling, names))
-    context = digest([doc.text, doc.metadata.get("title")])
+    context = digest([doc.text.split(), doc.metadata.get("title")])
     previous: list[int] = []
     heading: list[int] = []
     label, quoting = "", False
