@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from standoff import registry
-from standoff.errors import Failure, StandoffError
+from standoff.errors import Failure, StandoffError, explain
 from standoff.model.document import Document
 
 UNSAFE = re.compile(r"[^\w.+-]|^[.-]|\.$")
@@ -69,9 +69,9 @@ class ExportFolder:
         for doc in documents:
             try:
                 files = render(doc)
-            except StandoffError as error:
+            except Exception as error:  # one document must not stop the rest
                 self.report.documents -= 1
-                self.report.failures.append(Failure(doc.source, str(error), doc.id))
+                self.report.failures.append(Failure(doc.source, explain(error), doc.id))
                 continue
             start, dot, end = doc.id.rpartition(".")
             wanted = start if dot + end.lower() in suffixes else doc.id

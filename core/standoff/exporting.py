@@ -1,10 +1,12 @@
 """How documents become files: the `Exporter` extension point, and `export`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from standoff import registry
 from standoff.errors import Failure, StandoffError, suggest
@@ -83,13 +85,10 @@ def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -
 
     def closed(column: Column) -> Column:
         if isinstance(column, Links):
-            if column.layer in parts:
-                return column
-        elif SCALARS.issuperset(
-            map(type, column.vocabulary if isinstance(column, Coded) else column.values)
-        ):
-            return column
-        return Plain([map_refs(value, kept) for value in column.values])
+            intact = column.layer in parts
+        else:
+            intact = _has_no_refs(column.vocabulary if isinstance(column, Coded) else column.values)
+        return column if intact else Plain([map_refs(value, kept) for value in column.values])
 
     alone = Document(doc.text, id=doc.id, source=doc.source)
     alone.metadata = doc.metadata
@@ -98,3 +97,11 @@ def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -
         for part in parts.values()
     )
     return alone
+
+
+def _has_no_refs(values: Sequence[Any]) -> bool:
+    """Know the common columns, of scalars or of lists of them, without copying any."""
+    kinds = set(map(type, values))
+    if kinds == {list}:
+        kinds = set(map(type, chain.from_iterable(values)))
+    return kinds <= SCALARS

@@ -12,6 +12,8 @@ SYSTEM_FILE = re.compile(
     r"|\$recycle\.bin|system volume information|lost\+found|.*\.db-(wal|shm|journal)",
     re.IGNORECASE | re.DOTALL,
 )
+PAGE = re.compile(r"\.html?$", re.IGNORECASE)
+"""A browser saves the scripts, pictures and frames of `NAME.html` in the folder `NAME_files`."""
 
 
 def is_hidden(name: str) -> bool:
@@ -36,6 +38,9 @@ def walk(folder: Path, visited: set[Path]) -> Iterator[Path | Failure]:
             elif (real := path.resolve()) not in visited:
                 visited.add(real)
                 names = sorted(os.listdir(path), key=natural_order, reverse=True)  # noqa: PTH208
-                pending += [path / name for name in names if not is_hidden(name)]
+                assets = {PAGE.sub("_files", name) for name in names if PAGE.search(name)}
+                pending += [
+                    path / name for name in names if not (is_hidden(name) or name in assets)
+                ]
         except OSError as error:
             yield Failure(os.path.realpath(path), error.strerror or str(error))

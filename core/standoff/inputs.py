@@ -154,8 +154,12 @@ def _read_file(file: InputFile, named: bool = False, depth: int = 0) -> Iterator
             yield found
     except OSError as error:
         yield Failure(file.source, error.strerror or str(error))
-    except Exception as error:  # a reader's fault must not stop the other files
-        yield Failure(file.source, explain(error))
+    except StandoffError as error:
+        yield Failure(file.source, str(error))
+    except RecursionError:
+        yield Failure(file.source, "it nests too deep to be read")
+    except Exception as error:  # libraries raise anything on a damaged file
+        yield Failure(file.source, f"it cannot be read, and may be damaged ({explain(error)})")
 
 
 def _main_file(file: InputFile) -> str | None:

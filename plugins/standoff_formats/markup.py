@@ -19,6 +19,7 @@ SPECIAL = re.compile('[&<>"\t\n\r]')
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
     character: f"&#{ord(character)};" for character in "\t\n\r"
 }
+ADVICE_TO_PROGRAMMERS = re.compile(r", use XML_PARSE_HUGE option|, see xmlCtxt\w+\.|\n")
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
@@ -45,7 +46,7 @@ def parse_xml(data: bytes, encoding: str | None = None, target: Any = None) -> E
     try:
         root: Element = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        problem = error.msg.replace(", use XML_PARSE_HUGE option", "").replace("\n", "")
+        problem = ADVICE_TO_PROGRAMMERS.sub("", error.msg)
         if "not defined" in problem and "Entity" in problem:
             problem += ". External entities and DTDs are never loaded; write the character itself."
         elif "encoding" in problem.lower():

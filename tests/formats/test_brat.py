@@ -86,3 +86,14 @@ def test_labels_become_types_and_references_relations(files, annotated):
 def test_annotations_that_do_not_fit_are_refused(files, lines, cause):
     files.write("a.txt", "Ann\r\nBo")
     assert cause in files.refusal("a.ann", lines)
+
+
+def test_the_configuration_declares_all_that_is_used(files, doc):
+    files.export(doc, "brat")
+    assert (files.folder / "out/annotation.conf").read_text("utf-8").split("\n\n") == [
+        "[entities]\nFirm",
+        "[relations]\n<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n"
+        "Alias\tArg1:Firm, Arg2:Firm, <REL-TYPE>:symmetric-transitive\nOwner\tArg1:Firm, Arg2:Firm",
+        "[events]\nBuy\tBuyer*:Firm, Bought*:Firm\nClose\tCause*:Buy",
+        "[attributes]\nNegated\tArg:Close\nSize\tArg:Firm, Value:large\n",
+    ]

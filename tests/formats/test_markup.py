@@ -114,3 +114,33 @@ def test_xml_entities_may_not_multiply_without_limit(files):
 def test_broken_or_bottomless_xml_is_refused_with_its_place(files):
     assert "line 2" in files.refusal("a.xml", "<a>\n<b></a>")
     assert "depth" in files.refusal("a.xml", "<a>" * 5000 + "</a>" * 5000)
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ('3 May | in <a href="a">Boats</a> | <a href="b">Comments</a>', False),
+        ("Follow the Coast Herald on Instagram for more.", False),
+        ("Sign up for our morning newsletter.", False),
+        ("Copyright 2024 Coast Herald", False),
+        ("Coast Herald. All rights reserved.", False),
+        ("Copyright law changed in 2024.", True),
+        ("Follow the signs on the quay.", True),
+        ('Signs say <a href="a">in</a> | <a href="b">out</a> | wait, and nothing else.', True),
+    ],
+)
+def test_a_sites_own_lines_are_left_out_of_an_article(files, line, kept):
+    page = f"<article><p>The ferry stopped.</p><p>{line}</p><p>It rained.</p></article>"
+    assert len(files.read("a.html", page)["Paragraph"]) == 2 + kept
+
+
+def test_markdown_is_read_up_to_its_limit_of_nesting(files):
+    lines = ["  " * depth + f"- {depth}\n" for depth in range(51)]
+    assert files.read("a.md", "".join(lines[:50])).text.endswith("49")
+    assert "nest" in files.refusal("a.md", "".join(lines))
+    assert "nest" in files.refusal("a.md", "---\na: " + "[" * 60 + "]" * 60 + "\n---\nText.")
+
+
+def test_a_layer_of_almost_empty_columns_is_refused(files):
+    elements = "".join(f'<e k{number % 1000}="1"/>' for number in range(12_000))
+    assert "Split the file" in files.refusal("a.xml", f"<a>{elements}</a>")

@@ -99,3 +99,8 @@ def test_a_mailbox_gives_each_message(files):
     mails = [message(">From here."), message("<p>One.</p><p>Two.</p>", subtype="html")]
     box = b"".join(b"From ann Thu Mar 14 09:00:00 2024\n" + mail.as_bytes() for mail in mails)
     assert [doc.text for doc in files.items("a.mbox", box)] == ["From here.\n", "One.\n\nTwo."]
+
+
+def test_malformed_addresses_and_dates_do_not_cost_a_message_its_text(files):
+    doc = files.read("a.eml", f'To: "\nCc: {"(" * 2000}\nDate: 1 Jan {"9" * 30} 10:00\n\nHello.')
+    assert (doc.text, doc.metadata.get("date")) == ("Hello.", None)

@@ -45,3 +45,13 @@ def test_text_with_no_tokens_is_cut_so_that_annotations_fit():
 
 def test_a_file_that_is_no_docbin_is_refused(files):
     assert "not a spaCy DocBin" in files.refusal("a.spacy", "words")
+
+
+def test_a_morph_feature_that_spacy_cannot_read_is_reported(files, annotated):
+    annotated["Token"][0]["morph"] = "plural"
+    assert '"Token.morph" is left out' in files.again(annotated, "docbin")[1]
+
+
+def test_heads_that_are_plain_numbers_are_reported(files, annotated):
+    from_gate, _ = files.again(annotated, "bdocjs")
+    assert any("no dependency parse" in loss for loss in files.export(from_gate, "docbin").losses)

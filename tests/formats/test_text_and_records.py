@@ -138,3 +138,13 @@ def test_trec_sgml_need_not_be_xml(files):
     )
     assert doc["Paragraph"].texts() == ["One & two fell.", "Three < four."]
     assert isinstance(failure, Failure)
+
+
+def test_what_a_browser_saves_beside_a_page_is_passed_over(files):
+    for name in ("a.html", "a_files/advert.html", "a_files/site.js", "b_files/notes.txt"):
+        files.write(name, "Words.")
+    assert [doc.id for doc in files.items()] == ["a.html", "b_files/notes.txt"]
+
+
+def test_annotations_that_have_no_reader_are_not_taken_for_prose(files):
+    assert "Save it as XMI" in files.refusal("a.xcas", "<CAS/>")

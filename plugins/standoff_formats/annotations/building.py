@@ -11,12 +11,14 @@ from standoff.model.columns import Column, Links, Plain
 from standoff.model.owner import in_text_order
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.spans import Spans
-from standoff.model.values import Ref, checked, refuse
+from standoff.model.values import MAX_DEPTH, Ref, checked, refuse
 from standoff.plain_text import plain_document
 from standoff_formats.annotations.utf16 import Utf16
 
 MAX_FEATURES = 1000
 """The feature names of one layer. Each takes a cell in every row."""
+
+SPARE_CELLS, CELLS_PER_VALUE = 10_000_000, 50
 
 BIG_INTEGER = "@integer"
 """Marks the digits of an integer that does not fit in 64 signed bits, such as a hash of spaCy's."""
@@ -76,6 +78,8 @@ def well_formed(format: str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise StandoffError(f'it is not valid {format}: "{error.args[0]}" is missing') from None
+    except RecursionError:
+        raise StandoffError(f"a value may nest at most {MAX_DEPTH} deep") from None
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise StandoffError(
             f"it is not valid {format}: a value has the wrong form ({error})"
@@ -87,6 +91,11 @@ def feature_names(layer: str, rows: Sequence[Mapping[str, Any]]) -> list[str]:
     names = list(dict.fromkeys(chain.from_iterable(rows)))
     if len(names) > MAX_FEATURES:
         raise StandoffError(f'"{layer}" has more than {MAX_FEATURES} different features')
+    if len(names) * len(rows) > SPARE_CELLS + CELLS_PER_VALUE * sum(map(len, rows)):
+        raise StandoffError(
+            f'"{layer}" has {len(names)} features on {len(rows):,} rows, and nearly all are'
+            " missing from each. Split the file."
+        )
     return names
 
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
-from standoff import Document
-from standoff.model.columns import Column, Links
+import numpy as np
+
+from standoff import Document, Layer
+from standoff.model.columns import Column, Ints, Links
 from standoff.model.part import Part
 from standoff.model.values import SCALARS, Ref, map_refs
 from standoff.plain_text import plain_document
@@ -78,3 +80,14 @@ def numbered(
         if name not in ids:
             ids[name] = range(fresh, fresh := fresh + part.size)
     return ids
+
+
+def heads_of(tokens: Layer) -> Ints:
+    """Return each token's head: -1 for none, and -2 for a value that is not one of the tokens."""
+    if isinstance(column := tokens.columns.get("head"), Links) and column.layer == tokens.name:
+        return column.ordinals
+    heads = column.values if column is not None else [None] * len(tokens)
+    own = (
+        each.ordinal if type(each) is Ref and each.layer == tokens.name else -2 for each in heads
+    )
+    return np.where([head is None for head in heads], -1, list(own))

@@ -13,6 +13,7 @@ PARTIAL = re.compile(r"[12]\d{3}(-(0[1-9]|1[0-2]))?")
 MAIL = re.compile(r"(\w{3}, +)?\d\d? \w{3} \d{4} \d\d:\d\d.*")
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 TIME = re.compile(r",? +\d\d?:\d\d.*")
+LONGEST = 100
 
 
 @lru_cache(maxsize=4096)
@@ -21,6 +22,8 @@ def iso_date(written: str) -> str | None:
     written = written.strip()
     if PARTIAL.fullmatch(written):
         return written
+    if len(written) > LONGEST:
+        return None
     if written.isdigit() and len(written) != 8:  # a count of seconds can look like a date and time
         return None
     for parse in (date.fromisoformat, datetime.fromisoformat, _mail_date, _calendar_date):

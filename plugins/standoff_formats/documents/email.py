@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from standoff import Document, Failure, Reader, StandoffError
@@ -36,9 +37,9 @@ class EmailReader(Reader):
 
 
 def _document(data: bytes, id: str, encoding: str | None) -> Document:
-    from email import message_from_bytes, policy
+    from email import message_from_bytes
 
-    message: Any = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
+    message: Any = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=_policy())
     body = message.get_body(("plain", "html"))
     if body is None:
         raise StandoffError("the message has no text")
@@ -50,3 +51,14 @@ def _document(data: bytes, id: str, encoding: str | None) -> Document:
     if body.get_content_subtype() == "html":
         return from_blocks(html_blocks(parse_html(text)), metadata, id)
     return plain_document(text, id=id, metadata=metadata)
+
+
+@cache
+def _policy() -> Any:
+    """Read addresses and dates as plain text, since their parsers raise on malformed ones."""
+    from email import headerregistry, policy
+
+    registry: Any = headerregistry.HeaderRegistry()
+    for name in (*HEADERS.values(), "date"):
+        registry.map_to_type(name, headerregistry.UnstructuredHeader)
+    return policy.default.clone(header_factory=registry)

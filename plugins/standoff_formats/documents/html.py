@@ -12,6 +12,7 @@ import webencodings
 from standoff import Document, Reader
 from standoff.reading import InputFile, decode
 from standoff_formats.documents.blocks import Block, from_blocks
+from standoff_formats.documents.html_furniture import drop_furniture, is_site_notice
 from standoff_formats.documents.html_text import BLOCKS, html_blocks, mark_breaks, parse_html
 from standoff_formats.markup import root_name
 
@@ -21,13 +22,6 @@ if TYPE_CHECKING:
 CHARSET = re.compile(rb"<(?:meta|\?xml)\s[^<>]*?(?:charset|encoding)\s*=\s*[\"']?([\w:-]+)", re.I)
 EXTRACTED_TAGS = {"item": "li", "list": "ul", "quote": "div", "row": "tr", "cell": "td", "lb": "br"}
 """The HTML names of the elements that trafilatura writes."""
-
-FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
-FURNITURE_NAMES = re.compile(
-    r"(?<![a-z])(cookies?[-_]?(banner|bar|notice|consent|popup|message|policy)|consent[-_]|gdpr"
-    r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar|sidebar)( |$)",
-    re.IGNORECASE,
-)
 
 
 class HtmlReader(Reader):
@@ -50,10 +44,11 @@ class HtmlReader(Reader):
 
     def blocks(self, page: "HtmlElement") -> list[Block]:
         """Choose the text to keep."""
-        _drop_furniture(page)
+        drop_furniture(page)
         # With no links it has no menus, and with no marked content there is nothing to choose.
         is_plain = not page.xpath("//a[@href] | //main | //article")
-        return (not is_plain and _main_content(page)) or list(html_blocks(page))
+        chosen = (not is_plain and _main_content(page)) or html_blocks(page)
+        return [block for block in chosen if not is_site_notice(block)]
 
 
 class WholePageReader(HtmlReader):
@@ -77,18 +72,6 @@ def _decoded(file: InputFile) -> str:
     # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     stated = known.codec_info.name if known and not known.name.startswith("utf-16") else None
     return decode(data, file.options.encoding or stated)
-
-
-def _drop_furniture(page: "HtmlElement") -> None:
-    """Remove what the page itself calls furniture, unless that is wrapped around the content."""
-    for element in list(page.iter()):
-        names = " ".join(element.get(name, "") for name in ("id", "class", "role"))
-        if element.tag in FURNITURE_TAGS or FURNITURE_NAMES.search(names):
-            holds_content = element.xpath(
-                "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
-            )
-            if not holds_content:
-                element.drop_tree()
 
 
 def _prepare(page: "HtmlElement") -> None:

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 FRONT_MATTER = re.compile(
     r"---[ \t]*\r?\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL
 )
-MAX_DEPTH = 100
+MAX_DEPTH = 50
+MAX_LEVEL = 2 * MAX_DEPTH + 2
+"""The parser counts a list and its item as two levels, and a paragraph and its text as two."""
 
 
 class MarkdownReader(Reader):
@@ -38,18 +40,24 @@ class MarkdownReader(Reader):
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_LEVEL + 1})
+    return parser.enable(["table", "strikethrough"])
 
 
 def _fields(front_matter: str) -> dict[str, Any]:
-    from ruamel.yaml import YAML, AliasEvent
+    from ruamel.yaml import YAML, AliasEvent, CollectionEndEvent, CollectionStartEvent
     from ruamel.yaml.error import YAMLError
 
     try:
-        if any(isinstance(event, AliasEvent) for event in YAML(typ="base").parse(front_matter)):
-            raise StandoffError("its front matter has a YAML alias. Write the value out.")
-        return dict(YAML(typ="base").load(front_matter))
-    except (YAMLError, ValueError, RecursionError) as error:
+        depth = 0
+        for event in YAML(typ="base").parse(front_matter):
+            depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise StandoffError(f"its front matter nests more than {MAX_DEPTH} deep")
+            if isinstance(event, AliasEvent):
+                raise StandoffError("its front matter has a YAML alias. Write the value out.")
+        return {str(key): value for key, value in dict(YAML(typ="base").load(front_matter)).items()}
+    except (YAMLError, TypeError, ValueError) as error:
         problem = getattr(error, "problem", None) or "it is not a set of keys and values"
         raise StandoffError(f"its front matter is not valid YAML: {problem}") from None
 
@@ -57,8 +65,8 @@ def _fields(front_matter: str) -> dict[str, Any]:
 def _blocks(tokens: Sequence["Token"]) -> Iterator[Block]:
     cells: list[str] = []
     for place, token in enumerate(tokens):
-        if token.level >= MAX_DEPTH - 1:  # beyond this the parser drops text without a word
-            raise StandoffError(f"its lists or quotations nest more than {MAX_DEPTH // 2} deep")
+        if token.level >= MAX_LEVEL:  # beyond this the parser drops text without a word
+            raise StandoffError(f"its lists or quotations nest more than {MAX_DEPTH} deep")
         if token.type == "inline":
             text, around = "".join(map(_words, token.children or ())), tokens[place - 1]
             if around.tag in ("td", "th"):

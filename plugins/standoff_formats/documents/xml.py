@@ -39,6 +39,8 @@ class XmlReader(Reader):
             header.clear(keep_tail=True)
         flow = _Flow()
         flow.follow(root)
+        if not flow.pieces:
+            file.notice("it has no text between its tags. Attributes are features, never text.")
         yield annotated("".join(flow.pieces), flow.layers, metadata=metadata)
 
 

@@ -13,6 +13,7 @@ from standoff.export_folder import ExportFolder
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.values import Ref, map_refs
 from standoff_formats.annotations.brat import reader as brat
+from standoff_formats.annotations.brat.configuration import Configuration
 from standoff_formats.annotations.listing import exported_parts, feature_rows, offsets
 
 LINE = re.compile("[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
@@ -24,15 +25,18 @@ class BratExporter(Exporter):
     """A text file and a brat annotation file for each document."""
 
     def write(self, documents: Iterable[Document], out: ExportFolder) -> None:
-        """Write `ID.txt` and `ID.ann`."""
+        """Write `ID.txt` and `ID.ann`, and one `annotation.conf`."""
+        configuration = Configuration()
 
         def files(doc: Document) -> dict[str, bytes]:
-            lines = "".join(f"{line}\n" for line in _Annotations(doc, out.report_loss).lines())
+            lines = list(_Annotations(doc, out.report_loss).lines())
+            configuration.add(lines)
             if doc.metadata:
                 out.report_loss("metadata is left out, since brat has no place for it")
-            return {".txt": doc.text.encode(), ".ann": lines.encode()}
+            return {".txt": doc.text.encode(), ".ann": "\n".join([*lines, ""]).encode()}
 
         out.write_each(documents, files)
+        out.path("annotation.conf").write_bytes(configuration.text().encode())
 
 
 class _Annotations:

@@ -21,7 +21,7 @@ SETS = {"T": UNNAMED, "E": "Events", "R": "Relations", "*": "Equivalences"}
 TRIGGER, MEMBERS, NOTE, NORMALIZATIONS = "trigger", "members", "note", "normalizations"
 NOTE_TYPE = "AnnotatorNotes"
 CONFIGURATION = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
-SPAN = re.compile(r"(.+?) (\d+ \d+(?:;\d+ \d+)*)")
+SPAN = re.compile(r"(.+?) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)")
 REMARK = re.compile(r"(.+?) ([TERN]\d\S*)(?: (.*))?")
 
 

@@ -47,15 +47,16 @@ def _sentences(doc: Document, report_loss: Callable[[str], None]) -> Iterator[st
         comments = dict(zip(firsts, sentences.columns["comments"].values, strict=True))
     lines = word_lines(tokens, edges, bool(comments), report_loss)
     if sentences and fields.EMPTY in layers:
-        _add_empty_nodes(lines, layers[fields.EMPTY], firsts)
+        _add_empty_nodes(lines, layers[fields.EMPTY], firsts, report_loss)
     for token in layers.get(fields.MULTIWORD, ()):
         first, last = token["first"].ordinal, token["last"].ordinal
         id = first - edges[bisect_right(edges, first) - 1] + 1
-        lines[first] = other_line(f"{id}-{id + last - first}", token) + lines[first]
+        above = other_line(f"{id}-{id + last - first}", token, report_loss)
+        lines[first] = f"{above}\n{lines[first]}"
     for number, (first, last) in enumerate(pairwise(edges), 1):
         own = comments.get(first)
-        above = own if isinstance(own, list) else _comments(tokens, number, first, last)
-        yield "".join([*(f"{comment}\n" for comment in above), *lines[first:last], "\n"])
+        opening = own if isinstance(own, list) else _comments(tokens, number, first, last)
+        yield "\n".join([*map(str, opening), *lines[first:last], "\n"])
 
 
 def _chosen_layers(doc: Document) -> dict[str, Layer]:
@@ -92,14 +93,17 @@ def _report_the_rest(
         report_loss(f"{what} is left out, since CoNLL-U has no place for it")
 
 
-def _add_empty_nodes(lines: list[str], nodes: Layer, firsts: list[int]) -> None:
+def _add_empty_nodes(
+    lines: list[str], nodes: Layer, firsts: list[int], report_loss: Callable[[str], None]
+) -> None:
     opening = defaultdict[int, str](str)
     for node in nodes:
         first, after = firsts[node["sentence"].ordinal], int(node["id"].partition(".")[0])
+        line = other_line(node["id"], node, report_loss)
         if after:
-            lines[first + after - 1] += other_line(node["id"], node)
+            lines[first + after - 1] += f"\n{line}"
         else:
-            opening[first] += other_line(node["id"], node)
+            opening[first] += f"{line}\n"
     for first, before in opening.items():
         lines[first] = before + lines[first]
 

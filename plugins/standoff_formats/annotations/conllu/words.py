@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from standoff import Annotation, Layer
-from standoff.model.columns import Ints, Links
-from standoff.model.values import Ref
 from standoff_formats.annotations.conllu import fields
-from standoff_formats.annotations.listing import offsets
+from standoff_formats.annotations.listing import heads_of, offsets
 
 BREAK = re.compile("[\t\n\r]")
 
@@ -20,7 +18,7 @@ def word_lines(
 ) -> list[str]:
     """Write a line for each token. `edges` are the rows at which sentences start and end."""
     rows, lengths = np.arange(len(tokens)), np.diff(edges)
-    firsts, heads = np.repeat(edges[:-1], lengths), _heads(tokens)
+    firsts, heads = np.repeat(edges[:-1], lengths), heads_of(tokens)
     inside = (firsts <= heads) & (heads < np.repeat(edges[1:], lengths))
     if (heads[~inside] != -1).any():
         report_loss("heads that are no token of the same sentence are left out")
@@ -32,43 +30,38 @@ def word_lines(
     if not verbatim:
         values["misc"] = list(map(_with_spacing, values["misc"], _spacing(tokens, report_loss)))
         values["dep"] = ["root" if dep == "ROOT" else dep for dep in values["dep"]]
-    columns = [numbers[rows - firsts + 1].tolist(), *map(_cells, values.values())]
+    columns = [
+        numbers[rows - firsts + 1].tolist(),
+        *(_cells(each, report_loss) for each in values.values()),
+    ]
     head_ids = np.where(inside, np.where(heads == rows, 0, heads - firsts + 1), -1)
     columns.insert(fields.HEAD, numbers[head_ids].tolist())
-    for place, cells in enumerate(columns):
-        if any(map("".join(cells).__contains__, "\t\n\r")):
-            report_loss("tabs and line ends inside tokens and their features became spaces")
-            columns[place] = [BREAK.sub(" ", cell) for cell in cells]
-    return [f"{line}\n" for line in map("\t".join, zip(*columns, strict=True))]
+    return list(map("\t".join, zip(*columns, strict=True)))
 
 
-def other_line(id: str, annotation: Annotation) -> str:
+def other_line(id: str, annotation: Annotation, report_loss: Callable[[str], None]) -> str:
     """Write the line of a multiword token or an empty node."""
-    features = {"form": annotation.text} | annotation.features
-    cells = _cells([id, *(features.get(name) for name in ("form", *fields.FEATURES.values()))])
+    features = annotation.features
+    form = features.get("form", annotation.text)
+    cells = _cells([id, form, *map(features.get, fields.FEATURES.values())], report_loss)
     cells.insert(fields.HEAD, "_")
-    return "\t".join(cells) + "\n"
+    return "\t".join(cells)
 
 
 def _values(tokens: Layer, name: str) -> Sequence[Any]:
     return tokens.columns[name].values if name in tokens.columns else [None] * len(tokens)
 
 
-def _cells(values: Sequence[Any]) -> list[str]:
-    if {str, type(None)}.issuperset(map(type, values)):
-        return [value or "_" for value in values]
-    return ["_" if value is None or value == "" else str(value) for value in values]
-
-
-def _heads(tokens: Layer) -> Ints:
-    """Return each token's head: -1 for none, and -2 for a value that is not one of the tokens."""
-    if isinstance(column := tokens.columns.get("head"), Links) and column.layer == tokens.name:
-        return column.ordinals
-    heads = _values(tokens, "head")
-    own = (
-        each.ordinal if type(each) is Ref and each.layer == tokens.name else -2 for each in heads
-    )
-    return np.where([head is None for head in heads], -1, list(own))
+def _cells(values: Sequence[Any], report_loss: Callable[[str], None]) -> list[str]:
+    cells = ["_" if value is None else value for value in values]
+    try:
+        together = "".join(cells)
+    except TypeError:  # joining is the quickest way to learn that all are strings
+        together = "".join(cells := list(map(str, cells)))
+    if "\t" in together or "\n" in together or "\r" in together:
+        report_loss("tabs and line ends inside tokens and their features became spaces")
+        cells = [BREAK.sub(" ", cell) for cell in cells]
+    return cells if all(cells) else [cell or "_" for cell in cells]
 
 
 def _spacing(tokens: Layer, report_loss: Callable[[str], None]) -> Iterator[list[str]]:

@@ -1,6 +1,7 @@
 """To spaCy."""
 
 import logging
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -11,7 +12,7 @@ from standoff import Annotation, Document, Exporter, Layer
 from standoff.export_folder import ExportFolder
 from standoff.model.part import FRAGMENTS
 from standoff.plain_text import trimmed
-from standoff_formats.annotations.listing import exported_parts, offsets
+from standoff_formats.annotations.listing import exported_parts, heads_of, offsets
 from standoff_formats.annotations.sets import layer_of_type
 from standoff_formats.annotations.spacy_doc.reader import ATTRIBUTES, SPAN_GROUPS, USER_DATA
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from spacy.vocab import Vocab
 
 ARGUMENTS = {"lemma": "lemmas", "pos": "pos", "tag": "tags", "morph": "morphs", "dep": "deps"}
+MORPHOLOGY = re.compile(r"_?|[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
 log = logging.getLogger("standoff.formats")
 
 
@@ -122,12 +124,16 @@ class _Words:
                 cells[row] = str(column[ordinal] or "")
             if feature == "pos" and not IDS.keys() >= set(cells):
                 report_loss(f'"{tokens.name}.pos" is left out, since it is not Universal POS tags')
+            elif feature == "morph" and not all(map(MORPHOLOGY.fullmatch, set(cells))):
+                report_loss(f'"{tokens.name}.morph" is left out, since it is not Name=Value pairs')
             else:
                 arguments[ARGUMENTS[feature]] = cells
-        if "deps" in arguments and "head" in tokens.features:
+        if "head" in tokens.features and ("deps" not in arguments or (heads_of(tokens) < -1).any()):
+            report_loss(f'"{tokens.name}.head" is left out, since it is no dependency parse')
+        elif "head" in tokens.features:
             heads = arguments["heads"] = [max(row - 1, 0) for row in range(size)]
             deps = arguments["deps"] = [dep or "dep" for dep in arguments["deps"]]
-            links = tokens.links("head").tolist()
+            links = heads_of(tokens).tolist()
             for ordinal, row in self.rows.items():
                 heads[row] = self.rows.get(links[ordinal], row)
                 deps[row] = "ROOT" if heads[row] == row else deps[row]

@@ -44,22 +44,23 @@ class Cas:
         sofas = [sofa for sofa in all_sofas if "sofaString" in sofa]
         if not sofas:
             raise StandoffError("it has no text: no view of the CAS has a sofaString")
-        if any(self.members.get(sofa[ID]) for sofa in all_sofas if sofa not in sofas):
+        if any(self.members.get(sofa[ID]) for sofa in all_sofas if "sofaString" not in sofa):
             file.notice("views that have no text are left out")
         self._declare_the_rest(file)
+        first = sofas[0][ID]
+        views = {first: self.structures} if len(all_sofas) == 1 else self._by_view(first)
         for place, sofa in enumerate(sofas):
-            own = self.structures if len(all_sofas) == 1 else self._of_view(sofa[ID], place == 0)
-            yield self._document(sofa, dict(own), file, "" if place == 0 else sofa["sofaID"])
+            own = dict(views.get(sofa[ID], {}))
+            yield self._document(sofa, own, file, "" if place == 0 else sofa["sofaID"])
 
-    def _of_view(self, sofa: str, first: bool) -> dict[str, list[Structure]]:
-        """Choose what belongs to a view. What belongs to none goes with the first."""
+    def _by_view(self, first: str) -> dict[str, defaultdict[str, list[Structure]]]:
+        """Sort the structures by the id of their sofa. Those that have none go with the first."""
         homes = {id: home for home, ids in self.members.items() for id in ids}
-        unowned = sofa if first else None
-        return {
-            type: chosen
-            for type, rows in self.structures.items()
-            if (chosen := [r for r in rows if r.get("sofa", homes.get(r[ID], unowned)) == sofa])
-        }
+        views: dict[str, defaultdict[str, list[Structure]]] = defaultdict(lambda: defaultdict(list))
+        for type, rows in self.structures.items():
+            for row in rows:
+                views[row.get("sofa", homes.get(row[ID], first))][type].append(row)
+        return views
 
     def _declare_the_rest(self, file: InputFile) -> None:
         """Declare, as text, whatever the type system does not."""
