@@ -52,7 +52,7 @@ class StoredCorpus:
         """Yield each candidate, once for each cluster if what is wanted belongs to clusters."""
         with self.store.loader() as loader:
             visits = self._visits(loader, wanted, by_cluster)
-        for page in pages((visit, visit.length) for visit in visits):
+        for page in pages(((visit, visit.length) for visit in visits), self.pattern.tree.size):
             with self.store.loader() as loader:
                 batch = load_batch(loader, page, wanted)
             yield batch

@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,16 @@ def test_endless_firing_is_refused(rules, monkeypatch):
         made(rules("{control: all, rules: [{name: r, match: T+, write: Out}]}"), "x" * 100)
 
 
+def test_finding_the_parts_of_ever_longer_matches_is_refused(rules, monkeypatch):
+    monkeypatch.setattr("standoff_rules.rules.control.SPARE_FIRINGS", 10)
+    brill = rules(
+        "{control: brill, rules: [{name: r, match: 'a:T+', write: {layer: Out, span: a}}]}"
+    )
+    assert len(made(brill, "x" * 50)) == 50
+    with pytest.raises(StandoffError, match="long matches"):
+        made(brill, "x" * 200)
+
+
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
@@ -194,3 +205,22 @@ def test_the_example_finds_who_said_what():
         ("Priya Raman", "direct", '"The wall is weak. We knew it,"'),
         ("Daniel Okoro", "indirect", "the bridge would stay closed"),
     ]
+
+
+def test_any_edit_of_a_rule_file_runs_or_is_explained(rules):
+    chance, outcomes = random.Random(0), set()
+    text = """{macros: {M: T } , phases: [ {control: brill , scope: document , rules: [
+        {name: a , priority: 1 , match: x:$M , write: [ {layer: A , span: x , features: {f: $x.up }
+        } ] } ] } , {drop: A , rules: [ {name: b , match: A , remove: match , write: Out } ] } ] }
+        """
+    words = text.split()
+    odd = ["null", "[]", "{}", "3", "true", "''", "A.b", "A/b", "x:T*", "$x.", ".nan", "'?'", "&a"]
+    for _ in range(200):
+        edited = list(words)
+        edited[chance.randrange(len(words))] = chance.choice([*odd, *words])
+        try:
+            rules(" ".join(edited)).process(letters("a b"))
+            outcomes.add("ran")
+        except StandoffError:
+            outcomes.add("explained")
+    assert outcomes == {"ran", "explained"}

@@ -15,6 +15,9 @@ BATCH_CHARACTERS = 500_000
 OVERHEAD = 100
 """What a document counts for, apart from its text."""
 
+SMALL_PATTERN = 20
+"""The elements above which batches shrink, since the matcher has a table row for each."""
+
 
 class Corpus(Protocol):
     """Documents that can be gone through more than once."""
@@ -30,10 +33,10 @@ class Corpus(Protocol):
 
 
 class Documents:
-    """Documents in memory."""
+    """Documents in memory, to be searched by a pattern with so many elements."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.documents = documents
+    def __init__(self, documents: Sequence[Document], elements: int) -> None:
+        self.documents, self.elements = documents, elements
 
     def layers(self) -> Features:
         """Name every layer. One that is empty throughout might have had any feature."""
@@ -48,16 +51,17 @@ class Documents:
 
     def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield every document."""
-        for page in pages((doc, len(doc.text)) for doc in self.documents):
+        for page in pages(((doc, len(doc.text)) for doc in self.documents), self.elements):
             yield Batch.of(page, wanted)
 
 
-def pages(sized: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
-    """Gather things, each with the length of its text, into enough for one batch."""
+def pages(sized: Iterable[tuple[T, int]], elements: int) -> Iterator[list[T]]:
+    """Gather things, each with the length of its text, into batches for a pattern of some size."""
+    enough = BATCH_CHARACTERS * SMALL_PATTERN // max(elements, SMALL_PATTERN)
     page, total = list[T](), 0
     for item, length in sized:
         page.append(item)
-        if (total := total + length + OVERHEAD) >= BATCH_CHARACTERS:
+        if (total := total + length + OVERHEAD) >= enough:
             yield page
             page, total = [], 0
     if page:

@@ -65,14 +65,13 @@ class Pattern:
     def find(self, documents: Document | Iterable[Document]) -> Hits:
         """Search a document, several, or a cluster."""
         listed = [documents] if isinstance(documents, Document) else list(documents)
-        return Hits(self, Documents(listed))
+        return Hits(self, Documents(listed, self.tree.size))
 
     def _hint(self, layer: str, known: Features) -> str:
         if not known:
             return " There are no annotations to search; run a pipeline first."
-        in_sets = [name for name in known if name.endswith(f"/{layer}")]
-        if in_sets:
-            return f' Did you mean "{min(in_sets)}"?'
+        if in_sets := sorted(f'"{name}"' for name in known if name.endswith(f"/{layer}")):
+            return f" Did you mean {' or '.join(in_sets[:5])}?"
         if (hint := suggest(layer, [*known, *RELATIONS])).startswith(" Did"):
             return hint
         if f'"{layer}"' in self.text or layer.islower():

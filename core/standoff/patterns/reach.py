@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from standoff.errors import StandoffError
 from standoff.model.columns import Ints
 from standoff.patterns.automaton import ACCEPT, Automaton, automaton_of
 from standoff.patterns.batch import Flags
@@ -21,6 +22,8 @@ Moves: TypeAlias = tuple[int, Ints, int, Ints]
 """From one state at some points, to another at some points."""
 
 UNREACHED = -1
+MAX_CELLS = 128 << 20
+"""Half a gigabyte."""
 
 
 class Reach:
@@ -51,6 +54,11 @@ class Reach:
 
     def best(self, worth: Ints) -> Table:
         """Fill the table, given what it is worth to accept at each point."""
+        if len(self.states) * len(self.lattice) > MAX_CELLS:
+            raise StandoffError(
+                "a document is too long for a pattern of so many elements. "
+                "Write * or + for a large count such as {0,400}."
+            )
         table = np.full((len(self.states), len(self.lattice)), UNREACHED, np.int32)
         table[ACCEPT] = worth
         number = ACCEPT + 1

@@ -29,6 +29,7 @@ EXPECTED = {  # the first that the parser would accept describes the place best
     "WITHIN": "containing, within or overlapping",
 }
 EXCERPT = 60
+JAPE = re.compile(r"\{ *!?[A-Z]")
 
 
 class PatternError(StandoffError):
@@ -80,6 +81,8 @@ def _unexpected(text: str, position: int, accepted: set[str]) -> PatternError:
         reason = "this quotation mark is never closed"
     elif found in "“”‘’":
         reason = "this quotation mark is curly; type a straight one"
+    elif JAPE.match(text, position) or (found in "=~" and "LAYER" in accepted):
+        reason = "conditions go in square brackets after the layer, as in Token[pos=NOUN]"
     elif found == "{" and "REPEAT" in accepted:
         reason = "write a repetition as {2}, {2,} or {2,5}"
     else:

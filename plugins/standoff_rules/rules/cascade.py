@@ -11,7 +11,7 @@ from standoff.patterns.batch import Batch
 from standoff.patterns.matcher import Matcher
 from standoff.patterns.matches import WHOLE, Trace
 from standoff.patterns.stack import PartStack, Stack
-from standoff_rules.rules.control import Firing, firings
+from standoff_rules.rules.control import Allowance, Firing, firings
 from standoff_rules.rules.phase import RULE, Phase, Rule
 
 
@@ -45,9 +45,11 @@ def _run(phase: Phase, batch: Batch) -> tuple[dict[str, list[Made]], set[tuple[s
     found = [matcher.matches(rule.pattern.tree) for rule in phase.rules]
     added: dict[str, list[Made]] = {}
     removed: set[tuple[str, int]] = set()
+    allowance = Allowance(phase.control, batch)
     for firing in firings(phase.control, found, batch):
         rule = phase.rules[firing.rule]
         trace = found[firing.rule].trace(firing.match, firing.end) if rule.needs_trace else {}
+        allowance.spend(firing, len(trace.get(WHOLE, ())))
         for layer, made in _annotations(rule, firing, trace, batch):
             added.setdefault(layer, []).append(made)
         for part in rule.removes:

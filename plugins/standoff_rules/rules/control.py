@@ -14,6 +14,8 @@ from standoff_rules.rules.schema import Control
 
 FIRINGS_PER_CHARACTER = 5
 SPARE_FIRINGS = 100_000
+LONG_MATCH = 50
+"""Finding the parts of a match counts as a firing for each annotation beyond so many."""
 
 
 class Firing(NamedTuple):
@@ -25,26 +27,39 @@ class Firing(NamedTuple):
     end: int
 
 
+class Allowance:
+    """How often a phase may fire in each document. `brill` and `all` can fire without end."""
+
+    def __init__(self, control: Control, batch: Batch) -> None:
+        self._control, self._batch = control, batch
+        self._boundary = self._left = 0
+
+    def spend(self, firing: Firing, traced: int) -> None:
+        """Count a firing, given in text order, and the annotations that were traced for it."""
+        if firing.start >= self._boundary:
+            place = self._batch.place(firing.start)
+            self._boundary, text = self._batch.offsets[place + 1], self._batch.sheets[place].text
+            self._left = SPARE_FIRINGS + FIRINGS_PER_CHARACTER * len(text)
+        self._left -= max(1, traced - LONG_MATCH)
+        if self._left < 0:
+            raise StandoffError(
+                f"`control: {self._control}` fires too often here, or on too many long matches. "
+                "Use appelt, or bound the repetition."
+            )
+
+
 def firings(control: Control, found: Sequence[Matches], batch: Batch) -> Iterator[Firing]:
     """Go through the text from the left, given the matches of each rule in order of priority."""
-    cursor = boundary = allowance = 0
+    cursor = 0
     for start, candidates in groupby(_in_text_order(found), key=itemgetter(0)):
         if start < cursor:
             continue
-        if start >= boundary:
-            place = batch.place(start)
-            boundary = batch.offsets[place + 1]
-            allowance = SPARE_FIRINGS + FIRINGS_PER_CHARACTER * len(batch.sheets[place].text)
         fired = _fired(control, found, candidates)
-        if (allowance := allowance - len(fired)) < 0:
-            raise StandoffError(
-                f"`control: {control}` fires too often here: the limit is {SPARE_FIRINGS:,} times "
-                f"and {FIRINGS_PER_CHARACTER} for each character. "
-                "Use appelt, or bound the repetition."
-            )
         yield from fired
-        if fired and control != "all":
-            cursor = boundary if control == "once" else max(firing.end for firing in fired)
+        if fired and control == "once":
+            cursor = batch.offsets[batch.place(start) + 1]
+        elif fired and control != "all":
+            cursor = max(firing.end for firing in fired)
 
 
 def _fired(

@@ -39,7 +39,9 @@ class Rules(Processor):
         """Run every phase over as many documents together as suits the matcher."""
         from standoff.patterns.corpus import pages
 
-        for page in pages((doc, len(doc.text)) for doc in docs):
+        phases = self._rule_file.phases
+        largest = max(rule.pattern.tree.size for phase in phases for rule in phase.rules)
+        for page in pages(((doc, len(doc.text)) for doc in docs), largest):
             self._annotate(page)
 
     def _annotate(self, docs: Sequence[Document]) -> None:

@@ -91,3 +91,11 @@ def test_without_pandas_the_error_says_what_to_install(docs, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(StandoffError, match=r"standoff\[pandas\]"):
         Pattern("Entity").find(docs).to_pandas()
+
+
+def test_a_large_pattern_takes_smaller_batches_and_refuses_too_long_a_text(tagged, monkeypatch):
+    monkeypatch.setattr("standoff.patterns.reach.MAX_CELLS", 801 * 5000)
+    pattern, doc = Pattern("Token{0,400}"), tagged("word " * 100)
+    assert pattern.find([doc] * 100).count() == 100
+    with pytest.raises(StandoffError, match="too long for a pattern"):
+        pattern.find(tagged("word " * 5001)).count()

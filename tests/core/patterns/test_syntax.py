@@ -10,6 +10,8 @@ from standoff.patterns import Pattern, PatternError
     [
         ("", 0, "ends too soon: expected a layer"),
         ("Token[pos=NOUN", 14, '"," or "]"'),
+        ('{Token.string == "a"}', 0, "square brackets"),
+        ("Token.pos=NOUN", 9, "square brackets"),
         ("Token[pos NOUN]", 10, "a comparison"),
         ("Token[pos=]", 10, "a value"),
         ("Token[text=New York]", 15, "spaces in quotes"),
