@@ -1,13 +1,13 @@
 """What the steps that use a spaCy model share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, ValidationInfo
 
-from standoff import Processor
+from standoff import Document, Processor, StandoffError
 from standoff.models import spacy_model_meta, spacy_version
 from standoff.processor import folder_of
 from standoff_nlp.pieces import Columns, Pieces
@@ -67,6 +67,21 @@ class ModelStep(SpacyStep):
         with engines.exclusively():
             engines.annotator(self.job, self._saved)
 
+    def _check_tokens(self, docs: Sequence[Document]) -> None:
+        """Refuse the makeshift tokens of a language whose words only its model can find."""
+        from standoff_nlp import engines
+
+        if (language := self._meta.get("lang")) not in engines.NEED_SEGMENTERS:
+            return
+        for doc in docs:
+            with engines.exclusively():
+                given = doc["Token"].starts.tolist()
+                if given == _starts(language, doc) and given != _starts(self._saved, doc):
+                    raise StandoffError(
+                        f'"{self.model}" was trained on other tokens than these. Give `tokenizer`'
+                        f" the same model: `with: {{model: {self.model}}}`."
+                    )
+
     def _annotate(self, pieces: Pieces, names: Iterable[str]) -> Columns:
         from standoff_nlp import engines
 
@@ -77,3 +92,10 @@ class ModelStep(SpacyStep):
             for name, values in columns.items():
                 values += found[name]
         return columns
+
+
+def _starts(source: Any, doc: Document) -> list[int]:
+    """Return where the tokenizer of a model or a language starts each token."""
+    from standoff_nlp import engines
+
+    return list(next(engines.tokenizer(source)([doc.text])).starts)

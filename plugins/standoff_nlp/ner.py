@@ -19,6 +19,7 @@ class Ner(ModelStep):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the entities."""
+        self._check_tokens(docs)
         batch = Batch(docs)
         columns = self._annotate(batch.pieces(keep_sentences=True), ("label", "length"))
         lengths = np.array(columns["length"], np.int64)

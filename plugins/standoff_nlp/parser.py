@@ -44,6 +44,7 @@ class Parser(ModelStep):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Parse the documents."""
+        self._check_tokens(docs)
         batch = Batch(docs)
         columns = self._annotate(batch.pieces(self.keep_sentences), (*FEATURES, "head"))
         for feature in FEATURES:

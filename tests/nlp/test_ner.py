@@ -1,9 +1,11 @@
+import pytest
 import spacy
 
 import standoff
-from standoff import Document
+from standoff import Document, StandoffError
 from standoff_nlp.ner import Ner
 from standoff_nlp.parser import Parser
+from standoff_nlp.tokenizer import Tokenizer
 
 
 def entities(doc):
@@ -71,3 +73,13 @@ def test_an_installed_model_may_bring_its_own_components(annotate, tmp_path, mon
     config.to_disk(folder / "config.cfg")
     monkeypatch.syspath_prepend(tmp_path)
     assert entities(annotate("Hello there.", Ner(model="en_first_words"))) == [("Hello", "FIRST")]
+
+
+def test_a_chinese_model_refuses_tokens_that_are_not_its_own(tmp_path):
+    nlp = spacy.blank("zh")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Oslo"}])
+    nlp.to_disk(tmp_path)
+    doc, ner = Document("我去Oslo。", metadata={"language": "zh"}), Ner(model=tmp_path)
+    assert entities(standoff.Pipeline.of(Tokenizer(model=tmp_path), ner)(doc)) == [("Oslo", "GPE")]
+    with pytest.raises(StandoffError, match="Give `tokenizer` the same model"):
+        standoff.Pipeline.of(Tokenizer(), ner)(doc)
