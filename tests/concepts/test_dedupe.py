@@ -106,8 +106,8 @@ def test_it_serves_as_the_redundancy_step_of_a_summary(write):
           - use: sentence-order
         """,
     )
-    first = "A drifting barge struck the only bridge to the island on Tuesday."
-    second = "The only bridge to the island was struck by a drifting barge on Tuesday."
+    first = "A drifting barge struck the only bridge to the island in 2019."
+    second = "The only bridge to the island was struck by a drifting barge in 2019."
     other = "The school on the island closed for the rest of the week."
     newest = Document(second, metadata={"date": "2020-03-02"})  # so it scores highest
     summary = standoff.summarize([f"{other} {first}", newest], sentences=3, pipeline=path)

@@ -94,6 +94,8 @@ def _plain(snippet: Snippet, word: int) -> bool:
     text, pos = snippet.words[word].lower(), snippet.parse.pos
     if text in listed("participants"):
         return not listed("reporting").keys().isdisjoint(snippet.tree.lemmas)
+    if text.endswith(("self", "selves")):
+        return True
     if text == "those":  # "those who left"
         return any(edge.head == word for edge in snippet.tree.edges)
     return text in ("its", "their") and not {"NOUN", "PROPN"}.isdisjoint(pos[:word])
