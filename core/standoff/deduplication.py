@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from standoff.api import load, read
+from standoff.errors import StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.summary import Passage
@@ -171,9 +172,19 @@ def dedupe(
     for doc in before:
         doc.id = f"known {doc.id}"  # texts are numbered from 1 on both sides
     cluster = Cluster([*before, *read(passages)], id="passages", metadata={"known": len(before)})
-    result = Deduplication.of(
-        load(pipeline, {} if caution is None else {CAUTION: caution})(cluster)
-    )
+    loaded = load(pipeline, {} if caution is None else {CAUTION: caution})
+    require_remover(loaded)
+    result = Deduplication.of(loaded(cluster))
     for line in result.notices:
         log.warning("%s", line)
     return result
+
+
+def require_remover(pipeline: "Pipeline") -> None:
+    """Refuse a pipeline that could drop nothing, whatever its input."""
+    written = (features for step in pipeline.steps for features in step.scope.writes.values())
+    if not any(COVERED_BY in features for features in written):
+        raise StandoffError(
+            f'the pipeline "{pipeline.name}" drops nothing: no step writes `{COVERED_BY}`. '
+            'Add `redundancy-remover`, or use "dedupe".'
+        )

@@ -38,7 +38,7 @@ def dedupe(
     as_json: AsJson = False,
 ) -> None:
     """Drop each sentence whose information stands elsewhere."""
-    from standoff.deduplication import CAUTION, Deduplication
+    from standoff.deduplication import CAUTION, Deduplication, require_remover
     from standoff.pages import write_page
     from standoff_concepts.cleaned import refuse_inputs, write_cleaned
 
@@ -47,6 +47,7 @@ def dedupe(
         running = replace(running, settings=[f"{CAUTION}={caution}", *(running.settings or ())])
     results = []
     with started(pipeline, inputs, running, known=known) as run:
+        require_remover(run.pipeline)
         for result in map(Deduplication.of, run.clusters()):
             if out or html:
                 results.append(result)

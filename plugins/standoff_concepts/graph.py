@@ -64,13 +64,8 @@ class ConceptGraph:
             waiting = [pair for pair in waiting if pair not in part]
             left, right = {i for i, _ in part}, {j for _, j in part}
             if self._informs(a, left, whole[0]) and self._informs(b, right, whole[1]):
-                self._join(
-                    self._portion(a, left, fringes[0]),
-                    self._portion(b, right, fringes[1]),
-                    a,
-                    b,
-                    part,
-                )
+                portions = self._portion(a, left, fringes[0]), self._portion(b, right, fringes[1])
+                self._join(*portions, a, b, part)
 
     def _informs(self, number: int, words: Collection[int], whole: Collection[int]) -> bool:
         """Filter out a bare name, and an argument that another nugget has with its predicate."""
@@ -90,9 +85,8 @@ class ConceptGraph:
         if concept is None:  # case 1: they are new
             return {number: {word: (number, word) for word in words}}
         nugget = concept.nuggets[number]
-        if len(nugget.keys() - words - fringe) < NEGLIGIBLE * len(
-            nugget
-        ):  # case 2: they are a whole nugget
+        remainder = nugget.keys() - words - fringe
+        if len(remainder) < NEGLIGIBLE * len(nugget):  # case 2: they are a whole nugget
             return concept.nuggets
         slots = {nugget[word] for word in words}  # case 4: they split it, and all its fellows
         portion = {

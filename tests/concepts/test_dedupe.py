@@ -66,6 +66,11 @@ def test_lower_caution_drops_a_loose_paraphrase():
     assert standoff.dedupe(passages, caution=0.2)[1] == ""
 
 
+def test_a_pipeline_with_no_remover_is_refused():
+    with pytest.raises(StandoffError, match='"annotate" drops nothing'):
+        standoff.dedupe([FERRY], pipeline="annotate")
+
+
 def test_a_caution_out_of_range_is_refused():
     with pytest.raises(StandoffError, match="caution"):
         standoff.dedupe([FERRY], caution=2)

@@ -45,7 +45,8 @@ class Encoder:
         states = self._model.run(None, inputs)[0][0, 1:-1]
         counts = np.array([len(word) for word in pieces])
         sums: Floats = np.add.reduceat(states, counts.cumsum() - counts)
-        return np.divide(sums, counts[:, None], out=sums, casting="same_kind")
+        sums /= counts[:, None]
+        return sums
 
     def likeness(self, first: str, second: str) -> float:
         """Compare two words out of context. Rare ones get 0, as their vectors follow spelling."""
