@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
 
 from standoff_nlp.coreference.bearers import Bearer
 from standoff_nlp.coreference.lexicon import given_names
@@ -11,6 +13,15 @@ from standoff_nlp.coreference.names import Name
 
 MISSPELT = 0.85
 """The likeness from which one given name is taken for a slip of the pen for another."""
+
+
+class Naming(NamedTuple):
+    """A name in the text, with the number of its sentence in the cluster."""
+
+    bearer: Bearer
+    in_full: bool
+    sentence: int
+    document: int
 
 
 @dataclass(frozen=True)
@@ -22,13 +33,14 @@ class Identity:
     """Whether the name that was asked for leaves room for doubt."""
 
 
-def identify(asked: Name, bearers: Sequence[Bearer]) -> Identity | None:
+def identify(asked: Name, namings: Sequence[Naming]) -> Identity | None:
     """Match a name against the bearer of every name in a cluster. None if it never appears."""
-    counts = Counter(bearers)
+    counts = Counter(each.bearer for each in namings)
     full = [each for each in counts if each.name.words[1:] and (each.person or asked.words[1:])]
     exact = [bearer for bearer in full if _is_called(bearer.name, asked)]
     near = exact or [bearer for bearer in full if _is_nearly_called(bearer.name, asked)]
-    near = [bearer for bearer in near if bearer.name.generation == asked.generation] or near
+    if _generations_differ(set(near), namings):
+        near = [bearer for bearer in near if bearer.name.generation == asked.generation] or near
     if not near and asked.words[1:]:
         return None
     key = _best_known(near, counts).name if near else asked
@@ -44,6 +56,19 @@ def identify(asked: Name, bearers: Sequence[Bearer]) -> Identity | None:
     if not own and not lone:
         return None
     return Identity(frozenset(own + lone), len(own) < len(near) or bool(near and not exact))
+
+
+def _generations_differ(bearers: set[Bearer], namings: Sequence[Naming]) -> bool:
+    """Papers drop a "Jr." at will. It marks a second person beside a "Sr.", or the bare name."""
+    if len({bearer.name.generation for bearer in bearers} - {""}) > 1:
+        return True
+    in_full = (each for each in namings if each.in_full and each.bearer in bearers)
+    return any(
+        first.bearer.name.generation != second.bearer.name.generation
+        and first.document == second.document
+        and second.sentence - first.sentence <= 1
+        for first, second in pairwise(in_full)
+    )
 
 
 def _best_known(bearers: Sequence[Bearer], counts: Counter[Bearer]) -> Bearer:

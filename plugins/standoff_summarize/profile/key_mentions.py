@@ -17,7 +17,7 @@ from standoff_nlp.coreference.mentions import PERSON, Mentions, describe
 from standoff_nlp.coreference.names import parse_name
 from standoff_nlp.coreference.phrases import find_phrases
 from standoff_nlp.coreference.syntax import Syntax
-from standoff_summarize.profile.identity import identify
+from standoff_summarize.profile.identity import Naming, identify
 from standoff_summarize.profile.spelling import name_of, with_person
 
 MAJORITY = 0.6
@@ -69,7 +69,9 @@ def find_person(docs: Sequence[Document], person: str) -> Person:
         spans = zip(document[rows], starts[first[rows]], ends[last[rows]], strict=True)
         return [" ".join(docs[number].text[start:end].split()) for number, start, end in spans]
 
-    identity = identify(asked, mentions.bearers)
+    places = (last > first, syntax.sentence[first], document)
+    namings = map(Naming, mentions.bearers, *(each[mentions.named].tolist() for each in places))
+    identity = identify(asked, list(namings))
     if identity is None:
         nearest = _nearest(person, written(mentions.named & (mentions.sort == PERSON)))
         raise AbsentError(f'"{person}" is never mentioned.{nearest}')

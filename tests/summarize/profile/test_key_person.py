@@ -120,3 +120,15 @@ def test_a_surname_alone_in_the_text_is_not_taken_for_a_full_name():
 def test_nothing_to_look_for_or_in_is_explained(person, text, message):
     with pytest.raises(StandoffError, match=message):
         found(person, text)
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ("Tom Lee Jr. won the seat.", ["Tom Lee Jr."]),
+        ("Tom Lee is proud. His son Tom Lee Jr. won the seat.", ["Tom Lee"]),
+    ],
+)
+def test_a_junior_is_another_person_only_when_named_beside_the_first(other, expected):
+    cluster = found("Tom Lee", "Tom Lee is the mayor.", other)
+    assert [text for text, kind in mentions(cluster)[1] if kind == "key"] == expected
