@@ -31,7 +31,7 @@ def _passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -> Fla
     for reference in references:
         rows = np.where(rows < 0, -1, stack.links(reference)[rows])
     if feature == TEXT:
-        passed = _text_passes(condition, batch, stack, rows)
+        passed = _text_passes(condition, batch, stack, rows.clip(0))
     else:
         codes, vocabulary = stack.coded(feature)
         passed = _each_passes(condition, vocabulary).take(codes if every else codes[rows])

@@ -22,8 +22,8 @@ Moves: TypeAlias = tuple[int, Ints, int, Ints]
 """From one state at some points, to another at some points."""
 
 UNREACHED = -1
-MAX_CELLS = 128 << 20
-"""Half a gigabyte."""
+MAX_BYTES = 512 << 20
+CELL_BYTES, MOVE_BYTES = 4, 40
 
 
 class Reach:
@@ -54,11 +54,7 @@ class Reach:
 
     def best(self, worth: Ints) -> Table:
         """Fill the table, given what it is worth to accept at each point."""
-        if len(self.states) * len(self.lattice) > MAX_CELLS:
-            raise StandoffError(
-                "a document is too long for a pattern of so many elements. "
-                "Write * or + for a large count such as {0,400}."
-            )
+        _afford(CELL_BYTES * len(self.states) * len(self.lattice))
         table = np.full((len(self.states), len(self.lattice)), UNREACHED, np.int32)
         table[ACCEPT] = worth
         number = ACCEPT + 1
@@ -108,6 +104,7 @@ class Reach:
             for following in filter(loop.__contains__, self.states[number].targets):
                 (onward if following < number else back).append((number, points, following, points))
         moves = [*steps, *onward, *back, *onward]
+        _afford(MOVE_BYTES * sum(len(sources) for _, sources, _, _ in moves))
         points = np.concatenate([sources for _, sources, _, _ in moves])
         order = np.argsort(points if self.automaton.backward else -points, kind="stable")
         fillers = np.concatenate([following * size + targets for _, _, following, targets in moves])
@@ -118,6 +115,14 @@ class Reach:
         edges = self.edges[number]
         assert edges
         return (edges.targets, edges.sources) if self.automaton.backward else edges[:2]
+
+
+def _afford(size: int) -> None:
+    if size > MAX_BYTES:
+        raise StandoffError(
+            "a document is too long for a pattern of so many elements. "
+            "Write * or + for a large count such as {0,400}."
+        )
 
 
 def _holds(look: Look, lattice: Lattice) -> Flags:

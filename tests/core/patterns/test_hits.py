@@ -94,8 +94,10 @@ def test_without_pandas_the_error_says_what_to_install(docs, monkeypatch):
 
 
 def test_a_large_pattern_takes_smaller_batches_and_refuses_too_long_a_text(tagged, monkeypatch):
-    monkeypatch.setattr("standoff.patterns.reach.MAX_CELLS", 801 * 5000)
+    monkeypatch.setattr("standoff.patterns.reach.MAX_BYTES", 4 * 801 * 5000)
     pattern, doc = Pattern("Token{0,400}"), tagged("word " * 100)
     assert pattern.find([doc] * 100).count() == 100
     with pytest.raises(StandoffError, match="too long for a pattern"):
         pattern.find(tagged("word " * 5001)).count()
+    with pytest.raises(StandoffError, match="too long for a pattern"):
+        Pattern("((Token Token?){0,20})+").find(tagged("word " * 5001)).count()

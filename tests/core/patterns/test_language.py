@@ -174,3 +174,10 @@ def test_long_gaps_are_skipped_at_either_end_of_a_text():
     doc.add_layer("Padded", [0, 60], [50, 122])
     (hit,) = Pattern("first:Padded Padded").find(doc)
     assert (hit.start, hit.end, hit.parts["first"].end) == (40, 82, 50)
+
+
+def test_a_missing_reference_has_no_text_in_a_layer_with_gaps():
+    doc = Document("shut it down")
+    doc.add("Verb", 0, 12, **{"@fragments": [[0, 4], [8, 12]]})
+    doc["Verb"].set_links("cause", doc["Verb"], [-1])
+    assert [hit.text for hit in Pattern("Verb[cause.text=null]").find(doc)] == ["shut down"]
