@@ -97,3 +97,11 @@ def test_the_configuration_declares_all_that_is_used(files, doc):
         "[events]\nBuy\tBuyer*:Firm, Bought*:Firm\nClose\tCause*:Buy",
         "[attributes]\nNegated\tArg:Close\nSize\tArg:Firm, Value:large\n",
     ]
+
+
+@pytest.mark.parametrize("span", ["0 3", "1 4"])
+def test_offsets_may_count_a_byte_order_mark_or_not(files, span):
+    files.write("a.txt", "\ufeffAnn left.")
+    doc = files.read("a.ann", f"T1\tName {span}\tAnn")
+    assert doc["Source/Name"].texts() == ["Ann"]
+    files.assert_survives(doc, "brat")

@@ -1,6 +1,7 @@
 """Reading brat. Relations and events become annotations that refer to their arguments."""
 
 import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -59,15 +60,25 @@ class BratReader(Reader):
         lines = _partner(file, ".ann") if file.suffix == ".txt" else None
         if lines is None:
             raise StandoffError("brat needs a .txt file and an .ann file of one name, side by side")
-        text = file.text()
+        text, has_mark = file.text(), file.data().startswith(BOM_UTF8)
         try:
-            yield annotated(text, _layers(_entries(text, lines)))
+            yield _document(text, lines, has_mark)
         except StandoffError as error:
             raise StandoffError(f"{lines.name}: {error}") from None
 
 
 def _partner(file: InputFile, suffix: str) -> InputFile | None:
     return file.beside(PurePosixPath(file.name).stem + suffix)
+
+
+def _document(text: str, lines: InputFile, has_mark: bool) -> Document:
+    """Offsets count a byte-order mark if it was there when brat showed the text."""
+    try:
+        return annotated(text, _layers(_entries(text, lines)))
+    except StandoffError:
+        if not has_mark:
+            raise
+    return _document("\ufeff" + text, lines, has_mark=False)
 
 
 def _entries(text: str, lines: InputFile) -> dict[str, _Entry]:
