@@ -3,30 +3,40 @@
 from collections.abc import Callable, Sequence
 from inspect import Parameter, signature
 from types import new_class
-from typing import Any
+from typing import Any, Never
 
 from standoff.errors import StandoffError, suggest
 from standoff.model.cluster import Cluster
-from standoff.processor import BaseProcessor, ClusterProcessor, Processor
+from standoff.model.document import Document
+from standoff.processor import BaseProcessor, ClusterProcessor, Processor, require_plain
+
+VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
 def annotator(
-    *, reads: str | Sequence[str] = (), writes: str | Sequence[str], **declarations: Any
-) -> Callable[[Callable[..., None]], type[BaseProcessor]]:
+    *misplaced: Never,
+    reads: str | Sequence[str] = (),
+    writes: str | Sequence[str] = (),
+    **declarations: Any,
+) -> Callable[[Callable[..., object]], type[BaseProcessor]]:
     """Turn a function of a `Document`, or of a `Cluster`, into a processor.
 
     Its other arguments become parameters. `declarations` are such as `languages` and `timeout`.
     """
+    if misplaced or not writes:
+        raise StandoffError('name its layers, as in @annotator(reads="Token", writes="Hedge")')
 
-    def decorate(function: Callable[..., None]) -> type[BaseProcessor]:
-        subject, *parameters = signature(function, eval_str=True).parameters.values()
-        base = ClusterProcessor if subject.annotation is Cluster else Processor
+    def decorate(function: Callable[..., object]) -> type[BaseProcessor]:
+        require_plain(function)
+        subject, *parameters = _arguments(function)
+        is_cluster = subject.annotation is Cluster or subject.name == "cluster"
+        base = ClusterProcessor if is_cluster else Processor
         for name in declarations.keys() - base.__class_vars__:
             hint = suggest(name, base.__class_vars__)
             raise StandoffError(f'a processor cannot declare "{name}".{hint}')
 
-        def process(self: BaseProcessor, subject: object) -> None:
-            function(subject, **dict(self))
+        def process(self: BaseProcessor, subject: object) -> object:
+            return function(subject, **dict(self))
 
         namespace = {
             **declarations,
@@ -42,6 +52,14 @@ def annotator(
         return new_class(function.__name__, (base,), exec_body=lambda body: body.update(namespace))
 
     return decorate
+
+
+def _arguments(function: Callable[..., object]) -> list[Parameter]:
+    known = {"Document": Document, "Cluster": Cluster}  # often imported for type checkers alone
+    written = signature(function, eval_str=True, locals=known).parameters.values()
+    if named := [each for each in written if each.kind not in VARIADIC]:
+        return named
+    raise StandoffError(f"`{function.__name__}` must take the document as its first argument")
 
 
 def _names(declared: str | Sequence[str]) -> tuple[str, ...]:

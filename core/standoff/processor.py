@@ -2,13 +2,35 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import is_dataclass, replace
+from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
+from standoff.errors import StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+
+METHODS = ("setup", "files", "fingerprint", "process", "process_batch")
+
+
+def require_plain(function: Any) -> None:
+    """Refuse a function whose body a call would not run."""
+    if iscoroutinefunction(function) or isasyncgenfunction(function):
+        raise StandoffError(f"`{function.__name__}` cannot be async. Call `asyncio.run` inside it")
+    if isgeneratorfunction(function):
+        raise StandoffError(f"`{function.__name__}` cannot yield. Call `doc.add` instead")
 
 
 class BaseProcessor(BaseModel):
@@ -38,6 +60,15 @@ class BaseProcessor(BaseModel):
         writes: ClassVar[Sequence[str]] = ()
         languages: ClassVar[Sequence[str]] = ()
 
+        def __setattr__(self, name: str, value: Any) -> None:
+            try:
+                super().__setattr__(name, value)
+            except ValidationError:
+                raise StandoffError(
+                    f"a processor is frozen, so `self.{name}` cannot be set. Declare a parameter"
+                    f" as a field, and keep anything else in `self._{name}`"
+                ) from None
+
     version: ClassVar[str | None] = None
     """Change it to outdate stored results. By default, the version of the plugin."""
 
@@ -64,6 +95,25 @@ class BaseProcessor(BaseModel):
         """Return, as JSON, whatever else the output depends on, such as a model's version."""
         return None
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        for name in METHODS:
+            if name in cls.model_fields:
+                raise StandoffError(
+                    f'"{name}" is a method of every processor: rename the parameter'
+                )
+            if name != "files":
+                require_plain(getattr(cls, name, None))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _give_default_paths(cls, given: Any) -> Any:
+        """Pydantic validates no default, so a path in one would go unlocated."""
+        for name, field in cls.model_fields.items():
+            if any(_paths(field.default)) and name not in given:
+                given = {field.alias or name: field.default, **given}
+        return given
+
     @field_validator("*")
     @classmethod
     def _locate(cls, value: Any, info: ValidationInfo) -> Any:
@@ -85,7 +135,12 @@ class Processor(BaseProcessor):
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Process several documents together. If this fails, each is tried alone."""
         for doc in docs:
-            self.process(doc)
+            returned: object = self.process(doc)  # type: ignore[func-returns-value]
+            if returned is not None and returned is not doc:
+                raise StandoffError(
+                    f"it returns a {type(returned).__name__}, which would be lost. Call `doc.add`"
+                    " on the document that it is given, and return nothing"
+                )
 
 
 class ClusterProcessor(BaseProcessor):
@@ -116,16 +171,24 @@ def map_paths(value: Any, change: Callable[[Path], Path]) -> Any:
     """Copy a parameter, passing each path in it through `change`."""
     if isinstance(value, Path):
         return change(value)
-    if type(value) in (list, tuple):
+    if type(value) in (list, tuple, set, frozenset):
         return type(value)(map_paths(item, change) for item in value)
     if type(value) is dict:
         return {key: map_paths(item, change) for key, item in value.items()}
+    if isinstance(value, BaseModel) and any(_paths(value)):
+        return value.model_copy(update=map_paths(dict(value), change))
+    if is_dataclass(value) and not isinstance(value, type) and any(_paths(value)):
+        return replace(value, **map_paths(vars(value), change))
     return value
 
 
 def _paths(value: Any) -> Iterator[Path]:
     if isinstance(value, Path):
         yield value
+    elif isinstance(value, BaseModel) or is_dataclass(value):
+        yield from _paths(dict(getattr(value, "__dict__", {})))
+    elif isinstance(value, set | frozenset):
+        yield from sorted(_paths(list(value)))
     elif isinstance(value, list | tuple | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from _paths(item)

@@ -46,7 +46,7 @@ def document(
     return doc
 
 
-def apply(processor: BaseProcessor, subject: Subject) -> Subject:
+def apply(processor: BaseProcessor | type[BaseProcessor], subject: Subject) -> Subject:
     """Return a copy with one processor's output. It sees only what it declares, as in a run."""
     (outcome,), copy = _outcomes(_step(processor), [subject]), subject.view()
     attach(copy, outcome.results[0].output)
@@ -56,7 +56,7 @@ def apply(processor: BaseProcessor, subject: Subject) -> Subject:
 
 
 def check_processor(
-    processor: BaseProcessor,
+    processor: BaseProcessor | type[BaseProcessor],
     texts: Iterable[str] = (),
     after: str | Path | Pipeline = "annotate",
     metadata: Mapping[str, Any] | None = None,
@@ -67,29 +67,28 @@ def check_processor(
     as alone, and give the same output twice unless `deterministic` is False. The pipeline `after`
     supplies what it reads. `metadata` goes on each document and cluster.
     """
-    step, given = (
-        _step(processor),
-        {"language": [*processor.languages, "en"][0], **(metadata or {})},
-    )
+    step = _step(processor)
+    given = {"language": [*step.languages, "en"][0], **(metadata or {})}
     docs = [plain_document(text) for text in (*AWKWARD_TEXTS, *texts)]
     for number, doc in enumerate(docs):
         doc.id, doc.metadata = str(number), given
     before = None if all(map(is_imported, step.scope.reads)) else load(after)
     subjects: Sequence[Document | Cluster] = docs
-    if isinstance(processor, ClusterProcessor) or (before and before.needs_clusters):
+    if isinstance(step.processor, ClusterProcessor) or (before and before.needs_clusters):
         subjects = [Cluster(docs, metadata=given)]
     subjects = [before(each) for each in subjects] if before else subjects
     assert step.scope.writes, f"{step.name} declares no `writes`"
     alone = [_contents(_outcomes(step, [subject])[0]) for subject in subjects]
     together = list(map(_contents, _outcomes(step, subjects[::-1])))[::-1]
     for subject, first, second in zip(subjects, alone, together, strict=True):
-        assert first == second or not processor.deterministic, (
+        assert first == second or not step.processor.deterministic, (
             f"{step.name} gives other output for {_named(subject)} the second time, or in a batch."
             " Keep no state between documents, or declare `deterministic = False`."
         )
 
 
-def _step(processor: BaseProcessor) -> Step:
+def _step(given: BaseProcessor | type[BaseProcessor]) -> Step:
+    processor = given() if isinstance(given, type) else given
     origin = origin_of(type(processor))
     return Step(origin.name, processor, origin)
 
