@@ -90,6 +90,14 @@ def find(kind: Kind, name: str) -> Any:
         raise StandoffError(f'plugins {owners} each give a {noun} "{name}". Uninstall one.')
     if not claims:
         broken = (f" Plugin {p} is broken: {p.problem}" for p in plugins() if p.problem)
-        hint = suggest(name, offers(kind)) + "".join(broken)
+        hint = (_mistaken(kind, name) or suggest(name, offers(kind))) + "".join(broken)
         raise StandoffError(f'there is no {noun} "{name}".{hint}')
     return claims[0][1]
+
+
+def _mistaken(kind: Kind, name: str) -> str:
+    if kind == "processors" and name in offers("pipelines"):
+        return f" It is a pipeline: write `include: {name}`."
+    if kind == "pipelines" and name in offers("processors"):
+        return f" It is a processor: write `use: {name}` in a pipeline file."
+    return ""

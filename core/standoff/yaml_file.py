@@ -20,6 +20,7 @@ MAX_VALUES = 200_000
 """Counted with aliases expanded, since a few lines of them can stand for billions."""
 
 MAX_DEPTH = 50
+NO_TAGS = 'tags are not supported. Put quotes around a value that starts with "!".'
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ class YamlFile:
 def _plain(node: Any, counter: Iterator[int]) -> Any:
     if next(counter) > MAX_VALUES:
         raise StandoffError(f"it holds more than the limit of {MAX_VALUES:,} values")
+    if isinstance(node, CommentedMap | CommentedSeq) and node.tag.value:
+        raise StandoffError(NO_TAGS)
     if isinstance(node, dict):
         return {str(key): _plain(value, counter) for key, value in node.items()}
     if isinstance(node, list):
@@ -85,18 +88,23 @@ def _plain(node: Any, counter: Iterator[int]) -> Any:
         if isinstance(node, kind):
             return kind(node)
     if node is not None:
-        raise StandoffError(
-            'tags are not supported. Put quotes around a value that starts with "!".'
-        )
+        raise StandoffError(NO_TAGS)
     return None
 
 
 def _syntax_error(error: MarkedYAMLError, text: str, name: str) -> str:
     line = (error.problem_mark or error.context_mark).line
     problem = " ".join(str(error.problem or error.context).partition(" with value")[0].split())
-    written = "".join(text.split("\n")[line : line + 1])
+    lines = text.split("\n")
+    written, previous = "".join(lines[line : line + 1]), "".join(lines[line - 1 : line])
     if "\t" in written:
         problem = "YAML is indented with spaces, and this line has a tab"
     elif "\xa0" in written:
         problem += ". This line has a no-break space; type an ordinary one"
+    elif ":\xa0" in previous:
+        problem += ". The line before has a no-break space; type an ordinary one"
+    elif written.startswith("```"):
+        problem = "this line is Markdown's fence; remove it"
+    elif problem.startswith("mapping values"):
+        problem += '. Check the indentation, and put quotes around a value that holds ": "'
     return f"{name}:{line + 1}: {problem}"

@@ -1,5 +1,7 @@
 """Commands for those who compose pipelines and write plugins."""
 
+import shlex
+from importlib.util import find_spec
 from pathlib import Path
 from textwrap import TextWrapper
 from typing import Annotated
@@ -10,7 +12,7 @@ from standoff import registry
 from standoff.cli.options import parse_settings
 from standoff.cli.output import notice, show, show_json, show_table
 from standoff.cli.run import PipelineName
-from standoff.errors import StandoffError
+from standoff.errors import StandoffError, suggest
 
 
 def processors() -> None:
@@ -40,6 +42,9 @@ def describe(
     if is_pipeline and name not in registry.offers("processors"):
         check(name)
         return
+    known = [*registry.offers("processors"), *registry.offers("pipelines")]
+    if name not in known and ".py" not in name and (hint := suggest(name, known)):
+        raise StandoffError(f'there is no processor or pipeline "{name}".{hint}')
     found = Description.of(name, origin_named(name, Path()).kind)
     show(f"{found.name}: {found.text}\n")
     for fact, value in found.facts.items():
@@ -114,9 +119,16 @@ def new_plugin(
     """Start a plugin package."""
     from standoff.scaffold import create_plugin
 
-    folder = create_plugin(Path(name))
-    notice(f"Wrote {folder}/. Install and test it:\n  pip install -e ./{folder} pytest")
-    notice(f"  pytest {folder}")
+    path = Path(name)
+    pipeline, folder = create_plugin(path), shlex.quote(name if path.is_absolute() else f"./{path}")
+    pip = "pip" if find_spec("pip") else "uv pip"  # or the `pip` on PATH is another environment's
+    notice(
+        f"Wrote {path}/. Install, test and run it:\n"
+        f"  {pip} install -e {folder} pytest\n"
+        f"  pytest {folder}\n"
+        f"  standoff run {pipeline} INPUT\n"
+        "  standoff query Cue"
+    )
 
 
 def _indented(text: str, start: str) -> str:

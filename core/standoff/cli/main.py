@@ -18,6 +18,8 @@ from standoff.errors import StandoffError
 from standoff.runner.options import GC_THRESHOLD
 
 STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}
+CLOSED_PIPE = 141
+"""The status that shells give a program whose reader, such as `head`, has left."""
 
 
 def main() -> None:
@@ -38,12 +40,17 @@ def main() -> None:
     except OSError as error:
         notice(f"{error.filename}: {error.strerror}" if error.filename else error)
         sys.exit(2)
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Typer's 1 would mean failed documents
+            sys.exit(CLOSED_PIPE)
+        raise
 
 
 def application(wanted: str) -> Typer:
     """Gather the plugins' commands. Only the wanted one gets its options, which takes time."""
     app = Typer(add_completion=False, pretty_exceptions_enable=False, **STYLE)
-    app.callback()(_standoff)
+    # Flushed here, since Python would complain of a closed pipe as it exits.
+    app.callback(result_callback=lambda *_, **__: sys.stdout.flush())(_standoff)
     offered, groups = registry.offers("commands"), {"": app}
     for name, claims in offered.items():
         group, _, word = name.rpartition(" ")
@@ -53,7 +60,8 @@ def application(wanted: str) -> Typer:
             app.add_typer(groups[group], name=group)
         is_wanted = name.split()[0] == wanted
         command = flattened(registry.find("commands", name)) if is_wanted else lambda: None
-        groups[group].command(word, help=claims[0][1].__doc__)(command)
+        text = claims[0][1].__doc__ or ""
+        groups[group].command(word, help=text, short_help=text.partition("\n\n")[0])(command)
     return app
 
 

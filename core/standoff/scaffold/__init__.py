@@ -11,11 +11,13 @@ NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 TEMPLATE = Path(__file__).with_name("template")
 
 
-def create_plugin(folder: Path) -> Path:
-    """Write a package whose processor and pipeline are named after its folder."""
+def create_plugin(folder: Path) -> str:
+    """Write a package whose processor and pipeline are named after its folder; return that."""
     name = folder.name.lower().replace("_", "-").removeprefix("standoff-")
     if not NAME.fullmatch(name):
-        raise StandoffError(f'"{folder.name}" must be letters, digits and hyphens, as in "hedges"')
+        raise StandoffError(
+            f'"{folder.name}" must be a letter, then letters, digits and hyphens, as in "hedges"'
+        )
     if name in registry.offers("processors") or name in registry.offers("pipelines"):
         raise StandoffError(f'a processor or pipeline "{name}" is installed. Choose another name.')
     if folder.exists():
@@ -29,4 +31,4 @@ def create_plugin(folder: Path) -> Path:
         target = folder / re.sub("package|name", lambda found: words[found[0]], relative)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(Template(template.read_text("utf-8")).substitute(words), "utf-8")
-    return folder
+    return name

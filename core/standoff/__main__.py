@@ -1,0 +1,6 @@
+"""`python -m standoff`."""
+
+from standoff.cli.main import main
+
+if __name__ == "__main__":
+    main()
