@@ -1,5 +1,7 @@
 """The calls that most programs need. A string is always text, and a `Path` always a file."""
 
+import logging
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,9 +14,12 @@ if TYPE_CHECKING:
     from standoff.inputs import Input, Item
     from standoff.model.document import Document
     from standoff.pipeline.pipeline import Pipeline
+    from standoff.runner.census import Census
     from standoff.runner.report import Report
 
 MEMORY = ":memory:"
+
+log = logging.getLogger(__name__)
 
 
 def load(
@@ -22,12 +27,13 @@ def load(
 ) -> "Pipeline":
     """Read and check a pipeline, by name or path. `settings` are keyed `step.parameter`."""
     from standoff.pipeline import loading
+    from standoff.pipeline.pipeline import Pipeline
 
     if isinstance(pipeline, str | Path):
         return loading.load(pipeline, settings)
     if settings:
         raise StandoffError("settings apply as a pipeline loads; give its name or path")
-    return pipeline
+    return pipeline if isinstance(pipeline, Pipeline) else Pipeline.of(pipeline)
 
 
 def open_store(path: str | Path = "standoff.db", create: bool = True) -> Store:
@@ -72,18 +78,29 @@ def run(
     `options` are those of `ReadOptions`.
     """
     from standoff.clustering import clusters
+    from standoff.runner.census import Census
     from standoff.runner.run import Run, RunOptions
 
-    loaded, items = load(pipeline, settings), items_of(inputs, **options)
+    census = Census()
+    loaded, items = load(pipeline, settings), items_of(inputs, census, **options)
     forced = () if isinstance(force, bool) else [force] if isinstance(force, str) else list(force)
     how = RunOptions(workers, scheduler, forced, replace_expensive=force is True)
-    return Run(loaded, clusters(items, group_by) if group_by else items, store, how).finish()
+    grouped = clusters(items, group_by) if group_by else items
+    return Run(loaded, grouped, store, how, census).finish()
 
 
-def items_of(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Item]":
+def items_of(
+    inputs: "Input | Iterable[Input]", census: "Census | None" = None, /, **options: Any
+) -> "Iterator[Item]":
     """Read one input or several."""
     from standoff.inputs import Input, read_inputs
     from standoff.reading import ReadOptions
 
+    if isinstance(inputs, Mapping) or hasattr(inputs, "columns"):  # these iterate over their keys
+        raise StandoffError(f"give the texts of the {type(inputs).__name__}, as a list or a column")
     several = [inputs] if isinstance(inputs, Input) else inputs
-    return read_inputs(several, ReadOptions(**options))
+    first = several[0] if isinstance(several, list | tuple) and several else None
+    # Path.exists would raise for a text that is too long to be a name.
+    if isinstance(first, str) and first.strip("./") and os.path.exists(first):  # noqa: PTH110
+        log.warning("%r is taken as text. To read the file or folder, give Path(%r).", first, first)
+    return (census.read if census else read_inputs)(several, ReadOptions(**options))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias
 
 from standoff.errors import Failure, StandoffError
 
@@ -98,6 +98,10 @@ class Held:
     is_cluster: bool = False
 
 
+Withdrawn: TypeAlias = "list[tuple[Held, Sequence[Provenance]]]"
+"""Results that go: a subject's own, and those of clusters that were derived from them."""
+
+
 @dataclass(slots=True)
 class Update:
     """All that changes for one document or cluster. A store applies it whole or not at all."""
@@ -105,8 +109,7 @@ class Update:
     subject: "Document | Cluster"
     digest: str
     held: Held | None
-    withdrawn: "list[tuple[Held, Sequence[Provenance]]]" = field(default_factory=list)
-    """Results that go: its own, and those of clusters that were derived from them."""
+    withdrawn: Withdrawn = field(default_factory=list)
     results: "list[tuple[Provenance, Any, list[str]]]" = field(default_factory=list)
     """What made each new result, its encoded output, and its notices."""
     failure: "Failure | None" = None
@@ -164,7 +167,7 @@ class Store(Protocol):
         """Return the failures that no later run has mended."""
 
     def remove(self, selection: Selection) -> tuple[int, int]:
-        """Erase documents and the summaries made from them, and count both."""
+        """Erase documents and the summaries made from them, and count both. It needs a filter."""
 
     @property
     def ledger(self) -> "Ledger":
@@ -198,6 +201,15 @@ class Ledger(Protocol):
 
     def save_summary(self, summary: "Summary", cluster: "Cluster") -> "Summary":
         """Keep a summary, unless the same one is there, and return it with its number."""
+
+    def documents_from(self, files: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+        """Yield each file with the source and id of every document whose source starts so."""
+
+    def drop(self, held: Sequence[Held]) -> None:
+        """Delete documents, with their results and clusters. Summaries stay."""
+
+    def tidy(self) -> None:
+        """Free what withdrawn results have left behind, if that is much."""
 
     def unread_sources(self) -> set[str]:
         """Name the files that earlier runs could not read, in whole or in part."""

@@ -10,6 +10,7 @@ from standoff.clustering import clusters
 from standoff.errors import StandoffError
 from standoff.inputs import Input
 from standoff.pipeline.pipeline import Pipeline
+from standoff.runner.census import Census
 from standoff.runner.run import Run, RunOptions
 from standoff.store import Store
 from standoff.summary import Summary
@@ -66,9 +67,10 @@ def summarize_each(
     """
     length = {"words": words, "bytes": bytes, "sentences": sentences, "percent": percent}
     metadata = checked_options(**length, query=query, person=person, trim=trim)
-    items, read = items_of(inputs, **options), items_of(known, **options)
+    census = Census()
+    items, read = items_of(inputs, census, **options), items_of(known, census, **options)
     asked = clusters(items, group_by, metadata, read)
-    run = Run(load(pipeline, settings), asked, store, RunOptions(workers))
+    run = Run(load(pipeline, settings), asked, store, RunOptions(workers), census)
     summaries = list(run.summaries())
     if not summaries:
         run.report.raise_failures()

@@ -1,11 +1,11 @@
 """The side of the store that a run works with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from functools import cache
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select
 
 from standoff import Failure
 from standoff.model.cluster import Cluster
@@ -15,11 +15,11 @@ from standoff.model.values import CLUSTER
 from standoff.provenance import Provenance
 from standoff.store import Held, Update
 from standoff.summary import Summary
-from standoff_storage import summary_rows
+from standoff_storage import removal, summary_rows
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Encoded, encode_output
 from standoff_storage.database import Database
-from standoff_storage.filters import among
+from standoff_storage.filters import among, listed, starts_with
 from standoff_storage.loading import Loader
 from standoff_storage.lookup import document_rows
 from standoff_storage.schema import cluster_results, clusters, documents, failures, members, parts
@@ -51,10 +51,8 @@ class SqliteLedger:
             rows = document_rows(connection, docs, columns)
 
         @cache
-        def results(listed: str | None) -> tuple[Provenance, ...]:
-            return (
-                tuple(made[id] for id in sorted({*map(int, listed.split(","))})) if listed else ()
-            )
+        def results(ids: str | None) -> tuple[Provenance, ...]:
+            return tuple(made[id] for id in sorted({*map(int, ids.split(","))})) if ids else ()
 
         return [row and Held(row[0], row[1], results(row[2]), has_failed=row[3]) for row in rows]
 
@@ -101,6 +99,23 @@ class SqliteLedger:
         with self._database.writing() as connection:
             return summary_rows.save(connection, summary, cluster)
 
+    def documents_from(self, files: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+        """Yield each file with the source and id of every document whose source starts so."""
+        file = listed(files).c.value
+        query = select(file, documents.c.source, documents.c.name)
+        with self._database.reading() as connection:
+            yield from connection.execute(query.where(starts_with(documents.c.source, file)))
+
+    def drop(self, held: Sequence[Held]) -> None:
+        """Delete documents, with their results and clusters. Summaries stay."""
+        with self._database.writing() as connection:
+            removal.drop(connection, [each.number for each in held])
+
+    def tidy(self) -> None:
+        """Free what withdrawn results have left behind, if that is much."""
+        with self._database.writing() as connection:
+            removal.tidy_index(connection, self._catalogue)
+
     def unread_sources(self) -> set[str]:
         """Name the files that earlier runs could not read, in whole or in part."""
         with self._database.reading() as connection:
@@ -108,11 +123,9 @@ class SqliteLedger:
 
     def save_unread(self, unread: Sequence[Failure], read_again: Iterable[str]) -> None:
         """Replace what is recorded against some files."""
-        sources = [{"file": source} for source in {*read_again, *(each.source for each in unread)}]
+        sources = {*read_again, *(each.source for each in unread)}
         with self._database.writing() as connection:
-            connection.execute(
-                delete(failures).where(UNREAD, failures.c.source == bindparam("file")), sources
-            )
+            connection.execute(delete(failures).where(UNREAD, among(failures.c.source, sources)))
             if unread:
                 connection.execute(insert(failures), list(map(asdict, unread)))
 

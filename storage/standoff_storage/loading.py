@@ -12,6 +12,7 @@ from standoff.model.scope import ANY, Features, allows, by_layer
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Shape, decode
 from standoff_storage.filters import among
+from standoff_storage.pieces import WHOLE_TEXT
 from standoff_storage.schema import cluster_results, clusters, documents, members, parts
 
 PAGE_CHARACTERS = 1_000_000
@@ -63,7 +64,8 @@ class Loader:
         self, numbers: Sequence[int], *tests: ColumnElement[bool], wanted: Features | None = None
     ) -> dict[int, Document]:
         """Load documents by number, with those of their own parts that pass `tests`."""
-        query = select(documents).where(among(documents.c.id, numbers)).order_by(documents.c.id)
+        query = select(documents.c["id", "name", "source", "metadata"], WHOLE_TEXT)
+        query = query.where(among(documents.c.id, numbers)).order_by(documents.c.id)
         docs = {row.id: _document(row) for row in self.connection.execute(query)}
         own = among(parts.c.document_id, numbers), parts.c.cluster_id.is_(None)
         for row, part in self.parts(*own, *tests, wanted=wanted):

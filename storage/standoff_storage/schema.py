@@ -58,8 +58,16 @@ documents = _table(
     _required("digest"),
     _required("length", Integer),
     _required("metadata", JSON),
-    _required("text"),  # last, so that reading the others never follows its overflow pages
-    Index("_documents_by_name", "name", "source", unique=True),
+    Column("text", Text),  # null if in pieces; last, so that the others need no overflow page
+    Index("_documents_by_source", "source", "name", unique=True),
+)
+
+pieces = Table(
+    "_pieces",
+    metadata,
+    _owner("document_id", documents, primary_key=True),
+    Column("start", Integer, primary_key=True),
+    _required("text"),
 )
 
 clusters = _table(
@@ -142,6 +150,7 @@ failures = _table(
     Column("step", Text),
     _required("cause"),
     Index("_failures_by_document", "document_id"),
+    Index("_failures_by_cluster", "cluster_id"),
 )
 
 summaries = _table(
@@ -168,10 +177,15 @@ summary_sentences = Table(
 summary_sources = Table(
     "_summary_sources",
     metadata,
-    _owner("document_id", documents, primary_key=True),
     _owner("summary_id", summaries, primary_key=True),
-    Index("_summary_sources_by_summary", "summary_id"),
+    Column("source", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    sqlite_with_rowid=False,
 )
+"""Documents go by name here, since a summary outlives a record that is deleted from its file."""
 
 terms = table("_terms", column("rowid"), column("terms"), column("_terms"))
 """An FTS5 table with no content, whose row numbers are those of parts."""
+
+upkeep = Table("_upkeep", metadata, _required("stale_parts", Integer))
+"""One row, which counts the parts that are gone but still in `terms`."""

@@ -10,16 +10,15 @@ from sqlalchemy import ColumnElement, Connection, insert, select
 from standoff.digests import digest
 from standoff.model.cluster import Cluster
 from standoff.summary import Passage, Summary, SummarySentence
-from standoff_storage.lookup import document_rows
-from standoff_storage.schema import documents, summaries, summary_sentences, summary_sources
+from standoff_storage.schema import summaries, summary_sentences, summary_sources
 
 COPIED = ("pipeline", "documents", "metadata", "parameters", "notices")
 
 
 def save(connection: Connection, summary: Summary, cluster: Cluster) -> Summary:
     """Add a summary unless it is there, and return it with its number and time."""
-    content = asdict(summary)
-    key = digest([content, [(doc.source, doc.id) for doc in cluster]])
+    content, members = asdict(summary), [(doc.source, doc.id) for doc in cluster]
+    key = digest([content, members])
     stamp = summaries.c.id, summaries.c.created
     stored = connection.execute(select(*stamp).filter_by(digest=key)).first()
     if stored:
@@ -28,8 +27,7 @@ def save(connection: Connection, summary: Summary, cluster: Cluster) -> Summary:
     row = {name: content[name] for name in COPIED}
     row |= {"digest": key, "cluster": summary.id, "created": now}
     number = connection.execute(insert(summaries), row).lastrowid
-    found = document_rows(connection, cluster.documents, select(documents.c.id))
-    sources = [{"document_id": id} for id in {row.id for row in found if row}]
+    sources = [{"source": source, "name": name} for source, name in set(members)]
     sentences = [{"position": at, "sentence": s} for at, s in enumerate(content["sentences"], 1)]
     for table, rows in ((summary_sources, sources), (summary_sentences, sentences)):
         if rows:

@@ -9,6 +9,7 @@ from standoff.model.scope import Features
 from standoff.patterns.batch import Batch, Sheet
 from standoff_storage.json_values import dumps
 from standoff_storage.loading import Loader, is_useful
+from standoff_storage.pieces import WHOLE_TEXT
 from standoff_storage.schema import documents, parts
 from standoff_storage.stacking import Stored, StoredStack
 
@@ -29,7 +30,7 @@ def _listed(parameter: str) -> Any:
 
 
 # Built once, since building a statement takes as long as loading ten documents.
-DOCUMENTS = select(documents.c["id", "name", "source", "text", "metadata"]).where(
+DOCUMENTS = select(documents.c["id", "name", "source"], WHOLE_TEXT, documents.c.metadata).where(
     documents.c.id.in_(_listed("documents"))
 )
 PARTS = select(parts.c["document_id", "cluster_id", "position", "shape_id", "size", "data"]).where(

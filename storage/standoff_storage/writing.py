@@ -10,12 +10,24 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, tex
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.store import Update
-from standoff_storage import schema
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Encoded
 from standoff_storage.filters import among
 from standoff_storage.lookup import document_rows
-from standoff_storage.schema import cluster_results, clusters, documents, failures, members, parts
+from standoff_storage.pieces import PIECE, piece_rows
+from standoff_storage.schema import (
+    cluster_results,
+    clusters,
+    documents,
+    failures,
+    members,
+    parts,
+    pieces,
+    terms,
+    upkeep,
+)
+
+OWNERS_FIRST = documents, pieces, clusters, members, cluster_results, parts, terms, failures
 
 
 class Writer:
@@ -30,18 +42,8 @@ class Writer:
             row.name: row.seq for row in connection.execute(text("SELECT * FROM sqlite_sequence"))
         }
         self._numbers = {t: count(used.get(t.name, 0) + 1) for t in (documents, clusters, parts)}
-        self._rows: dict[Any, list[dict[str, Any]]] = {
-            table: []
-            for table in (
-                documents,
-                clusters,
-                members,
-                cluster_results,
-                parts,
-                schema.terms,
-                failures,
-            )
-        }
+        self._rows: dict[Any, list[dict[str, Any]]] = {table: [] for table in OWNERS_FIRST}
+        self._stale_parts = 0
 
     def write(self, updates: Sequence[Update], imported: Sequence[list[Encoded] | None]) -> None:
         """Apply updates. `imported` has the layers of each document that is new or edited."""
@@ -54,6 +56,10 @@ class Writer:
         for table, rows in self._rows.items():
             if rows:
                 self.connection.execute(insert(table), rows)
+        if self._stale_parts:
+            self.connection.execute(
+                update(upkeep).values(stale_parts=upkeep.c.stale_parts + self._stale_parts)
+            )
 
     def _withdraw(self, updates: Sequence[Update]) -> None:
         withdrawn = [pair for each in updates for pair in each.withdrawn]
@@ -74,14 +80,19 @@ class Writer:
         ):
             if rows := [{"n": n, "s": step} for kind, n, step in gone if kind == of_clusters]:
                 tests = column == bindparam("n"), table.c.step_id == bindparam("s")
-                self.connection.execute(delete(table).where(*tests), rows)
+                deleted = self.connection.execute(delete(table).where(*tests), rows).rowcount
+                self._stale_parts += deleted * (table is parts)
 
     def _document(self, change: Update, doc: Document, imported: list[Encoded] | None) -> None:
-        row = {"length": len(doc.text), "text": doc.text}
+        row = {"length": len(doc.text), "text": doc.text if len(doc.text) <= PIECE else None}
         number = self._subject(documents, change, row)
         if change.held and imported is not None:
-            self.connection.execute(delete(parts).filter_by(document_id=number))
-        self._parts(imported or [], None, {None: number}, None)
+            self.connection.execute(delete(pieces).filter_by(document_id=number))
+            deleted = self.connection.execute(delete(parts).filter_by(document_id=number))
+            self._stale_parts += deleted.rowcount
+        if imported is not None:
+            self._rows[pieces] += piece_rows(number, doc.text)
+            self._parts(imported, None, {None: number}, None)
         for step, encoded, _ in change.results:
             self._parts(encoded, self.catalogue.step_id(step), {None: number}, None)
         self._failure(change, {"document_id": number})
@@ -124,7 +135,7 @@ class Writer:
         owners: dict[int | None, int],
         cluster: int | None,
     ) -> None:
-        for position, shape, size, data, terms in encoded:
+        for position, shape, size, data, found in encoded:
             number, document = next(self._numbers[parts]), owners.get(position)
             self._rows[parts].append(
                 {
@@ -138,8 +149,8 @@ class Writer:
                     "data": data,
                 }
             )
-            if terms:
-                self._rows[schema.terms].append({"rowid": number, "terms": terms})
+            if found:
+                self._rows[terms].append({"rowid": number, "terms": found})
 
     def _failure(self, change: Update, owner: dict[str, int]) -> None:
         if change.held and change.held.digest != change.digest:

@@ -1,4 +1,8 @@
+import pytest
+
 import standoff
+from standoff import Selection, StandoffError
+from standoff_storage import index, removal
 
 
 def test_no_trace_of_a_removed_document_is_left(cli, write, tmp_path):
@@ -24,3 +28,19 @@ def test_an_id_that_two_files_share_removes_neither(cli, toy, write, tmp_path):
     assert cli("query", "Word", "--count").stdout == "2\n"
     cli("remove", "a")
     assert "two" in cli("show", "x.txt").stdout
+
+
+def test_an_empty_list_of_documents_does_not_mean_all():
+    with standoff.open_store(":memory:") as store, pytest.raises(StandoffError, match="Name the"):
+        store.remove(Selection(documents=[]))
+
+
+def test_re_runs_do_not_fill_the_index(toy, tmp_path, monkeypatch):
+    monkeypatch.setattr(removal, "WORTH_TIDYING", 1)
+    path = toy(tmp_path / "p.yaml", "Words")
+    with standoff.open_store(":memory:") as store:
+        for _ in range(10):
+            standoff.run(path, ["one two"], store=store, force=["Words"])
+        (term,) = index.hashed("Word", "text", ["one"])
+        assert store.database.execute(f"SELECT count(*) FROM _terms('\"{term}\"')") < 7
+        assert [hit.text for hit in store.query("Word[text=one]")] == ["one"]

@@ -4,7 +4,8 @@ from contextlib import closing
 import pytest
 
 import standoff
-from standoff import Document, Selection
+from standoff import Cluster, Document, Selection
+from standoff_storage.pieces import PIECE
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +69,29 @@ def test_summaries_and_members_have_views(path):
 def test_filters_choose_documents(path, filters, ids):
     with standoff.open_store(path) as store:
         assert [doc.id for doc in store.documents(Selection(**filters))] == list(ids)
+
+
+def test_a_long_text_is_whole_wherever_it_is_cut(toy, tmp_path):
+    edges = [0, 5, PIECE - 1, PIECE, PIECE + 1, 2 * PIECE, 2 * PIECE + 8]
+    spans = [(start, end) for start in edges for end in edges if start <= end]
+    for first in ("an earlier draft ", "é🚀 "):
+        text = (first + "".join(map(str, range(PIECE))))[: edges[-1]]
+        doc = Document(text, id="long", source="s")
+        doc.add_layer("Key/Span", *zip(*spans, strict=True))
+        doc.layer("Key/Broken").add_fragments([(0, 2), (PIECE - 1, PIECE + 1)])
+        with standoff.open_store(tmp_path / "s.db") as store:
+            standoff.run(toy(tmp_path / "p.yaml", "Words"), [doc], store=store)
+            assert store.document("long").text == text
+            assert [hit.text for hit in store.query("Word")][-1] == text.split()[-1]
+    found = sql(tmp_path / "s.db", 'SELECT start, end, text FROM "Key/Span"')
+    assert sorted(found) == [(start, end, text[start:end]) for start, end in spans]
+    broken = f"é🚀 {text[PIECE - 1 : PIECE + 1]}"
+    assert sql(tmp_path / "s.db", 'SELECT text FROM "Key/Broken"') == [(broken,)]
+    assert sql(tmp_path / "s.db", "SELECT text FROM documents") == [(text,)]
+
+
+def test_a_document_that_is_twice_in_a_cluster_has_rows_for_both(toy, tmp_path):
+    twice = Cluster([Document("one", id="a", source="s") for _ in range(2)])
+    with standoff.open_store(tmp_path / "s.db") as store:
+        standoff.run(toy(tmp_path / "p.yaml", "Words", "Sizes", "Longest"), twice, store=store)
+    assert sql(tmp_path / "s.db", "SELECT share FROM cluster_Word") == [(0.5,), (0.5,)]

@@ -117,7 +117,7 @@ def remove(
                     " add a filter, or give --all."
                 )
         gone, summaries = store.remove(selection)
-    if not gone:
+    if not (gone or summaries):
         raise StandoffError("No stored document matches.")
     notice(f"Removed {counted(gone, 'document')} and {counted(summaries, 'summary')}.")
 

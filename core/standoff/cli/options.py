@@ -12,6 +12,7 @@ from standoff.errors import Failure, StandoffError
 if TYPE_CHECKING:
     from standoff.inputs import Item
     from standoff.reading import ReadOptions
+    from standoff.runner.census import Census
     from standoff.store import Selection, Store
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
@@ -107,7 +108,8 @@ class Inputs:
 
     def __post_init__(self) -> None:
         if bool(self.paths) == self.stored:
-            raise StandoffError("Give either files and folders to read, or --stored.")
+            fault = "There are two kinds of input." if self.stored else "There is no input."
+            raise StandoffError(f"{fault} Give either files and folders to read, or --stored.")
         if self.filters and not self.stored:
             raise StandoffError("Filters choose among stored documents. Give --stored with them.")
         paths = self.paths or ()
@@ -124,11 +126,11 @@ class Inputs:
         paths = [str(path.resolve()) for path in self.paths or ()]
         return f"inputs:{digest(paths)}" if len(paths) > 1 else None
 
-    def items(self, store: "Store | None") -> "Iterator[Item]":
+    def items(self, store: "Store | None", census: "Census") -> "Iterator[Item]":
         """Yield the documents and clusters, and whatever could not be read."""
         taken, selection = 0, self.filters.selection()
         stored = store.originals(selection) if store and self.stored else ()
-        for item in self.reading.read(self.paths) if self.paths else stored:
+        for item in census.read(self.paths, self.reading.options()) if self.paths else stored:
             yield item
             taken += not isinstance(item, Failure)
             if taken == self.limit:
@@ -148,7 +150,10 @@ class Running:
     scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler.")] = None
     force: Annotated[
         list[str] | None,
-        _option("[STEP]", "Run a step again. Alone: replace outdated expensive results."),
+        _option(
+            "[STEP]",
+            "Run a step again. Alone, after the inputs: replace outdated expensive results.",
+        ),
     ] = None
     where: StoreOption
 

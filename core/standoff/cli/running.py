@@ -32,15 +32,17 @@ def started(
     """Give a run to iterate. Afterwards, report on it, and exit if anything failed."""
     from standoff.api import MEMORY, load
     from standoff.clustering import clusters
+    from standoff.runner.census import Census
     from standoff.runner.run import Run
 
     loaded, path = load(pipeline, parse_settings(running.settings)), running.where.store
     storeless = path == MEMORY or (dry_run and not inputs.stored and not Path(path).exists())
     with ExitStack() as stack:
         store = None if storeless else stack.enter_context(running.where.open(not inputs.stored))
-        items: Any = inputs.items(store)
+        census = Census()
+        items: Any = inputs.items(store, census)
         if loaded.needs_clusters or inputs.group_by:
-            before = inputs.reading.read(known)
+            before = census.read(known or (), inputs.reading.options())
             items = clusters(items, inputs.group_by, metadata, before, inputs.source)
         forced = running.force or []
         options = RunOptions(
@@ -51,7 +53,7 @@ def started(
             dry_run=dry_run,
             progress=stack.enter_context(_progress(loaded.name)),
         )
-        run = Run(loaded, items, store, options)
+        run = Run(loaded, items, store, options, census)
         yield run
     _conclude(run, bool(known))
 

@@ -12,13 +12,15 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Output
 from standoff.pipeline.plan import Plan
+from standoff.provenance import Provenance
+from standoff.runner.census import Census
 from standoff.runner.execution import Done, Outcome, Task
 from standoff.runner.options import RunOptions
 from standoff.runner.outputs import attach
 from standoff.runner.report import Report
 from standoff.runner.staleness import Verdict, derived, judge
 from standoff.runner.subjects import document_digest
-from standoff.store import Held, Ledger, Update
+from standoff.store import Held, Ledger, Update, Withdrawn
 
 if TYPE_CHECKING:
     from standoff.pipeline.pipeline import Pipeline
@@ -71,6 +73,7 @@ class Accountant:
             yield
             if self._unread or self._read_again:
                 self.ledger.save_unread(self._unread, self._read_again)
+            self.ledger.tidy()
 
     def unread(self, failure: Failure) -> None:
         """Note a file or record that could not be read."""
@@ -133,6 +136,27 @@ class Accountant:
         for account, outcome in zip(accounts, outcomes, strict=True) if keep else ():
             _give_results(account, outcome)
 
+    def drop_missing(self, census: Census) -> None:
+        """Delete the stored documents that their files no longer hold."""
+        if self.ledger is None or self.options.dry_run:
+            return
+        stored = self.ledger.documents_from(census.files)
+        missing = {
+            (source, id) for file, source, id in stored if census.is_missing(file, source, id)
+        }
+        docs = [Document("", id=id, source=source) for source, id in sorted(missing)]
+        gone = []
+        for doc, held in zip(
+            docs, self.ledger.held_documents(docs, self.pipeline.home), strict=True
+        ):
+            if held and (failure := self._refusal(doc, self._withdrawn(held, held.results, True))):
+                self.report.failures.append(failure)
+            elif held:
+                gone.append(held)
+        if gone:
+            self.ledger.drop(gone)
+            self.report.dropped = len(gone)
+
     def _account(
         self, subject: Document | Cluster, digest: str, plan: Plan, held: Held | None
     ) -> Account:
@@ -148,7 +172,9 @@ class Accountant:
         task = Task(subject, [index for index in verdict.due if index < first_gap])
         account = Account(plan, task, update, verdict)
         if held and (changed or verdict.stale):
-            self._withdraw(account, held, changed)
+            update.withdrawn = self._withdrawn(held, verdict.stale, changed)
+            if failure := self._refusal(subject, update.withdrawn):
+                account.failure, task.steps, account.is_saved = failure, [], False
         if first and first.failure is None:  # what the store holds is about to change
             account.is_saved = False
         elif self.ledger:
@@ -169,20 +195,24 @@ class Accountant:
         if self._open.get(identity) is account and not is_remembered:
             del self._open[identity]
 
-    def _withdraw(self, account: Account, held: Held, changed: bool) -> None:
-        stale = account.verdict.stale
-        withdrawn = account.update.withdrawn = [(held, stale)]
+    def _withdrawn(self, held: Held, stale: Sequence[Provenance], changed: bool) -> Withdrawn:
+        """Add to a document's stale results what its clusters derived from them."""
+        withdrawn = [(held, stale)]
         if self.ledger and not held.is_cluster:
             withdrawn += [
                 (cluster, cluster.results if changed else derived(stale, cluster.results))
                 for cluster in self.ledger.clusters_around(held)
             ]
+        return withdrawn
+
+    def _refusal(self, subject: Document | Cluster, withdrawn: Withdrawn) -> Failure | None:
+        """Refuse to let an expensive result go unless it is forced."""
         for result in (result for _, results in withdrawn for result in results):
             allowed = self.options.replace_expensive or result.step in self._forced
             if result.expensive and not allowed:
                 cause = "its stored result is out of date, and expensive. Replace it with --force."
-                account.failure = _failure(account.task.subject, result.step, cause)
-                account.task.steps, account.is_saved = [], False
+                return _failure(subject, result.step, cause)
+        return None
 
     def _enter(self, account: Account, outcome: Outcome) -> None:
         report, steps, update = self.report, self.pipeline.steps, account.update

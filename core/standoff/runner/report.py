@@ -20,6 +20,8 @@ class Report:
     """Why each step had to run."""
     withdrawn: Counter[tuple[str, str]] = field(default_factory=Counter)
     """The results that other pipelines lost, by pipeline and step."""
+    dropped: int = 0
+    """The stored documents that went because their files no longer hold them."""
     failures: list[Failure] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -31,6 +33,8 @@ class Report:
             for verb, steps in (("Ran", +self.ran), ("Reused", +self.reused))
             if steps
         ]
+        if self.dropped:
+            work.append(f"Dropped {counted(self.dropped, 'document')} no longer in the files read.")
         return " ".join([", ".join(counts) + ".", *work])
 
     def raise_failures(self) -> None:

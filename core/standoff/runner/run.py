@@ -13,6 +13,7 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.runner.accounts import Account, Accountant
 from standoff.runner.batches import Member, batches
+from standoff.runner.census import Census
 from standoff.runner.dispatch import Dispatcher
 from standoff.runner.execution import Job
 from standoff.runner.options import RunOptions
@@ -38,6 +39,7 @@ class Run:
         items: Iterable[Item],
         store: Store | None = None,
         options: RunOptions = DEFAULTS,
+        census: Census | None = None,
     ) -> None:
         names = [step.name for step in pipeline.steps]
         for name in set(options.force).difference(names):
@@ -45,7 +47,7 @@ class Run:
         for step in pipeline.steps if store else ():
             step.check_files()
         self.pipeline, self.options, self.report = pipeline, options, Report()
-        self._items = items
+        self._items, self._census = items, census
         ledger = store.ledger if store else None
         self._accountant = Accountant(pipeline, ledger, options, self.report)
         self._dispatcher = Dispatcher(pipeline.steps, options)
@@ -86,6 +88,9 @@ class Run:
                 subject = account.task.subject
                 if account.failure is None:
                     yield subject, self._summary(subject) if isinstance(subject, Cluster) else None
+            if self._census:
+                self._accountant.drop_missing(self._census)
+                self._show_progress()
 
     def _readable(self) -> Iterator[Document | Cluster]:
         for item in clusters(self._items) if self.pipeline.needs_clusters else self._items:

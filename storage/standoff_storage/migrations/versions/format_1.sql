@@ -18,9 +18,17 @@ CREATE TABLE _documents (
     digest TEXT NOT NULL,
     length INTEGER NOT NULL,
     metadata JSON NOT NULL,
-    text TEXT NOT NULL
+    text TEXT
 );
-CREATE UNIQUE INDEX _documents_by_name ON _documents (name, source);
+CREATE UNIQUE INDEX _documents_by_source ON _documents (source, name);
+
+CREATE TABLE _pieces (
+    document_id INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (document_id, start),
+    FOREIGN KEY(document_id) REFERENCES _documents (id) ON DELETE CASCADE
+);
 
 CREATE TABLE _shapes (
     id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
@@ -83,6 +91,7 @@ CREATE TABLE _failures (
     FOREIGN KEY(cluster_id) REFERENCES _clusters (id) ON DELETE CASCADE
 );
 CREATE INDEX _failures_by_document ON _failures (document_id);
+CREATE INDEX _failures_by_cluster ON _failures (cluster_id);
 
 CREATE TABLE _members (
     cluster_id INTEGER NOT NULL,
@@ -121,22 +130,30 @@ CREATE TABLE _summary_sentences (
 );
 
 CREATE TABLE _summary_sources (
-    document_id INTEGER NOT NULL,
     summary_id INTEGER NOT NULL,
-    PRIMARY KEY (document_id, summary_id),
-    FOREIGN KEY(document_id) REFERENCES _documents (id) ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (summary_id, source, name),
     FOREIGN KEY(summary_id) REFERENCES _summaries (id) ON DELETE CASCADE
-);
-CREATE INDEX _summary_sources_by_summary ON _summary_sources (summary_id);
+) WITHOUT ROWID;
 
 CREATE VIRTUAL TABLE _terms USING fts5(
     terms, content='', detail=none, columnsize=0, tokenize=ascii
 );
 
+CREATE TABLE _upkeep (
+    stale_parts INTEGER NOT NULL
+);
+INSERT INTO _upkeep VALUES (0);
+
 CREATE VIEW documents AS
 SELECT id AS number, name AS document, source, json_extract(metadata, '$.title') AS title,
-    json_extract(metadata, '$.date') AS date, metadata, length, text
-FROM _documents;
+    json_extract(metadata, '$.date') AS date, metadata, length,
+    coalesce(text, (
+        SELECT group_concat(text, '')
+        FROM (SELECT text FROM _pieces WHERE document_id = d.id ORDER BY start)
+    )) AS text
+FROM _documents d;
 
 CREATE VIEW clusters AS
 SELECT id AS number, name AS cluster, source, pipeline, metadata FROM _clusters;

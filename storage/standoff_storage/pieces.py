@@ -1,0 +1,32 @@
+"""A long text is stored in pieces, since SQLite finds a character by counting from the start."""
+
+from typing import Any
+
+from sqlalchemy import func, literal_column
+
+from standoff_storage.schema import documents
+
+PIECE = 16_384
+"""The characters in a piece. It is part of the format, since the views have it built in."""
+
+WHOLE_TEXT = func.coalesce(
+    documents.c.text, literal_column("(SELECT text FROM documents WHERE number = _documents.id)")
+).label("text")
+
+
+def piece_rows(document: int, text: str) -> list[dict[str, Any]]:
+    """Cut up a text, unless it is short enough to stay in its document's row."""
+    starts = range(0, len(text), PIECE) if len(text) > PIECE else ()
+    return [{"document_id": document, "start": at, "text": text[at : at + PIECE]} for at in starts]
+
+
+def covered_sql(document: str, start: str, length: str) -> str:
+    """Write the SQL for a stretch of a document's text, from the SQL for its place."""
+    short = f"SELECT substr(text, {start} + 1, {length}) FROM _documents WHERE id = {document}"
+    skipped = f"max({start} - t.start, 0)"
+    cut = (
+        f"SELECT substr(t.text, {skipped} + 1, {start} + {length} - t.start - {skipped}) AS cut"
+        f" FROM _pieces t WHERE t.document_id = {document}"
+        f" AND t.start BETWEEN {start} - {PIECE} AND {start} + {length} ORDER BY t.start"
+    )
+    return f"coalesce(({short}), (SELECT group_concat(cut, '') FROM ({cut})))"
