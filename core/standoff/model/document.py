@@ -1,7 +1,7 @@
 """A text with its metadata and layers."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from numpy.typing import ArrayLike
 
@@ -41,6 +41,9 @@ class Document(Owner):
         if not isinstance(layer, Layer):
             raise StandoffError(f'"{name}" has no spans; read it with `records("{name}")`')
         return layer
+
+    def __iter__(self) -> NoReturn:
+        raise TypeError('a document is no sequence. Iterate a layer, such as doc["Token"].')
 
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.text)} characters, {list(self.tables)}>"

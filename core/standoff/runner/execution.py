@@ -14,6 +14,7 @@ from standoff.errors import StandoffError, explain
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Output
+from standoff.model.table import Record
 from standoff.pipeline.step import Step
 from standoff.processor import ClusterProcessor, Processor
 from standoff.runner.outputs import attach, output_of
@@ -106,7 +107,9 @@ def _results(
         try:
             with watchdog(step.processor.timeout):
                 results = _call(step, batch)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # a Rust panic and `sys.exit` are not Exceptions
             if len(batch) == 1:
                 yield _cause(step, error)
             else:
@@ -135,7 +138,9 @@ def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result]:
         size = processor.batch_size or len(docs)
         for first in range(0, len(docs), size):
             processor.process_batch(docs[first : first + size])
-    notices = [] if cluster is None else list(map(str, cluster.notices))
+    notices = (
+        [] if cluster is None else [step.without_secrets(str(each)) for each in cluster.notices]
+    )
     return [Result(output_of(view, step.scope), notices) for view in views]
 
 
@@ -156,6 +161,8 @@ def _wrong_language(step: Step, subject: Document | Cluster) -> str | None:
 def _cause(step: Step, error: BaseException) -> str:
     """Explain an error, with the last line of a user's own code that it passed through."""
     cause = step.without_secrets(explain(error))
+    if isinstance(error, AttributeError) and isinstance(error.obj, Record):
+        cause += f'. A feature is read as annotation["{error.name}"]'
     file = getattr(sys.modules.get(type(step.processor).__module__), "__file__", None)
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
     if file and lines and not (step.origin.built_in and isinstance(error, StandoffError)):

@@ -90,3 +90,9 @@ def test_a_secret_stays_out_of_messages_and_the_store(toy, tmp_path, monkeypatch
         monkeypatch.setenv("TOY_KEY", "another")
         assert standoff.run(path, ["fine"], store=store).reused["Paid"] == 1
     assert b"hunter2" not in (tmp_path / "s.db").read_bytes()
+
+
+def test_habits_from_spacy_get_a_hint():
+    assert 'such as doc["Token"]' in failure_of(lambda doc: list(doc), writes="A")
+    dotted = lambda doc: doc["Word"][0].size  # noqa: E731
+    assert 'annotation["size"]' in failure_of(dotted, reads="Word.size", writes="A")

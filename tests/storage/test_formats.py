@@ -1,0 +1,83 @@
+"""A store of each released format must open whole. `python THIS_FILE` writes the newest."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import standoff
+from standoff import Cluster, Document, Pipeline, annotator
+from standoff_storage.schema import FORMAT
+
+HERE = Path(__file__).parent
+
+
+@annotator(writes=["Token.shape", "Sentence"])
+def split(doc):
+    assert doc.text, "it is empty"
+    starts = [0, *(at + 1 for at, character in enumerate(doc.text) if character == " ")]
+    for start, word in zip(starts, doc.text.split(" "), strict=True):
+        doc.add("Token", start, start + len(word), shape=len(word) if word.isascii() else [word])
+    doc.add("Sentence", 0, len(doc.text))
+
+
+@annotator(reads=["Token", "Sentence"], writes=["Token.head", "Sentence.first", "Count.n", "None"])
+def link(doc):
+    doc["Token"].set_links("head", doc["Token"], range(-1, len(doc["Token"]) - 1))
+    doc["Sentence"][0]["first"] = doc["Token"][0]
+    doc.add_record("Count", n=len(doc["Token"]))
+
+
+@annotator(reads="Sentence", writes=["Sentence.score", "Echo.of", "Summary.*"])
+def choose(cluster: Cluster, score=0.5):
+    first, second = (doc["Sentence"][0] for doc in cluster)
+    first["score"] = score
+    second.document.add("Echo", 0, 0, of=first)
+    trimmed = {"text": "Go to", "fragments": [[0, 2], [5, 7]], "repeats": [second]}
+    cluster.add_record("Summary", sentence=first, score=score, **trimmed)
+    cluster.notices.append("A notice.")
+
+
+def fill(store):
+    first = Document("Go 🚀 to\r\nOslo", id="a", source="s", metadata={"date": "2024-03-09"})
+    verb = first.layer("Key/Verb").add_fragments([(0, 2), (5, 7)], nested={"a": [1.5, None, True]})
+    first.add_record("Key/Event", trigger=verb)
+    others = Document("to Oslo " * 150, id="b", source="s"), Document("", id="c", source="s")
+    cluster = Cluster([first, *others], id="trip", source="s", metadata={"query": "Oslo"})
+    standoff.run(Pipeline.of(split(), link(), choose(), name="sample"), [cluster], store=store)
+
+
+def everything(store, path, contents):
+    views = "documents", "cluster_members", "summary_sentences", "Sentence", "cluster_Echo"
+    with closing(sqlite3.connect(path)) as connection:
+        rows = [connection.execute(f"SELECT * FROM {view}").fetchall() for view in views]
+    return {
+        "contents": contents(store),
+        "rows": rows,
+        "summaries": [replace(summary, created=None) for summary in store.summaries()],
+        "layers": [
+            (it.layer, it.rows, it.made_by and it.made_by.step) for it in store.list_layers()
+        ],
+        "failures": [(failure.document, failure.step) for failure in store.failures()],
+        "hits": [hit.to_json() for hit in store.query('Token[text="to"]')],
+    }
+
+
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_store_of_each_format_opens_whole(number, tmp_path, contents):
+    old, new = shutil.copy(HERE / f"format_{number}.db", tmp_path), tmp_path / "new.db"
+    with standoff.open_store(old) as released, standoff.open_store(new) as current:
+        fill(current)
+        found = everything(released, old, contents)
+        assert found == everything(current, new, contents)
+        assert all(found.values())
+        fill(released)
+        assert contents(released) == found["contents"]
+
+
+if __name__ == "__main__":
+    with standoff.open_store(HERE / f"format_{FORMAT}.db") as store:
+        fill(store)
