@@ -24,15 +24,17 @@ class Candidates(Processor):
     """Mark each sentence, less its dateline or bullet, with whether it can stand in a summary.
 
     `fault` is `heading`, `furniture`, `quotation` (half of one), `fragment`, `question` or
-    `verbless`.
-    `needs` is what it takes from the sentence before: a `speaker`, `pronoun`, `reference` or
-    `connective`. `assumes` has the words, such as a lone surname, that a reader should have met,
-    and `adds` says that it has an "also" or the like. Without an English parse, only punctuation
-    and layout are judged.
+    `verbless`. `needs` is what it takes from the sentence before: a `speaker`, `pronoun`,
+    `reference` or `connective`. `assumes` has the words, such as a lone surname, that a reader
+    should have met, `adds` says that it has an "also" or the like, and `verb` is its main verb.
+    Without an English parse, only punctuation and layout are judged.
     """
 
     reads = ("Sentence", "Token", "Heading?", *syntax.READS)
-    writes = (*(f"Candidate.{name}" for name in ("fault", "needs", "assumes", "adds")), "Quotation")
+    writes = (
+        *(f"Candidate.{name}" for name in ("fault", "needs", "assumes", "adds", "verb")),
+        "Quotation",
+    )
 
     def process(self, doc: Document) -> None:
         """Add the candidates, and the quotations that were found on the way."""
@@ -42,7 +44,7 @@ class Candidates(Processor):
         rows = np.searchsorted(doc["Token"].starts, spans)
         spans = spans[rows[:, 0] < rows[:, 1]]
         layer = doc.add_layer("Candidate", *spans.T)
-        halved = _inside(spans, quotations).any(axis=1).tolist()
+        halved = map(any, _inside(spans, quotations).tolist())
         faults = [_fault(*judged) for judged in zip(layer, halved, strict=True)]
         if syntax.is_parsed(doc):
             _read_grammar(layer, faults, quotations)
@@ -60,6 +62,7 @@ def _read_grammar(layer: Layer, faults: list[str | None], quotations: np.ndarray
     ]
     layer.set_column("needs", needs)
     layer.set_column("assumes", [" ".join(context.assumed(tree)) or None for tree in trees])
+    layer.set_column("verb", [tree.main_verb() for tree in trees])
     layer.set_column("adds", [context.adds(tree) or None for tree in trees])
     for row, tree in enumerate(trees):
         if not faults[row] and not tree.is_clause():
@@ -93,8 +96,9 @@ def _fault(candidate: Annotation, halved: bool) -> str | None:
     listed = syntax.is_parsed(doc) and surface.is_list_item(
         doc.text, candidate.start, candidate.end
     )
-    needs_stop = len(candidate.table) > 1 and not (listed and text.count(" ") >= 4)
-    needs_capital = len(candidate.table) > 1 and not doc.text[:OPENING].islower()
+    alone = len(candidate.table) == 1 and not text.islower()
+    needs_stop = not alone and not (listed and text.count(" ") >= 4)
+    needs_capital = not doc.text[:OPENING].islower()
     if not surface.is_whole(text, needs_capital, needs_stop):
         ends_line = doc.text[candidate.end : candidate.end + 1] in ("\r", "\n")
         return "heading" if candidate.ordinal == 0 and ends_line else "fragment"

@@ -1,11 +1,14 @@
 """What an English sentence takes from the text before it."""
 
+from itertools import pairwise
+
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.pronouns import PLACES_AND_TIMES, dangles
 from standoff_summarize.coverage.syntax import FINITE, SUBJECTS, Tree
 
 QUALIFIERS = ("prep", "relcl", "acl", "appos", "ccomp")
 FIRST_PERSON = ("i", "me", "my", "we", "us", "our")
+COMPARING = ("similar", "related", "separate", "further", "additional")
 RELATIVE = ("two", "three", "four", "other", "others", "same", "latter", "second")
 DEMONSTRATIVES = ("this", "that", "these", "those")
 PERIODS = ("year", "day", "time", "season", "spring", "summer", "fall", "autumn", "winter")
@@ -27,7 +30,9 @@ def need(tree: Tree, quoted: list[bool], leads: bool, narrated: bool) -> str | N
         return "reference"
     first = next((word for word, tag in enumerate(tree.tags) if tag != "``"), 0)
     openings = {" ".join(tree.words[first : first + size]) for size in (2, 3)}
-    if openings & cues("continuing_phrases") or _continues(tree, first):
+    pairs = map(" ".join, pairwise(tree.words[:8]))
+    illustrates = not {"for example", "for instance"}.isdisjoint(pairs)
+    if illustrates or openings & cues("continuing_phrases") or _continues(tree, first):
         return "reference"
     if tree.words[first] in cues("connectives") or {"however", "meanwhile"} & set(tree.words):
         return "connective"
@@ -105,11 +110,15 @@ def _points_back(tree: Tree, word: int) -> bool:
         defined = text == "those" and tree.under(word, "relcl", "acl", "prep", "amod")
         nouns_before = sum(tag.startswith("NN") for tag in tree.tags[:word])
         return not timely and not defined and nouns_before < 4
+    if text in COMPARING and word <= 2 and tree.deps[word] == "amod":
+        return True
     if text != "the" or tree.lemmas[head] in tree.lemmas[:word]:
         return False
     early = not any(tag.startswith("NN") for tag in tree.tags[:word])
     if not early and tree.deps[head] not in SUBJECTS:
         return False
+    if head == word + 1 and tree.words[head] in ("first", "third", "last", "former"):
+        return True
     relative = head > word and tree.words[word + 1] in RELATIVE and _is_bare(tree, head)
     return relative or _is_pointer(tree, head)
 

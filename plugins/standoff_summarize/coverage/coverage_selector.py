@@ -98,5 +98,5 @@ def _covers(text: str, weights: Weights, language: str) -> str:
     """Name the five words for which a sentence was most wanted."""
     forms = WORD.findall(text)
     form_of = dict(zip(terms(forms, language), forms, strict=True))
-    chances = {form: weights[term][0] for term, form in form_of.items() if term in weights}
+    chances = {form: weights[term][0] for term, form in form_of.items() if term and term in weights}
     return ", ".join(nlargest(5, chances, key=chances.__getitem__))

@@ -21,7 +21,7 @@ def eligible(
     if not unread.all():
         grades = novelty(words, ~unread)
         wanted &= (grades > OLD) & ~np.isin(faults, OUTSIDE)
-    sound = wanted & np.equal(faults, None)
+    sound = wanted & ~faults.astype(bool)
     if sound.sum() < (budget.limit if budget.unit == "sentences" else 1):
         sound |= wanted & (faults == "verbless")  # the parser reads "Dogs bark." as two nouns
     if wanted.any() and not sound.any():

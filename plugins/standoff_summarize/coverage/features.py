@@ -119,7 +119,7 @@ def _counts(
 
 def _ranks(document_of: Ints, running: Flags) -> Ints:
     """Give each sentence the number of running sentences before it in its document."""
-    before = np.cumsum(running) - running
+    before: Ints = np.cumsum(running) - running
     return np.asarray(before - before[np.searchsorted(document_of, document_of)])
 
 

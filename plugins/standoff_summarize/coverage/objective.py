@@ -31,10 +31,13 @@ STRANGER_PRICE = 4
 WORD_PRICE = 0.6
 """The same for each word, when the length counts only sentences."""
 
-OPENERS, NEAR_BEST = 5, 0.8
+OPENERS, NEAR_BEST = 5, 0.88
 """How many sentences may open, and the part of the best one's score that they need."""
 
-DOUBT = 0.6
+PAD = 20
+"""The words added to an opener's length, so that a full account beats a terse remark."""
+
+DOUBT = 0.35
 """What an opener's score is multiplied by if it is no lead, and if it takes something as known."""
 
 
@@ -53,6 +56,10 @@ def problem_of(options: list[Option], words: Words, weights: Weights, budget: Bu
     prices = ordinary * (SENTENCE_PRICE + (budget.unit == "sentences") * WORD_PRICE * length)
     numeric = np.array([stem[:1].isdigit() for stem in words.stems])
     sentence = np.array([option.sentence for option in options])
+    verbs = [option.candidate.get("verb", "") for option in options]
+    leads = np.array([option.leads for option in options])
+    # A lead that leans has nothing to follow, so it waits for itself and is never chosen.
+    before = sentence - ~leads
     return Problem(
         option=option,
         ngram=ngram,
@@ -64,8 +71,10 @@ def problem_of(options: list[Option], words: Words, weights: Weights, budget: Bu
         costs=np.array([budget.cost(option.text) for option in options]),
         prices=prices + (1 - _focus(options)) * gains,
         ordinary=ordinary,
+        verb=np.unique(["", *verbs], return_inverse=True)[1][1:] - 1,
+        leads=leads,
         sentence=sentence,
-        follows=np.where([option.leans for option in options], sentence - 1, -1),
+        follows=np.where([option.leans for option in options], before, -1),
         capacity=budget.capacity,
     )
 
@@ -78,7 +87,7 @@ def openings(options: list[Option], problem: Problem) -> dict[int, Floats]:
     """
     content = problem.worth[problem.ngram] * problem.is_term[problem.ngram]
     length = np.array([count_words(option.text) for option in options])
-    scores = np.bincount(problem.option, content, len(options)) / (length + 10)
+    scores = np.bincount(problem.option, content, len(options)) / (length + PAD)
     assumed = [WORD.findall(option.candidate.get("assumes", "")) for option in options]
     doubts = [
         option.candidate.get("adds", 0) + (not option.leads) * (1 + bool(words))
@@ -94,7 +103,7 @@ def openings(options: list[Option], problem: Problem) -> dict[int, Floats]:
     def prices(opener: Option) -> Floats:
         told = set(WORD.findall(opener.text.lower()))
         strange = np.array([not told.issuperset(words) for words in assumed])
-        return problem.prices + STRANGER_PRICE * problem.ordinary * strange
+        return np.asarray(problem.prices + STRANGER_PRICE * problem.ordinary * strange)
 
     return {
         row: prices(options[row]) for row in best.tolist() if problem.sentence[row] in sentences

@@ -5,6 +5,7 @@ from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.syntax import SUBJECTS, Tree
 
 PERSONAL = ("he", "him", "his", "she", "her", "hers")
+STORMS = ("hurricane", "typhoon", "cyclone", "storm")
 PLURAL = ("they", "them", "their", "theirs")
 PLACES_AND_TIMES = ("GPE", "LOC", "DATE", "TIME", "NORP", "FAC", "EVENT")
 
@@ -38,7 +39,8 @@ def _is_person(tree: Tree, word: int) -> bool:
     if tree.deps[word] == "compound":
         return False
     if tree.tags[word] == "NNP":
-        return tree.entities[word] not in PLACES_AND_TIMES and not tree.under(word, "det")
+        storm = tree.words[word - 1] in STORMS
+        return not (tree.entities[word] in PLACES_AND_TIMES or storm or tree.under(word, "det"))
     kind = classes("nouns").get(tree.lemmas[word])
     suffixed = tree.lemmas[word].endswith(("ist", "ian", "man"))
     return tree.tags[word] == "NN" and (suffixed or kind in ("male", "female", "person"))

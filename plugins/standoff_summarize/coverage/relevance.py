@@ -91,7 +91,7 @@ def relevance_of(cluster: Cluster) -> Floats:
         layer = doc["Candidate"]
         return np.zeros(len(layer)) if layer.lacks("relevance") else layer.column("relevance")
 
-    return np.nan_to_num(joined(cluster, scores, float))
+    return np.asarray(np.nan_to_num(joined(cluster, scores, float)))
 
 
 def asked_stems(cluster: Cluster, words: Words) -> Flags:

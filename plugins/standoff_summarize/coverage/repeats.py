@@ -13,6 +13,9 @@ Terms = frozenset[int]
 OVERLAP = 0.5
 """The share of the shorter sentence's terms from which two sentences are repeats."""
 
+LEAD_OVERLAP = 0.35
+"""The same for two leads, which often tell one event in different words."""
+
 FEWEST = 4
 """The shared terms below which a sentence must be wholly contained to be a repeat."""
 
@@ -20,13 +23,15 @@ NEAREST = 200
 """The sentences that one term leads to. A term that more of them hold tells little."""
 
 
-def is_repeat(shared: Any, shorter: Any, figures: Any) -> Any:
-    """Judge pairs of sentences by the terms and figures they share, and the shorter's terms.
+def is_repeat(shared: Any, shorter: Any, anchors: Any, leads: Any = False) -> Any:
+    """Judge pairs of sentences by the terms and anchors they share, and the shorter's terms.
 
-    A figure is a number with the word after it. With one more term, it makes the same fact.
+    An anchor is a figure ("400 homes") or a main verb. With it, three terms make the same fact.
     """
-    alike = (shared >= OVERLAP * shorter) & (shared >= np.minimum(FEWEST, shorter))
-    return (alike & (shared > 0)) | ((figures > 0) & (shared >= 3))
+    alike = (shared >= np.where(leads, LEAD_OVERLAP, OVERLAP) * shorter) & (
+        shared >= np.minimum(FEWEST, shorter)
+    )
+    return (alike & (shared > 0)) | ((anchors > 0) & (shared >= 3))
 
 
 class SentenceIndex:

@@ -46,6 +46,9 @@ class Problem:
     """What an option must give to be worth reading."""
     ordinary: float
     """What a word of a good sentence gives."""
+    verb: Ints
+    """A number for each option's main verb, or -1."""
+    leads: Flags
     sentence: Ints
     follows: Ints
     """Each option's sentence, and the sentence without which it may not be chosen, or -1."""
@@ -66,7 +69,8 @@ class Problem:
     @cached_property
     def gains(self) -> Floats:
         """What each option gives by itself."""
-        return np.bincount(self.option, self.uses * self.worth[self.ngram], len(self.costs))
+        gains = np.bincount(self.option, self.uses * self.worth[self.ngram], len(self.costs))
+        return gains.astype(float)
 
     def entries(self, option: int) -> slice:
         """Locate what an option holds."""
@@ -90,10 +94,8 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
     costs, prices = problem.costs[options], np.array(list(openings.values()))[:, options]
     sentence, follows = problem.sentence[options], problem.follows[options]
     terms = _terms(uses > 0, problem.is_term[ngrams])
-    figures, sizes = np.sign(uses[:, problem.is_figure[ngrams]]), terms.sum(axis=1)
-    clashes = is_repeat(terms @ terms.T, np.minimum.outer(sizes, sizes), figures @ figures.T)
-    clashes |= sentence[:, None] == sentence
-    sayable = SAID * sizes + 1
+    clashes = _clashes(problem, options, terms, np.sign(uses[:, problem.is_figure[ngrams]]))
+    sayable = SAID * terms.sum(axis=1) + 1
 
     paths = np.searchsorted(options, list(openings))[:, None]
     value = (problem.gains - problem.prices)[list(openings)]
@@ -157,9 +159,19 @@ def _shortlist(problem: Problem, openers: list[int]) -> Ints:
 
 def _terms(holds: Flags, is_term: Flags) -> Floats:
     """Give a column for each term. An option that has none is known by all its n-grams."""
-    wordless = ~holds[:, is_term].any(axis=1)
-    terms = holds & (is_term | wordless[:, None])
+    wordless = ~holds[:, is_term].any(axis=1, keepdims=True)
+    terms = holds & (is_term | wordless)
     return terms[:, terms.any(axis=0)].astype(np.float32)
+
+
+def _clashes(problem: Problem, options: Ints, terms: Floats, figures: Floats) -> Flags:
+    """Tell which options exclude which: repeats, and two wordings of one sentence."""
+    sentence, verb, leads = problem.sentence[options], problem.verb[options], problem.leads[options]
+    sizes = terms.sum(axis=1)
+    anchors = figures @ figures.T + ((verb[:, None] == verb) & (verb >= 0))
+    shorter, both_lead = np.minimum.outer(sizes, sizes), leads[:, None] & leads
+    repeats = is_repeat(terms @ terms.T, shorter, anchors, both_lead)
+    return np.asarray(repeats | (sentence[:, None] == sentence))
 
 
 def _promising(paths: Ints, values: Floats, used: Ints) -> tuple[Ints, Ints]:

@@ -21,6 +21,9 @@ FURNITURE = re.compile(
           |^(?:additional\ )?(?:reporting|editing|photo(?:graph)?s?|written)\ by\b
           |\bclick\ here|\be-?mail:|\bcan\ be\ reached\ at|\bwe\ use\ cookies|^read\ more
           |\b(?:subscribe|sign\ up)\ (?:to|for)\ our|\bwrites\ for\ the\b|\bin\ an\ editorial\ on)
+      | ^[A-Z]{2,}(?:-[A-Z]{2,})+\ ?[,:(_–—]  # a wire story's slug
+      | ^[A-Z]{5,}(?:\ [A-Z]{4,})+,\ [a-z]+;   # or its status
+      | ^[QA][:.]\ [A-Z]\w*\ [a-z]            # a line of an interview
       | https?://|www\.|\w@\w""",
     re.VERBOSE,
 )
@@ -48,7 +51,7 @@ PAIRS = {
 STARTING = re.compile(r"(?<=\s)(?:''|\")\w")
 STRAY_CLOSER = re.compile(r"(?<=[^\W\d]|[.,!?])(?:''|[\"”])(?!\w)")
 INCHES = re.compile(r'(?<=\d)["”]|(?<=\d)\'\'')
-BRACKETS = ("()", "[]", "（）")
+BRACKETS = (("(", ")"), ("[", "]"), ("（", "）"))
 
 
 def preamble(text: str, start: int, end: int, near_top: bool) -> int:
@@ -82,6 +85,8 @@ def is_whole(sentence: str, needs_capital: bool, needs_stop: bool) -> bool:
     if any(sentence.count(left) != sentence.count(right) for left, right in BRACKETS):
         return False
     bare = sentence.rstrip(CLOSERS)
+    if ", ," in bare:  # something was taken out
+        return False
     if (
         not any(map(str.isalpha, bare))
         or bare[0] in ",;:.("

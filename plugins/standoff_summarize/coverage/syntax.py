@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from standoff import Document, Layer
+from standoff_summarize.coverage.cues import cues
 
 READS = ("Token.lemma?", "Token.tag?", "Token.dep?", "Token.head?", "Entity.label?")
 FINITE = ("VBD", "VBP", "VBZ", "MD")
+RELATIVES = ("WDT", "WP", "WP$", "WRB")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 
 SHORT, LONG = 6, 24
@@ -63,18 +65,27 @@ class Tree:
         if not self.tags or self.tags[-1] in ("CC", "DT", "TO", "PRP$"):
             return False
         if len(self) > LONG:
-            return any(tag in (*FINITE, "VBN") for tag in self.tags)
+            subordinate = self.deps.count("mark") + sum(tag in RELATIVES for tag in self.tags)
+            finite = sum(tag in FINITE for tag in self.tags)
+            if finite > subordinate or any(self.tags[root] == "VBN" for root in self.roots):
+                return True
         for verb, tag in enumerate(self.tags):
-            finite = tag in FINITE or (len(self) <= SHORT and tag.startswith("VB"))
+            tensed = tag in FINITE or (len(self) <= SHORT and tag.startswith("VB"))
             clause = self.heads[verb] if self.deps[verb] in ("aux", "auxpass") else verb
-            subordinate = self.deps[clause] in ("relcl", "advcl") or self.under(clause, "mark")
-            if (
-                finite
-                and not subordinate
-                and (self.under(clause, *SUBJECTS) or self.under(verb, *SUBJECTS))
-            ):
+            embedded = self.deps[clause] in ("relcl", "advcl") or self.under(clause, "mark")
+            subjects = self.under(clause, *SUBJECTS) or self.under(verb, *SUBJECTS)
+            if tensed and subjects and not embedded:
                 return True
         return False
+
+    def main_verb(self) -> str | None:
+        """Return the lemma of what happened, looking past "police said". Light verbs give None."""
+        for root in self.roots:
+            reported = self.under(root, "ccomp") if self.lemmas[root] in cues("reporting") else []
+            verb = (reported or [root])[0]
+            if self.tags[verb].startswith("VB") and self.lemmas[verb] not in cues("light"):
+                return self.lemmas[verb]
+        return None
 
 
 def is_parsed(doc: Document) -> bool:

@@ -10,7 +10,7 @@ from standoff_summarize.coverage.words import Floats
 
 UNITS = 32
 BATCH = 512
-STEPS = 15_000
+FIT_STEPS, REFIT_STEPS = 15_000, 2_000
 RATE = 0.004
 PULL = 1.5e-4
 """How hard the weights are drawn towards zero."""
@@ -41,7 +41,7 @@ def fit(examples: Sequence[Example], features: Sequence[str], seed: int = 0) -> 
         [raw.inputs(example.columns, slice(0, None, 9)) for example in examples]
     )
     network = replace(raw, mean=sample.mean(axis=0), scale=np.maximum(sample.std(axis=0), 0.3))
-    _descend(network, examples, (0 * hidden, 0 * output), PULL, random)
+    _descend(network, examples, (0 * hidden, 0 * output), PULL, FIT_STEPS, random)
     return network
 
 
@@ -49,7 +49,9 @@ def refit(start: Network, examples: Sequence[Example]) -> Network:
     """Move a network towards some examples, the further the more of them there are."""
     network = replace(start, hidden=start.hidden.copy(), output=start.output.copy())
     pull = PULL + PRIOR_CLUSTERS / len(examples)
-    _descend(network, examples, (start.hidden, start.output), pull, np.random.default_rng(0))
+    _descend(
+        network, examples, (start.hidden, start.output), pull, REFIT_STEPS, np.random.default_rng(0)
+    )
     return network
 
 
@@ -58,6 +60,7 @@ def _descend(
     examples: Sequence[Example],
     centres: tuple[Floats, Floats],
     pull: float,
+    steps: int,
     random: np.random.Generator,
 ) -> None:
     """Change a network in place. Rare n-grams are most of the data, so fewer of them are drawn."""
@@ -78,10 +81,10 @@ def _descend(
 
     weights = (network.hidden, network.output)
     means, squares = [0 * w for w in weights], [0 * w for w in weights]
-    for step in range(1, STEPS + 1):
+    for step in range(1, steps + 1):
         batch = random.integers(len(x), size=BATCH)
         gradients = _gradients(network, x[batch], y[batch], trials[batch])
-        rate = RATE * (1 - step / STEPS) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        rate = RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         for weight, gradient, centre, mean, square in zip(
             weights, gradients, centres, means, squares, strict=True
         ):

@@ -45,6 +45,7 @@ def test_what_only_looks_like_a_dateline_stays(judge, text):
     [
         ("By Ann Lee and Bo Kim", "furniture"),
         ("Ann Lee contributed to this report.", "furniture"),
+        ("STORM-AID, The paper is using wire services.", "furniture"),
         ("The wall was built in 1921 and", "fragment"),
         ("A terrible night for the whole of the old town.", "verbless"),
         ("Who will pay for the wall?", "question"),
@@ -78,6 +79,7 @@ def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge)
         ("The decision angered local traders.", "reference"),
         ("This angered local traders.", "reference"),
         ("The two countries signed a treaty.", "reference"),
+        ("A similar flood hit the town in 1953.", "reference"),
         ("Prices rose sharply this year.", None),
         ("However, schools stayed open.", "connective"),
         ('"Nobody was hurt."', "speaker"),

@@ -185,3 +185,17 @@ def test_any_text_gives_a_summary_within_the_length_or_a_notice(summarize, piece
 def test_entities_can_be_queried_after_summarising(cli, news):
     cli("summarize", news)
     assert "Halloran" in cli("query", "Entity[label=PERSON]").stdout
+
+
+def test_a_pronoun_that_opens_one_document_never_follows_another(summarize):
+    summary = summarize(["He denied the charge of fraud.", REPORT, "She blamed the weather."])
+    assert {sentence.document for sentence in summary.sentences} == {"2"}
+
+
+def test_one_event_told_in_two_ways_is_told_once(summarize):
+    reports = [
+        "The Huygens probe separated from Cassini and began a risky journey to a smoggy moon.",
+        "Europe's Huygens lander separated from Cassini for a study of clouds and winds on Titan.",
+        REPORT,
+    ]
+    assert summarize(reports, words=50).text.count("separated") <= 1

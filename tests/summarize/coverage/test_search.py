@@ -25,6 +25,8 @@ def random_problem(seed):
         costs=random.integers(5, 20, OPTIONS),
         prices=np.zeros(OPTIONS),
         ordinary=0,
+        verb=np.full(OPTIONS, -1),
+        leads=np.zeros(OPTIONS, bool),
         sentence=np.arange(OPTIONS),
         follows=np.where(np.arange(OPTIONS) == 4, 3, -1),
         capacity=45,
