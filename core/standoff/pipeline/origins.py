@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from traceback import extract_tb
 from types import ModuleType
 from uuid import uuid4
 
@@ -64,12 +65,19 @@ def local_origin(path: Path, name: str) -> Origin:
     except OSError as error:
         raise StandoffError(f"{error.filename}: {error.strerror}") from None
     except (Exception, SystemExit) as error:
-        raise StandoffError(f"{path.name} cannot be imported. {explain(error)}") from error
+        cause = explain(error) + last_line(error, str(path))
+        raise StandoffError(f"{path.name} cannot be imported. {cause}") from error
     if not hasattr(module, name):
         defined = [key for key, value in vars(module).items() if isinstance(value, type)]
         raise StandoffError(f'{path.name} defines no "{name}".{suggest(name, defined)}')
     kind = _processor(getattr(module, name), name)
     return Origin(name, kind, kind.version or "", code, tuple(files))
+
+
+def last_line(error: BaseException, file: str | None) -> str:
+    """Give, as the end of a message, the last line of a file that an error passed through."""
+    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == file]
+    return f" ({Path(file).name}:{lines[-1]})" if file and lines else ""
 
 
 def _processor(thing: object, name: str) -> type[BaseProcessor]:

@@ -34,10 +34,14 @@ class Pipeline:
         self._plans: dict[tuple[bool, tuple[int, ...]], Plan] = {}
 
     @classmethod
-    def of(cls, *members: "BaseProcessor | Pipeline", name: str | None = None) -> "Pipeline":
+    def of(
+        cls, *members: "BaseProcessor | type[BaseProcessor] | Pipeline", name: str | None = None
+    ) -> "Pipeline":
         """Join processors and whole pipelines, in order."""
         steps: list[Step] = []
-        for member in members:
+        for given in members:
+            is_class = isinstance(given, type) and issubclass(given, BaseProcessor)
+            member = given() if isinstance(given, type) and is_class else given
             if isinstance(member, Pipeline):
                 steps += member.steps
             elif isinstance(member, BaseProcessor):
@@ -45,7 +49,7 @@ class Pipeline:
                 uses = sum(step.origin is origin for step in steps)
                 steps.append(Step(origin.name + f"-{uses + 1}" * bool(uses), member, origin))
             else:
-                raise StandoffError(f"{member!r} is no pipeline, and no instance of a processor")
+                raise StandoffError(f"{member!r} is no processor, and no result of `standoff.load`")
         return cls(steps, name or "+".join(step.name for step in steps))
 
     def __repr__(self) -> str:

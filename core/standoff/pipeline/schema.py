@@ -11,6 +11,15 @@ Scalar: TypeAlias = str | int | float | bool | None
 Values: TypeAlias = Scalar | list[Scalar]
 Negation: TypeAlias = Annotated[dict[Literal["not"], Values], Field(min_length=1)]
 
+PLAINER = {
+    **dict.fromkeys(
+        ["list_type", "tuple_type", "set_type", "frozen_set_type"],
+        "it should be a list, such as [a, b]",
+    ),
+    "dict_type": "it should be a mapping, such as {a: b}",
+}
+"""Pydantic's messages name Python's types, which mean little to the writer of a YAML file."""
+
 
 class Entry(BaseModel):
     """One step, or another pipeline's steps."""
@@ -56,12 +65,16 @@ def faults(
     seen = set()
     for each in errors:
         keys, message = each["loc"], each["msg"].removeprefix("Value error, ")
+        message = PLAINER.get(each["type"], message)
         name = str(keys[0]) if keys else ""
         if name in seen:  # each member of a union has its own complaint
             continue
         seen.add(name)
         if each["type"] == "extra_forbidden" and len(keys) == 1:
-            yield keys, f'has no {noun} "{name}".{suggest(name, known)}'
+            hint = suggest(name, known)
+            if model is Entry and "Did you mean" not in hint:
+                hint = " Parameters go under `with:`."
+            yield keys, f'has no {noun} "{name}".{hint}'
         elif each["type"] == "missing" and len(keys) == 1:
             if not any(f'"{name}"' in suggest(stray, known) for stray in strays):
                 yield keys, f'needs the {noun} "{name}".'
@@ -70,4 +83,5 @@ def faults(
         elif keys:
             yield keys, f'has a bad "{name}": {message[:1].lower()}{message[1:].rstrip(".")}.'
         else:
-            yield keys, f"{message.rstrip('.')}."
+            opening = "is wrong: " * (noun == "parameter")  # a plugin's message may take any form
+            yield keys, f"{opening}{message.rstrip('.')}."

@@ -1,5 +1,6 @@
 """A processor in its place in a pipeline."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +17,7 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import Features, Scope, by_layer
 from standoff.pipeline.conditions import Condition
-from standoff.pipeline.origins import Origin
+from standoff.pipeline.origins import Origin, last_line
 from standoff.processor import BaseProcessor, Processor
 
 EDITED = "one of its files has changed since the pipeline was loaded. Load it again."
@@ -37,7 +38,9 @@ class Step:
     def __post_init__(self) -> None:
         for declared in (self.processor.reads, self.processor.writes):
             if isinstance(declared, str):
-                raise StandoffError(f'`reads` and `writes` are tuples: write ("{declared}",)')
+                raise StandoffError(
+                    f'`reads` and `writes` need a comma after each name: ("{declared}",)'
+                )
         reads, writes = self.processor.reads, self.processor.writes
         used = by_layer([*reads, *writes], {})
         self.renames = {old: new for old, new in self.renames.items() if old in used and old != new}
@@ -76,9 +79,15 @@ class Step:
             try:
                 self.processor.setup()
             except (Exception, SystemExit) as error:
-                cause = self.without_secrets(explain(error))
+                cause = self.explained(error)
                 raise SetupError(f'step "{self.name}" could not start: {cause}') from None
             self._ready = True
+
+    def explained(self, error: BaseException) -> str:
+        """Explain an error, with the last line of the processor's file that it passed through."""
+        file = getattr(sys.modules.get(type(self.processor).__module__), "__file__", None)
+        is_plain = self.origin.built_in and isinstance(error, StandoffError)
+        return self.without_secrets(explain(error)) + ("" if is_plain else last_line(error, file))
 
     def without_secrets(self, message: str) -> str:
         """Blank out each secret parameter, also as a `repr` or an address spells it."""

@@ -22,8 +22,8 @@ class Pool(ABC):
     shipment: Shipment
     window: int
     """How many jobs to keep in flight."""
-    deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
-    """The errors by which the executor says that a worker died."""
+    deaths: tuple[type[BaseException], ...] = (BrokenExecutor, MemoryError)
+    """The errors by which the executor says that a worker died, or could not hand back a job."""
 
     def submit(self, job: Job) -> Future[Done]:
         """Send a job."""

@@ -1,9 +1,11 @@
 """One pass of a pipeline over some inputs: documents in batches, and then their clusters."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import islice, tee
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from standoff.clustering import clusters
@@ -11,6 +13,7 @@ from standoff.errors import Failure, StandoffError, suggest
 from standoff.inputs import Item
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+from standoff.model.scope import STRUCTURE, is_imported
 from standoff.runner.accounts import Account, Accountant
 from standoff.runner.batches import Member, batches
 from standoff.runner.census import Census
@@ -29,6 +32,8 @@ __all__ = ["Run", "RunOptions"]
 
 DEFAULTS = RunOptions()
 
+log = logging.getLogger(__name__)
+
 
 class Run:
     """Iterate `documents`, `clusters` or `summaries`, or call `finish`; then read `report`."""
@@ -41,6 +46,8 @@ class Run:
         options: RunOptions = DEFAULTS,
         census: Census | None = None,
     ) -> None:
+        if isinstance(store, str | Path):
+            raise StandoffError("`store` takes what `standoff.open_store(path)` returns")
         names = [step.name for step in pipeline.steps]
         for name in set(options.force).difference(names):
             raise StandoffError(f'--force: there is no step "{name}".{suggest(name, names)}')
@@ -52,6 +59,7 @@ class Run:
         self._accountant = Accountant(pipeline, ledger, options, self.report)
         self._dispatcher = Dispatcher(pipeline.steps, options)
         self._keep = True
+        self._imported: set[str] = set()
 
     def finish(self) -> Report:
         """Run to the end, keeping in memory no more than the steps need."""
@@ -89,6 +97,7 @@ class Run:
                 if account.failure is None:
                     yield subject, self._summary(subject) if isinstance(subject, Cluster) else None
             if self._census:
+                self._warn_of_absent_layers()
                 self._accountant.drop_missing(self._census)
                 self._show_progress()
 
@@ -102,6 +111,7 @@ class Run:
 
     def _document_job(self, batch: Sequence[Member]) -> tuple[list[Account], Job]:
         docs = [admitted(doc) for doc, _ in batch]
+        self._imported.update(*(doc.tables for doc in docs))
         plans = [self.pipeline.plan(doc, at[1]) for doc, at in zip(docs, batch, strict=True)]
         return self._job(self._accountant.open_documents(docs, plans))
 
@@ -139,6 +149,16 @@ class Run:
         summary = Summary.of(cluster, self.pipeline.name, self.pipeline.parameters)
         ledger = self._accountant.ledger
         return ledger.save_summary(summary, cluster) if ledger else summary
+
+    def _warn_of_absent_layers(self) -> None:
+        """Point out a mistyped imported layer, which no check of the pipeline alone can find."""
+        for step in self.pipeline.steps:
+            absent = step.required.keys() - self._imported - STRUCTURE
+            for layer in sorted(filter(is_imported, absent)) if self.report.ran[step.name] else ():
+                hint = suggest(layer, self._imported - STRUCTURE)
+                log.warning(
+                    'Step "%s" reads "%s", which no document has.%s', step.name, layer, hint
+                )
 
     def _show_progress(self) -> None:
         if self.options.progress:

@@ -5,7 +5,7 @@ from urllib.parse import quote_plus
 import pytest
 
 import standoff
-from standoff import Pipeline, SetupError, annotator
+from standoff import Pipeline, SetupError, StandoffError, annotator
 
 
 @annotator(writes="Mark")
@@ -76,3 +76,21 @@ def test_a_step_that_cannot_be_sent_to_a_worker_is_one_message():
 
     with pytest.raises(SetupError, match='step "locked" cannot be sent'):
         standoff.run(Pipeline.of(locked(lock=Lock())), ["a"], workers=1)
+
+
+def test_an_error_on_import_or_in_setup_has_its_line(toy, write, tmp_path):
+    write("bad.py", "import os\nos.nothing")
+    with pytest.raises(StandoffError, match=r"cannot be imported.*\(bad.py:2\)"):
+        standoff.load(write("p.yaml", "steps: [{use: ./bad.py:A}]"))
+    with pytest.raises(SetupError, match=r"no model \(toy_steps.py:"):
+        standoff.load(toy(tmp_path / "p.yaml", "Broken"))("a")
+
+
+def test_an_imported_layer_that_no_document_has_is_pointed_out(toy, tmp_path, caplog):
+    doc = standoff.Document("one")
+    doc.add("Key/Word", 0, 3)
+    standoff.run(toy(tmp_path / "p.yaml", "Words", "Sizes", "Long rename: {Listed: Key/Any}"), doc)
+    assert not caplog.text
+    mistyped = "Listed with: {words: p.yaml}, rename: {Word: Key/Wrd}"
+    standoff.run(toy(tmp_path / "q.yaml", mistyped), doc)
+    assert 'reads "Key/Wrd", which no document has. Did you mean "Key/Word"?' in caplog.text

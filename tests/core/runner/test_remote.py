@@ -3,6 +3,7 @@ from distributed import LocalCluster
 
 import standoff
 from standoff import SetupError
+from standoff.runner import remote
 from standoff.runner.shipment import Shipment
 
 
@@ -52,3 +53,19 @@ def test_a_worker_needs_none_of_the_users_files(write, tmp_path):
 def test_a_bad_address_is_one_message(toy, tmp_path):
     with pytest.raises(SetupError, match="the Dask scheduler at nonsense://"):
         standoff.run(toy(tmp_path / "p.yaml", "Words"), ["a"], scheduler="nonsense://")
+
+
+def test_a_run_stops_when_its_last_worker_goes_away(toy, tmp_path, monkeypatch):
+    for name in ("SECONDS_WITHOUT_WORKERS", "SECONDS_BETWEEN_CHECKS"):
+        monkeypatch.setattr(remote, name, 0.2)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **options) as cluster:
+
+        def texts():
+            yield from map(str, range(10))
+            cluster.sync(cluster.workers[0].close)
+            yield from map(str, range(10))
+
+        path = toy(tmp_path / "p.yaml", "Slow")
+        with pytest.raises(SetupError, match="it has no workers"):
+            standoff.run(path, texts(), scheduler=cluster.scheduler_address)
