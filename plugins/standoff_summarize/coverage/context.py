@@ -109,7 +109,8 @@ def _points_back(tree: Tree, word: int) -> bool:
         )
         defined = text == "those" and tree.under(word, "relcl", "acl", "prep", "amod")
         nouns_before = sum(tag.startswith("NN") for tag in tree.tags[:word])
-        return not timely and not defined and nouns_before < 4
+        unmet = head > word and tree.lemmas[head] not in tree.lemmas[:word] and text != "such"
+        return not timely and not defined and (nouns_before < 4 or unmet)
     if text in COMPARING and word <= 2 and tree.deps[word] == "amod":
         return True
     if text != "the" or tree.lemmas[head] in tree.lemmas[:word]:

@@ -29,6 +29,9 @@ FURNITURE = re.compile(
 )
 """Bylines, credits and the publisher's requests."""
 
+PIECED = re.compile(r", ,|^[A-Z][a-z]{2,8}\.? \d{1,2}(?:, \d{4})? ?(?:--|[_—:]) ")
+"""Text that something was taken out of, or an entry in a timeline."""
+
 CLOSERS = "\"'”’»«“」』)] "
 STOPS = tuple(".!?。！？।॥۔؟։።။")
 QUESTION_MARKS = tuple("?？؟")
@@ -85,7 +88,7 @@ def is_whole(sentence: str, needs_capital: bool, needs_stop: bool) -> bool:
     if any(sentence.count(left) != sentence.count(right) for left, right in BRACKETS):
         return False
     bare = sentence.rstrip(CLOSERS)
-    if ", ," in bare:  # something was taken out
+    if PIECED.search(bare):
         return False
     if (
         not any(map(str.isalpha, bare))
