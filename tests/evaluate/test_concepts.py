@@ -59,6 +59,11 @@ def test_a_bad_file_is_named(write, content):
         read_pyramids([write("bad.pyr", content)])
 
 
+def test_rules_that_the_files_own_pattern_leaves_are_no_snippets(write):
+    pattern = "<pyramid><startDocumentRegEx>one|two</startDocumentRegEx>"
+    assert len(read_pyramid(write("flood.pyr", pyr().replace("<pyramid>", pattern))).snippets) == 4
+
+
 def test_the_true_graph_scores_one(pyramid):
     scores = score([pyramid], [Prediction(pyramid.units)])
     assert (scores.link_f1, scores.word_f1, scores.units_lost) == (1, 1, 0)

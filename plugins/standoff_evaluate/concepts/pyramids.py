@@ -92,8 +92,16 @@ def read_pyramid(path: Path) -> Pyramid:
         lacking = "<scu> element" if headers else "summary that its <startDocumentRegEx> matches"
         raise StandoffError(f"{path}: the pyramid has no {lacking}")
     ends = [header.start() for header in headers[1:]] + [len(text)]
-    summaries = [(header.end(), end) for header, end in zip(headers, ends, strict=True)]
+    summaries = [
+        _unruled(text, header.end(), end) for header, end in zip(headers, ends, strict=True)
+    ]
     return Pyramid(path.stem, text, summaries, units)
+
+
+def _unruled(text: str, start: int, end: int) -> Span:
+    """Leave out the rules around a summary, which some files' patterns do not take in."""
+    lines = [line for line in LINE.finditer(text, start, end) if WORD.search(line[0])]
+    return (lines[0].start(), lines[-1].end()) if lines else (start, start)
 
 
 def _located(text: str, part: dict[str, str]) -> Span:
