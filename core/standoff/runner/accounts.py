@@ -12,15 +12,14 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Output
 from standoff.pipeline.plan import Plan
-from standoff.provenance import Provenance
-from standoff.runner.census import Census
 from standoff.runner.execution import Done, Outcome, Task
 from standoff.runner.options import RunOptions
 from standoff.runner.outputs import attach
 from standoff.runner.report import Report
-from standoff.runner.staleness import Verdict, derived, judge
-from standoff.runner.subjects import document_digest
-from standoff.store import Held, Ledger, Update, Withdrawn
+from standoff.runner.staleness import Verdict, judge
+from standoff.runner.subjects import document_digest, failure_of
+from standoff.runner.withdrawal import refusal, withdrawn
+from standoff.store import Held, Ledger, Update
 
 if TYPE_CHECKING:
     from standoff.pipeline.pipeline import Pipeline
@@ -118,7 +117,7 @@ class Accountant:
         for index, seconds in done.seconds.items():
             self.report.seconds[self.pipeline.steps[index].name] += seconds
         for account, outcome in zip(accounts, outcomes, strict=True):
-            if account.twin and account.twin.failure:
+            if account.twin and account.twin.failure:  # which is reported already
                 account.failure = account.twin.failure
                 continue
             if account.failure is None:
@@ -136,26 +135,19 @@ class Accountant:
         for account, outcome in zip(accounts, outcomes, strict=True) if keep else ():
             _give_results(account, outcome)
 
-    def drop_missing(self, census: Census) -> None:
-        """Delete the stored documents that their files no longer hold."""
-        if self.ledger is None or self.options.dry_run:
+    def drop(self, docs: Sequence[Document]) -> None:
+        """Delete stored documents, but for those with expensive results."""
+        if self.ledger is None or not docs:
             return
-        stored = self.ledger.documents_from(census.files)
-        missing = {
-            (source, id) for file, source, id in stored if census.is_missing(file, source, id)
-        }
-        docs = [Document("", id=id, source=source) for source, id in sorted(missing)]
-        gone = []
-        for doc, held in zip(
-            docs, self.ledger.held_documents(docs, self.pipeline.home), strict=True
-        ):
-            if held and (failure := self._refusal(doc, self._withdrawn(held, held.results, True))):
+        found, gone = self.ledger.held_documents(docs, self.pipeline.home), []
+        for doc, held in zip(docs, filter(None, found), strict=True):
+            going = withdrawn(self.ledger, held, held.results, changed=True)
+            if failure := refusal(doc, going, self.options):
                 self.report.failures.append(failure)
-            elif held:
+            else:
                 gone.append(held)
-        if gone:
-            self.ledger.drop(gone)
-            self.report.dropped = len(gone)
+        self.ledger.drop(gone)
+        self.report.dropped = len(gone)
 
     def _account(
         self, subject: Document | Cluster, digest: str, plan: Plan, held: Held | None
@@ -171,9 +163,9 @@ class Accountant:
         first_gap = min(plan.gaps, default=len(self.pipeline.steps))
         task = Task(subject, [index for index in verdict.due if index < first_gap])
         account = Account(plan, task, update, verdict)
-        if held and (changed or verdict.stale):
-            update.withdrawn = self._withdrawn(held, verdict.stale, changed)
-            if failure := self._refusal(subject, update.withdrawn):
+        if self.ledger and held and (changed or verdict.stale):
+            update.withdrawn = withdrawn(self.ledger, held, verdict.stale, changed)
+            if failure := refusal(subject, update.withdrawn, self.options):
                 account.failure, task.steps, account.is_saved = failure, [], False
         if first and first.failure is None:  # what the store holds is about to change
             account.is_saved = False
@@ -195,25 +187,6 @@ class Accountant:
         if self._open.get(identity) is account and not is_remembered:
             del self._open[identity]
 
-    def _withdrawn(self, held: Held, stale: Sequence[Provenance], changed: bool) -> Withdrawn:
-        """Add to a document's stale results what its clusters derived from them."""
-        withdrawn = [(held, stale)]
-        if self.ledger and not held.is_cluster:
-            withdrawn += [
-                (cluster, cluster.results if changed else derived(stale, cluster.results))
-                for cluster in self.ledger.clusters_around(held)
-            ]
-        return withdrawn
-
-    def _refusal(self, subject: Document | Cluster, withdrawn: Withdrawn) -> Failure | None:
-        """Refuse to let an expensive result go unless it is forced."""
-        for result in (result for _, results in withdrawn for result in results):
-            allowed = self.options.replace_expensive or result.step in self._forced
-            if result.expensive and not allowed:
-                cause = "its stored result is out of date, and expensive. Replace it with --force."
-                return _failure(subject, result.step, cause)
-        return None
-
     def _enter(self, account: Account, outcome: Outcome) -> None:
         report, steps, update = self.report, self.pipeline.steps, account.update
         for index in account.task.steps if self.options.dry_run else outcome.results:
@@ -228,7 +201,7 @@ class Accountant:
         update.results = [(made[i], r.encoded, r.notices) for i, r in outcome.results.items()]
         if failure := outcome.failure or min(account.plan.gaps.items(), default=None):
             name, cause = steps[failure[0]].name, failure[1]
-            account.failure = update.failure = _failure(update.subject, name, cause)
+            account.failure = update.failure = failure_of(update.subject, name, cause)
 
 
 def _give_results(account: Account, outcome: Outcome) -> None:
@@ -251,9 +224,3 @@ def _changes(update: Update) -> bool:
 
 def _identity(subject: Document | Cluster) -> Identity:
     return isinstance(subject, Cluster), subject.source, subject.id
-
-
-def _failure(subject: Document | Cluster, step: str, cause: str) -> Failure:
-    if isinstance(subject, Cluster):
-        return Failure(f'cluster "{subject.id}"', cause, step=step)
-    return Failure(subject.source, cause, subject.id, step)

@@ -8,7 +8,9 @@ from pathlib import Path
 from standoff.errors import Failure
 from standoff.inputs import Input, Item, read_inputs
 from standoff.model.cluster import Cluster
+from standoff.model.document import Document
 from standoff.reading import ReadOptions
+from standoff.store import Ledger
 
 REPEAT = re.compile(r" \(\d+\)$")
 """What `Identities` adds to the source of a record whose id is taken."""
@@ -20,11 +22,10 @@ class Census:
     def __init__(self) -> None:
         self._roots: set[str] = set()
         self._present: set[int] = set()
-        self.files: set[str] = set()
-        """Those that were read without a fault. A `read` that is cut short adds none."""
+        self._files: set[str] = set()
 
     def read(self, inputs: Iterable[Input], options: ReadOptions) -> Iterator[Item]:
-        """Yield what the inputs hold, and note it."""
+        """Yield what the inputs hold, and note it. Only files read to the end, unfailing, count."""
         read, faulty = set[str](), set[str]()
         for item in read_inputs(map(self._noted, inputs), options):
             if isinstance(item, Failure):
@@ -32,19 +33,23 @@ class Census:
             elif self._roots:
                 read.add(item.source)
                 for doc in item if isinstance(item, Cluster) else [item]:
-                    self._present.add(hash((doc.source, doc.id)))  # smaller than the ids
+                    self._present.add(_key(doc.source, doc.id))
             yield item
-        self.files |= set(filter(self._is_input, read - faulty))
+        self._files |= set(filter(self._is_input, read - faulty))
 
-    def is_missing(self, file: str, source: str, id: str) -> bool:
-        """Tell whether a stored document, whose source starts with `file`, has left that file."""
-        if hash((source, id)) in self._present:
+    def missing(self, ledger: Ledger) -> list[Document]:
+        """List, without their text, the stored documents that have left their files."""
+        stored = ledger.documents_from(self._files)
+        gone = {(source, id) for file, source, id in stored if self._has_left(file, source, id)}
+        return [Document("", id=id, source=source) for source, id in sorted(gone)]
+
+    def _has_left(self, file: str, source: str, id: str) -> bool:
+        if _key(source, id) in self._present:
             return False
         rest = source.removeprefix(file)
-        if REPEAT.match(rest):
-            return hash((file, id)) in self._present and not Path(source).exists()
-        is_member = rest.startswith("#") and not Path(source).exists()  # of a cluster in the file
-        return not rest or is_member
+        is_member = rest.startswith("#")  # of a cluster that the file held
+        is_repeat = bool(REPEAT.match(rest)) and _key(file, id) in self._present
+        return not rest or ((is_member or is_repeat) and not Path(source).exists())
 
     def _noted(self, given: Input) -> Input:
         if isinstance(given, Path):
@@ -58,3 +63,10 @@ class Census:
             if not below:
                 return False
         return True
+
+
+def _key(source: str, id: str) -> int:
+    """Identify a record in little memory, whichever folder above its file was the input."""
+    file, _, cluster = source.partition("#")
+    name = "/" + file.rpartition(os.sep)[2]
+    return hash((file, f"/{cluster}".rpartition(name)[2], f"/{id}".rpartition(name)[2]))

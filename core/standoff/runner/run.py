@@ -55,8 +55,8 @@ class Run:
             step.check_files()
         self.pipeline, self.options, self.report = pipeline, options, Report()
         self._items, self._census = items, census
-        ledger = store.ledger if store else None
-        self._accountant = Accountant(pipeline, ledger, options, self.report)
+        self._ledger = store.ledger if store else None
+        self._accountant = Accountant(pipeline, self._ledger, options, self.report)
         self._dispatcher = Dispatcher(pipeline.steps, options)
         self._keep = True
         self._imported: set[str] = set()
@@ -96,9 +96,10 @@ class Run:
                 subject = account.task.subject
                 if account.failure is None:
                     yield subject, self._summary(subject) if isinstance(subject, Cluster) else None
-            if self._census:
+            if self._census:  # a call on one text is no sample of a corpus
                 self._warn_of_absent_layers()
-                self._accountant.drop_missing(self._census)
+            if self._census and self._ledger and not self.options.dry_run:
+                self._accountant.drop(self._census.missing(self._ledger))
                 self._show_progress()
 
     def _readable(self) -> Iterator[Document | Cluster]:
@@ -147,8 +148,7 @@ class Run:
         if self.options.dry_run or not self.pipeline.summarizes:
             return None
         summary = Summary.of(cluster, self.pipeline.name, self.pipeline.parameters)
-        ledger = self._accountant.ledger
-        return ledger.save_summary(summary, cluster) if ledger else summary
+        return self._ledger.save_summary(summary, cluster) if self._ledger else summary
 
     def _warn_of_absent_layers(self) -> None:
         """Point out a mistyped imported layer, which no check of the pipeline alone can find."""

@@ -39,12 +39,6 @@ def judge(
     return Verdict(stale, reused, due)
 
 
-def derived(stale: Sequence[Provenance], held: Sequence[Provenance]) -> list[Provenance]:
-    """Find the results of a cluster that were derived from a member's stale ones."""
-    fed = [result for result in held if any(each.scope.feeds(result.scope) for each in stale)]
-    return with_dependants(fed, held)
-
-
 def _gives_way(result: Provenance, plan: Plan) -> bool:
     """Tell whether a result that is not wanted is this pipeline's own, or is in its way."""
     own = result.home == plan.pipeline.home

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from standoff.digests import digest
+from standoff.errors import Failure
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import UNNAMED_SET, is_imported
@@ -42,6 +43,13 @@ def regrouped(given: Cluster, members: Sequence[Update]) -> tuple[Cluster, str]:
     cluster.notices += given.notices
     contents = [(each.subject.source, each.subject.id, each.digest) for each in members]
     return cluster, digest([metadata, contents])
+
+
+def failure_of(subject: Document | Cluster, step: str, cause: str) -> Failure:
+    """Record that a step could not process a document or cluster."""
+    if isinstance(subject, Cluster):
+        return Failure(f'cluster "{subject.id}"', cause, step=step)
+    return Failure(subject.source, cause, subject.id, step)
 
 
 def _in_a_set(layer: str) -> str:
