@@ -60,14 +60,16 @@ def check_processor(
     texts: Iterable[str] = (),
     after: str | Path | Pipeline = "annotate",
     metadata: Mapping[str, Any] | None = None,
+    rename: Mapping[str, str] | None = None,
 ) -> None:
     """Raise AssertionError unless a processor keeps the contract, on awkward texts and `texts`.
 
     It must read and write only what it declares, fail on none, give the same output in a batch
     as alone, and give the same output twice unless `deterministic` is False. The pipeline `after`
-    supplies what it reads. `metadata` goes on each document and cluster.
+    supplies what it reads, under the names in `rename`. `metadata` goes on each document
+    and cluster.
     """
-    step = _step(processor)
+    step = _step(processor, rename)
     given = {"language": [*step.languages, "en"][0], **(metadata or {})}
     docs = [plain_document(text) for text in (*AWKWARD_TEXTS, *texts)]
     for number, doc in enumerate(docs):
@@ -87,10 +89,12 @@ def check_processor(
         )
 
 
-def _step(given: BaseProcessor | type[BaseProcessor]) -> Step:
+def _step(
+    given: BaseProcessor | type[BaseProcessor], rename: Mapping[str, str] | None = None
+) -> Step:
     processor = given() if isinstance(given, type) else given
     origin = origin_of(type(processor))
-    return Step(origin.name, processor, origin)
+    return Step(origin.name, processor, origin, rename or {})
 
 
 def _outcomes(step: Step, subjects: Sequence[Document | Cluster]) -> list[Outcome]:

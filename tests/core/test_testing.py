@@ -71,13 +71,14 @@ def test_every_built_in_keeps_the_contract(write, root):
           - {{use: gazetteer, with: {{lists: {write("places.lst", "Oslo")}}}}}
           - {{use: rules, with: {{file: {root}/examples/rules/who-said-what.rules.yaml}}}}
           - {{use: merge, with: {{layers: [Entity, Lookup]}}}}
-          - {{use: spacy, rename: {{Entity: SpacyEntity}}}}
+          - {{use: spacy, with: {{add: [{{factory: sentencizer}}]}}, rename: {{Entity: SpacyEntity}}}}
         """
     checked = set()
     for name in [*registry.available("pipelines"), write("rest.yaml", rest)]:
         steps = standoff.load(name).steps
         for index, step in enumerate(steps):
             if step.origin.name not in checked:
-                check_processor(step.processor, TEXTS, Pipeline(steps[:index], "before"), OPTIONS)
+                before = Pipeline(steps[:index], "before")
+                check_processor(step.processor, TEXTS, before, OPTIONS, step.renames)
                 checked.add(step.origin.name)
     assert checked == set(registry.available("processors"))
