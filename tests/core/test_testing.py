@@ -71,7 +71,9 @@ def test_every_built_in_keeps_the_contract(write, root):
           - {{use: gazetteer, with: {{lists: {write("places.lst", "Oslo")}}}}}
           - {{use: rules, with: {{file: {root}/examples/rules/who-said-what.rules.yaml}}}}
           - {{use: merge, with: {{layers: [Entity, Lookup]}}}}
-          - {{use: spacy, with: {{add: [{{factory: sentencizer}}]}}, rename: {{Entity: SpacyEntity}}}}
+          - use: spacy
+            with: {{add: [{{factory: sentencizer}}]}}
+            rename: {{Entity: SpacyEntity}}
         """
     checked = set()
     for name in [*registry.available("pipelines"), write("rest.yaml", rest)]:
