@@ -34,7 +34,7 @@ class Origin:
 
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="[INPUT]", help="Files to convert, in place of the store's documents."),
+        Argument(metavar="INPUT", help="Files to convert, in place of the store's documents."),
     ] = None
     pipeline: Annotated[
         str | None, Option(metavar="NAME", help="Add what this pipeline's cluster steps wrote.")
