@@ -96,6 +96,8 @@ class Held:
     """Those of each result, by its key."""
     has_failed: bool = False
     is_cluster: bool = False
+    is_member: bool = False
+    """Whether it is a document that some stored cluster holds."""
 
 
 Withdrawn: TypeAlias = "list[tuple[Held, Sequence[Provenance]]]"

@@ -21,7 +21,8 @@ def document_infos(
 def cluster_infos(connection: Connection, selection: Selection) -> list[ClusterInfo]:
     """Describe clusters."""
     size = select(func.count()).where(members.c.cluster_id == clusters.c.id).scalar_subquery()
-    query = select(*clusters.c["id", "name", "source", "pipeline", "metadata"], size)
+    columns = [*clusters.c["id", "name", "source", "pipeline", "metadata"], size]
+    query = select(*columns)
     query = query.where(selected_clusters(selection)).order_by(clusters.c.id)
     return [ClusterInfo(*row) for row in connection.execute(query)]
 

@@ -45,16 +45,20 @@ class SqliteLedger:
         own = parts.c.document_id == documents.c.id, parts.c.cluster_id.is_(None)
         steps = select(func.group_concat(parts.c.step_id)).where(*own).scalar_subquery()
         failed = exists().where(failures.c.document_id == documents.c.id, failures.c.home == home)
+        member = exists().where(members.c.document_id == documents.c.id)
         with self._database.reading() as connection:
             made = self._catalogue.refresh(connection).steps
-            columns = select(documents.c.id, documents.c.digest, steps, failed)
+            columns = select(documents.c.id, documents.c.digest, steps, failed, member)
             rows = document_rows(connection, docs, columns)
 
         @cache
         def results(ids: str | None) -> tuple[Provenance, ...]:
             return tuple(made[id] for id in sorted({*map(int, ids.split(","))})) if ids else ()
 
-        return [row and Held(row[0], row[1], results(row[2]), has_failed=row[3]) for row in rows]
+        def held(number: int, digest: str, ids: str | None, failed: bool, member: bool) -> Held:
+            return Held(number, digest, results(ids), has_failed=failed, is_member=member)
+
+        return [held(*row[:5]) if row else None for row in rows]
 
     def held_cluster(self, cluster: Cluster, home: str) -> Held | None:
         """Look up a cluster of the pipeline at `home`."""

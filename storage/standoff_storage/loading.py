@@ -64,7 +64,7 @@ class Loader:
         self, numbers: Sequence[int], *tests: ColumnElement[bool], wanted: Features | None = None
     ) -> dict[int, Document]:
         """Load documents by number, with those of their own parts that pass `tests`."""
-        query = select(documents.c["id", "name", "source", "metadata"], WHOLE_TEXT)
+        query = select(*documents.c["id", "name", "source", "metadata"], WHOLE_TEXT)
         query = query.where(among(documents.c.id, numbers)).order_by(documents.c.id)
         docs = {row.id: _document(row) for row in self.connection.execute(query)}
         own = among(parts.c.document_id, numbers), parts.c.cluster_id.is_(None)
@@ -93,7 +93,7 @@ class Loader:
         return cluster
 
 
-def _document(row: Row[Any]) -> Document:
+def _document(row: Row[*tuple[Any, ...]]) -> Document:
     return Document(row.text, id=row.name, source=row.source, metadata=row.metadata)
 
 

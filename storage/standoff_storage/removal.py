@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from standoff import StandoffError
 from standoff.store import Selection
@@ -72,7 +72,7 @@ def _stale_parts(connection: Connection) -> int:
 
 def _delete_mentions(connection: Connection, numbers: Sequence[int], selection: Selection) -> int:
     """Delete the failures and summaries that may quote some documents, and count the summaries."""
-    quoting = summaries.c.id.in_(QUOTING.where(among(documents.c.id, numbers)))
+    quoting: ColumnElement[bool] = summaries.c.id.in_(QUOTING.where(among(documents.c.id, numbers)))
     if selection.documents and selection == Selection(selection.documents):
         # Also those of a record that has left its file, and so the store.
         test = named(summary_sources, selection.documents)

@@ -30,10 +30,10 @@ def _listed(parameter: str) -> Any:
 
 
 # Built once, since building a statement takes as long as loading ten documents.
-DOCUMENTS = select(documents.c["id", "name", "source"], WHOLE_TEXT, documents.c.metadata).where(
+DOCUMENTS = select(*documents.c["id", "name", "source"], WHOLE_TEXT, documents.c.metadata).where(
     documents.c.id.in_(_listed("documents"))
 )
-PARTS = select(parts.c["document_id", "cluster_id", "position", "shape_id", "size", "data"]).where(
+PARTS = select(*parts.c["document_id", "cluster_id", "position", "shape_id", "size", "data"]).where(
     parts.c.document_id.in_(_listed("documents")),
     parts.c.shape_id.in_(_listed("shapes")),
     parts.c.cluster_id.is_(None) | parts.c.cluster_id.in_(_listed("clusters")),
@@ -44,13 +44,15 @@ PARTS = select(parts.c["document_id", "cluster_id", "position", "shape_id", "siz
 def load_batch(loader: Loader, visits: Sequence[Visit], wanted: Features) -> Batch:
     """Fetch the rows now, and leave the decoding for when a layer is used."""
     shapes = loader.catalogue.shapes
-    numbers = {
+    numbers: dict[str, set[int | None]] = {
         "documents": {visit.document for visit in visits},
         "clusters": {visit.cluster for visit in visits},
         "shapes": {number for number, shape in shapes.items() if is_useful(shape, wanted)},
     }
     given = {name: dumps(list(numbers[name] - {None})).decode() for name in numbers}
-    rows = {row[0]: row[1:] for row in loader.connection.execute(DOCUMENTS, given).all()}
+    rows: dict[int, tuple[str, str, str, dict[str, Any]]] = {
+        row[0]: row[1:] for row in loader.connection.execute(DOCUMENTS, given).all()
+    }
     visits = [visit for visit in visits if visit.document in rows]  # some may have been removed
     held: dict[tuple[Any, ...], list[Stored]] = {}
     for document, cluster, position, number, size, data in loader.connection.execute(

@@ -15,7 +15,7 @@ EXPENSIVE = "its stored result is out of date, and expensive. Replace it with --
 
 def withdrawn(ledger: Ledger, held: Held, stale: Sequence[Provenance], changed: bool) -> Withdrawn:
     """Add to a document's stale results what its clusters derived from them."""
-    clusters = [] if held.is_cluster else ledger.clusters_around(held)
+    clusters = ledger.clusters_around(held) if held.is_member else []
     lost = [(each, each.results if changed else _derived(stale, each.results)) for each in clusters]
     return [(held, stale), *lost]
 
