@@ -139,8 +139,19 @@ def sumy(data: Path) -> None:
 def report(data: Path) -> None:
     """Run the shipped pipeline on the set that guided no choice."""
     file = data / "summaries" / "duc2004-task2.jsonl"
-    for length in (("--words", "100"), ("--bytes", "665")):
-        print(command("evaluate", "summaries", file, *length, "--store", ":memory:"))
+    for length in (("--words", "100"), ("--words", "100", "--trim"), ("--bytes", "665")):
+        print(
+            command(
+                "evaluate",
+                "summaries",
+                file,
+                "--pipeline",
+                "summarize",
+                *length,
+                "--store",
+                ":memory:",
+            )
+        )
 
 
 if __name__ == "__main__":

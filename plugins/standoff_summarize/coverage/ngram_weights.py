@@ -49,8 +49,15 @@ class NgramWeights(ClusterProcessor):
         network = Network.load(self.weights or built_in(cluster))
         chance, again = network.predict(columns).astype(float).round(3).T
         order = np.argsort(-chance, kind="stable")[: np.count_nonzero(chance >= FLOOR)]
-        for row in order.tolist():
-            cluster.add_record("Ngram", stems=names[row], chance=chance[row], again=again[row])
+        if not len(order):
+            return
+        cluster.add_record("Ngram")
+        records = cluster.records("Ngram")
+        for _ in range(len(order) - 1):  # empty rows and whole columns are quicker than full rows
+            records.add()
+        records.set_column("stems", [names[row] for row in order.tolist()])
+        records.set_column("chance", chance[order])
+        records.set_column("again", again[order])
 
 
 def built_in(cluster: Cluster) -> Path:

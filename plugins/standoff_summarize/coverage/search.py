@@ -90,12 +90,16 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
     ngrams, column = np.unique(problem.ngram[rows], return_inverse=True)
     uses = np.zeros((len(options), len(ngrams)), np.float32)
     uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
-    decay = 1 - uses * (1 - problem.again[ngrams]).astype(np.float32)
     costs, prices = problem.costs[options], np.array(list(openings.values()))[:, options]
     sentence, follows = problem.sentence[options], problem.follows[options]
     terms = _terms(uses > 0, problem.is_term[ngrams])
     clashes = _clashes(problem, options, terms, np.sign(uses[:, problem.is_figure[ngrams]]))
     sayable = SAID * terms.sum(axis=1) + 1
+
+    shared = np.bincount(column) > 1  # the other n-grams give the same whatever else is chosen
+    uses, ngrams = uses[:, shared], ngrams[shared]
+    prices -= problem.gains[options] - uses @ problem.worth[ngrams]
+    decay = 1 - uses * (1 - problem.again[ngrams]).astype(np.float32)
 
     paths = np.searchsorted(options, list(openings))[:, None]
     value = (problem.gains - problem.prices)[list(openings)]
@@ -181,7 +185,10 @@ def _promising(paths: Ints, values: Floats, used: Ints) -> tuple[Ints, Ints]:
     outlook[top] = np.inf
     picked: dict[frozenset[int], tuple[int, int]] = {}
     listed = paths.tolist()
-    for flat in np.argsort(-outlook, axis=None, kind="stable")[: 4 * BEAM].tolist():
+    ranks = -outlook.ravel()
+    enough = min(4 * BEAM, len(ranks))
+    near = np.flatnonzero(ranks <= np.partition(ranks, enough - 1)[enough - 1])
+    for flat in near[np.argsort(ranks[near], kind="stable")][:enough].tolist():
         parent, added = divmod(flat, values.shape[1])
         if len(picked) == BEAM or values[parent, added] == -np.inf:
             break
