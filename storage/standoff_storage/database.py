@@ -117,7 +117,11 @@ class Database:
             frozen = not self._is_writable() and not Path(f"{self._file}-wal").exists()
             address = self._file.as_uri() + ("?immutable=1" if frozen else "?mode=rw")
         connection = sqlite3.connect(
-            address, SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False, uri=True
+            address,
+            timeout=SECONDS_TO_WAIT,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
         )
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
         return connection

@@ -85,4 +85,6 @@ def _read_feature(data: bytes, place: int, size: int) -> Column:
     meaning: Any = loads(tail)
     if isinstance(meaning, str):
         return Links(meaning, numbers + np.arange(size))
+    if size and not (type(meaning) is list and 0 <= numbers.min() <= numbers.max() < len(meaning)):
+        raise ValueError("a code lies outside its vocabulary")
     return Coded(numbers, meaning) if size else Plain(())

@@ -10,7 +10,8 @@ from sqlalchemy import ColumnElement, Connection, insert, select
 from standoff.digests import digest
 from standoff.model.cluster import Cluster
 from standoff.summary import Passage, Summary, SummarySentence
-from standoff_storage.schema import summaries, summary_sentences, summary_sources
+from standoff_storage.lookup import document_rows
+from standoff_storage.schema import documents, summaries, summary_sentences, summary_sources
 
 COPIED = ("pipeline", "documents", "metadata", "parameters", "notices")
 
@@ -27,7 +28,8 @@ def save(connection: Connection, summary: Summary, cluster: Cluster) -> Summary:
     row = {name: content[name] for name in COPIED}
     row |= {"digest": key, "cluster": summary.id, "created": now}
     number = connection.execute(insert(summaries), row).lastrowid
-    sources = [{"source": source, "name": name} for source, name in set(members)]
+    found = document_rows(connection, cluster.documents, select(documents.c.source))
+    sources = [row._asdict() for row in set(found) if row]
     sentences = [{"position": at, "sentence": s} for at, s in enumerate(content["sentences"], 1)]
     for table, rows in ((summary_sources, sources), (summary_sentences, sentences)):
         if rows:

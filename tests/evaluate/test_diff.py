@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from sklearn.metrics import cohen_kappa_score
 
 import standoff
 from standoff import Document, Selection, StandoffError
@@ -86,12 +85,13 @@ def test_a_missing_response_is_counted_and_reported():
     assert found.notices[0].startswith("1 of 1 documents have no response")
 
 
-def test_kappa_equals_that_of_scikit_learn():
+def test_kappa_discounts_agreement_by_chance():
     doc, one, other = Document("x" * 9), list("aabbccabc"), list("abbbcaabb")
     doc.add_layer("A/Tag", range(9), range(1, 10), label=one)
     doc.add_layer("B/Tag", range(9), range(1, 10), label=other)
     agreement = compare([doc], ["A/Tag"], ["B/Tag"]).agreement
-    assert agreement == pytest.approx((9, 6 / 9, cohen_kappa_score(one, other)))
+    chance = (3 * 3 + 3 * 5 + 3 * 1) / 81
+    assert agreement == pytest.approx((9, 6 / 9, (6 / 9 - chance) / (1 - chance)))
 
 
 def test_references_are_compared_by_where_they_point():

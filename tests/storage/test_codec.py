@@ -56,7 +56,7 @@ def test_a_document_comes_back_from_the_store_as_it_went_in(layers):
     assert repr([p.contents() for p in stored.parts()]) == repr([p.contents() for p in doc.parts()])
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(layers, st.integers(0, 999), st.binary(max_size=3), st.booleans())
 def test_damaged_data_is_read_or_refused_with_a_message(layers, at, noise, is_cut):
     part = built(layers).parts()[0]

@@ -1,16 +1,12 @@
 """Calling processors. The same code runs in the user's process and in a worker."""
 
-import sys
 import time
-import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
-from standoff.errors import StandoffError, explain
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Output
@@ -159,12 +155,6 @@ def _wrong_language(step: Step, subject: Document | Cluster) -> str | None:
 
 
 def _cause(step: Step, error: BaseException) -> str:
-    """Explain an error, with the last line of a user's own code that it passed through."""
-    cause = step.without_secrets(explain(error))
     if isinstance(error, AttributeError) and isinstance(error.obj, Record):
-        cause += f'. A feature is read as annotation["{error.name}"]'
-    file = getattr(sys.modules.get(type(step.processor).__module__), "__file__", None)
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    if file and lines and not (step.origin.built_in and isinstance(error, StandoffError)):
-        return f"{cause} ({Path(file).name}:{lines[-1]})"
-    return cause
+        return f'{step.explained(error)}. A feature is read as annotation["{error.name}"].'
+    return step.explained(error)

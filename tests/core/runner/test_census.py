@@ -68,10 +68,11 @@ def test_a_file_with_a_longer_name_is_another_file(toy, write, store, tmp_path):
     assert store.count_documents() == 4
 
 
-def test_reading_a_file_from_another_folder_drops_nothing(toy, write, store, tmp_path):
+def test_a_file_read_from_another_folder_is_the_same_file(toy, write, store, tmp_path):
     files = write("in/a/x.txt", "one"), write("in/a/y.jsonl", '"two"\n{"documents": ["six"]}')
     for inputs in (tmp_path / "in", files):
         assert not standoff.run(toy(tmp_path / "p.yaml", "Words"), inputs, store=store).dropped
+    assert [texts(store).count(text) for text in ("one", "two")] == [1, 1]
 
 
 def test_a_record_with_expensive_results_goes_only_by_force(run, store):
