@@ -1,5 +1,6 @@
 """The `standoff` command."""
 
+import atexit
 import gc
 import io
 import logging
@@ -26,6 +27,7 @@ def main() -> None:
     """Run the command that the arguments name. A user's mistake gets a message and status 2."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # small products gain nothing from threads
     gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)  # or a last collection takes a fifth of a short command's time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("standoff")
