@@ -195,6 +195,9 @@ class Ledger(Protocol):
     def clusters_around(self, document: Held) -> list[Held]:
         """Look up each cluster that a document is in."""
 
+    def annotated_clusters(self, home: str) -> "list[Cluster]":
+        """List, without their members, the clusters that hold results of the pipeline at `home`."""
+
     def outputs(self, wanted: "Sequence[tuple[Held, Provenance]]") -> "list[Output]":
         """Load stored results."""
 

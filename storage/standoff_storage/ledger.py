@@ -70,6 +70,13 @@ class SqliteLedger:
         holders = select(members.c.cluster_id).filter_by(document_id=document.number)
         return self._held_clusters(clusters.c.id.in_(holders))
 
+    def annotated_clusters(self, home: str) -> list[Cluster]:
+        """List, without their members, the clusters that hold results of the pipeline at `home`."""
+        query = select(clusters.c.name, clusters.c.source).filter_by(home=home)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.join(cluster_results).distinct())
+            return [Cluster([], id=name, source=source) for name, source in rows]
+
     def outputs(self, wanted: Sequence[tuple[Held, Provenance]]) -> list[Output]:
         """Load stored results: those of documents, or else those of clusters."""
         in_clusters = wanted[0][0].is_cluster

@@ -70,6 +70,8 @@ class Accountant:
         with self.ledger.locked():
             self._unread_before = self.ledger.unread_sources()
             yield
+            if not self.pipeline.needs_clusters:
+                self._clear_clusters(self.ledger)
             if self._unread or self._read_again:
                 self.ledger.save_unread(self._unread, self._read_again)
             self.ledger.tidy()
@@ -148,6 +150,17 @@ class Accountant:
                 gone.append(held)
         self.ledger.drop(gone)
         self.report.dropped = len(gone)
+
+    def _clear_clusters(self, ledger: Ledger) -> None:
+        """Withdraw the work of cluster steps that have all left the pipeline."""
+        name, home = self.pipeline.name, self.pipeline.home
+        for cluster in ledger.annotated_clusters(home):
+            if held := ledger.held_cluster(cluster, home):
+                update = Update(cluster, held.digest, held, [(held, held.results)])
+                if failure := refusal(cluster, update.withdrawn, self.options):
+                    self.report.failures.append(failure)
+                else:
+                    ledger.save([update], name, home)
 
     def _account(
         self, subject: Document | Cluster, digest: str, plan: Plan, held: Held | None

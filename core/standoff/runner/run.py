@@ -100,7 +100,7 @@ class Run:
                 self._warn_of_absent_layers()
             if self._census and self._ledger and not self.options.dry_run:
                 self._accountant.drop(self._census.missing(self._ledger))
-                self._show_progress()
+        self._show_progress()
 
     def _readable(self) -> Iterator[Document | Cluster]:
         for item in clusters(self._items) if self.pipeline.needs_clusters else self._items:

@@ -62,6 +62,12 @@ def test_another_pipeline_shares_results_and_hears_when_it_loses_them(run, store
     assert (list(cluster.tables), cluster.documents[0]["Word"].features) == ([], ())
 
 
+def test_a_pipeline_that_loses_its_cluster_steps_loses_their_results(run, store):
+    run(["Words", "Sizes", "Longest"])
+    run(["Words", "Sizes"])
+    assert [layer.layer for layer in store.list_layers() if layer.in_clusters] == []
+
+
 def test_two_files_of_one_name_keep_their_own_results(toy, store, tmp_path):
     for folder, step in (("a", "Words"), ("b", "Slow")):
         (tmp_path / folder).mkdir()
