@@ -3,13 +3,14 @@
 from itertools import pairwise
 
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.pronouns import PLACES_AND_TIMES, dangles
+from standoff_summarize.coverage.pronouns import PERSONAL, PLACES_AND_TIMES, dangles
 from standoff_summarize.coverage.syntax import FINITE, SUBJECTS, Tree
 
 QUALIFIERS = ("prep", "relcl", "acl", "appos", "ccomp")
 FIRST_PERSON = ("i", "me", "my", "we", "us", "our")
 COMPARING = ("similar", "related", "separate", "further", "additional")
 RELATIVE = ("two", "three", "four", "other", "others", "same", "latter", "second")
+ELLIPTICAL = ("first", "third", "last", "former", "old")
 DEMONSTRATIVES = ("this", "that", "these", "those")
 PERIODS = ("year", "day", "time", "season", "spring", "summer", "fall", "autumn", "winter")
 
@@ -17,16 +18,17 @@ PERIODS = ("year", "day", "time", "season", "spring", "summer", "fall", "autumn"
 def need(tree: Tree, quoted: list[bool], leads: bool, narrated: bool) -> str | None:
     """Name what a sentence takes from the text before it, the gravest first.
 
-    One that `leads` its document had nothing to take, so only how it starts is held against it.
+    One that `leads` its document had nothing to take, so only its start and "he" or "she" count.
     "I" and "we" are the author in a `narrated` document, and an unnamed speaker in any other.
     """
     nouns = (word for word, tag in enumerate(tree.tags) if tag.startswith("NN"))
     judged = range(next(nouns, len(tree)) if leads else len(tree))
     if _lacks_speaker(tree, quoted) or (not narrated and is_first_person(tree, quoted)):
         return "speaker"
-    if any(dangles(tree, word, quoted) for word in judged):
+    personal = (word for word, text in enumerate(tree.words) if text in PERSONAL)
+    if any(dangles(tree, word, quoted) for word in (*judged, *personal)):
         return "pronoun"
-    if not leads and any(_points_back(tree, word) for word in judged):
+    if not leads and any(_points_back(tree, word, quoted) for word in judged):
         return "reference"
     first = next((word for word, tag in enumerate(tree.tags) if tag != "``"), 0)
     openings = {" ".join(tree.words[first : first + size]) for size in (2, 3)}
@@ -44,13 +46,15 @@ def assumed(tree: Tree) -> list[str]:
     surnames = [tree.words[word] for word in range(len(tree)) if _is_lone_name(tree, word)]
     lone = [name for name in surnames if tree.words.count(name) == surnames.count(name)]
     definite = [
-        tree.words[subject]
-        for root in tree.roots
-        for subject in tree.under(root, *SUBJECTS)
-        if tree.tags[subject] in ("NN", "NNS")
-        and tree.words[tree.phrase(subject).start] == "the"
-        and _is_bare(tree, subject)
-        and "NNP" not in tree.tags[tree.phrase(subject).start : subject]
+        tree.words[noun]
+        for noun, dep in enumerate(tree.deps)
+        if dep in (*SUBJECTS, "dobj")
+        and tree.deps[tree.heads[noun]] in ("ROOT", "ccomp", "conj")
+        and tree.tags[noun] in ("NN", "NNS")
+        and tree.words[tree.phrase(noun).start] == "the"
+        and _is_bare(tree, noun)
+        and "NNP" not in tree.tags[tree.phrase(noun).start : noun]
+        and tree.lemmas[noun] not in tree.lemmas[:noun]
     ]
     pointers = [tree.words[word] for word in range(len(tree)) if _is_pointer(tree, word)]
     return list(dict.fromkeys(lone + definite + pointers))
@@ -98,7 +102,7 @@ def _continues(tree: Tree, first: int) -> bool:
     return word in cues("continuing") and not dated and rest[:1] != ["far"]
 
 
-def _points_back(tree: Tree, word: int) -> bool:
+def _points_back(tree: Tree, word: int, quoted: list[bool]) -> bool:
     """Find "this", "such plans" or "the decision" where nothing earlier explains it."""
     head, text = tree.heads[word], tree.words[word]
     if tree.tags[word] not in ("DT", "PDT", "JJ"):
@@ -113,12 +117,13 @@ def _points_back(tree: Tree, word: int) -> bool:
         return not timely and not defined and (nouns_before < 4 or unmet)
     if text in COMPARING and word <= 2 and tree.deps[word] == "amod":
         return True
-    if text != "the" or tree.lemmas[head] in tree.lemmas[:word]:
+    met = (tree.lemmas[other] for other in range(word) if quoted[other] == quoted[word])
+    if text != "the" or tree.lemmas[head] in met:
         return False
     early = not any(tag.startswith("NN") for tag in tree.tags[:word])
     if not early and tree.deps[head] not in SUBJECTS:
-        return False
-    if head == word + 1 and tree.words[head] in ("first", "third", "last", "former"):
+        return _is_pointer(tree, head)
+    if tree.tags[head].startswith("JJ") or tree.words[head] in ELLIPTICAL:
         return True
     relative = head > word and tree.words[word + 1] in RELATIVE and _is_bare(tree, head)
     return relative or _is_pointer(tree, head)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from standoff_summarize.coverage.asides import asides, is_limited, with_commas
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.syntax import Tree
+from standoff_summarize.coverage.syntax import SUBJECTS, Tree
 
 DAY_PARTS = ("morning", "afternoon", "evening", "night")
 BEFORE_DAYS = ("early", "late", "earlier", "later", "last", "this", "here")
+NOBODY = ("no", "nobody", "none", "nothing", "neither", "few", "only")
 DASHES = ("_", "--", "—", "–")
 
 
@@ -28,7 +29,7 @@ def cuts(tree: Tree) -> Iterator[tuple[str, range]]:
 
 def _is_protected(tree: Tree, words: range) -> bool:
     """Tell whether some words limit a claim or give its source, or hold the main verb."""
-    limiting, reporting = cues("limiting"), cues("reporting")
+    limiting, reporting = cues("limiting"), cues("reporting") | cues("doubting")
     return any(
         tree.words[word] in limiting or tree.lemmas[word] in reporting or word in tree.roots
         for word in words
@@ -68,7 +69,7 @@ def _times(tree: Tree) -> Iterator[range]:
 
 
 def _dates_the_past(tree: Tree, word: int) -> bool:
-    """Keep a day that is the news itself, as in "will open on Monday" or "was not in on Monday"."""
+    """Keep a day that is the news, as in "will open on Monday" or "nobody came on Monday"."""
     if tree.deps[word] not in ("npadvmod", "prep", "advmod"):
         return False
     verb = tree.heads[word]
@@ -77,7 +78,9 @@ def _dates_the_past(tree: Tree, word: int) -> bool:
     while tree.deps[verb] == "conj" and not tree.under(verb, "aux", "auxpass", "nsubj"):
         verb = tree.heads[verb]
     helpers = {tree.words[helper] for helper in tree.under(verb, "aux", "auxpass", "neg")}
-    return tree.tags[verb] in ("VBD", "VBN", "VBG") and helpers <= {"was", "were", "had"}
+    parties = {tree.words[tree.phrase(each).start] for each in tree.under(verb, *SUBJECTS, "dobj")}
+    past = tree.tags[verb] in ("VBD", "VBN", "VBG") and helpers <= {"was", "were", "had"}
+    return past and parties.isdisjoint(NOBODY)
 
 
 def _ends(tree: Tree, last: int) -> bool:
@@ -90,19 +93,28 @@ def _ends(tree: Tree, last: int) -> bool:
 
 
 def _brackets(tree: Tree) -> Iterator[range]:
-    """Find what round brackets or a pair of dashes set off."""
+    """Find what round brackets or a pair of dashes set off, if it only gives another name."""
     opened = None
     for word, text in enumerate(tree.words):
         if text == "(":
             opened = word if word and tree.starts[word] > tree.ends[word - 1] else None
         elif text == ")" and opened is not None:
-            inside = tree.words[opened + 1 : word]
-            if not (len(inside) == 1 and inside[0] in tree.words[word:]):  # a name used later
+            if _is_gloss(tree, opened, word):
                 yield range(opened, word + 1)
             opened = None
     dashes = [word for word, text in enumerate(tree.words) if text in DASHES]
-    if len(dashes) == 2 and all(tree.starts[dash] > tree.ends[dash - 1] for dash in dashes):
+    spaced = all(tree.starts[dash] > tree.ends[dash - 1] for dash in dashes)
+    if len(dashes) == 2 and spaced and tree.tags[dashes[0] + 1].startswith(("DT", "NN", "CD")):
         yield range(dashes[0], dashes[1] + 1)
+
+
+def _is_gloss(tree: Tree, opened: int, closed: int) -> bool:
+    """Find a converted figure, or initials that are not used again. Other brackets may qualify."""
+    first, before = tree.words[opened + 1], tree.words[max(opened - 8, 0) : opened]
+    if closed == opened + 2 and first.isalpha():
+        initials = {word[0] for word in before}
+        return initials.issuperset(first[:2]) and first not in tree.words[closed:]
+    return "CD" in tree.tags[opened + 1 : opened + 3]
 
 
 def _fillers(tree: Tree) -> Iterator[range]:

@@ -13,6 +13,8 @@ PLACES_AND_TIMES = ("GPE", "LOC", "DATE", "TIME", "NORP", "FAC", "EVENT")
 def dangles(tree: Tree, word: int, quoted: list[bool]) -> bool:
     """Tell whether a word is a pronoun with nothing in the sentence to stand for."""
     pronoun = tree.words[word]
+    if word == 0 and pronoun in ("this", "that") and tree.deps[word] in SUBJECTS:
+        return tree.lemmas[tree.heads[word]] != "be"  # "This is a fine hotel" stands alone
     if not tree.tags[word].startswith("PRP"):
         return False
     if pronoun in PERSONAL:

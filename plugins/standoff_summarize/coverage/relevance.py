@@ -3,6 +3,7 @@
 import numpy as np
 
 from standoff import Cluster, ClusterProcessor, Document
+from standoff_summarize.coverage import syntax
 from standoff_summarize.coverage.candidates import OUTSIDE
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.words import (
@@ -15,6 +16,7 @@ from standoff_summarize.coverage.words import (
     joined,
     scaled,
 )
+from standoff_summarize.profile.definitions import defining_sentences, marked_mentions
 from standoff_summarize.vocabulary import terms_in
 
 CARRIED = 0.25
@@ -30,14 +32,19 @@ PERSONAL, STRICTEST = 0.6, 0.9
 """The least discount on a sentence that is not about the person, and the greatest on any."""
 
 
-class Relevance(ClusterProcessor):
-    """Score each candidate from 0 to 1 by the cluster's `query` and `person`, if it has either.
+DEFINING, PASSING = 1.25, 0.8
+"""What a sentence counts for if it says who the person is, and if it is a day's news or remark."""
 
-    `relevance` is how well it matches. `focus` is the part of its worth that a summary should
-    count: all of it when the query is just what the documents are about.
+
+class Relevance(ClusterProcessor):
+    """Score each candidate by the cluster's `query` and `person`, if it has either.
+
+    `relevance` is how well it matches, from 0 to 1. `focus` is the part of its worth that should
+    count: all of it when the query is just what the documents are about, and more than all when
+    it says who the person is.
     """
 
-    reads = ("Token", "Candidate.fault", "KeyMention?")
+    reads = ("Token", "Candidate.fault", "KeyMention.kind?", "Sentence", *syntax.READS)
     writes = ("Candidate.relevance", "Candidate.focus")
 
     def process(self, cluster: Cluster) -> None:
@@ -47,21 +54,40 @@ class Relevance(ClusterProcessor):
             return
         words = Words.of(cluster)
         scores = query_scores(words, _stems_of(query, cluster, words))
+        roles: Floats | float = 1
         if person:
             found = joined(cluster, lambda doc: covering_rows(doc, "KeyMention") >= 0, bool)
             named = _stems_of(person, cluster, words)[words.stem]
             mentions = words.per_sentence(found[words.token] if found.any() else named) > 0
             scores = scaled(mentions * (1 + scores))
+            if found.any():
+                roles = joined(cluster, _roles, float)
         if len(scores) and not scores.any():
             asked = person or query
             cluster.notices.append(f'Nothing matches "{asked}", so the summary is a general one.')
         running = np.flatnonzero(~np.isin(faults_of(cluster), OUTSIDE))
         leads = running[np.diff(words.document_of[running], prepend=-1) > 0]
-        columns = np.round([scores, focus(scores, leads, PERSONAL if person else 0)], 3)
+        columns = np.round([scores, roles * focus(scores, leads, PERSONAL if person else 0)], 3)
         ends = np.cumsum([len(doc["Candidate"]) for doc in cluster], dtype=int)
         for doc, own in zip(cluster, np.split(columns, ends, axis=1), strict=False):
             doc["Candidate"].set_column("relevance", own[0])
             doc["Candidate"].set_column("focus", own[1])
+
+
+def _roles(doc: Document) -> Floats:
+    """Prefer a sentence that says who the person is, and discount one day's doings and remarks."""
+    tokens, sentence = doc["Token"], covering_rows(doc, "Candidate")
+    lemmas, tags, deps = (np.array(tokens.column(name), str) for name in ("lemma", "tag", "dep"))
+    heads, mention = tokens.links("head"), covering_rows(doc, "KeyMention") >= 0
+    passing = np.isin(np.char.lower(lemmas), ["say", "tell", *cues("weekdays")])
+    speaks = mention & np.isin(heads, heads[deps == "ccomp"])
+    described = np.isin(np.arange(len(tokens)), heads[(deps == "appos") & (tags == "NN")])
+    defining = list(defining_sentences(doc, marked_mentions(doc)))
+    defined = np.isin(covering_rows(doc, "Sentence"), defining)
+    roles = np.ones(len(doc["Candidate"]) + 1)  # the last is for tokens of no candidate
+    roles[sentence[passing | speaks]] = PASSING
+    roles[sentence[mention & (described | defined)]] = DEFINING
+    return roles[:-1]
 
 
 def focus(scores: Floats, leads: Ints, least: float) -> Floats:

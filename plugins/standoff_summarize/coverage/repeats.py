@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from standoff_summarize.coverage.words import Ints
+from standoff_summarize.coverage.words import Flags, Floats, Ints
 
 Terms = frozenset[int]
 
@@ -15,6 +15,9 @@ OVERLAP = 0.5
 
 LEAD_OVERLAP = 0.35
 """The same for two leads, which often tell one event in different words."""
+
+GIST = 1.2
+"""Over the root of the number of shared terms, the share of weight that makes a paraphrase."""
 
 FEWEST = 4
 """The shared terms below which a sentence must be wholly contained to be a repeat."""
@@ -32,6 +35,15 @@ def is_repeat(shared: Any, shorter: Any, anchors: Any, leads: Any = False) -> An
         shared >= np.minimum(FEWEST, shorter)
     )
     return (alike & (shared > 0)) | ((anchors > 0) & (shared >= 3))
+
+
+def same_gist(shared: Floats, weight: Floats) -> Flags:
+    """Find paraphrases: they change the minor words, and keep those that a summary most wants.
+
+    Both matrices have a row and a column for each sentence: the terms in common, and their weight.
+    """
+    lighter = np.minimum.outer(weight.diagonal(), weight.diagonal())
+    return np.asarray(weight * np.sqrt(shared) > GIST * lighter)
 
 
 class SentenceIndex:

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat
+from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat, same_gist
 from standoff_summarize.coverage.words import Flags, Floats, Ints
 
 BEAM = 48
@@ -92,8 +92,9 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
     uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
     costs, prices = problem.costs[options], np.array(list(openings.values()))[:, options]
     sentence, follows = problem.sentence[options], problem.follows[options]
-    terms = _terms(uses > 0, problem.is_term[ngrams])
-    clashes = _clashes(problem, options, terms, np.sign(uses[:, problem.is_figure[ngrams]]))
+    terms, weights = _terms(uses > 0, problem.is_term[ngrams], problem.worth[ngrams])
+    figures = np.sign(uses[:, problem.is_figure[ngrams]])
+    clashes = _clashes(problem, options, terms, weights, figures)
     sayable = SAID * terms.sum(axis=1) + 1
 
     shared = np.bincount(column) > 1  # the other n-grams give the same whatever else is chosen
@@ -161,20 +162,24 @@ def _shortlist(problem: Problem, openers: list[int]) -> Ints:
     return np.union1d(list(distinct.values()), openers)
 
 
-def _terms(holds: Flags, is_term: Flags) -> Floats:
-    """Give a column for each term. An option that has none is known by all its n-grams."""
+def _terms(holds: Flags, is_term: Flags, worth: Floats) -> tuple[Floats, Floats]:
+    """Give each term a column and a worth. An option with none is known by all its n-grams."""
     wordless = ~holds[:, is_term].any(axis=1, keepdims=True)
     terms = holds & (is_term | wordless)
-    return terms[:, terms.any(axis=0)].astype(np.float32)
+    used = terms.any(axis=0)
+    return terms[:, used].astype(np.float32), worth[used].astype(np.float32)
 
 
-def _clashes(problem: Problem, options: Ints, terms: Floats, figures: Floats) -> Flags:
+def _clashes(
+    problem: Problem, options: Ints, terms: Floats, worth: Floats, figures: Floats
+) -> Flags:
     """Tell which options exclude which: repeats, and two wordings of one sentence."""
     sentence, verb, leads = problem.sentence[options], problem.verb[options], problem.leads[options]
-    sizes = terms.sum(axis=1)
+    sizes, shared = terms.sum(axis=1), terms @ terms.T
     anchors = figures @ figures.T + ((verb[:, None] == verb) & (verb >= 0))
     shorter, both_lead = np.minimum.outer(sizes, sizes), leads[:, None] & leads
-    repeats = is_repeat(terms @ terms.T, shorter, anchors, both_lead)
+    repeats = is_repeat(shared, shorter, anchors, both_lead)
+    repeats |= same_gist(shared, terms * worth @ terms.T)
     return np.asarray(repeats | (sentence[:, None] == sentence))
 
 

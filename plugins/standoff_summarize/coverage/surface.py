@@ -24,10 +24,12 @@ FURNITURE = re.compile(
       | ^[A-Z]{2,}(?:-[A-Z]{2,})+\ ?[,:(_–—]  # a wire story's slug
       | ^[A-Z]{5,}(?:\ [A-Z]{4,})+,\ [a-z]+;   # or its status
       | ^[QA][:.]\ [A-Z]\w*\ [a-z]            # a line of an interview
+      | (?i:\b(?:table|figure|chart|graph|map|list)\ (?:above|below)\b|\bout\ of\ 5\ stars\b
+          |\b(?:shown|listed|described|noted|mentioned|see)\ (?:above|below)[,.:)])
       | https?://|www\.|\w@\w""",
     re.VERBOSE,
 )
-"""Bylines, credits and the publisher's requests."""
+"""Bylines, credits, ratings, the publisher's requests, and pointers to elsewhere on the page."""
 
 PIECED = re.compile(r", ,|^[A-Z][a-z]{2,8}\.? \d{1,2}(?:, \d{4})? ?(?:--|[_—:]) ")
 """Text that something was taken out of, or an entry in a timeline."""

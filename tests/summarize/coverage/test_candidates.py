@@ -46,6 +46,7 @@ def test_what_only_looks_like_a_dateline_stays(judge, text):
         ("By Ann Lee and Bo Kim", "furniture"),
         ("Ann Lee contributed to this report.", "furniture"),
         ("STORM-AID, The paper is using wire services.", "furniture"),
+        ("As shown in the table above, sales rose.", "furniture"),
         ("The wall was built in 1921 and", "fragment"),
         ("A terrible night for the whole of the old town.", "verbless"),
         ("Who will pay for the wall?", "question"),
@@ -77,7 +78,9 @@ def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge)
         ("In her speech, Ann Lee promised a new wall.", None),
         ("It is hard to say when schools will open.", None),
         ("The decision angered local traders.", "reference"),
+        ("Ann Lee welcomed the money.", "reference"),
         ("This angered local traders.", "reference"),
+        ("The most famous was built in 1921.", "reference"),
         ("The two countries signed a treaty.", "reference"),
         ("A similar flood hit the town in 1953.", "reference"),
         ("Prices rose sharply this year.", None),
@@ -87,6 +90,17 @@ def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge)
 )
 def test_what_a_sentence_takes_from_the_one_before_is_named(judge, text, need):
     assert judge(f"{LEAD}\n\n{text}")[1]["needs"] == need
+
+
+@pytest.mark.parametrize(
+    "text", ["Voters in Ohio are angry about his retirement.", "This makes the map easy to read."]
+)
+def test_a_first_sentence_may_dangle_too(judge, text):
+    assert judge(text)[0]["needs"] == "pronoun"
+
+
+def test_a_thing_that_is_not_explained_is_assumed_to_be_known(judge):
+    assert judge(f"{LEAD} Ann Lee commuted the sentence.")[1]["assumes"] == "sentence"
 
 
 def test_a_lone_surname_is_assumed_to_be_known(judge):

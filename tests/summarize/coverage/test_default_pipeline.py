@@ -123,6 +123,12 @@ def test_a_person_steers_the_summary(summarize, news):
     assert "Daniel Okoro" in chosen[0] and "Okoro" in chosen[1]
 
 
+def test_who_a_person_is_comes_before_what_they_said(summarize):
+    remark = "Ann Lee said on Monday that the harbour needs a new sea wall."
+    who = "Ann Lee, a former engineer, has run the harbour since 2019."
+    assert lines(summarize([remark, who], person="Ann Lee", sentences=1)) == [who]
+
+
 def test_what_was_read_already_is_not_new(summarize):
     summary = summarize(REPORT.replace(" on Tuesday", ""), known=REPORT)
     assert (summary.text, summary.notices) == ("", ["Nothing is new."])

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -53,3 +54,21 @@ def test_the_beam_finds_the_best_of_all_summaries_and_greedy_comes_near(seed):
     assert is_allowed(beam, problem) and is_allowed(greedy, problem)
     assert value(beam, counts, problem) == pytest.approx(best)
     assert value(greedy, counts, problem) > 0.75 * best
+
+
+@pytest.mark.parametrize(("minor", "chosen"), [(0.05, [0]), (1.0, [0, 1])])
+def test_sentences_that_differ_only_in_minor_words_are_repeats(minor, chosen):
+    counts = np.zeros((OPTIONS, NGRAMS), int)
+    counts[0, :8] = counts[1, :3] = counts[1, 8:13] = 1
+    counts[2:, 20 : 18 + OPTIONS] = np.eye(OPTIONS - 2)
+    option, ngram = counts.nonzero()
+    problem = replace(
+        random_problem(0)[1],
+        option=option,
+        ngram=ngram,
+        count=counts[option, ngram],
+        worth=np.where(np.arange(NGRAMS) < 3, 1, minor),
+        is_term=np.ones(NGRAMS, bool),
+        costs=np.array([10, 10, *[99] * (OPTIONS - 2)]),
+    )
+    assert beam_search(problem, {0: problem.prices}, fill=False) == chosen
