@@ -13,11 +13,14 @@ from standoff_concepts.trees import CORE, IS, Tree
 WordsBySnippet: TypeAlias = dict[int, frozenset[int]]
 """A finished concept: the words of its nugget in each snippet."""
 
-FRINGE = 0.2
+FRINGE = 0.5
 """The share of `threshold` from which a word is no reason to split a concept."""
 
-AGREEMENT = 0.95
+AGREEMENT = 0.85
 """The share of `threshold` that two groups of nuggets must reach on average to be one concept."""
+
+BELONGING = 0.62
+"""The share of `threshold` that a word must reach, on average over a concept's other snippets."""
 
 
 def build_concepts(
@@ -34,7 +37,7 @@ def build_concepts(
         sides = (found.a_shared, found.b_shared)
         fringes = [{w for w, chance in enumerate(s) if chance >= FRINGE * least} for s in sides]
         graph.add(found.a, found.b, _intersection(snippets, found, least), fringes)
-    cores = [{n: frozenset(words) for n, words in c.nuggets.items()} for c in graph.concepts]
+    cores = _settled(snippets, [c.nuggets for c in graph.concepts], shared, BELONGING * least)
     return _completed(snippets, _with_copies(snippets, firsts, cores))
 
 
@@ -62,6 +65,37 @@ def _agreement(x: Nuggets, y: Nuggets, shared: Mapping[int, Mapping[int, Sequenc
         if b in y
     )
     return total / (2 * len(x) * len(y))
+
+
+def _settled(
+    snippets: Sequence[Snippet],
+    concepts: Sequence[Nuggets],
+    shared: Mapping[int, Mapping[int, Sequence[int]]],
+    least: float,
+) -> list[WordsBySnippet]:
+    """Move each word to the concept of its snippet whose other snippets most surely share it.
+
+    While the graph grows, a nugget's bounds come from whichever pair was taken first.
+    """
+    held = defaultdict(list)
+    for index, nuggets in enumerate(concepts):
+        for number in nuggets:
+            held[number].append(index)
+    settled: list[WordsBySnippet] = [{} for _ in concepts]
+    for number, own in held.items():
+        votes = {k: [shared[number][b] for b in shared[number] if b in concepts[k]] for k in own}
+        for word in snippets[number].tree.nodes:
+            gain, _, best = max(
+                (
+                    sum(vote[word] for vote in votes[k]) - least * (len(concepts[k]) - 1),
+                    word in concepts[k][number],
+                    k,
+                )
+                for k in own
+            )
+            if gain > 0:
+                settled[best][number] = settled[best].get(number, frozenset()) | {word}
+    return [concept for concept in settled if len(concept) > 1]
 
 
 def _with_copies(

@@ -15,7 +15,7 @@ from standoff_concepts.snippets import Snippet
 Nuggets: TypeAlias = dict[int, dict[int, Pair]]
 """For each snippet, the words of its nugget and their slots."""
 
-SLIVER = 0.2
+SLIVER = 0.35
 """An overlap below this share of a nugget is taken for chance."""
 
 NEGLIGIBLE = 0.1

@@ -53,7 +53,7 @@ def aligned_snippets(draw):
 @given(aligned_snippets())
 def test_nuggets_of_one_snippet_share_only_arguments_and_none_contains_another(case):
     found, alignments = case
-    concepts = build_concepts(found, alignments, 0.33)
+    concepts = build_concepts(found, alignments, 0.4)
     assert all(len(concept) > 1 for concept in concepts)
     for number, snippet in enumerate(found):
         for first, second in combinations([c[number] for c in concepts if number in c], 2):
@@ -65,7 +65,7 @@ def test_nuggets_of_one_snippet_share_only_arguments_and_none_contains_another(c
 @given(aligned_snippets(), st.sampled_from([0.05, 0.3, 0.75, 1]))
 def test_every_concept_of_a_removed_snippet_is_in_a_kept_one(case, caution):
     found, alignments = case
-    concepts = [set(concept) for concept in build_concepts(found, alignments, 0.33)]
+    concepts = [set(concept) for concept in build_concepts(found, alignments, 0.4)]
     evidence = Evidence(found, [Setting()] * len(found), alignments, concepts)
     covers = remove_redundant(evidence, caution, [1] * len(found), (), greedy_cover)
     assert all(concept - covers.keys() for concept in concepts)

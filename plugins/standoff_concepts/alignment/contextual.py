@@ -12,8 +12,9 @@ from standoff_concepts.alignment.candidates import PARTNERS, neighbours, pairs_o
 from standoff_concepts.alignment.embeddings import Floats, encoder
 from standoff_concepts.alignment.lexical import align_literally, by_form
 from standoff_concepts.alignment.network import network
+from standoff_concepts.alignment.order import Order
 from standoff_concepts.alignment.records import CERTAIN, SYNONYMS, Alignment
-from standoff_concepts.alignment.sharing import Weighed, nearness, pair_features, rival_features
+from standoff_concepts.alignment.sharing import Echoes, Weighed, pair_features, rival_features
 from standoff_concepts.alignment.tree_alignment import Pair
 from standoff_concepts.alignment.word_links import LINKED, Encoded, cosines, link_chances
 from standoff_concepts.snippets import Snippet
@@ -37,6 +38,9 @@ RELATED = 0.5
 PRIOR_SNIPPETS = 20
 """Keeps every term of a tiny cluster from looking common."""
 
+PRIOR_TOPIC = 5
+"""Keeps all that a tiny cluster says from being taken for its topic."""
+
 ROUNDS = ("rivals-1", "rivals-2")
 REMEMBERED = 3000
 
@@ -56,8 +60,10 @@ class Comparison:
         self.gists = np.array([encoded.gist for encoded in self.encoded])
         frequency = Counter(term for snippet in snippets for term in set(snippet.terms))
         shares = {term: n / (len(snippets) + PRIOR_SNIPPETS) for term, n in frequency.items()}
-        encoded = self.encoded
-        self.weighed = lru_cache(REMEMBERED)(lambda number: Weighed.of(encoded[number], shares))
+        encoded, size = self.encoded, len(snippets) + PRIOR_TOPIC
+        topic = np.sum([e.vectors.mean(0, np.float32) for e in encoded], 0) / size
+        self.weighed = lru_cache(REMEMBERED)(lambda n: Weighed.of(encoded[n], shares, topic))
+        self.order = Order([s.document for s in snippets], self.gists - self.gists.sum(0) / size)
         shortlists = neighbours([snippet.terms for snippet in snippets], SHORTLIST)
         self.pairs = pairs_of(self._best(*found) for found in enumerate(shortlists))
         self.links: dict[Pair, list[tuple[int, int, int]]] = {}
@@ -72,23 +78,23 @@ class Comparison:
                 (x, y, _sameness(a.encoded.snippet, x, b.encoded.snippet, y, cosine[x, y]))
                 for x, y in np.argwhere(chances > LINKED).tolist()
             ]
-            both = cosine + chances
-            yield (i, j), pair_features(a, b, cosine, chances), both.argmax(1).astype(np.uint8)
-            yield (j, i), pair_features(b, a, cosine.T, chances.T), both.argmax(0).astype(np.uint8)
+            for pair, x, y, alike, linked in (
+                ((i, j), a, b, cosine, chances),
+                ((j, i), b, a, cosine.T, chances.T),
+            ):
+                features = pair_features(x, y, alike, linked, self.order.features(*pair))
+                yield pair, features, (alike + linked).argmax(1).astype(np.uint8)
 
     def rivalry(self, verdicts: Mapping[Pair, Verdict]) -> Iterator[tuple[Pair, Floats]]:
         """Yield each pair both ways, with its words' features in the light of all verdicts."""
         partners = defaultdict(list)
         for i, j in verdicts:
             partners[i].append(j)
+        own = {i: np.array([verdicts[i, j].shared for j in js]) for i, js in partners.items()}
         for i, others in partners.items():
-            own = np.array([verdicts[i, j].shared for j in others])
-            mirrored = np.array(
-                [verdicts[j, i].shared[verdicts[i, j].counterparts] for j in others]
-            )
-            group = [self.encoded[number].snippet for number in (i, *others)]
-            near = nearness([i, *others], [snippet.document for snippet in group])
-            features = rival_features(self.weighed(i), own, mirrored, near, self.gists[others])
+            theirs = {j: own[j][:, verdicts[i, j].counterparts] for j in others}
+            echoes, near = self._echoes(i, theirs, partners), self.order.nearness([i, *others])
+            features = rival_features(self.weighed(i), own[i], echoes, near, self.gists[others])
             yield from zip(((i, j) for j in others), features, strict=True)
 
     def revised(self, verdicts: Mapping[Pair, Verdict], name: str) -> dict[Pair, Verdict]:
@@ -97,6 +103,24 @@ class Comparison:
             pair: verdicts[pair]._replace(shared=network(name)(features))
             for pair, features in self.rivalry(verdicts)
         }
+
+    def _echoes(
+        self, i: int, theirs: Mapping[int, Floats], partners: Mapping[int, list[int]]
+    ) -> Echoes:
+        """Sort the verdicts of each partner's own partners on the counterparts of `i`'s words."""
+        rows, owners = {j: row for row, j in enumerate(theirs)}, self.order.documents
+        shape = len(rows), len(self.encoded[i].vectors)
+        back, at_home, anywhere = np.zeros((3, *shape), np.float32)
+        onward = np.zeros((len(rows), *shape), np.float32)
+        for j, row in rows.items():
+            for k, verdict in zip(partners[j], theirs[j], strict=True):
+                if k in rows:
+                    onward[row, rows[k]] = verdict
+            thirds = np.array(partners[j]) != i
+            [back[row]] = theirs[j][~thirds]
+            at_home[row] = theirs[j][thirds & (owners[partners[j]] == owners[i])].max(0, initial=0)
+            anywhere[row] = theirs[j][thirds].max(0, initial=0)
+        return Echoes(back, at_home, anywhere, onward)
 
     def _best(self, number: int, shortlist: list[int]) -> list[int]:
         """Rank by the snippets' vectors, with a bonus for the first few places in the index."""

@@ -6,6 +6,7 @@ snippet's partners together, since a word that one partner explains well needs n
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +18,6 @@ from standoff_concepts.alignment.word_links import Encoded
 WIDTH = 1.5
 """How many words away the pull of a neighbour falls to a third."""
 
-NEARBY = 15
-"""Snippets of one document this close together seldom repeat each other."""
-
 
 @dataclass(frozen=True, slots=True)
 class Weighed:
@@ -30,11 +28,16 @@ class Weighed:
     windows: Floats
     """Matrices that average over its neighbours, its clause, its phrase and its subtree."""
     phrases: Floats
-    """For each window, the inverse length of its mean vector."""
+    """For each window, the inverse length of its mean vector, less the cluster's topic."""
+    topical: Floats
+    """For each window, how much of its product with another comes from the topic."""
 
     @classmethod
-    def of(cls, encoded: Encoded, shares: Mapping[str, float]) -> "Weighed":
-        """Weigh a snippet's words, given the share of the cluster's snippets that has each term."""
+    def of(cls, encoded: Encoded, shares: Mapping[str, float], topic: Floats) -> "Weighed":
+        """Weigh a snippet's words, given the share of the cluster's snippets that has each term.
+
+        `topic` is the cluster's mean word vector, by which all its phrases look somewhat alike.
+        """
         rarity = [1 / (1 + 8 * shares.get(lemma, 0)) for lemma in encoded.snippet.tree.lemmas]
         weights = np.where(encoded.traits[:, 0], rarity, 0.05).astype(np.float32)
         places = np.arange(len(weights))
@@ -45,17 +48,21 @@ class Weighed:
         nearby = np.exp(-abs(places[:, None] - places) / WIDTH)
         windows = np.array([nearby, together, together**4, above.T[encoded.hosts]]) * weights
         windows = (windows / windows.sum(2, keepdims=True)).astype(np.float32)
-        vectors = encoded.vectors.astype(np.float32)
+        vectors = encoded.vectors.astype(np.float32) - topic
         lengths = np.sqrt((windows @ (vectors @ vectors.T) * windows).sum(2))
-        return cls(encoded, weights, windows, 1 / lengths)
+        topical = windows @ (vectors @ topic) + topic @ topic / 2
+        return cls(encoded, weights, windows, 1 / lengths, topical)
 
 
-def pair_features(a: Weighed, b: Weighed, cosine: Floats, links: Floats) -> Floats:
+def pair_features(
+    a: Weighed, b: Weighed, cosine: Floats, links: Floats, order: Sequence[float]
+) -> Floats:
     """Describe each word of `a` as `b` reflects it. `links` holds the chance of each word link."""
     same = a.encoded.forms[1][:, None] == b.encoded.forms[1]
     own = np.array([cosine.max(1), links.max(1), same.any(1)], np.float32).T
     theirs = np.array([cosine.max(0), links.max(0)]).T
     phrases = a.windows @ cosine @ b.windows.transpose(0, 2, 1)
+    phrases -= a.topical[:, :, None] + b.topical[:, None, :]
     phrases *= a.phrases[:, :, None] * b.phrases[:, None, :]
     mass_a, mass_b = a.weights.sum(), b.weights.sum()
     whole = [
@@ -64,6 +71,7 @@ def pair_features(a: Weighed, b: Weighed, cosine: Floats, links: Floats) -> Floa
         *(a.weights @ own / mass_a),
         *(b.weights @ theirs / mass_b),
         *np.log1p([mass_a, mass_b, a.weights @ own[:, 1], (a.weights @ own[:, 2])]),
+        *order,
     ]
     columns = [
         own,
@@ -78,30 +86,43 @@ def pair_features(a: Weighed, b: Weighed, cosine: Floats, links: Floats) -> Floa
     return np.concatenate(columns, 1, dtype=np.float32)
 
 
-def nearness(snippets: Sequence[int], documents: Sequence[int]) -> Floats:
-    """Tell, for every two of some snippets, how close together one document has them."""
-    places, owners = np.array(snippets), np.array(documents)
-    close = np.exp(-abs(places[:, None] - places) / NEARBY) * (owners[:, None] == owners)
-    return np.asarray(close, np.float32)
+class Echoes(NamedTuple):
+    """For each partner of a snippet and each word, the verdicts on its counterpart there."""
+
+    back: Floats
+    """That the snippet itself shares the counterpart."""
+    at_home: Floats
+    """That another snippet of its document does, and so may be the true source."""
+    anywhere: Floats
+    onward: Floats
+    """That each other partner does. The second axis is that partner."""
 
 
 def rival_features(
-    a: Weighed, first: Floats, mirrored: Floats, near: Floats, gists: Floats
+    a: Weighed, first: Floats, echoes: Echoes, near: Floats, gists: Floats
 ) -> Floats:
     """Describe each word of `a` for each partner, in the light of the other partners.
 
-    `first` has a row of first verdicts for each partner, and `mirrored` the verdicts on the words
-    that correspond in that partner. `near` covers `a` and then its partners.
+    `first` has a row of first verdicts for each partner. `near` covers `a` and then its partners.
     """
     others = 1 - np.eye(len(first), dtype=np.float32)
     alike = np.maximum(gists @ gists.T, 0) ** 3 * others
     mean = (first @ a.weights / a.weights.sum())[:, None]
+    relayed = first[:, None] * echoes.onward
     planes = [
         first,
         np.log(first + 1e-3) / 4,
-        mirrored,
+        echoes.back,
         *(first @ a.windows.transpose(0, 2, 1)),
-        mirrored @ a.windows[1].T,
+        echoes.back @ a.windows[1].T,
+        echoes.at_home,
+        echoes.at_home @ a.windows[1].T,
+        echoes.anywhere,
+        echoes.back.max(1, keepdims=True),
+        relayed.max(0),
+        relayed.sum(0),
+        relayed.max(0) @ a.windows[1].T,
+        (others[:, :, None] * first[:, None] - relayed).max(0),
         mean,
         first.max(1, keepdims=True),
         (others[:, :, None] * first).max(1),
