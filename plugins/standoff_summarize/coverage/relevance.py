@@ -32,7 +32,7 @@ PERSONAL, STRICTEST = 0.6, 0.9
 """The least discount on a sentence that is not about the person, and the greatest on any."""
 
 
-DEFINING, PASSING = 1.25, 0.8
+DEFINING, PASSING = 1.3, 0.6
 """What a sentence counts for if it says who the person is, and if it is a day's news or remark."""
 
 
