@@ -12,7 +12,7 @@ from standoff_evaluate.concepts.comparison import compare, predict
 from standoff_evaluate.concepts.pyramids import Pyramid, read_pyramids
 from standoff_evaluate.concepts.scores import Scores, score
 
-CAUTIONS = (0.35, 0.32, 0.3, 0.28, 0.25)
+CAUTIONS = (0.4, 0.35, 0.32, 0.3, 0.25)
 
 
 def show(system: str, scores: Scores) -> None:

@@ -33,6 +33,8 @@ DIFFERENT = {
     "weekday": ("The vote is on Monday.", "The vote is on Tuesday."),
     "month": ("The plant closed in May.", "The plant closed in March."),
     "year": ("The plant closed in 1998.", "The plant closed in 1989."),
+    "bare day": ("The plant closed Monday.", "The plant closed before Monday."),
+    "honorific": ("Mr. Lee resigned on Monday.", "Mrs. Lee resigned on Monday."),
     "deadline": ("The shop opens on Friday.", "The shop opens until Friday."),
     "name": ("Ann Lee won the prize.", "Kim Lee won the prize."),
     "place": ("The summit was held in Austria.", "The summit was held in Australia."),
@@ -116,6 +118,10 @@ SAME = {
     "hard wrap": ("The bank cut\nrates today.", "The bank cut rates today."),
     "fronting": ("The plant closed on Monday.", "On Monday, the plant closed."),
     "numeral": ("Twelve people were hurt.", "12 people were hurt."),
+    "tens": ("The city moved thirty families.", "The city moved 30 families."),
+    "percent sign": ("Sales rose 2 percent.", "Sales rose 2%."),
+    "short unit": ("The road is 5 km long.", "The road is 5 kilometres long."),
+    "bare day": ("The plant closed Monday.", "The plant closed on Monday."),
     "commas": ("The city moved 1,200 residents.", "The city moved 1200 residents."),
     "contraction": ("The drug does not work.", "The drug doesn't work."),
     "attribution": ("Police said that two men had fled.", "Two men had fled, police said."),
@@ -127,6 +133,7 @@ ENTAILED = {
     "relative clause": ("A barge struck the bridge.", "The bridge, which a barge struck, is shut."),
     "detail": ("The storm flooded 400 homes.", "The storm flooded 400 homes on Tuesday."),
     "conjunct": ("The mayor resigned.", "The mayor resigned and left the city."),
+    "honorific": ("Lee resigned on Monday.", "Mr. Lee resigned on Monday."),
     "modifier": ("The council bought a boat.", "The council bought a new boat."),
 }
 
@@ -171,6 +178,8 @@ def test_synonyms_are_seen_through():
         ["Ann sued Bo in May.", "Ann sued Cy in June.", "Ann sued Bo in June."],
         ["A car hit a teacher.", "A young teacher won the prize.", "A car hit a young teacher."],
         ["Ann said wages fell.", "Bo said prices rose.", "Ann said prices rose."],
+        ["South Sudan is at war.", "Sudan closed the border.", "South Sudan closed the border."],
+        ["New York is big.", "Ann flew to York.", "Ann flew to New York."],
         ["Prices rose 5%.", "Prices rose in 2019.", "Prices rose 5% in 2019."],
     ],
 )

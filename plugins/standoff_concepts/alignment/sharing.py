@@ -81,7 +81,7 @@ def pair_features(
         a.weights[:, None],
         a.encoded.traits[:, :3],
         np.linspace(0, 1, len(own))[:, None],
-        np.tile(whole, (len(own), 1)),
+        np.tile(np.array(whole), (len(own), 1)),
     ]
     return np.concatenate(columns, 1, dtype=np.float32)
 

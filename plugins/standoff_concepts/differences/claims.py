@@ -46,7 +46,7 @@ class Claim:
 
     def depends_on(self, edge: Edge) -> bool:
         """Tell whether the claim may cease to be true if the dependent of an edge is left out."""
-        if edge.role == AND:
+        if edge.role == AND or self.spelt(edge.word) in listed("honorifics"):
             return False
         if self.stances[edge.head].has(NEGATED, CONDITIONAL, UNIVERSAL):  # no *diesel* cars
             return True

@@ -31,7 +31,8 @@ def numbers(words: tuple[str, ...], parse: Parse, date: str) -> Iterator[tuple[i
             yield word, f"{found[0]} {value}" if found else value
             unit = heads[word]
             if deps[word] == "nummod" and word < unit and len(words[unit]) <= UNIT_LETTERS:
-                yield unit, spelling(words[unit]) if words[unit].islower() else words[unit]
+                cased = any(map(str.isupper, words[unit]))  # 5 MB is not 5 Mb
+                yield unit, words[unit] if cased else spelling(words[unit])
         elif lemma in listed("deictic") or (lemma in listed("periods") and "this" in lemmas[:word]):
             yield word, f"{lemma} {date}"
         elif lemma in listed("calendar") or pos[word] == "SYM":

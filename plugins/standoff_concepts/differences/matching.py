@@ -6,10 +6,13 @@ from itertools import pairwise
 from standoff_concepts.alignment.records import SYNONYMS, Alignment
 from standoff_concepts.differences.claims import Claim
 from standoff_concepts.trees import AND, CORE, IS, MODIFIER, OBJECT, Edge
-from standoff_concepts.wording import contrast, grouped
+from standoff_concepts.wording import contrast, grouped, listed
 
 NOMINAL = frozenset({OBJECT, MODIFIER, "of"})
 """One role, when a verb is written as a noun: `hunting quail`, `a quail hunt`."""
+
+DATING = frozenset({"on", MODIFIER})
+"""One role, for a day: `closed on Monday`, `closed Monday`."""
 
 
 class Matching:
@@ -66,6 +69,9 @@ class Matching:
             return AND in self.roles[h, u] or together or any(map(self.states, shared))
         titled = role == IS and head in self.claim.tree.names and MODIFIER in self.roles[h, u]
         if titled or (role == MODIFIER and IS in self.roles[h, u]):
+            return True
+        dated = role in DATING and self.claim.tree.lemmas[w] in listed("calendar")
+        if dated and self.roles[h, u] & DATING and self.claim.parse.pos[head] == "VERB":
             return True
         nominal = {self.claim.parse.pos[head], self.other.parse.pos[h]} != {"VERB"}
         return any(

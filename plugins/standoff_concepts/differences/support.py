@@ -10,7 +10,7 @@ from standoff_concepts.alignment.records import CERTAIN, Alignment
 from standoff_concepts.differences.claims import Claim
 from standoff_concepts.differences.matching import Matching
 from standoff_concepts.differences.stances import NEGATED
-from standoff_concepts.trees import AND, IS, OBJECT, SUBJECT, Edge
+from standoff_concepts.trees import AND, IS, MODIFIER, OBJECT, SUBJECT, Edge
 from standoff_concepts.wording import contrast, listed, stem
 
 RELATED = 55
@@ -138,6 +138,8 @@ def _in_edges(matching: Matching) -> Iterator[tuple[int, Difference]]:
                 yield w, difference
         elif head not in matching.same:
             yield w, WORDING
+        if role == MODIFIER and {head, w} <= claim.tree.names and w not in matching.same:
+            yield head, DETAIL  # Sudan is not *South* Sudan, whatever else mentions that
         # The other speaks of the same event only if it has a participant in common.
         participants = {e for e in edges if e.head == head and e.role in (SUBJECT, OBJECT)}
         if participants and stated.isdisjoint(participants):
