@@ -87,7 +87,7 @@ def trained(folder, teacher, texts, window):
     examples = [Example(nlp.make_doc(doc.text), doc) for doc in teacher.pipe(texts)]
     optimizer = nlp.initialize(lambda: examples)
     optimizer.learn_rate = 0.03
-    for _ in range(12):
+    for _ in range(40):
         nlp.update(examples, sgd=optimizer)
     nlp.to_disk(folder)
     return SavedModel.find(folder)
