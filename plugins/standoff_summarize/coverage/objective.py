@@ -28,6 +28,9 @@ SENTENCE_PRICE = 1
 STRANGER_PRICE = 4
 """The same, for a sentence that assumes a name or thing that the opener does not mention."""
 
+EMPTY_PRICE = 4
+"""The same, for a sentence with only one word of content, which seldom tells anything."""
+
 WORD_PRICE = 0.6
 """The same for each word, when the length counts only sentences."""
 
@@ -54,6 +57,8 @@ def problem_of(options: list[Option], words: Words, weights: Weights, budget: Bu
     length, gains = words.per_sentence(), np.bincount(option, worth[ngram], len(options))
     ordinary = np.sort(gains / (length + 5))[-10:].mean()
     prices = ordinary * (SENTENCE_PRICE + (budget.unit == "sentences") * WORD_PRICE * length)
+    is_term = unigram & ~words.stop[ngrams.first]
+    prices += ordinary * EMPTY_PRICE * (np.bincount(option, is_term[ngram], len(options)) < 2)
     numeric = np.array([stem[:1].isdigit() for stem in words.stems])
     sentence = np.array([option.sentence for option in options])
     verbs = [option.candidate.get("verb", "") for option in options]
@@ -66,7 +71,7 @@ def problem_of(options: list[Option], words: Words, weights: Weights, budget: Bu
         count=count,
         worth=worth,
         again=np.minimum(again, AGAIN),
-        is_term=unigram & ~words.stop[ngrams.first],
+        is_term=is_term,
         is_figure=numeric[ngrams.first] & ~words.stop[ngrams.second],
         costs=np.array([budget.cost(option.text) for option in options]),
         prices=prices + (1 - _focus(options)) * gains,
