@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from word_alignments import aligned_pairs
+from benchmarks.word_alignments import aligned_pairs
 
 from standoff_concepts.alignment.word_links import LINKED, cosines, link_chances
 

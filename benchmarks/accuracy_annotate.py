@@ -1,6 +1,6 @@
 """Score tokens and sentences on treebanks, and compare every annotation with stock spaCy's.
 
-python benchmarks/accuracy_annotate.py DATA
+python -m benchmarks.accuracy_annotate DATA
 """
 
 import re
@@ -11,11 +11,11 @@ from itertools import islice
 from pathlib import Path
 
 import spacy
-from harness import clusters
+from benchmarks.harness import clusters
 
 from standoff import Document
-from standoff.models import spacy_model
 from standoff_nlp.batch import Batch
+from standoff_nlp.models import spacy_model
 from standoff_nlp.ner import Ner
 from standoff_nlp.parser import Parser
 from standoff_nlp.sentence_splitter import SentenceSplitter

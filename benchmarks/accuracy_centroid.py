@@ -6,7 +6,7 @@ Usage: accuracy_centroid.py DATA
 import sys
 from pathlib import Path
 
-from harness import command
+from benchmarks.harness import command
 
 if __name__ == "__main__":
     clusters = Path(sys.argv[1], "summaries", "duc2004-task2.jsonl")

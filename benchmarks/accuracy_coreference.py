@@ -1,13 +1,13 @@
 """Score the chains that `annotate` writes on the test parts of GAP and OntoGUM, from raw text.
 
-Usage: python benchmarks/accuracy_coreference.py DATA
+Usage: python -m benchmarks.accuracy_coreference DATA
 """
 
 import sys
 from pathlib import Path
 
-from coreference_corpora import gap, ontogum
-from coreference_scores import chains_of, conll, gap_f1
+from benchmarks.coreference_corpora import gap, ontogum
+from benchmarks.coreference_scores import chains_of, conll, gap_f1
 
 import standoff
 from standoff import Cluster, Document

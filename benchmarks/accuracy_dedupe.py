@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import standoff
-from standoff.deduplication import CAUTION
+from standoff.tasks.deduplication import CAUTION
 from standoff_evaluate.concepts.baselines import clustering_baselines
 from standoff_evaluate.concepts.comparison import compare, predict
 from standoff_evaluate.concepts.pyramids import Pyramid, read_pyramids

@@ -1,6 +1,6 @@
 """Compare the gazetteer, on ANNIE's lists, with the Lookups that ANNIE itself wrote.
 
-Usage: python benchmarks/accuracy_gazetteer.py DATA
+Usage: python -m benchmarks.accuracy_gazetteer DATA
 """
 
 import json

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from harness import clusters
+from benchmarks.harness import clusters
 from rouge_metric.perl_cmd import ROUGE_EXEC, ROUGE_HOME, ROUGE_WORDNET_DIR
 
 from standoff_evaluate.rouge import MEASURES, rouge

@@ -11,7 +11,7 @@ from math import comb
 from pathlib import Path
 from statistics import mean
 
-from harness import clusters
+from benchmarks.harness import clusters
 
 from standoff import Cluster, Document
 from standoff_summarize.stories.grouping import group_by_story

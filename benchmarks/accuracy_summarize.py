@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from fit_summarize import neutral
-from harness import clusters, command
-from summary_examples import NEWS, Record, annotated, asked, documents, examples
+from benchmarks.harness import clusters, command
+from training.fit_summarize import neutral
+from training.summary_examples import NEWS, Record, annotated, asked, documents, examples
 
 import standoff
 from standoff import Cluster, Summary
@@ -126,7 +126,7 @@ def profile(record: Record) -> str:
 
 def sumy(data: Path) -> None:
     """Score each of sumy's methods on the reviews. ROUGE cuts its ranking at the word limit."""
-    from sumy_peer import METHODS, ranked
+    from benchmarks.sumy_peer import METHODS, ranked
 
     records = list(clusters(data, "opinosis"))
     for method in METHODS:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
-from coreference_corpora import Question, Span
+from benchmarks.coreference_corpora import Question, Span
 from scipy.optimize import linear_sum_assignment
 
 from standoff import Document

@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 
 import gatenlp
-from harness import clusters
+from benchmarks.harness import clusters
 
 from standoff import Document
-from standoff.plain_text import plain_document
+from standoff.model.plain_text import plain_document
 
 DATA_SETS = ("duc2006", "tac2009-a", "tac2010-a", "duc2003-task3", "duc2004-task5")
 CHARACTERS_PER_TOKEN = 5.25

@@ -1,6 +1,6 @@
 """Kill runs at random moments, and check the store and the processes after each.
 
-Usage: python benchmarks/kills.py [KILLS]
+Usage: python -m benchmarks.kills [KILLS]
 """
 
 import json

@@ -1,6 +1,6 @@
 """Time every feature beside its peer, and print a Markdown table for each topic.
 
-Usage: python benchmarks/speed.py DATA [TOPIC ...]
+Usage: python -m benchmarks.speed DATA [TOPIC ...]
 """
 
 import os
@@ -16,7 +16,7 @@ HEAD = "| Job | Seconds | Peer | Its seconds | Times as fast | Note |\n|---|--:|
 def report(topic: str, data: Path) -> None:
     """Print one topic's table."""
     print(f"\n### {topic.capitalize()}\n\n{HEAD}", flush=True)
-    for timing in import_module(f"speed_{topic}").measure(data):
+    for timing in import_module(f"benchmarks.speed_{topic}").measure(data):
         print(timing, flush=True)
 
 

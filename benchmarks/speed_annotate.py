@@ -9,10 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 import spacy
-from harness import Timing, clusters, command, cpu_time, timed
+from benchmarks.harness import Timing, clusters, command, cpu_time, timed
 
 import standoff
-from standoff.models import spacy_model
+from standoff_nlp.models import spacy_model
 
 PIPELINE = """\
 steps:

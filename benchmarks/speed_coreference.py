@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Timing, clusters, command, cpu_time, timed
+from benchmarks.harness import Timing, clusters, command, cpu_time, timed
 
 import standoff
 from standoff import Cluster, Document

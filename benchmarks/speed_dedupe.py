@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import Timing, clusters, command, cpu_time, timed
+from benchmarks.harness import Timing, clusters, command, cpu_time, timed
 
 import standoff
 

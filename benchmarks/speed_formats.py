@@ -1,6 +1,6 @@
 """Time reading and writing annotation formats, beside gatenlp, dkpro-cassis and conllu.
 
-    python benchmarks/speed_formats.py DATA
+    python -m benchmarks.speed_formats DATA
 
 The large files hold the UD English EWT test set as one document. Times are CPU seconds.
 """
@@ -17,7 +17,7 @@ from typing import Any
 import cassis
 import conllu
 import gatenlp
-from harness import Timing, command, cpu_time, timed
+from benchmarks.harness import Timing, command, cpu_time, timed
 
 import standoff
 

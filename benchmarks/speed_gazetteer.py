@@ -10,8 +10,8 @@ from pathlib import Path
 
 import gatenlp
 import spacy
+from benchmarks.harness import Timing, clusters, command, cpu_time, timed
 from gatenlp.processing.gazetteer import StringGazetteer, TokenGazetteer
-from harness import Timing, clusters, command, cpu_time, timed
 
 from standoff import Document
 from standoff_rules.gazetteer.gazetteer import Gazetteer

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
 import gatenlp
-from gatenlp_peer import articles, as_gatenlp
-from harness import Timing, command, cpu_time, timed
+from benchmarks.gatenlp_peer import articles, as_gatenlp
+from benchmarks.harness import Timing, command, cpu_time, timed
 
 import standoff
 from standoff import Pattern, Store

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.gatenlp_peer import articles, as_gatenlp
+from benchmarks.harness import Timing, command, cpu_time, timed
 from gatenlp.pam.pampac import AddAnn, AnnAt, N, Pampac, Rule, Seq
-from gatenlp_peer import articles, as_gatenlp
-from harness import Timing, command, cpu_time, timed
 
 import standoff
 from standoff import Document

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import gatenlp
-from gatenlp_peer import articles, as_gatenlp
-from harness import Timing, clusters, command, timed
+from benchmarks.gatenlp_peer import articles, as_gatenlp
+from benchmarks.harness import Timing, clusters, command, timed
 
 import standoff
 from standoff import Document, Pipeline, annotator

@@ -13,8 +13,8 @@ from itertools import count, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import sumy_peer
-from harness import Timing, clusters, command, timed
+from benchmarks import sumy_peer
+from benchmarks.harness import Timing, clusters, command, timed
 
 import standoff
 

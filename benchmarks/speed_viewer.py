@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory, gettempdir
 from threading import Thread
 from urllib.parse import urlencode
 
-from gatenlp_peer import articles
-from harness import Timing
+from benchmarks.gatenlp_peer import articles
+from benchmarks.harness import Timing
+from benchmarks.speed_queries import SELECTIVE, TOKENS
 from playwright.sync_api import Page, sync_playwright
-from speed_queries import SELECTIVE, TOKENS
 
 import standoff
 from standoff_web.server import Viewer

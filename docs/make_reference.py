@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from standoff.reference import Description, descriptions
+from standoff.pipeline.reference import Description, descriptions
 
 HEAD = """# Processors
 
@@ -31,4 +31,4 @@ def _escaped(text: str) -> str:
 
 
 if __name__ == "__main__":
-    Path(__file__).with_name("processors.md").write_text(reference(), "utf-8")
+    Path(__file__).parent.joinpath("reference/processors.md").write_text(reference(), "utf-8")

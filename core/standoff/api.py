@@ -6,16 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from standoff import registry
 from standoff.errors import Failure, StandoffError
-from standoff.store import Store
+from standoff.store.protocol import Store
 
 if TYPE_CHECKING:
-    from standoff.inputs import Input, Item
+    from standoff.io.inputs import Input, Item
     from standoff.model.document import Document
-    from standoff.pipeline.pipeline import Pipeline
     from standoff.runner.census import Census
-    from standoff.runner.report import Report
+    from standoff.runner.pipeline import Pipeline
 
 MEMORY = ":memory:"
 
@@ -27,10 +25,11 @@ def load(
 ) -> "Pipeline":
     """Read and check a pipeline, by name or path. `settings` are keyed `step.parameter`."""
     from standoff.pipeline import loading
-    from standoff.pipeline.pipeline import Pipeline
+    from standoff.runner.pipeline import Pipeline
 
     if isinstance(pipeline, str | Path):
-        return loading.load(pipeline, settings)
+        read = loading.load(pipeline, settings)
+        return Pipeline(read.steps, read.name, read.description, read.home)
     if settings:
         raise StandoffError("settings apply as a pipeline loads; give its name or path")
     return pipeline if isinstance(pipeline, Pipeline) else Pipeline.of(pipeline)
@@ -38,9 +37,10 @@ def load(
 
 def open_store(path: str | Path = "standoff.db", create: bool = True) -> Store:
     """Open a store. `:memory:` gives one that keeps nothing."""
+    from standoff_storage.store import SqliteStore
+
     file = None if str(path) == MEMORY else Path(path).expanduser()
-    store: Store = registry.find("stores", "sqlite")(file, create)
-    return store
+    return SqliteStore(file, create)
 
 
 def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Document]":
@@ -51,7 +51,7 @@ def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Documen
     from standoff.model.cluster import Cluster
 
     failures = []
-    for item in items_of(inputs, **options):
+    for item in read_items(inputs, **options):
         if isinstance(item, Failure):
             failures.append(str(item))
         else:
@@ -60,41 +60,12 @@ def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Documen
         raise StandoffError("\n".join(failures))
 
 
-def run(
-    pipeline: "str | Path | Pipeline",
-    inputs: "Input | Iterable[Input]",
-    *,
-    store: Store | None = None,
-    settings: Mapping[str, Any] | None = None,
-    group_by: str | None = None,
-    workers: int | None = 0,
-    scheduler: str | None = None,
-    force: bool | Iterable[str] = False,
-    **options: Any,
-) -> "Report":
-    """Run a pipeline into a store, and report what ran, what was reused and what failed.
-
-    `force` names steps to run again, or is True to replace expensive results that are out of date.
-    `options` are those of `ReadOptions`.
-    """
-    from standoff.clustering import clusters
-    from standoff.runner.census import Census
-    from standoff.runner.run import Run, RunOptions
-
-    census = Census()
-    loaded, items = load(pipeline, settings), items_of(inputs, census, **options)
-    forced = () if isinstance(force, bool) else [force] if isinstance(force, str) else list(force)
-    how = RunOptions(workers, scheduler, forced, replace_expensive=force is True)
-    grouped = clusters(items, group_by) if group_by else items
-    return Run(loaded, grouped, store, how, census).finish()
-
-
-def items_of(
+def read_items(
     inputs: "Input | Iterable[Input]", census: "Census | None" = None, /, **options: Any
 ) -> "Iterator[Item]":
     """Read one input or several."""
-    from standoff.inputs import Input, read_inputs
-    from standoff.reading import ReadOptions
+    from standoff.io.inputs import Input, read_inputs
+    from standoff.io.reading import ReadOptions
 
     if isinstance(inputs, Mapping) or hasattr(inputs, "columns"):  # these iterate over their keys
         raise StandoffError(f"give the texts of the {type(inputs).__name__}, as a list or a column")

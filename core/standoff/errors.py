@@ -1,4 +1,4 @@
-"""Errors that users see, and the help that goes in them."""
+"""Errors that users see, and helpers for the wording of messages."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -46,3 +46,9 @@ def explain(error: BaseException) -> str:
     if isinstance(error, StandoffError):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def counted(number: int, noun: str) -> str:
+    """Write `1 document` or `2 documents`."""
+    plural = noun.removesuffix("y") + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"

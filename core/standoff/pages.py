@@ -4,8 +4,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from standoff import registry
 from standoff.errors import StandoffError
+from standoff.plugin import registry
 
 SIGNATURE = b"<!-- Written by Standoff, which may write over it. -->\n"
 

@@ -7,14 +7,14 @@ from typing import Any, TypeAlias, TypeVar
 from standoff.api import load
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+from standoff.model.plain_text import plain_document
 from standoff.model.scope import is_imported
 from standoff.pipeline.origins import origin_of
-from standoff.pipeline.pipeline import Pipeline
 from standoff.pipeline.step import Step
-from standoff.plain_text import plain_document
-from standoff.processor import BaseProcessor, ClusterProcessor
+from standoff.processor.base import BaseProcessor, ClusterProcessor
 from standoff.runner.execution import Job, Outcome, Task, execute
 from standoff.runner.outputs import attach
+from standoff.runner.pipeline import Pipeline
 
 AWKWARD_TEXTS = (
     "",

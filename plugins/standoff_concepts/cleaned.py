@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from standoff import Deduplication, Document, StandoffError
-from standoff.export_folder import staged
+from standoff.io import staged
 
 
 def refuse_inputs(targets: Iterable[Path | None], inputs: Sequence[Path]) -> None:

@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from standoff.cli.options import AsJson, Inputs, Running
-from standoff.cli.output import notice, one_line, show, show_json
-from standoff.cli.running import started
-from standoff.runner.report import counted
+from standoff import counted
+from standoff.cli import AsJson, Inputs, Running, notice, one_line, show, show_json, started
 
 if TYPE_CHECKING:
     from standoff import Deduplication
@@ -38,8 +36,9 @@ def dedupe(
     as_json: AsJson = False,
 ) -> None:
     """Drop each sentence whose information stands elsewhere."""
-    from standoff.deduplication import CAUTION, Deduplication, require_remover
+    from standoff import Deduplication
     from standoff.pages import write_page
+    from standoff.tasks import CAUTION, require_remover
     from standoff_concepts.cleaned import refuse_inputs, write_cleaned
 
     refuse_inputs([out, html], [*(inputs.paths or ()), *(known or ())])

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from standoff import Cluster, ClusterProcessor
-from standoff.deduplication import COVERED_BY
+from standoff.tasks import COVERED_BY
 from standoff_concepts.alignment.records import ALIGNMENT, read_alignments
 from standoff_concepts.differences.referents import MENTIONS
 from standoff_concepts.differences.settings import read_settings
@@ -49,7 +49,7 @@ class RedundancyRemover(ClusterProcessor):
         settings = list(read_settings(snippets, places))
         alignments = read_alignments(cluster, places)
         evidence = Evidence(snippets, settings, alignments, _concepts(places))
-        known = cluster.metadata.get("known", 0)
+        known = cluster.known
         given = [number for number, snippet in enumerate(snippets) if snippet.document < known]
         solve = exact_cover if self.exact else greedy_cover
         covers = remove_redundant(

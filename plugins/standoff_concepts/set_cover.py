@@ -8,7 +8,7 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from standoff.errors import StandoffError
+from standoff import StandoffError
 
 SECONDS_TO_SOLVE = 120
 

@@ -11,9 +11,8 @@ from pathlib import PurePosixPath
 from posixpath import dirname
 from typing import IO
 
-from standoff import Failure, Reader, StandoffError
-from standoff.folders import is_hidden, natural_order
-from standoff.reading import CHUNK_BYTES, MAX_BYTES, InputFile
+from standoff import Failure, InputFile, Reader, StandoffError
+from standoff.io import CHUNK_BYTES, MAX_BYTES, is_hidden, natural_order
 
 MAX_RATIO = 200
 """How many times its own size an archive may unpack to. Text shrinks about five times."""

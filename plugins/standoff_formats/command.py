@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 import standoff
-from standoff.cli.options import Filters, Reading, StoreOption
-from standoff.cli.output import notice
-from standoff.runner.report import counted
+from standoff import counted
+from standoff.cli import Filters, Reading, StoreOption, notice
 
 if TYPE_CHECKING:
-    from standoff.inputs import Item
+    from standoff.io import Item
 
 FORMATS = "jsonl, csv, parquet, gate-xml, bdocjs, xmi, conllu, brat, docbin, or a plugin's."
 

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from standoff import StandoffError
-from standoff.model.values import MAX_DEPTH, valid_text
+from standoff.model import MAX_DEPTH, valid_text
 
 
 def parse_json(text: str) -> Any:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from standoff import StandoffError
-from standoff.reading import InputFile
+from standoff import InputFile, StandoffError
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

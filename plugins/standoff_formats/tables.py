@@ -11,10 +11,9 @@ from typing import IO, Any, ClassVar, TypeAlias
 
 import orjson
 
-from standoff import Document, Exporter, Layer, StandoffError
-from standoff.export_folder import ExportFolder
-from standoff.model.values import Ref
-from standoff.spreadsheet import write_rows
+from standoff import Document, Exporter, ExportFolder, Layer, StandoffError
+from standoff.io import write_rows
+from standoff.model import Ref
 from standoff_formats.annotations.listing import offsets, values_of
 
 Batch: TypeAlias = dict[str, Sequence[Any]]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from standoff import Document
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.blocks import block_edges
 from standoff_nlp.conventions import conventions
 from standoff_nlp.pieces import CONTINUES, OPENS, UNKNOWN, Pieces

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 
 GAPS = ("\n\n", "\n\r\n", ". ", "。", "\n", " ", "\t")
 

@@ -7,9 +7,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, ValidationInfo
 
-from standoff import Document, Processor, StandoffError
-from standoff.models import spacy_model_meta, spacy_version
-from standoff.processor import folder_of
+from standoff import Document, Processor, StandoffError, folder_of
+from standoff_nlp.models import spacy_model_meta, spacy_version
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from standoff import Document
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.batch import Batch
 from standoff_nlp.blocks import STRUCTURE
 from standoff_nlp.model_step import ModelStep

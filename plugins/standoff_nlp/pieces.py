@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 
 OPENS, UNKNOWN, CONTINUES = 1, 0, -1
 """Whether a token opens a sentence, in spaCy's numbers."""

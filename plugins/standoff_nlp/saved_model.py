@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from standoff.digests import files_below
-from standoff.models import spacy_model
+from standoff.io import files_below
+from standoff_nlp.models import spacy_model
 
 
 class SavedModel(NamedTuple):

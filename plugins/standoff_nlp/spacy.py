@@ -7,8 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from standoff import Document
-from standoff.errors import SetupError, StandoffError, explain
+from standoff import Document, SetupError, StandoffError, explain
 from standoff_nlp.chunks import windows
 from standoff_nlp.model_step import Model, SpacyStep
 

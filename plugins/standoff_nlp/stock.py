@@ -12,7 +12,7 @@ import spacy
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
-from standoff.errors import SetupError, StandoffError, explain
+from standoff import SetupError, StandoffError, explain
 from standoff_nlp.chunks import LONGEST, Found, windows
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel

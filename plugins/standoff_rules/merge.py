@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from standoff import Document, Processor, Record, Records
-from standoff.model.values import Ref, map_refs
+from standoff.model import Ref, map_refs
 from standoff_rules.overlaps import disjoint, longest_first
 
 Choices = Annotated[list[JsonValue], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]

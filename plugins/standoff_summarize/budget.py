@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from standoff.summary_options import stated_length
+from standoff.tasks import stated_length
 
 UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\u0e00-\u0eff\u1780-\u17ff]{1,5}")
 """About one word of Chinese or Japanese, or of Thai, Lao or Khmer, which have no spaces."""

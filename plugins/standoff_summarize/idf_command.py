@@ -5,9 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from standoff.cli.options import Filters, StoreOption
-from standoff.cli.output import notice
-from standoff.runner.report import counted
+from standoff import counted
+from standoff.cli import Filters, StoreOption, notice
 
 
 def idf(

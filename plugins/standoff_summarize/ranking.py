@@ -37,9 +37,7 @@ def set_column(cluster: Cluster, feature: str, values: Iterable[Any]) -> None:
 
 def known_sentences(cluster: Cluster) -> int:
     """Count the sentences, at the start of the list, that the user has read already."""
-    return sum(
-        len(doc["Sentence"]) for doc in cluster.documents[: cluster.metadata.get("known", 0)]
-    )
+    return sum(len(doc["Sentence"]) for doc in cluster.documents[: cluster.known])
 
 
 def ranked(cluster: Cluster) -> Sequence[int]:

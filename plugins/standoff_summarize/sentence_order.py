@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from standoff import Annotation, Cluster, ClusterProcessor
-from standoff.summary import SUMMARY
 from standoff_summarize import ranking
 
 UNDATED = "9999"
@@ -15,7 +14,7 @@ UNDATED = "9999"
 class SentenceOrder(ClusterProcessor):
     """Make the summary from the chosen sentences."""
 
-    writes = tuple(f"{SUMMARY}.{feature}" for feature in ("sentence", "score", "repeats"))
+    writes = tuple(f"{'Summary'}.{feature}" for feature in ("sentence", "score", "repeats"))
 
     by: Literal["date", "score"] = "date"
     """`date` puts the oldest document first, each in its own order. `score` puts the best first."""
@@ -44,4 +43,4 @@ class SentenceOrder(ClusterProcessor):
             opening = max(chosen, key=lambda sentence: sentence.get(feature, 0))
             chosen.sort(key=lambda sentence: sentence != opening)
         for each in chosen:
-            cluster.add_record(SUMMARY, sentence=each, score=each["score"], repeats=repeats[each])
+            cluster.add_record("Summary", sentence=each, score=each["score"], repeats=repeats[each])

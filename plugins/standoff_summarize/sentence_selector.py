@@ -19,4 +19,4 @@ class SentenceSelector(ClusterProcessor):
         ranking.set_column(cluster, "chosen", (n in chosen for n in range(len(texts))))
         if not chosen:
             costs = [budget.cost(texts[n]) for n in ranked if not covered[n]]
-            cluster.notices.append(budget.why_empty(costs, bool(cluster.metadata.get("known"))))
+            cluster.notices.append(budget.why_empty(costs, bool(cluster.known)))

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from standoff.cli.options import StoreOption
-from standoff.cli.output import notice, show
+from standoff.cli import StoreOption, notice, show
 
 
 def serve(

@@ -6,8 +6,7 @@ import orjson
 from markupsafe import Markup
 
 from standoff import Document
-from standoff.model.columns import Column, Links
-from standoff.model.values import ref_to_json
+from standoff.model import Column, Links, ref_to_json
 
 
 def document_view(doc: Document) -> dict[str, Any]:

@@ -6,9 +6,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from standoff import Deduplication
-from standoff.deduplication import Remainder
-from standoff.summary import Passage
+from standoff import Deduplication, Passage
+from standoff.tasks import Remainder
 from standoff_web.concept_graph import Graph, laid_out, untangled
 from standoff_web.runs import Run, runs
 

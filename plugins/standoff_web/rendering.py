@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from standoff.runner.report import counted
+from standoff import counted
 
 
 @dataclass(frozen=True)

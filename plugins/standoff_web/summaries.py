@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from standoff import Document, Summary
-from standoff.plain_text import PARAGRAPH_BREAK
-from standoff.summary import SummarySentence
+from standoff import Document, Summary, SummarySentence
+from standoff.model import PARAGRAPH_BREAK
 from standoff_web.runs import Run, runs
 
 CONTEXT = 240

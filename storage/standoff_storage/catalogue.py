@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, insert, select
 
 from standoff.model.scope import Features, Scope
-from standoff.provenance import Provenance
+from standoff.store.provenance import Provenance
 from standoff_storage import schema, views
 from standoff_storage.codec import Shape
 

@@ -22,8 +22,8 @@ from sqlalchemy import (
     true,
 )
 
-from standoff.pipeline.conditions import spelling
-from standoff.store import Selection
+from standoff.model.values import spelling
+from standoff.store.protocol import Selection
 from standoff_storage.schema import clusters, documents, members, summaries, summary_sources
 
 QUOTING = select(summary_sources.c.summary_id).join(

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, func, select
 
 from standoff.model.part import FRAGMENTS
-from standoff.store import ClusterInfo, DocumentInfo, LayerInfo, Selection
+from standoff.store.protocol import ClusterInfo, DocumentInfo, LayerInfo, Selection
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.filters import selected_clusters, selected_documents
 from standoff_storage.schema import clusters, documents, members, parts

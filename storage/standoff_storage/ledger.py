@@ -12,9 +12,9 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Output
 from standoff.model.values import CLUSTER
-from standoff.provenance import Provenance
-from standoff.store import Held, Update
-from standoff.summary import Summary
+from standoff.store.protocol import Held, Update
+from standoff.store.provenance import Provenance
+from standoff.store.summary import Summary
 from standoff_storage import removal, summary_rows
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Encoded, encode_output

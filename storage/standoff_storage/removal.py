@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from standoff import StandoffError
-from standoff.store import Selection
+from standoff.store.protocol import Selection
 from standoff_storage import index
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.database import Database

@@ -11,7 +11,7 @@ from standoff.model.scope import ANY, Features, allows
 from standoff.patterns import Hits, Pattern
 from standoff.patterns.batch import Batch
 from standoff.patterns.corpus import pages
-from standoff.store import Selection
+from standoff.store.protocol import Selection
 from standoff_storage.codec import Shape
 from standoff_storage.filters import among, selected_clusters, selected_documents
 from standoff_storage.loading import Loader

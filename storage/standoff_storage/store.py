@@ -11,8 +11,8 @@ from standoff import Failure, StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import Features
-from standoff.store import EVERYTHING, ClusterInfo, DocumentInfo, LayerInfo, Selection
-from standoff.summary import Summary
+from standoff.store.protocol import EVERYTHING, ClusterInfo, DocumentInfo, LayerInfo, Selection
+from standoff.store.summary import Summary
 from standoff_storage import inventory, removal, summary_rows
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.database import Database

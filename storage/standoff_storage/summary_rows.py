@@ -7,9 +7,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, insert, select
 
-from standoff.digests import digest
+from standoff.io.digests import digest
 from standoff.model.cluster import Cluster
-from standoff.summary import Passage, Summary, SummarySentence
+from standoff.model.passage import Passage
+from standoff.store.summary import Summary, SummarySentence
 from standoff_storage.lookup import document_rows
 from standoff_storage.schema import documents, summaries, summary_sentences, summary_sources
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, bindparam, delete, insert, select, tex
 
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.store import Update
+from standoff.store.protocol import Update
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Encoded
 from standoff_storage.filters import among

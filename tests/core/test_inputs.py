@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from standoff import Cluster, Document, Failure, ReadOptions, StandoffError, reading
-from standoff.inputs import read_inputs
+from standoff import Cluster, Document, Failure, ReadOptions, StandoffError
+from standoff.io import reading
+from standoff.io.inputs import read_inputs
 
 
 def read(*inputs, **options):

@@ -8,8 +8,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from standoff import models
 from standoff.errors import SetupError
+from standoff.models import hugging_face_file
+from standoff_nlp import models
 
 NAME = "fi_core_news_sm"
 RELEASE = f"{NAME}-{models.SPACY_MODEL_VERSION}"
@@ -103,7 +104,7 @@ def test_offline_forbids_every_download_but_allows_what_was_fetched(server, monk
     with pytest.raises(SetupError, match=r"STANDOFF_OFFLINE.*spacy download sv_core_news_sm"):
         models.spacy_model("sv_core_news_sm")
     with pytest.raises(SetupError, match=r"STANDOFF_OFFLINE.*Save .*model\.onnx"):
-        models.hugging_face_file("some/model", "model.onnx")
+        hugging_face_file("some/model", "model.onnx")
     assert server.requests == [WHEEL]
 
 

@@ -1,8 +1,9 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from standoff.summary import Passage, Summary, SummarySentence
-from standoff.summary_text import MarkdownWriter, TextWriter, escaped
+from standoff.model.passage import Passage
+from standoff.store.summary import Summary, SummarySentence
+from standoff.tasks.summary_text import MarkdownWriter, TextWriter, escaped
 
 
 def sentence(text, document="a.txt", source="/news/a.txt", repeats=()):

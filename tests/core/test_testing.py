@@ -3,7 +3,8 @@ import itertools
 import pytest
 
 import standoff
-from standoff import Pipeline, Processor, annotator, registry
+from standoff import Pipeline, Processor, annotator
+from standoff.plugin import registry
 from standoff.testing import apply, check_processor, document
 
 TEXTS = [

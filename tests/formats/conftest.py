@@ -4,7 +4,7 @@ import pytest
 
 import standoff
 from standoff import Document, Failure, ReadOptions
-from standoff.inputs import read_inputs
+from standoff.io.inputs import read_inputs
 
 
 class Files:

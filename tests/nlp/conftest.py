@@ -5,7 +5,7 @@ import pytest
 
 import standoff
 from standoff import Document
-from standoff.models import spacy_model
+from standoff_nlp.models import spacy_model
 from standoff_nlp.tokenizer import Tokenizer
 
 NEWS = Path(__file__).parents[2] / "examples" / "news"

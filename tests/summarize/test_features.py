@@ -4,7 +4,7 @@ import pytest
 
 import standoff
 from standoff import Cluster, Document, StandoffError
-from standoff.plain_text import plain_document
+from standoff.model.plain_text import plain_document
 from standoff.testing import apply, document
 from standoff_summarize.entity_score import EntityScore
 from standoff_summarize.sentence_filter import SentenceFilter

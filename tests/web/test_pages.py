@@ -5,7 +5,7 @@ import standoff
 from standoff import Document, Pattern, StandoffError, Summary
 from standoff.pages import page as html_of
 from standoff.pages import write_page
-from standoff.summary import SummarySentence
+from standoff.store.summary import SummarySentence
 
 TEXT = "It rained. The bank, as ever, cut rates. Shops shut."
 

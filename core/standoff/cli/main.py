@@ -12,10 +12,10 @@ from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
 
-from standoff import registry
 from standoff.cli.groups import flattened
 from standoff.cli.output import Notices, notice, show
 from standoff.errors import StandoffError
+from standoff.plugin import registry
 from standoff.runner.options import GC_THRESHOLD
 
 STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}

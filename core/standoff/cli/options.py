@@ -10,10 +10,10 @@ from typer import Argument, Option
 from standoff.errors import Failure, StandoffError
 
 if TYPE_CHECKING:
-    from standoff.inputs import Item
-    from standoff.reading import ReadOptions
+    from standoff.io.inputs import Item
+    from standoff.io.reading import ReadOptions
     from standoff.runner.census import Census
-    from standoff.store import Selection, Store
+    from standoff.store.protocol import Selection, Store
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
@@ -57,7 +57,7 @@ class Filters:
 
     def selection(self, pipeline: str | None = None) -> "Selection":
         """Return the filters as the store takes them."""
-        from standoff.store import Selection
+        from standoff.store.protocol import Selection
 
         names = list(self.document or ())
         names += [str(Path(name).resolve()) for name in names if name and Path(name).exists()]
@@ -77,13 +77,13 @@ class Reading:
 
     def options(self) -> "ReadOptions":
         """Return the options as readers take them."""
-        from standoff.reading import ReadOptions
+        from standoff.io.reading import ReadOptions
 
         return ReadOptions(**vars(self))
 
     def read(self, paths: list[Path] | None) -> "Iterator[Item]":
         """Read files, folders and `-`."""
-        from standoff.inputs import read_inputs
+        from standoff.io.inputs import read_inputs
 
         return read_inputs(paths or (), self.options())
 
@@ -119,7 +119,7 @@ class Inputs:
     @property
     def source(self) -> str | None:
         """What identifies the clusters that these inputs make, if no one place holds just them."""
-        from standoff.digests import digest
+        from standoff.io.digests import digest
 
         if self.stored:
             return f"stored:{digest(self.filters.selection())}"
@@ -160,7 +160,7 @@ class Running:
 
 def parse_settings(written: list[str] | None) -> dict[str, Any]:
     """Read each `--set`. A list, mapping, quoted string or null is YAML; all else is text."""
-    from standoff.yaml_file import YamlFile
+    from standoff.io.yaml_file import YamlFile
 
     return {
         key: YamlFile.parse(value, f"--set {key}").data

@@ -10,9 +10,9 @@ from typer import Exit
 
 from standoff.cli.options import Inputs, Running, parse_settings
 from standoff.cli.output import notice
-from standoff.errors import StandoffError
+from standoff.errors import StandoffError, counted
 from standoff.runner.options import RunOptions
-from standoff.runner.report import Report, counted
+from standoff.runner.report import Report
 
 if TYPE_CHECKING:
     from standoff.runner.run import Run
@@ -31,7 +31,7 @@ def started(
 ) -> Iterator["Run"]:
     """Give a run to iterate. Afterwards, report on it, and exit if anything failed."""
     from standoff.api import MEMORY, load
-    from standoff.clustering import clusters
+    from standoff.io.grouping import clusters
     from standoff.runner.census import Census
     from standoff.runner.run import Run
 

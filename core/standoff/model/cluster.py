@@ -1,9 +1,10 @@
 """An ordered set of documents that are treated together."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from standoff.errors import StandoffError
 from standoff.model.document import Document
 from standoff.model.language import language_code
 from standoff.model.owner import Owner
@@ -56,6 +57,33 @@ class Cluster(Owner):
         for doc in self:
             lengths[doc.language] += len(doc.text)
         return max(lengths, key=lengths.__getitem__, default="en")
+
+    @property
+    def known(self) -> int:
+        """How many documents, at the start, are only background: the metadata's `known`."""
+        count = self.metadata.get("known") or 0
+        if type(count) is not int or not 0 <= count <= len(self):
+            raise StandoffError(
+                f'the metadata "known" counts the documents that come first and were read before,'
+                f" so it must be a whole number from 0 to {len(self)}, not {count!r}"
+            )
+        return count
+
+    @property
+    def unread(self) -> tuple[Document, ...]:
+        """The documents after the `known` ones."""
+        return self.documents[self.known :]
+
+    def with_members(self, members: Sequence[Document]) -> "Cluster":
+        """Return a cluster like this one, of `members`: some of its documents, or their copies."""
+        metadata = dict(self.metadata)
+        if len(members) < len(self) and self.known:
+            kept = {(doc.source, doc.id) for doc in members}
+            background = self.documents[: self.known]
+            metadata["known"] = sum((doc.source, doc.id) in kept for doc in background)
+        cluster = Cluster(members, id=self.id, source=self.source, metadata=metadata)
+        cluster.notices += self.notices
+        return cluster
 
     def view(self, scope: Scope | None = None) -> "Cluster":
         """Return a cheap copy. With a scope, it has only what a step declares."""

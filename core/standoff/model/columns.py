@@ -1,4 +1,4 @@
-"""The three forms in which a finished feature is held. None stands for a missing value."""
+"""The forms in which a finished feature is held. None stands for a missing value."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -95,4 +95,31 @@ class Links:
         return Coded(np.arange(len(self)), self.values)
 
 
-Column: TypeAlias = Coded | Plain | Links
+class Dense:
+    """A vector of one length for each row, as one matrix of 32-bit floats.
+
+    A row that has no vector is all NaN.
+    """
+
+    __slots__ = ("matrix",)
+
+    def __init__(self, matrix: ArrayLike) -> None:
+        self.matrix = np.array(matrix, dtype=np.float32, order="C")
+        self.matrix.setflags(write=False)
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    @property
+    def values(self) -> Sequence[Any]:
+        """The vector in each row, as a list."""
+        missing = np.all(np.isnan(self.matrix), axis=1).reshape(-1).tolist()
+        rows = zip(self.matrix.tolist(), missing, strict=True)
+        return [None if is_missing else row for row, is_missing in rows]
+
+    def coded(self) -> Coded:
+        """Give each vector its own entry."""
+        return Coded(np.arange(len(self)), self.values)
+
+
+Column: TypeAlias = Coded | Plain | Links | Dense

@@ -126,6 +126,15 @@ class Layer(Table[Annotation]):
         firsts, lasts = np.searchsorted(self.starts, (outer.starts, outer.ends)).tolist()
         return list(map(slice, firsts, lasts))
 
+    def index_in(self, outer: "Layer") -> Ints:
+        """For each annotation, give the row of `outer` in which it starts, or -1 if there is none.
+
+        `outer` must be finished and its spans must not overlap: `tokens.index_in(sentences)`.
+        """
+        rows = np.searchsorted(outer.starts, self.starts, side="right") - 1
+        ends = np.append(outer.ends, 0)  # row -1 holds nothing
+        return np.where(self.starts < ends[rows], rows, -1)
+
     def add(self, start: int, end: int, /, **features: Any) -> Annotation:
         """Add an annotation."""
         start, end = index(start), index(end)

@@ -23,6 +23,9 @@ class Owner(ABC):
     """What `Ref.owner` says of it, when it is or belongs to a cluster."""
 
     def __init__(self, id: str, source: str, metadata: Mapping[str, Any] | None) -> None:
+        for name, value in (("id", id), ("source", source)):
+            if not isinstance(value, str):
+                raise StandoffError(f"the {name} must be a string, not {value!r}. Use str().")
         self.id = valid_text(id)
         self.source = valid_text(source)
         try:
@@ -48,6 +51,13 @@ class Owner(ABC):
         """Add something that has no span."""
         self._table(name, Records, create=True)
         return self.records(name).add(**features)
+
+    def add_records(self, name: str, /, **columns: Iterable[Any]) -> Records:
+        """Add a whole table of records at once, with a column of one length for each feature."""
+        self._table(name, Records, create=True)
+        records = self.records(name)
+        records.fill(**columns)
+        return records
 
     def attach(self, parts: Iterable[Part]) -> None:
         """Take in finished output. A layer's rows must come before its added features."""

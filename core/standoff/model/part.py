@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
-from standoff.model.columns import Coded, Column, Ints, Links, Plain
+from standoff.model.columns import Coded, Column, Dense, Ints, Links, Plain
 from standoff.model.spans import Spans
 from standoff.model.values import SCALARS, Ref, map_refs
 
@@ -51,6 +51,8 @@ def _take(column: Column, order: Ints) -> Column:
         return Coded(column.codes[order], column.vocabulary)
     if isinstance(column, Links):
         return Links(column.layer, column.ordinals[order])
+    if isinstance(column, Dense):
+        return Dense(column.matrix[order])
     return Plain([column.values[row] for row in order.tolist()])
 
 
@@ -58,6 +60,6 @@ def _redirect(column: Column, change: Callable[[Ref], Ref]) -> Column:
     if isinstance(column, Links):
         ordinals = [-1 if ref is None else change(ref).ordinal for ref in column.values]
         return Links(change(Ref(column.layer, 0)).layer, ordinals)
-    if set(map(type, column.values)) <= SCALARS:
+    if isinstance(column, Dense) or set(map(type, column.values)) <= SCALARS:
         return column
     return Plain([map_refs(value, change) for value in column.values])

@@ -1,14 +1,14 @@
 """Rows with features, held as columns. A layer is a table whose rows have spans."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from standoff.errors import StandoffError, suggest
-from standoff.model.columns import Coded, Column, Ints, Links, Plain, frozen_ints
+from standoff.model.columns import Coded, Column, Dense, Ints, Links, Plain, frozen_ints
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.scope import ANY, allows
 from standoff.model.values import SCALARS, Ref, checked, map_refs
@@ -128,6 +128,25 @@ class Table(Generic[Row]):
         if isinstance(column := self.columns.get(feature), Links):
             return column.ordinals
         return frozen_ints([-1 if ref is None else ref.ordinal for ref in self._load(feature)])
+
+    def vectors(self, feature: str) -> NDArray[np.float32]:
+        """Return a feature that holds vectors as a matrix, with NaN in a row that has none."""
+        if isinstance(column := self.columns.get(feature), Dense):
+            return column.matrix
+        rows = self._load(feature)
+        missing = [np.nan] * len(next(filter(None, rows), ()))
+        matrix = np.array([row or missing for row in rows], dtype=np.float32)
+        return matrix.reshape(len(rows), len(missing))
+
+    def set_vectors(self, feature: str, matrix: ArrayLike) -> None:
+        """Write a vector for every row, stored as 32-bit floats. A row of NaN stands for none."""
+        column = Dense(matrix)
+        if column.matrix.ndim != 2:
+            raise StandoffError(f"{self.name}.{feature}: give a matrix with a vector in each row")
+        is_whole = np.isfinite(column.matrix).all(axis=1) | np.isnan(column.matrix).all(axis=1)
+        if not is_whole.all():
+            raise StandoffError(f"{self.name}.{feature}: a vector holds NaN or infinity")
+        self._set(feature, column)
 
     def set_column(self, feature: str, values: Iterable[Any] | Coded) -> None:
         """Write a feature for every row at once."""
@@ -265,3 +284,13 @@ class Records(Table[Record]):
     def add(self, /, **features: Any) -> Record:
         """Add a record."""
         return self._append(features)
+
+    def fill(self, /, **columns: Iterable[Any]) -> None:
+        """Give an empty table all its records at once, with a column for each feature."""
+        self._check_growing()
+        if self._size:
+            raise StandoffError(f'"{self.name}" has records already; use `add` for more')
+        listed = {name: v if isinstance(v, Sized) else list(v) for name, v in columns.items()}
+        self._size = max(map(len, listed.values()), default=0)
+        for feature, values in listed.items():
+            self.set_column(feature, values)

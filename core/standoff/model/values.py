@@ -97,3 +97,10 @@ def refs_from_json(value: Any) -> Any:
             return Ref(*value[REF_KEY])
         return {key: refs_from_json(item) for key, item in value.items()}
     return value
+
+
+def spelling(value: Any) -> str | None:
+    """Write a value as text, so that a CSV file's `2020` or `true` equals YAML's."""
+    if value is None:
+        return None
+    return str(value).lower() if isinstance(value, bool) else str(value)

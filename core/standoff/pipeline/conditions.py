@@ -7,6 +7,7 @@ from typing import Any
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.language import language_code
+from standoff.model.values import spelling
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +51,3 @@ class Condition:
 def exclusive(first: Iterable[Condition], second: Iterable[Condition]) -> bool:
     """Tell whether two steps can never both apply."""
     return any(one.excludes(other) for one in first for other in second)
-
-
-def spelling(value: Any) -> str | None:
-    """Write a value as text, so that a CSV file's `2020` or `true` equals YAML's."""
-    if value is None:
-        return None
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -7,16 +7,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from standoff import registry
 from standoff.errors import StandoffError, explain, suggest
+from standoff.io.validation import faults
+from standoff.io.yaml_file import YamlFile
 from standoff.model.scope import by_layer
 from standoff.pipeline import wiring
 from standoff.pipeline.conditions import Condition
+from standoff.pipeline.definition import PipelineDefinition
 from standoff.pipeline.origins import Origin, origin_named
-from standoff.pipeline.pipeline import Pipeline
-from standoff.pipeline.schema import Entry, PipelineFile, faults
+from standoff.pipeline.schema import Entry, PipelineFile
 from standoff.pipeline.step import Step
-from standoff.yaml_file import YamlFile
+from standoff.plugin import registry
 
 MAX_ENTRIES = 1000
 MAX_INCLUDES = 20
@@ -54,7 +55,7 @@ def locate(pipeline: str | Path, folder: Path = Path()) -> Path:
     return Path(str(registry.find("pipelines", pipeline)))
 
 
-def load(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -> Pipeline:
+def load(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -> PipelineDefinition:
     """Read and check a pipeline, by name or path. `settings` are keyed `step.parameter`."""
     path, loader = locate(pipeline), Loader()
     description, drafts = loader.read(path, ())
@@ -67,7 +68,7 @@ def load(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -> Pip
     if problems:
         raise StandoffError("\n".join(dict.fromkeys(problems)))
     home = path.stem if pipeline == path.stem else str(path.resolve())
-    return Pipeline(steps, path.stem, description, home)
+    return PipelineDefinition(steps, path.stem, description, home)
 
 
 class Loader:
@@ -101,7 +102,7 @@ class Loader:
                 entry = Entry.model_validate(written)
                 drafts += self._drafts(entry, file, index, (*including, path.resolve()))
             except ValidationError as error:
-                for keys, fault in faults(error, Entry, "key"):
+                for keys, fault in faults(error, Entry, "key", "Parameters go under `with:`."):
                     self._lost(f"{file.place('steps', index, *keys)}: step {index + 1} {fault}")
             except StandoffError as error:
                 self._lost(f"{file.place('steps', index)}: {error}")

@@ -10,10 +10,10 @@ from traceback import extract_tb
 from types import ModuleType
 from uuid import uuid4
 
-from standoff import registry
-from standoff.digests import files_digest
 from standoff.errors import StandoffError, explain, suggest
-from standoff.processor import BaseProcessor
+from standoff.io.digests import files_digest
+from standoff.plugin import registry
+from standoff.processor.base import BaseProcessor
 
 _added_folders: set[str] = set()
 

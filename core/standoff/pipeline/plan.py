@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from standoff.digests import digest
+from standoff.io.digests import digest
 from standoff.pipeline.wiring import unwritten
-from standoff.provenance import Provenance
+from standoff.store.provenance import Provenance
 
 if TYPE_CHECKING:
-    from standoff.pipeline.pipeline import Pipeline
+    from standoff.pipeline.definition import PipelineDefinition
 
 
 class Plan:
     """Steps, by their places in a pipeline. Subjects that meet the same conditions share one."""
 
-    def __init__(self, pipeline: "Pipeline", steps: Sequence[int], for_cluster: bool) -> None:
+    def __init__(
+        self, pipeline: "PipelineDefinition", steps: Sequence[int], for_cluster: bool
+    ) -> None:
         self.pipeline, self.steps, self.for_cluster = pipeline, steps, for_cluster
         # Any document step may have run on some member of a cluster.
         self._sources = [*range(pipeline.document_steps if for_cluster else 0), *steps]

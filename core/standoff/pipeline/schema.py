@@ -1,24 +1,12 @@
-"""The form of a pipeline file, and messages for what does not fit it."""
+"""The form of a pipeline file."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
-
-from standoff.errors import suggest
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Scalar: TypeAlias = str | int | float | bool | None
 Values: TypeAlias = Scalar | list[Scalar]
 Negation: TypeAlias = Annotated[dict[Literal["not"], Values], Field(min_length=1)]
-
-PLAINER = {
-    **dict.fromkeys(
-        ["list_type", "tuple_type", "set_type", "frozen_set_type"],
-        "it should be a list, such as [a, b]",
-    ),
-    "dict_type": "it should be a mapping, such as {a: b}",
-}
-"""Pydantic's messages name Python's types, which mean little to the writer of a YAML file."""
 
 
 class Entry(BaseModel):
@@ -53,35 +41,3 @@ class PipelineFile(BaseModel):
 
     description: str | None = Field(None, description="What it does.")
     steps: list[Any]
-
-
-def faults(
-    error: ValidationError, model: type[BaseModel], noun: str
-) -> Iterator[tuple[tuple[str | int, ...], str]]:
-    """Yield the keys that lead to each bad value, and the rest of a sentence about it."""
-    known = [field.alias or name for name, field in model.model_fields.items()]
-    errors = error.errors(include_url=False)
-    strays = [str(e["loc"][0]) for e in errors if e["type"] == "extra_forbidden"]
-    seen = set()
-    for each in errors:
-        keys, message = each["loc"], each["msg"].removeprefix("Value error, ")
-        message = PLAINER.get(each["type"], message)
-        name = str(keys[0]) if keys else ""
-        if name in seen:  # each member of a union has its own complaint
-            continue
-        seen.add(name)
-        if each["type"] == "extra_forbidden" and len(keys) == 1:
-            hint = suggest(name, known)
-            if model is Entry and "Did you mean" not in hint:
-                hint = " Parameters go under `with:`."
-            yield keys, f'has no {noun} "{name}".{hint}'
-        elif each["type"] == "missing" and len(keys) == 1:
-            if not any(f'"{name}"' in suggest(stray, known) for stray in strays):
-                yield keys, f'needs the {noun} "{name}".'
-        elif each["type"] == "model_type" and not keys:
-            yield keys, f"should be a mapping, such as `{known[0]}: ...`."
-        elif keys:
-            yield keys, f'has a bad "{name}": {message[:1].lower()}{message[1:].rstrip(".")}.'
-        else:
-            opening = "is wrong: " * (noun == "parameter")  # a plugin's message may take any form
-            yield keys, f"{opening}{message.rstrip('.')}."

@@ -11,14 +11,14 @@ from urllib.parse import quote, quote_plus
 from pydantic import SecretStr
 from pydantic_core import to_jsonable_python
 
-from standoff.digests import digest, files_digest
 from standoff.errors import SetupError, StandoffError, explain
+from standoff.io.digests import digest, files_digest
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import Features, Scope, by_layer
 from standoff.pipeline.conditions import Condition
 from standoff.pipeline.origins import Origin, last_line
-from standoff.processor import BaseProcessor, Processor
+from standoff.processor.base import BaseProcessor, Processor
 
 EDITED = "one of its files has changed since the pipeline was loaded. Load it again."
 

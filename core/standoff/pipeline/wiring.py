@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from standoff import registry
 from standoff.errors import suggest
 from standoff.model.scope import Features, allows, by_layer, is_imported, spelt_out
 from standoff.pipeline.conditions import exclusive
 from standoff.pipeline.step import Step
-from standoff.processor import ClusterProcessor
+from standoff.plugin import registry
+from standoff.processor.base import ClusterProcessor
 
 
 def without_repeats(steps: Sequence[Step]) -> list[Step]:

@@ -19,10 +19,10 @@ from standoff.runner.report import Report
 from standoff.runner.staleness import Verdict, judge
 from standoff.runner.subjects import document_digest, failure_of
 from standoff.runner.withdrawal import refusal, withdrawn
-from standoff.store import Held, Ledger, Update
+from standoff.store.protocol import Held, Ledger, Update
 
 if TYPE_CHECKING:
-    from standoff.pipeline.pipeline import Pipeline
+    from standoff.pipeline.definition import PipelineDefinition
 
 IDLE = Outcome()
 
@@ -49,7 +49,11 @@ class Accountant:
     """Opens an account for each subject before its steps run, and settles it afterwards."""
 
     def __init__(
-        self, pipeline: "Pipeline", ledger: Ledger | None, options: RunOptions, report: Report
+        self,
+        pipeline: "PipelineDefinition",
+        ledger: Ledger | None,
+        options: RunOptions,
+        report: Report,
     ) -> None:
         self.pipeline, self.ledger, self.options, self.report = pipeline, ledger, options, report
         self._judge = cache(judge)  # most documents of a corpus are in the same state

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.pipeline.step import Step
-from standoff.processor import Processor
+from standoff.processor.base import Processor
 
 BATCH_WEIGHT = 100_000
 """About a second of parsing: enough to repay a transaction and a trip to a worker."""

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from standoff.errors import Failure
-from standoff.inputs import Input, Item, read_inputs
+from standoff.io.inputs import Input, Item, read_inputs
+from standoff.io.reading import ReadOptions
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.reading import ReadOptions
-from standoff.store import Ledger
+from standoff.store.protocol import Ledger
 
 REPEAT = re.compile(r" \(\d+\)$")
 """What `Identities` adds to the source of a record whose id is taken."""

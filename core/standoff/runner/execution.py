@@ -12,7 +12,7 @@ from standoff.model.document import Document
 from standoff.model.part import Output
 from standoff.model.table import Record
 from standoff.pipeline.step import Step
-from standoff.processor import ClusterProcessor, Processor
+from standoff.processor.base import ClusterProcessor, Processor
 from standoff.runner.outputs import attach, output_of
 
 Encoder = Callable[[Document | Cluster, Output], Any]

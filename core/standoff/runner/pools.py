@@ -10,7 +10,7 @@ from standoff.pipeline.step import Step
 from standoff.runner import worker
 from standoff.runner.execution import Done, Job
 from standoff.runner.options import RunOptions
-from standoff.runner.shipment import Shipment
+from standoff.runner.packed_steps import Shipment
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 

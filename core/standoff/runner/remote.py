@@ -16,8 +16,8 @@ from standoff.errors import SetupError, StandoffError, explain
 from standoff.pipeline.step import Step
 from standoff.runner import worker as standoff_worker
 from standoff.runner.execution import Done, Job
+from standoff.runner.packed_steps import Shipment
 from standoff.runner.pools import Pool
-from standoff.runner.shipment import Shipment
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from standoff.errors import Failure, StandoffError
+from standoff.errors import Failure, StandoffError, counted
 
 
 @dataclass
@@ -41,9 +41,3 @@ class Report:
         """Raise an error that lists the failures, if there were any."""
         if self.failures:
             raise StandoffError("\n".join(map(str, self.failures)))
-
-
-def counted(number: int, noun: str) -> str:
-    """Write `1 document` or `2 documents`."""
-    plural = noun.removesuffix("y") + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"

@@ -8,9 +8,9 @@ from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from standoff.clustering import clusters
 from standoff.errors import Failure, StandoffError, suggest
-from standoff.inputs import Item
+from standoff.io.grouping import clusters
+from standoff.io.inputs import Item
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import STRUCTURE, is_imported
@@ -22,11 +22,10 @@ from standoff.runner.execution import Job
 from standoff.runner.options import RunOptions
 from standoff.runner.report import Report
 from standoff.runner.subjects import admitted, regrouped
-from standoff.store import Store
-from standoff.summary import Summary
+from standoff.store.protocol import Store
 
 if TYPE_CHECKING:
-    from standoff.pipeline.pipeline import Pipeline
+    from standoff.pipeline.definition import PipelineDefinition
 
 __all__ = ["Run", "RunOptions"]
 
@@ -36,11 +35,11 @@ log = logging.getLogger(__name__)
 
 
 class Run:
-    """Iterate `documents`, `clusters` or `summaries`, or call `finish`; then read `report`."""
+    """Iterate `documents` or `clusters`, or call `finish`; then read `report`."""
 
     def __init__(
         self,
-        pipeline: "Pipeline",
+        pipeline: "PipelineDefinition",
         items: Iterable[Item],
         store: Store | None = None,
         options: RunOptions = DEFAULTS,
@@ -55,8 +54,8 @@ class Run:
             step.check_files()
         self.pipeline, self.options, self.report = pipeline, options, Report()
         self._items, self._census = items, census
-        self._ledger = store.ledger if store else None
-        self._accountant = Accountant(pipeline, self._ledger, options, self.report)
+        self.ledger = store.ledger if store else None
+        self._accountant = Accountant(pipeline, self.ledger, options, self.report)
         self._dispatcher = Dispatcher(pipeline.steps, options)
         self._keep = True
         self._imported: set[str] = set()
@@ -68,26 +67,15 @@ class Run:
 
     def documents(self) -> Iterator[Document]:
         """Yield each annotated document."""
-        for subject, _ in self._completed():
+        for subject in self._completed():
             yield from subject if isinstance(subject, Cluster) else [subject]
 
     def clusters(self) -> Iterator[Cluster]:
         """Yield each annotated cluster. Documents that are in none make one together."""
         self._items = clusters(self._items)
-        return (subject for subject, _ in self._completed() if isinstance(subject, Cluster))
+        return (subject for subject in self._completed() if isinstance(subject, Cluster))
 
-    def summaries(self) -> Iterator[Summary]:
-        """Yield the summary of each cluster."""
-        return (summary for _, summary in self.summarized())
-
-    def summarized(self) -> Iterator[tuple[Cluster, Summary]]:
-        """Yield each annotated cluster with its summary."""
-        if not self.pipeline.summarizes:
-            raise StandoffError(f'the pipeline "{self.pipeline.name}" makes no summary')
-        done = self._completed()
-        return ((each, summary) for each, summary in done if summary and isinstance(each, Cluster))
-
-    def _completed(self, keep: bool = True) -> Iterator[tuple[Document | Cluster, Summary | None]]:
+    def _completed(self, keep: bool = True) -> Iterator[Document | Cluster]:
         self._keep = keep and not self.options.dry_run
         with self._accountant.session(), closing(self._dispatcher):
             items, again = tee(self._readable())
@@ -95,11 +83,11 @@ class Run:
             for account in self._settled(self._cluster_jobs(again, members)):
                 subject = account.task.subject
                 if account.failure is None:
-                    yield subject, self._summary(subject) if isinstance(subject, Cluster) else None
+                    yield subject
             if self._census:  # a call on one text is no sample of a corpus
                 self._warn_of_absent_layers()
-            if self._census and self._ledger and not self.options.dry_run:
-                self._accountant.drop(self._census.missing(self._ledger))
+            if self._census and self.ledger and not self.options.dry_run:
+                self._accountant.drop(self._census.missing(self.ledger))
         self._show_progress()
 
     def _readable(self) -> Iterator[Document | Cluster]:
@@ -143,12 +131,6 @@ class Run:
                 self._accountant.settle(accounts, done, self._keep)
                 self._show_progress()
             yield from accounts
-
-    def _summary(self, cluster: Cluster) -> Summary | None:
-        if self.options.dry_run or not self.pipeline.summarizes:
-            return None
-        summary = Summary.of(cluster, self.pipeline.name, self.pipeline.parameters)
-        return self._ledger.save_summary(summary, cluster) if self._ledger else summary
 
     def _warn_of_absent_layers(self) -> None:
         """Point out a mistyped imported layer, which no check of the pipeline alone can find."""

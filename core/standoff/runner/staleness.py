@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from standoff.pipeline.plan import Plan
-from standoff.provenance import Provenance, with_dependants
+from standoff.store.provenance import Provenance, with_dependants
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from standoff.digests import digest
 from standoff.errors import Failure
+from standoff.io.digests import digest
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import UNNAMED_SET, is_imported
-from standoff.store import Update
+from standoff.store.protocol import Update
 
 
 def admitted(given: Document) -> Document:
@@ -35,14 +35,9 @@ def document_digest(doc: Document) -> str:
 def regrouped(given: Cluster, members: Sequence[Update]) -> tuple[Cluster, str]:
     """Rebuild a cluster from the members that passed their steps, and give its digest."""
     docs = [member.subject for member in members if isinstance(member.subject, Document)]
-    metadata = dict(given.metadata)
-    if isinstance(known := metadata.get("known"), int) and len(docs) < len(given):
-        passed = {(doc.source, doc.id) for doc in docs}
-        metadata["known"] = sum((doc.source, doc.id) in passed for doc in given.documents[:known])
-    cluster = Cluster(docs, id=given.id, source=given.source, metadata=metadata)
-    cluster.notices += given.notices
+    cluster = given.with_members(docs)
     contents = [(each.subject.source, each.subject.id, each.digest) for each in members]
-    return cluster, digest([metadata, contents])
+    return cluster, digest([cluster.metadata, contents])
 
 
 def failure_of(subject: Document | Cluster, step: str, cause: str) -> Failure:

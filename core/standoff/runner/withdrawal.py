@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from standoff.errors import Failure
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.provenance import Provenance, with_dependants
 from standoff.runner.options import RunOptions
 from standoff.runner.subjects import failure_of
-from standoff.store import Held, Ledger, Withdrawn
+from standoff.store.protocol import Held, Ledger, Withdrawn
+from standoff.store.provenance import Provenance, with_dependants
 
 EXPENSIVE = "its stored result is out of date, and expensive. Replace it with --force."
 

@@ -14,7 +14,7 @@ from standoff.errors import SetupError, explain
 from standoff.pipeline.step import Step
 from standoff.runner.execution import Done, Job, execute
 from standoff.runner.options import GC_THRESHOLD
-from standoff.runner.shipment import Shipment
+from standoff.runner.packed_steps import Shipment
 
 PARENT_CHECK_SECONDS = 0.2
 

@@ -45,9 +45,9 @@ class Topics(Processor):
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(hugging_face_file(self.model, "tokenizer.json")))
-        tokenizer.padding = None
+        tokenizer.no_padding()
         weights = hugging_face_file(self.model, "onnx/model.onnx")
-        return tokenizer.compile(), InferenceSession(weights, providers=["CPUExecutionProvider"])
+        return tokenizer, InferenceSession(weights, providers=["CPUExecutionProvider"])
 
     @cached_property
     def _topic_vectors(self) -> Any:

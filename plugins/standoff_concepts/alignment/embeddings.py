@@ -28,8 +28,9 @@ class Encoder:
         weights = hugging_face_file(MODEL, "onnx/model_quantized.onnx")
         self._model = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         tokenizer = Tokenizer.from_file(str(hugging_face_file(MODEL, "tokenizer.json")))
-        tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self._tokenizer = tokenizer
         self._first, self._last = self._tokenizer.encode("").ids
         self._pieces = lru_cache(maxsize=20_000)(self._split)
         self._alone = lru_cache(maxsize=5_000)(lambda word: unit(self.encode([word])[0]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from standoff import Document
-from standoff.digests import digest
+from standoff.io import digest
 from standoff_concepts.differences.referents import Referent, Referents
 from standoff_concepts.snippets import Place, Snippet
 from standoff_concepts.wording import listed, spelling

@@ -6,8 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from standoff.cli.options import AsJson, parse_settings
-from standoff.cli.output import show_json, show_table
+from standoff.cli import AsJson, parse_settings, show_json, show_table
 
 
 def evaluate_concepts(
@@ -22,7 +21,7 @@ def evaluate_concepts(
     as_json: AsJson = False,
 ) -> None:
     """Score concept graphs and redundancy removal against pyramid annotations."""
-    from standoff.api import load
+    from standoff import load
     from standoff_evaluate.concepts.comparison import compare
     from standoff_evaluate.concepts.pyramids import read_pyramids
     from standoff_evaluate.concepts.scores import Scores

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from standoff import Deduplication, Pipeline
-from standoff.summary import Passage
+from standoff import Deduplication, Passage, Pipeline
 from standoff_evaluate.concepts.baselines import clustering_baselines, random_baseline
 from standoff_evaluate.concepts.pyramids import Pyramid, Span
 from standoff_evaluate.concepts.scores import Prediction, Scores, score

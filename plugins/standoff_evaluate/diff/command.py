@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from standoff.cli.options import AsJson, Filters, StoreOption
-from standoff.cli.output import notice, one_line, show, show_json, show_table
+from standoff.cli import AsJson, Filters, StoreOption, notice, one_line, show, show_json, show_table
 
 if TYPE_CHECKING:
     from standoff_evaluate.diff.comparison import Diff, Disagreement
@@ -68,7 +67,7 @@ def _show_disagreement(one: "Disagreement") -> None:
 
 
 def _show_scores(found: "Diff") -> None:
-    from standoff.runner.report import counted
+    from standoff import counted
 
     rows = [*found.labels.items(), ("all", found.total)]
     show_table(["label", *COUNTS, *SCORES], ([label, *_figures(counts)] for label, counts in rows))

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from standoff.cli.options import AsJson, StoreOption
-from standoff.cli.output import notice, show_json, show_table
-from standoff.cli.running import SOME_FAILED
-from standoff.runner.report import counted
+from standoff import counted
+from standoff.cli import SOME_FAILED, AsJson, StoreOption, notice, show_json, show_table
 
 if TYPE_CHECKING:
     from standoff_evaluate.summaries.scores import Estimate

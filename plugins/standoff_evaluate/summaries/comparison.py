@@ -11,12 +11,12 @@ from standoff import (
     StandoffError,
     Store,
     load,
+    read_items,
     suggest,
     summarize_each,
 )
-from standoff.api import items_of
-from standoff.inputs import Input, Item
-from standoff.summary_options import checked_options, stated_length
+from standoff.io import Input, Item
+from standoff.tasks import checked_options, stated_length
 from standoff_evaluate.rouge import MEASURES
 from standoff_evaluate.summaries.scores import SystemScores, score_system
 
@@ -43,7 +43,7 @@ def compare(
         str(each.name if isinstance(each, Pipeline) else each): load(each) for each in pipelines
     }
     loaded.setdefault(BASELINE, load(BASELINE))
-    items = list(items_of(inputs))
+    items = list(read_items(inputs))
     references = references_of(items)
     clusters = [item for item in items if isinstance(item, Cluster)]
     outputs = {str(path): read_predictions(path, references) for path in predictions}
@@ -81,7 +81,7 @@ def references_of(items: Iterable[Item]) -> dict[str, list[str]]:
 def read_predictions(path: Path, ids: Iterable[str]) -> dict[str, str]:
     """Read the summaries of some clusters from records such as `summarize --json` prints."""
     found: dict[str, str] = {}
-    for item in items_of(path, text_field="summary"):
+    for item in read_items(path, text_field="summary"):
         if not isinstance(item, Document):
             cause = item.cause if isinstance(item, Failure) else "it holds clusters"
             raise StandoffError(f'{path}: each record needs an "id" and a "summary" ({cause})')

@@ -7,9 +7,7 @@ from typing import Any
 
 import orjson
 
-from standoff import Document, Exporter, Reader
-from standoff.export_folder import ExportFolder
-from standoff.reading import InputFile
+from standoff import Document, Exporter, ExportFolder, InputFile, Reader
 from standoff_formats.annotations.building import Rows, annotated, well_formed
 from standoff_formats.annotations.gate_sets import GATE_ID, GateLayer, gate_sets
 from standoff_formats.annotations.listing import feature_rows

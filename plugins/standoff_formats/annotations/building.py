@@ -6,13 +6,20 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from standoff import Document, StandoffError
-from standoff.model.columns import Column, Links, Plain
-from standoff.model.owner import in_text_order
-from standoff.model.part import FRAGMENTS, Part
-from standoff.model.spans import Spans
-from standoff.model.values import MAX_DEPTH, Ref, checked, refuse
-from standoff.plain_text import plain_document
+from standoff import Document, StandoffError, plain_document
+from standoff.model import (
+    FRAGMENTS,
+    MAX_DEPTH,
+    Column,
+    Links,
+    Part,
+    Plain,
+    Ref,
+    Spans,
+    checked,
+    in_text_order,
+    refuse,
+)
 from standoff_formats.annotations.utf16 import Utf16
 
 MAX_FEATURES = 1000

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from standoff import Document
-from standoff.model.part import FRAGMENTS
-from standoff.model.values import Ref
+from standoff.model import FRAGMENTS, Ref
 from standoff_formats.annotations.building import BIG_INTEGER
 from standoff_formats.annotations.listing import exported_parts, numbered, offsets, values_of
 from standoff_formats.annotations.sets import sets_and_types

@@ -6,9 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, count, pairwise
 from typing import Any
 
-from standoff import Document, Exporter, Reader, StandoffError
-from standoff.export_folder import ExportFolder
-from standoff.reading import InputFile
+from standoff import Document, Exporter, ExportFolder, InputFile, Reader, StandoffError
 from standoff_formats.annotations.building import Rows, annotated, well_formed
 from standoff_formats.annotations.gate_sets import GATE_ID, GateLayer, gate_sets
 from standoff_formats.annotations.java_values import STRING, from_java, to_java

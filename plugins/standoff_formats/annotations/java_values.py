@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from standoff import StandoffError
-from standoff.model.values import MAX_DEPTH
+from standoff.model import MAX_DEPTH
 from standoff_formats.json_values import real_number
 from standoff_formats.markup import Element, escaped, parse_xml
 

@@ -5,10 +5,8 @@ from typing import Any
 
 import orjson
 
-from standoff import Document, Exporter, StandoffError
-from standoff.export_folder import ExportFolder
-from standoff.model.part import Part
-from standoff.model.values import Ref, map_refs, ref_to_json, refs_from_json
+from standoff import Document, Exporter, ExportFolder, StandoffError
+from standoff.model import Part, Ref, map_refs, ref_to_json, refs_from_json
 from standoff_formats.annotations.building import Rows, annotated, well_formed
 from standoff_formats.annotations.listing import feature_rows, offsets, values_of
 from standoff_formats.annotations.sets import BLOCKS, layer_name, sets_and_types

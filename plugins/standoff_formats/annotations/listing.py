@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from standoff import Document, Layer
-from standoff.model.columns import Column, Ints, Links
-from standoff.model.part import Part
-from standoff.model.values import SCALARS, Ref, map_refs
-from standoff.plain_text import plain_document
+from standoff import Document, Layer, plain_document
+from standoff.model import SCALARS, Column, Ints, Links, Part, Ref, map_refs
 from standoff_formats.annotations.sets import BLOCKS
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from standoff import Failure, Reader, StandoffError
-from standoff.reading import MAX_BYTES, Found, InputFile
+from standoff import Failure, InputFile, Reader, StandoffError
+from standoff.io import MAX_BYTES, Found
 from standoff_formats.documents.records import RecordReader
 
 DELIMITERS = ",;\t|"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 
-from standoff import Document, Reader, StandoffError
-from standoff.reading import MAX_BYTES, InputFile
+from standoff import Document, InputFile, Reader, StandoffError
+from standoff.io import MAX_BYTES
 from standoff_formats.documents.blocks import CELL_GAP, Block, from_blocks
 from standoff_formats.markup import Element
 

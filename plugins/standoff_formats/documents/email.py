@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from standoff import Document, Failure, Reader, StandoffError
-from standoff.plain_text import plain_document
-from standoff.reading import InputFile, decode
+from standoff import Document, Failure, InputFile, Reader, StandoffError, plain_document
+from standoff.io import decode
 from standoff_formats.documents.blocks import from_blocks
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.html_text import html_blocks, parse_html

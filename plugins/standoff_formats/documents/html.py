@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import webencodings
 
-from standoff import Document, Reader
-from standoff.reading import InputFile, decode
+from standoff import Document, InputFile, Reader
+from standoff.io import decode
 from standoff_formats.documents.blocks import Block, from_blocks
 from standoff_formats.documents.html_furniture import drop_furniture, is_site_notice
 from standoff_formats.documents.html_text import BLOCKS, html_blocks, mark_breaks, parse_html

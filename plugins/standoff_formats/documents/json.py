@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, ClassVar
 
-from standoff import Failure, Reader, StandoffError
-from standoff.reading import Found, InputFile
+from standoff import Failure, InputFile, Reader, StandoffError
+from standoff.io import Found
 from standoff_formats.documents.records import RecordReader
 from standoff_formats.json_values import parse_json
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from standoff import Document, Reader, StandoffError
-from standoff.reading import InputFile
+from standoff import Document, InputFile, Reader, StandoffError
 from standoff_formats.documents.blocks import CELL_GAP, Block, from_blocks
 from standoff_formats.documents.html_text import html_blocks, parse_html
 from standoff_formats.documents.records import RecordReader

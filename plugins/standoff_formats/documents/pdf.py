@@ -8,8 +8,7 @@ from math import hypot
 from threading import Lock
 from typing import Any, NamedTuple
 
-from standoff import Document, Reader, StandoffError
-from standoff.reading import InputFile
+from standoff import Document, InputFile, Reader, StandoffError
 from standoff_formats.documents.blocks import Block, from_blocks
 from standoff_formats.documents.dates import iso_date
 

@@ -3,9 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from standoff import Cluster, Document, Failure, StandoffError, suggest
-from standoff.plain_text import plain_document
-from standoff.reading import InputFile
+from standoff import Cluster, Document, Failure, InputFile, StandoffError, plain_document, suggest
 from standoff_formats.annotations.jsonl import annotated_document, is_annotated
 from standoff_formats.documents.dates import iso_date
 

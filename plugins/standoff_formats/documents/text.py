@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from standoff import Document, Reader, StandoffError
-from standoff.plain_text import plain_document
-from standoff.reading import InputFile
+from standoff import Document, InputFile, Reader, StandoffError, plain_document
 
 NOT_TEXT = {
     *("doc", "rtf", "odt", "pages", "epub", "msg", "ppt", "pptx", "xls", "xlsx", "ods", "parquet"),

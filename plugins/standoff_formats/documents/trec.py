@@ -4,8 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from standoff import Document, Failure, Reader, StandoffError
-from standoff.reading import InputFile
+from standoff import Document, Failure, InputFile, Reader, StandoffError
 from standoff_formats.documents.blocks import Block, from_blocks, one_line
 from standoff_formats.documents.dates import iso_date
 

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from standoff import Document, Reader
-from standoff.plain_text import PARAGRAPH_BREAK
-from standoff.reading import InputFile
+from standoff import Document, InputFile, Reader
+from standoff.model import PARAGRAPH_BREAK
 from standoff_formats.annotations.building import Rows, annotated
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.documents.blocks import GAP, one_line

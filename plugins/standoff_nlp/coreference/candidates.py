@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.labels import Mask
 from standoff_nlp.coreference.lexicon import Gender
 from standoff_nlp.coreference.mentions import ORGANISATION, PERSON, SORTS, Mentions

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.candidates import Pairs, for_descriptions, for_pronouns
 from standoff_nlp.coreference.evidence import Evidence
 from standoff_nlp.coreference.mentions import Mentions

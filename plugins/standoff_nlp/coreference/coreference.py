@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from standoff import Coded, Document, Processor
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.chains import STAGES, find_chains
 from standoff_nlp.coreference.lexicon import given_names
 from standoff_nlp.coreference.mentions import Mentions, describe

@@ -4,7 +4,7 @@ from zlib import crc32
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.candidates import Pairs
 from standoff_nlp.coreference.labels import Mask
 from standoff_nlp.coreference.lexicon import Gender

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff import Coded
-from standoff.model.columns import Ints
+from standoff.model import Ints
 
 Mask: TypeAlias = NDArray[np.bool_]
 

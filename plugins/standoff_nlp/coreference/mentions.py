@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.bearers import Bearer, Use, find_bearers
 from standoff_nlp.coreference.labels import Labels, Mask
 from standoff_nlp.coreference.lexicon import Gender, classes, lists

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.labels import Mask
 from standoff_nlp.coreference.lexicon import given_names, lists
 from standoff_nlp.coreference.syntax import SUBJECTS, VERBS, Syntax, follow

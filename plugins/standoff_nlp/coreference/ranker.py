@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.candidates import Pairs
 from standoff_nlp.coreference.evidence import Evidence
 from standoff_nlp.coreference.labels import Labels

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from standoff import Coded, Document
-from standoff.model.columns import Ints, frozen_ints
+from standoff.model import Ints, frozen_ints
 from standoff_nlp.coreference.labels import Labels, Mask
 
 READS = (

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.labels import Labels, Mask
 from standoff_nlp.coreference.lexicon import lists
 from standoff_nlp.coreference.mentions import Mentions

@@ -10,7 +10,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from standoff.models import cache_folder, spacy_version
+from standoff.models import cache_folder
+from standoff_nlp.models import spacy_version
 from standoff_nlp.saved_model import SavedModel
 
 Export: TypeAlias = dict[str, Any]

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.fast.maxout import Floats
 from standoff_nlp.pieces import Columns, Pieces
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.fast.cache import Export
 from standoff_nlp.fast.embedding import Embedding, Word
 from standoff_nlp.fast.maxout import Floats, Maxout

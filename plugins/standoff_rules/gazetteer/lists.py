@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from standoff import StandoffError
-from standoff.reading import decode
+from standoff.io import decode
 from standoff_rules.gazetteer.tables import table_rows
 
 LOOKUP = "Lookup"

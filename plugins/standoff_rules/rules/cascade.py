@@ -4,13 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from standoff.model.columns import Plain
-from standoff.model.part import Part
-from standoff.model.spans import Spans
-from standoff.patterns.batch import Batch
-from standoff.patterns.matcher import Matcher
-from standoff.patterns.matches import WHOLE, Trace
-from standoff.patterns.stack import PartStack, Stack
+from standoff.model import Part, Plain, Spans
+from standoff.patterns import WHOLE, Batch, Matcher, PartStack, Stack, Trace
 from standoff_rules.rules.control import Allowance, Firing, firings
 from standoff_rules.rules.phase import RULE, Phase, Rule
 

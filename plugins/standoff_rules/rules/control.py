@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from standoff import StandoffError
-from standoff.patterns.batch import Batch
-from standoff.patterns.matches import Matches
+from standoff.patterns import Batch, Matches
 from standoff_rules.rules.schema import Control
 
 FIRINGS_PER_CHARACTER = 5

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from standoff import StandoffError, suggest
-from standoff.patterns import Pattern, tree
-from standoff.patterns.conditions import TEXT
-from standoff.patterns.pattern import SENTENCE
+from standoff.patterns import SENTENCE, TEXT, Pattern, covered
 from standoff_rules.rules.phase import RULE, Phase, Rule
 
 
@@ -59,5 +57,5 @@ class Flow:
 
 
 def _layers(pattern: Pattern, part: str) -> list[str]:
-    elements = pattern.parts.get(part) or tree.covered(pattern.tree)
+    elements = pattern.parts.get(part) or covered(pattern.tree)
     return list(dict.fromkeys(element.layer for element in elements))

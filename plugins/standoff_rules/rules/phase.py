@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from standoff.patterns import Pattern
-from standoff.patterns.matches import WHOLE
+from standoff.patterns import WHOLE, Pattern
 from standoff_rules.rules.schema import Control
 
 RULE = "rule"

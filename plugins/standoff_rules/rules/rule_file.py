@@ -9,15 +9,9 @@ from typing import Any, TypeAlias, TypeVar
 from pydantic import ValidationError
 
 from standoff import StandoffError, suggest
-from standoff.model.values import checked
-from standoff.patterns import Pattern
-from standoff.patterns.conditions import TEXT
-from standoff.patterns.matches import WHOLE
-from standoff.patterns.pattern import DOCUMENT
-from standoff.patterns.syntax import parse
-from standoff.patterns.tree import Node
-from standoff.pipeline.schema import faults
-from standoff.yaml_file import YamlFile
+from standoff.io import YamlFile, faults
+from standoff.model import checked
+from standoff.patterns import DOCUMENT, TEXT, WHOLE, Node, Pattern, parse
 from standoff_rules.rules.flow import Flow
 from standoff_rules.rules.phase import RULE, Copy, Phase, Rule, Write
 from standoff_rules.rules.schema import MATCH, FileForm, Form, PhaseForm, RuleForm, WriteForm

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from standoff import Document, Processor
-from standoff.model.values import map_refs
+from standoff.model import map_refs
 
 if TYPE_CHECKING:
     from standoff_rules.rules.rule_file import RuleFile
@@ -37,7 +37,7 @@ class Rules(Processor):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Run every phase over as many documents together as suits the matcher."""
-        from standoff.patterns.corpus import pages
+        from standoff.patterns import pages
 
         phases = self._rule_file.phases
         largest = max(rule.pattern.tree.size for phase in phases for rule in phase.rules)
@@ -45,7 +45,7 @@ class Rules(Processor):
             self._annotate(page)
 
     def _annotate(self, docs: Sequence[Document]) -> None:
-        from standoff.patterns.batch import Batch
+        from standoff.patterns import Batch
         from standoff_rules.rules.cascade import cascade
 
         flow = self._rule_file.flow

@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from standoff.cli.options import Inputs, Running
-from standoff.cli.output import notice
-from standoff.cli.running import started
+from standoff.cli import Inputs, Running, notice, started
 
 
 def refit(
@@ -16,7 +14,7 @@ def refit(
     out: Annotated[Path, Option(metavar="FILE", help="The weights file to write.")],
 ) -> None:
     """Adapt the summariser to clusters that have reference summaries."""
-    from standoff.runner.report import counted
+    from standoff import counted
     from standoff_summarize.coverage import refitting
 
     refitting.check_destination(out)

@@ -37,7 +37,7 @@ class CoverageSelector(ClusterProcessor):
         """Add a `Summary` record for each chosen sentence."""
         words = Words.of(cluster)
         faults = faults_of(cluster)
-        unread = words.document_of >= cluster.metadata.get("known", 0)
+        unread = words.document_of >= cluster.known
         budget = Budget.of(cluster.metadata, int((unread & ~np.isin(faults, OUTSIDE)).sum()))
         options = eligible(cluster, words, faults, unread, budget)
         fitting = [option for option in options if budget.cost(option.text) <= budget.capacity]

@@ -31,7 +31,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
     """Name the n-grams of a cluster's unread documents, and give a column for each feature."""
     words = Words.of(cluster)
     faults = faults_of(cluster)
-    unread = words.document_of >= cluster.metadata.get("known", 0)
+    unread = words.document_of >= cluster.known
     running = unread & ~np.isin(faults, OUTSIDE)
     if not running[words.sentence].any():
         running = unread

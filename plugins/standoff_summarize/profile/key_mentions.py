@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from standoff import Document, StandoffError
-from standoff.model.columns import Ints
+from standoff.model import Ints
 from standoff_nlp.coreference.chains import find_chains
 from standoff_nlp.coreference.labels import Mask
 from standoff_nlp.coreference.lexicon import Gender

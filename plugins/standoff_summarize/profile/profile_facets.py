@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from standoff import Document, Processor, StandoffError
-from standoff.yaml_file import YamlFile
+from standoff.io import YamlFile
 from standoff_rules.gazetteer.phrases import Phrases
 from standoff_rules.overlaps import disjoint, longest_first
 

@@ -20,7 +20,7 @@ class StoryCheck(ClusterProcessor):
 
     def process(self, cluster: Cluster) -> None:
         """Compare a sample of the new documents, unless the cluster is a story already."""
-        new = cluster.documents[cluster.metadata.get("known", 0) :]
+        new = cluster.documents[cluster.known :]
         if len(new) < 2 or "headline" in cluster.metadata:
             return
         sample = content_vectors(new[:: math.ceil(len(new) / MOST)])

@@ -5,8 +5,8 @@ import sys
 import jsonschema
 import pytest
 
-from standoff import registry
-from standoff.yaml_file import YamlFile
+from standoff.io.yaml_file import YamlFile
+from standoff.plugin import registry
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from distributed import LocalCluster
 import standoff
 from standoff import SetupError
 from standoff.runner import remote
-from standoff.runner.shipment import Shipment
+from standoff.runner.packed_steps import Shipment
 
 
 @pytest.fixture(scope="module")

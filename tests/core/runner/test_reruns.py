@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import standoff
 from standoff import Cluster, Document
 from standoff.runner.run import Run, RunOptions
+from standoff.tasks.running import summarized
 
 
 def docs(*texts):
@@ -144,7 +145,7 @@ def test_a_document_is_in_many_clusters(toy, store, tmp_path):
     first, second, third = docs("one", "three", "eleven")
     items = [Cluster([first, second], id="a"), Cluster([second, third], id="b")]
     pipeline = standoff.load(toy(tmp_path / "p.yaml", "Words", "Sizes", "Longest"))
-    assert [each.text for each in Run(pipeline, items, store).summaries()] == ["three", "eleven"]
+    assert [each.text for _, each in summarized(Run(pipeline, items, store))] == ["three", "eleven"]
     shares = [[doc["Word"][0]["share"] for doc in cluster] for cluster in store.clusters()]
     assert shares == [[3 / 8, 5 / 8], [5 / 11, 6 / 11]]
     assert store.count_documents() == 3

@@ -8,10 +8,8 @@ from typing import Any
 
 import orjson
 
-from standoff import Document, Exporter
-from standoff.export_folder import ExportFolder
-from standoff.model.part import FRAGMENTS, Part
-from standoff.model.values import Ref, map_refs
+from standoff import Document, Exporter, ExportFolder
+from standoff.model import FRAGMENTS, Part, Ref, map_refs
 from standoff_formats.annotations.brat import reader as brat
 from standoff_formats.annotations.brat.configuration import Configuration
 from standoff_formats.annotations.listing import exported_parts, feature_rows, offsets

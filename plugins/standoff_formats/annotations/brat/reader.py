@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from standoff import Document, Reader, StandoffError
-from standoff.model.part import FRAGMENTS
-from standoff.model.values import Ref
-from standoff.reading import InputFile
+from standoff import Document, InputFile, Reader, StandoffError
+from standoff.model import FRAGMENTS, Ref
 from standoff_formats.annotations.building import Rows, annotated
 from standoff_formats.annotations.sets import UNNAMED
 

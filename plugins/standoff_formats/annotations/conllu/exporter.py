@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from standoff import Annotation, Document, Exporter, Layer, StandoffError
-from standoff.export_folder import ExportFolder
+from standoff import Annotation, Document, Exporter, ExportFolder, Layer, StandoffError
 from standoff_formats.annotations.conllu import fields
 from standoff_formats.annotations.conllu.words import other_line, word_lines
 from standoff_formats.annotations.listing import exported_parts

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from standoff import Document, Failure, Reader, StandoffError
-from standoff.model.columns import Links
-from standoff.model.values import Ref
-from standoff.reading import InputFile
+from standoff import Document, Failure, InputFile, Reader, StandoffError
+from standoff.model import Links, Ref
 from standoff_formats.annotations.building import Rows, annotated
 from standoff_formats.annotations.conllu import fields
 from standoff_formats.annotations.conllu.sentences import (

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from standoff import StandoffError
-from standoff.reading import InputFile
+from standoff import InputFile, StandoffError
 from standoff_formats.annotations.conllu import fields
 
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")

@@ -8,10 +8,8 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from standoff import Annotation, Document, Exporter, Layer
-from standoff.export_folder import ExportFolder
-from standoff.model.part import FRAGMENTS
-from standoff.plain_text import trimmed
+from standoff import Annotation, Document, Exporter, ExportFolder, Layer
+from standoff.model import FRAGMENTS, trimmed
 from standoff_formats.annotations.listing import exported_parts, heads_of, offsets
 from standoff_formats.annotations.sets import layer_of_type
 from standoff_formats.annotations.spacy_doc.reader import ATTRIBUTES, SPAN_GROUPS, USER_DATA

@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from standoff import Document, Reader, StandoffError
-from standoff.model.values import Ref, checked
-from standoff.reading import MAX_BYTES, InputFile
+from standoff import Document, InputFile, Reader, StandoffError
+from standoff.io import MAX_BYTES
+from standoff.model import Ref, checked
 from standoff_formats.annotations.building import Rows, annotated
 from standoff_formats.annotations.sets import layer_name
 

@@ -6,8 +6,7 @@ from itertools import accumulate, chain, count
 
 import numpy as np
 
-from standoff.model.columns import Links
-from standoff.model.values import Ref
+from standoff.model import Links, Ref
 
 NULL = "0"
 

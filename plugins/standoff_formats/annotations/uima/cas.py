@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from standoff import Document, StandoffError
-from standoff.reading import InputFile
+from standoff import Document, InputFile, StandoffError
 from standoff_formats.annotations.building import Rows, annotated, feature_names
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.annotations.uima import type_system as ts

@@ -9,9 +9,8 @@ from typing import Any
 
 import orjson
 
-from standoff import Document, Exporter
-from standoff.export_folder import ExportFolder
-from standoff.model.part import Part
+from standoff import Document, Exporter, ExportFolder
+from standoff.model import Part
 from standoff_formats.annotations.listing import exported_parts, numbered, offsets
 from standoff_formats.annotations.sets import layer_name, sets_and_types
 from standoff_formats.annotations.uima import cas, reader, values

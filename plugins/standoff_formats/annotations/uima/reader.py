@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from standoff import Document, Reader, StandoffError
-from standoff.reading import InputFile
+from standoff import Document, InputFile, Reader, StandoffError
 from standoff_formats.annotations.building import well_formed
 from standoff_formats.annotations.uima import type_system as ts
 from standoff_formats.annotations.uima.cas import ID, Cas, Structure

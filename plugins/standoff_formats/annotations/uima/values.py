@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 import orjson
 
-from standoff.model.values import REF_KEY, Ref, map_refs, refs_from_json
+from standoff.model import REF_KEY, Ref, map_refs, refs_from_json
 from standoff_formats.annotations.uima.type_system import (
     OURS,
     OURS_AS_JSON,

@@ -1,0 +1,14 @@
+from .options import AsJson as AsJson
+from .options import Filters as Filters
+from .options import Inputs as Inputs
+from .options import Reading as Reading
+from .options import Running as Running
+from .options import StoreOption as StoreOption
+from .options import parse_settings as parse_settings
+from .output import notice as notice
+from .output import one_line as one_line
+from .output import show as show
+from .output import show_json as show_json
+from .output import show_table as show_table
+from .running import SOME_FAILED as SOME_FAILED
+from .running import started as started

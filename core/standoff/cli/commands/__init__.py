@@ -1,0 +1,1 @@
+"""The core's commands. Each parses options, makes one library call and prints."""

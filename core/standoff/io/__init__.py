@@ -1,0 +1,5 @@
+"""Files in and out: readers, exporters, folders, YAML and CSV."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,16 @@
+from .digests import digest as digest
+from .digests import files_below as files_below
+from .export_folder import ExportFolder as ExportFolder
+from .export_folder import staged as staged
+from .folders import is_hidden as is_hidden
+from .folders import natural_order as natural_order
+from .inputs import Input as Input
+from .inputs import Item as Item
+from .reading import CHUNK_BYTES as CHUNK_BYTES
+from .reading import MAX_BYTES as MAX_BYTES
+from .reading import Found as Found
+from .reading import InputFile as InputFile
+from .reading import decode as decode
+from .spreadsheet import write_rows as write_rows
+from .validation import faults as faults
+from .yaml_file import YamlFile as YamlFile

@@ -1,0 +1,107 @@
+"""How documents become files: the `Exporter` extension point, and `export`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from standoff.errors import Failure, StandoffError, suggest
+from standoff.io.export_folder import ExportFolder, ExportReport, staged
+from standoff.model.cluster import Cluster
+from standoff.model.columns import Coded, Column, Links, Plain
+from standoff.model.document import Document
+from standoff.model.values import SCALARS, Ref, map_refs
+from standoff.plugin import registry
+
+
+class Exporter(ABC):
+    """A file format that documents can be written in."""
+
+    @abstractmethod
+    def write(self, documents: Iterable[Document], out: ExportFolder) -> None:
+        """Write the documents, and tell `out.report_loss` of all that the format cannot hold."""
+
+
+def export(
+    documents: Iterable[Document | Cluster | Failure],
+    format: str,
+    folder: Path | str,
+    *,
+    layers: Collection[str] = (),
+    force: bool = False,
+) -> ExportReport:
+    """Write documents into a folder, with all their layers or those named, as in `Key/*`.
+
+    No file appears until all are written, and none that differs is replaced without `force`.
+    """
+    exporter: Exporter = registry.find("exporters", format)
+    with staged(Path(folder), force) as out:
+        exporter.write(_prepared(documents, layers, out), out)
+        if not out.report.documents:
+            causes = [*map(str, out.report.failures), "There are no documents to export."]
+            raise StandoffError("\n".join(causes))
+    return out.report
+
+
+def _prepared(
+    items: Iterable[Document | Cluster | Failure], layers: Collection[str], out: ExportFolder
+) -> Iterator[Document]:
+    seen: set[str] = set()
+    for item in items:
+        if isinstance(item, Failure):
+            out.report.failures.append(item)
+            continue
+        for doc in item if isinstance(item, Cluster) else [item]:
+            seen.update(doc.tables)
+            out.begin_document()
+            if isinstance(item, Cluster):
+                out.report_loss("clusters are left out, and their documents written one by one")
+            yield _standing_alone(doc, layers, out)
+    for wanted in layers if seen else ():
+        if not any(_matches(name, wanted) for name in seen):
+            raise StandoffError(f'no document has a layer "{wanted}".{suggest(wanted, seen)}')
+
+
+def _matches(name: str, wanted: str) -> bool:
+    return name == wanted or fnmatchcase(name, wanted)
+
+
+def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -> Document:
+    """Copy a document with the chosen layers, finished, and with no reference to anything else."""
+    parts = {
+        part.layer: part
+        for part in doc.parts()
+        if not layers or any(_matches(part.layer, wanted) for wanted in layers)
+    }
+
+    def kept(ref: Ref) -> Ref | None:
+        if ref.layer in parts and ref.owner in (None, doc.position):
+            return Ref(ref.layer, ref.ordinal)
+        out.report_loss(f'references to "{ref.layer}" are left out, since it is not exported')
+        return None
+
+    def closed(column: Column) -> Column:
+        if isinstance(column, Links):
+            intact = column.layer in parts
+        else:
+            intact = _has_no_refs(column.vocabulary if isinstance(column, Coded) else column.values)
+        return column if intact else Plain([map_refs(value, kept) for value in column.values])
+
+    alone = Document(doc.text, id=doc.id, source=doc.source)
+    alone.metadata = doc.metadata
+    alone.attach(
+        replace(part, columns={name: closed(column) for name, column in part.columns.items()})
+        for part in parts.values()
+    )
+    return alone
+
+
+def _has_no_refs(values: Sequence[Any]) -> bool:
+    """Know the common columns, of scalars or of lists of them, without copying any."""
+    kinds = set(map(type, values))
+    if kinds == {list}:
+        kinds = set(map(type, chain.from_iterable(values)))
+    return kinds <= SCALARS

@@ -1,0 +1,1 @@
+"""The hooks that a plugin implements, and the registry of what installed plugins give."""

@@ -1,0 +1,1 @@
+"""JAPE grammars and GATE applications."""

@@ -1,0 +1,1 @@
+"""The text library that plugins share."""
