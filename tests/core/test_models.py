@@ -103,7 +103,7 @@ def test_offline_forbids_every_download_but_allows_what_was_fetched(server, monk
     assert models.spacy_model(NAME) == fetched
     with pytest.raises(SetupError, match=r"STANDOFF_OFFLINE.*spacy download sv_core_news_sm"):
         models.spacy_model("sv_core_news_sm")
-    with pytest.raises(SetupError, match=r"STANDOFF_OFFLINE.*Save .*model\.onnx"):
+    with pytest.raises(SetupError, match=r"STANDOFF_OFFLINE.*copy .*some.model"):
         hugging_face_file("some/model", "model.onnx")
     assert server.requests == [WHEEL]
 
