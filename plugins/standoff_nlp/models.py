@@ -1,6 +1,7 @@
 """Where a spaCy pipeline's files are: a folder, an installed package or a download."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,13 +12,14 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from standoff import SetupError, explain
-from standoff.models import cache_folder, fetch
+from standoff.models import cache_folder, fetch, verify
 
 SPACY_MODEL_VERSION = "3.8.0"
 """The release of spaCy's models that suits the spaCy in pyproject.toml."""
 
 SPACY_MODEL_NAME = re.compile(r"[a-z]{2,3}_(core|dep|ent|sent)_[a-z]+_(sm|md|lg|trf)")
 SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+SPACY_DESCRIPTIONS = "https://raw.githubusercontent.com/explosion/spacy-models/master/meta"
 CONDA_PROGRAMS = ("micromamba", "mamba", "conda")
 SECONDS_TO_ANSWER = 30
 SECONDS_TO_FETCH = 1800
@@ -30,9 +32,10 @@ def spacy_model(model: str | Path) -> Path:
     release = f"{model}-{SPACY_MODEL_VERSION}"
 
     def download(scratch: Path) -> Path:
-        if not _conda_install(f"spacy-model-{model}={SPACY_MODEL_VERSION}", scratch / "conda"):
-            _unzip(f"{SPACY_RELEASES}/{release}/{release}-py3-none-any.whl", scratch)
-        return next(scratch.rglob(f"{model}/{release}"))
+        folder = scratch / "conda"
+        if not _fetch_with_conda(f"spacy-model-{model}={SPACY_MODEL_VERSION}", folder):
+            _fetch_wheel(release, folder := scratch / "release")
+        return next(folder.rglob(f"{model}/{release}"))
 
     remedy = f"Install it with `python -m spacy download {model}`, or give its folder as `model`."
     return fetch(str(model), cache_folder() / "spacy" / release, download, remedy)
@@ -74,22 +77,41 @@ def _spacy_model_at_hand(model: str | Path) -> Path | None:
     raise SetupError(f"{root} holds no spaCy pipeline: it needs config.cfg and meta.json")
 
 
-def _conda_install(package: str, prefix: Path) -> bool:
-    """Unpack a conda-forge package by itself, and tell whether that worked."""
+def _fetch_with_conda(package: str, folder: Path) -> bool:
+    """Unpack a conda-forge package somewhere below a folder, and tell whether that worked.
+
+    The package is only downloaded, since `conda` will not install one where there is no Python.
+    Each of these programs checks the channel's checksum itself.
+    """
     program = next(filter(None, map(shutil.which, CONDA_PROGRAMS)), None)
     if program is None:
         return False
-    options = ["--yes", "--quiet", "--no-deps", "--override-channels", "--channel", "conda-forge"]
-    command = [program, "create", *options, "--prefix", str(prefix), package]
+    options = ["--yes", "--quiet", "--download-only", "--no-deps"]
+    channel = ["--override-channels", "--channel", "conda-forge"]
     done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, timeout=SECONDS_TO_FETCH
+        [program, "create", *options, *channel, "--prefix", str(folder / "unused"), package],
+        env=os.environ | {"CONDA_PKGS_DIRS": str(folder)},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=SECONDS_TO_FETCH,
     )
     return done.returncode == 0
 
 
-def _unzip(url: str, folder: Path) -> None:
-    from urllib.request import urlopen
+def _fetch_wheel(release: str, folder: Path) -> None:
+    """Unpack a model's wheel into a folder, if it has the checksum that spaCy publishes for it."""
+    import requests  # which brings its own root certificates, as Python on macOS does not
 
-    with urlopen(url, timeout=SECONDS_TO_ANSWER) as reply, (folder / "zip").open("w+b") as file:
-        shutil.copyfileobj(reply, file)
-        ZipFile(file).extractall(folder)
+    folder.mkdir()
+    description = requests.get(f"{SPACY_DESCRIPTIONS}/{release}.json", timeout=SECONDS_TO_ANSWER)
+    description.raise_for_status()
+    url, wheel = f"{SPACY_RELEASES}/{release}/{release}-py3-none-any.whl", folder / "wheel"
+    with (
+        requests.get(url, stream=True, timeout=SECONDS_TO_ANSWER) as reply,
+        wheel.open("wb") as file,
+    ):
+        reply.raise_for_status()
+        file.writelines(reply.iter_content(1 << 20))
+    verify(wheel, description.json()["checksum_whl"])
+    with ZipFile(wheel) as archive:
+        archive.extractall(folder)

@@ -3,24 +3,27 @@ import json
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from zipfile import ZipFile
 
 import pytest
 
-from standoff.errors import SetupError
-from standoff.models import hugging_face_file
+from standoff.errors import SetupError, StandoffError
+from standoff.models import hugging_face_file, hugging_face_revision, loading, verify
 from standoff_nlp import models
 
 NAME = "fi_core_news_sm"
 RELEASE = f"{NAME}-{models.SPACY_MODEL_VERSION}"
 WHEEL = f"/{RELEASE}/{RELEASE}-py3-none-any.whl"
+DESCRIPTION = f"/{RELEASE}.json"
 FILES = {"config.cfg": "[nlp]", "meta.json": json.dumps({"lang": "fi", "version": "9.9"})}
 
 CONDA = f"""#!{sys.executable}
-import pathlib, sys
-assert sys.argv[-1] == "spacy-model-{NAME}={models.SPACY_MODEL_VERSION}" and "--no-deps" in sys.argv
-folder = pathlib.Path(sys.argv[sys.argv.index("--prefix") + 1], "site-packages/{NAME}/{RELEASE}")
+import os, pathlib, sys
+assert sys.argv[-1] == "spacy-model-{NAME}={models.SPACY_MODEL_VERSION}"
+assert "--download-only" in sys.argv
+folder = pathlib.Path(os.environ["CONDA_PKGS_DIRS"], "site-packages/{NAME}/{RELEASE}")
 folder.mkdir(parents=True)
 (folder / "config.cfg").write_text("from conda")
 """
@@ -44,9 +47,11 @@ def server(tmp_path, monkeypatch):
         for name, text in FILES.items():
             archive.writestr(f"{NAME}/{RELEASE}/{name}", text)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.files = [], {WHEEL: wheel.getvalue()}
+        published = json.dumps({"checksum_whl": sha256(wheel.getvalue()).hexdigest()}).encode()
+        server.requests, server.files = [], {WHEEL: wheel.getvalue(), DESCRIPTION: published}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(models, "SPACY_RELEASES", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(models, "SPACY_DESCRIPTIONS", models.SPACY_RELEASES)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("STANDOFF_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("PATH", str(tmp_path))
@@ -71,7 +76,7 @@ def test_a_release_is_fetched_once_and_announced_however_many_ask(server, caplog
     with ThreadPoolExecutor(4) as threads:
         [folder] = set(threads.map(models.spacy_model, [NAME] * 4))
     assert (folder / "config.cfg").read_text() == "[nlp]"
-    assert server.requests == [WHEEL]
+    assert server.requests == [DESCRIPTION, WHEEL]
     assert caplog.text.count(f"Fetching the model {NAME}") == 1
 
 
@@ -86,10 +91,11 @@ def test_the_release_is_used_when_conda_fails(tmp_path):
     assert (models.spacy_model(NAME) / "config.cfg").read_text() == "[nlp]"
 
 
-@pytest.mark.parametrize("files", [{}, {WHEEL: b"PK half a file"}], ids=["missing", "cut short"])
-def test_a_failed_fetch_gives_one_line_on_installing_and_can_be_retried(server, files):
-    server.files, good = files, server.files
-    with pytest.raises(SetupError, match=f"python -m spacy download {NAME}") as failure:
+@pytest.mark.parametrize("cause", ["404", "checksum"])
+def test_a_failed_fetch_gives_one_line_on_installing_and_can_be_retried(server, cause):
+    good = server.files
+    server.files = {} if cause == "404" else good | {WHEEL: good[WHEEL] + b"\0"}
+    with pytest.raises(SetupError, match=f"{cause}.*python -m spacy download {NAME}") as failure:
         models.spacy_model(NAME)
     assert "\n" not in str(failure.value)
     assert not any(path.is_dir() for path in (models.cache_folder() / "spacy").iterdir())
@@ -105,7 +111,7 @@ def test_offline_forbids_every_download_but_allows_what_was_fetched(server, monk
         models.spacy_model("sv_core_news_sm")
     with pytest.raises(SetupError, match=r"STANDOFF_OFFLINE.*copy .*some.model"):
         hugging_face_file("some/model", "model.onnx")
-    assert server.requests == [WHEEL]
+    assert server.requests == [DESCRIPTION, WHEEL]
 
 
 def test_an_installed_package_is_preferred_and_not_imported(server, tmp_path, monkeypatch):
@@ -138,3 +144,32 @@ def test_a_damaged_description_is_named(tmp_path, meta):
     (save_model(tmp_path / "model") / "meta.json").write_text(meta)
     with pytest.raises(SetupError, match=r"meta\.json"):
         models.spacy_model_meta(tmp_path / "model")
+
+
+def test_a_hub_name_keeps_the_commit_of_its_first_use(server, monkeypatch):
+    listing = models.cache_folder() / "huggingface/some/model/main.json"
+    listing.parent.mkdir(parents=True)
+    listing.write_text(json.dumps({"commit": "a" * 40, "files": []}))
+    monkeypatch.setenv("STANDOFF_OFFLINE", "1")
+    assert hugging_face_revision("some/model") == "a" * 40
+    with pytest.raises(SetupError, match=f"resolve/{'a' * 40}/config.json"):
+        hugging_face_file("some/model", "config.json")
+
+
+@pytest.mark.parametrize(("repository", "file"), [("../up", "f"), ("a/b", "../../f")])
+def test_a_name_cannot_lead_out_of_the_cache(repository, file, monkeypatch):
+    monkeypatch.setenv("STANDOFF_OFFLINE", "1")
+    with pytest.raises(SetupError, match="is no"):
+        hugging_face_file(repository, file, "a" * 40)
+
+
+def test_a_small_file_is_checked_as_a_git_blob(tmp_path):
+    (path := tmp_path / "file").write_bytes(b"hello\n")
+    verify(path, "ce013625030ba8dba906f756967f9e9ca394464a")
+    with pytest.raises(StandoffError, match="checksum"):
+        verify(path, "0" * 40)
+
+
+def test_a_damaged_file_in_the_cache_gets_a_remedy():
+    with pytest.raises(SetupError, match="Delete it"), loading(models.cache_folder() / "weights"):
+        json.loads("{")

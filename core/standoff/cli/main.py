@@ -1,91 +1,16 @@
-"""The `standoff` command."""
+"""The entry point of the `standoff` command."""
 
-import atexit
-import gc
-import io
-import logging
-import os
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
-from typing import Annotated, Any
 
-from typer import Exit, Option, Typer
-
-from standoff.cli.groups import flattened
-from standoff.cli.output import Notices, notice, show
-from standoff.errors import StandoffError
-from standoff.plugin import registry
-from standoff.runner.options import GC_THRESHOLD
-
-STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}
-CLOSED_PIPE = 141
-"""The status that shells give a program whose reader, such as `head`, has left."""
+INTERRUPTED = 130
+"""The status that shells give a program that Ctrl-C stops."""
 
 
 def main() -> None:
-    """Run the command that the arguments name. A user's mistake gets a message and status 2."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # small products gain nothing from threads
-    gc.set_threshold(GC_THRESHOLD)
-    atexit.register(gc.freeze)  # or a last collection takes a fifth of a short command's time
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    log = logging.getLogger("standoff")
-    log.handlers, log.propagate = [Notices()], False
-    log.setLevel(logging.INFO)
-    arguments = list(_with_bare_force(sys.argv[1:]))
+    """Run the command line. Its imports are inside, so that Ctrl-C during them is quiet too."""
     try:
-        application(arguments[0] if arguments else "")(arguments, prog_name="standoff")
-    except StandoffError as error:
-        notice(error)
-        sys.exit(2)
-    except OSError as error:
-        notice(f"{error.filename}: {error.strerror}" if error.filename else error)
-        sys.exit(2)
-    except SystemExit as stop:
-        if isinstance(stop.__context__, BrokenPipeError):  # Typer's 1 would mean failed documents
-            sys.exit(CLOSED_PIPE)
-        raise
+        from standoff.cli.application import run_command
 
-
-def application(wanted: str) -> Typer:
-    """Gather the plugins' commands. Only the wanted one gets its options, which takes time."""
-    app = Typer(add_completion=False, pretty_exceptions_enable=False, **STYLE)
-    # Flushed here, since Python would complain of a closed pipe as it exits.
-    app.callback(result_callback=lambda *_, **__: sys.stdout.flush())(_standoff)
-    offered, groups = registry.offers("commands"), {"": app}
-    for name, claims in offered.items():
-        group, _, word = name.rpartition(" ")
-        if group not in groups:
-            words = (other.split()[1] for other in offered if other.startswith(f"{group} "))
-            groups[group] = Typer(help=f"{group.capitalize()} {' or '.join(words)}.", **STYLE)
-            app.add_typer(groups[group], name=group)
-        is_wanted = name.split()[0] == wanted
-        command = flattened(registry.find("commands", name)) if is_wanted else lambda: None
-        text = claims[0][1].__doc__ or ""
-        groups[group].command(word, help=text, short_help=text.partition("\n\n")[0])(command)
-    return app
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        show(f"standoff {version('standoff')}")
-        raise Exit
-
-
-def _standoff(
-    version: Annotated[
-        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Annotate, query and summarise documents."""
-
-
-def _with_bare_force(arguments: Sequence[str]) -> Iterator[str]:
-    """Give `--force` an empty value where it has none. Typer has no optional values."""
-    runs = bool(arguments) and arguments[0] in ("run", "summarize", "dedupe")
-    for argument, following in zip_longest(arguments, arguments[1:], fillvalue="--"):
-        is_bare = runs and argument == "--force" and following.startswith("--")
-        yield "--force=" if is_bare else argument
+        run_command()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

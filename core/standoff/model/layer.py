@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from standoff.errors import StandoffError
 from standoff.model.columns import Coded, Ints
 from standoff.model.part import FRAGMENTS, Part
-from standoff.model.spans import Spans
+from standoff.model.spans import SpanIndex, Spans
 from standoff.model.table import Record, Table
 
 if TYPE_CHECKING:
@@ -111,15 +111,15 @@ class Layer(Table[Annotation]):
 
     def within(self, span: Span | tuple[int, int]) -> list[Annotation]:
         """Return the annotations that lie inside a span."""
-        return list(self.rows(self.spans.within(*_offsets(span))))
+        return list(self.rows(self._index.within(*_offsets(span))))
 
     def covering(self, span: Span | tuple[int, int]) -> list[Annotation]:
         """Return the annotations that hold all of a span."""
-        return list(self.rows(self.spans.covering(*_offsets(span))))
+        return list(self.rows(self._index.covering(*_offsets(span))))
 
     def overlapping(self, span: Span | tuple[int, int]) -> list[Annotation]:
         """Return the annotations that share a character with a span."""
-        return list(self.rows(self.spans.overlapping(*_offsets(span))))
+        return list(self.rows(self._index.overlapping(*_offsets(span))))
 
     def slices(self, outer: "Layer") -> list[slice]:
         """For each annotation of `outer`, give the rows of this finished layer that start in it."""
@@ -145,6 +145,8 @@ class Layer(Table[Annotation]):
         starts.append(start)
         ends.append(end)
         self._spans = None
+        if "_index" in vars(self):  # a step may look up and add by turns
+            self._index.add(start, end, annotation.ordinal)
         return annotation
 
     def add_fragments(self, fragments: Sequence[tuple[int, int]], /, **features: Any) -> Annotation:
@@ -163,8 +165,8 @@ class Layer(Table[Annotation]):
             raise StandoffError(f'"{self.name}" has annotations already; use `add` for more')
         self._spans = self._check(Spans(starts, ends))
         self._size = len(self._spans)
-        vars(self).pop("_start_list", None)
-        vars(self).pop("_end_list", None)
+        for cached in ("_start_list", "_end_list", "_index"):
+            vars(self).pop(cached, None)
         for feature, values in columns.items():
             self.set_column(feature, values)
 
@@ -179,6 +181,10 @@ class Layer(Table[Annotation]):
     @cached_property
     def _end_list(self) -> list[int]:
         return list(self.ends.tolist())
+
+    @cached_property
+    def _index(self) -> SpanIndex:
+        return SpanIndex(self._start_list, self._end_list)
 
     def _check(self, spans: Spans) -> Spans:
         starts, ends = spans.starts, spans.ends

@@ -1,17 +1,23 @@
 """The offsets of a layer, and the index that finds spans by position."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from functools import cached_property
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+from operator import neg
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from standoff.model.columns import Ints, frozen_ints
 
+Entry: TypeAlias = tuple[int, int, int]
+"""A span's start, its end negated, and its ordinal: so entries sort in text order."""
+
 
 class Spans:
-    """Half-open ranges of code points. Lookups return ordinals in text order."""
+    """Half-open ranges of code points."""
 
     def __init__(self, starts: ArrayLike, ends: ArrayLike) -> None:
         self.starts = frozen_ints(starts)
@@ -30,6 +36,24 @@ class Spans:
         order = np.lexsort((-self.ends, self.starts))
         return None if (order[1:] > order[:-1]).all() else order
 
+
+class SpanIndex:
+    """Finds spans by position, and takes in new ones. Lookups return ordinals in text order.
+
+    Spans are grouped by length, in powers of two, and each group is sorted by start. A span that
+    reaches an offset cannot start more than its group's greatest length before it, so one long
+    span does not widen the search among the short ones.
+    """
+
+    def __init__(self, starts: Sequence[int], ends: Sequence[int]) -> None:
+        self._groups: dict[int, list[Entry]] = defaultdict(list)
+        for start, minus_end, ordinal in sorted(zip(starts, map(neg, ends), count())):
+            self._groups[_length_limit(-minus_end - start)].append((start, minus_end, ordinal))
+
+    def add(self, start: int, end: int, ordinal: int) -> None:
+        """Take in one more span."""
+        insort(self._groups[_length_limit(end - start)], (start, -end, ordinal))
+
     def within(self, start: int, end: int) -> list[int]:
         """Find the spans that lie inside a range."""
         return _ordinals(span for span in self._near(start, start, end) if -span[1] <= end)
@@ -43,20 +67,17 @@ class Spans:
         near = self._near(None, start, max(start, end - 1))
         return _ordinals(span for span in near if -span[1] > start or span[0] == start)
 
-    def _near(self, first: int | None, reach: int, last: int) -> Iterator[tuple[int, int, int]]:
+    def _near(self, first: int | None, reach: int, last: int) -> Iterator[Entry]:
         """Yield spans that start from `first` to `last`, or else early enough for `reach`."""
-        for longest, starts, spans in self._by_length:
-            low = bisect_left(starts, reach - longest if first is None else first)
-            yield from spans[low : bisect_right(starts, last)]
-
-    @cached_property
-    def _by_length(self) -> list[tuple[int, list[int], list[tuple[int, int, int]]]]:
-        """Group spans of like length, so that one long span does not widen every search."""
-        groups: dict[int, list[tuple[int, int, int]]] = {}
-        for span in sorted(zip(self.starts.tolist(), (-self.ends).tolist(), range(len(self)))):  # noqa: B905
-            groups.setdefault(((-span[1] - span[0]) >> 4).bit_length(), []).append(span)
-        return [(16 << bits, [span[0] for span in spans], spans) for bits, spans in groups.items()]
+        for longest, spans in self._groups.items():
+            low = bisect_left(spans, (reach - longest if first is None else first,))
+            yield from spans[low : bisect_left(spans, (last + 1,))]
 
 
-def _ordinals(spans: Iterator[tuple[int, int, int]]) -> list[int]:
+def _length_limit(length: int) -> int:
+    """Return the least power of two, from 16 up, that is above a length."""
+    return 16 << (length >> 4).bit_length()
+
+
+def _ordinals(spans: Iterator[Entry]) -> list[int]:
     return [span[2] for span in sorted(spans)]

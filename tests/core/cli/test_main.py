@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from standoff import StandoffError
-from standoff.cli.main import application
+from standoff.cli.application import application
 
 
 @pytest.fixture
@@ -51,3 +51,18 @@ def test_the_commands_for_a_new_plugin_can_be_pasted(invoke, tmp_path):
     folder = str(tmp_path / "my work/hedges")
     install = invoke("new-plugin", folder).stderr.splitlines()[1]
     assert shlex.split(install)[-3:] == ["-e", folder, "pytest"]
+
+
+@pytest.mark.parametrize("module", ["typer", "standoff_nlp"])
+def test_ctrl_c_at_start_up_is_quiet(module):
+    script = f"""
+import sys
+def interrupt(event, arguments):
+    if event == "exec" and "/{module}/" in repr(arguments):
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+from standoff.cli.main import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "plugins"], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

@@ -47,3 +47,31 @@ def test_lookups_equal_a_scan(offsets, span):
         for a in ordered
         if max(a.start, start) < min(max(a.end, a.start + 1), max(end, start + 1))
     ]
+
+
+@given(st.lists(spans, max_size=20))
+def test_lookups_between_additions_see_each_addition(offsets):
+    layer = layer_of([])
+    for size, span in enumerate(offsets):
+        expected = layer_of(offsets[:size]).overlapping(span)
+        assert [a.ordinal for a in layer.overlapping(span)] == [a.ordinal for a in expected]
+        layer.add(*span)
+
+
+def test_adding_does_not_rebuild_the_index():
+    layer = layer_of([(0, 1)])
+    layer.overlapping((0, 1))
+    index = layer._index
+    layer.add(1, 2)
+    assert len(layer.overlapping((0, 2))) == 2
+    assert layer._index is index
+
+
+def test_index_in_gives_the_outer_row_or_none():
+    doc = Document("ab cd ef")
+    outer, inner = (
+        doc.add_layer("S", [1, 6], [5, 8]),
+        doc.add_layer("T", [0, 3, 5, 6], [1, 5, 6, 8]),
+    )
+    assert inner.index_in(outer).tolist() == [-1, 0, -1, 1]
+    assert inner.index_in(doc.layer("Empty")).tolist() == [-1] * 4
