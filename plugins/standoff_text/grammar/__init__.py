@@ -1,0 +1,1 @@
+"""What the library knows about English: word lists, and rules on a parse."""

@@ -1,0 +1,1 @@
+"""Names of people and organisations: their parts, and which of them mean one entity."""
