@@ -1,12 +1,14 @@
 """A text with its metadata and layers."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from numpy.typing import ArrayLike
 
 from standoff.errors import StandoffError
 from standoff.model.columns import Coded
+from standoff.model.json_form import VERSION, tables_to_json
 from standoff.model.language import language_of
 from standoff.model.layer import Annotation, Layer
 from standoff.model.owner import Owner, in_text_order
@@ -98,6 +100,20 @@ class Document(Owner):
     def parts(self) -> list[Part]:
         """Return all that is known about the text, finished and in text order."""
         return in_text_order({None: [table.whole() for table in self.tables.values()]})[None]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the text, metadata, layers and records as plain values, ready for `json.dumps`.
+
+        It is a line of `export --format jsonl`, so `standoff.read` takes it back.
+        """
+        return {
+            "standoff": VERSION,
+            "id": self.id,
+            "source": self.source,
+            "metadata": deepcopy(dict(self.metadata)),
+            "text": self.text,
+            **tables_to_json(self.parts()),
+        }
 
     def view(self, scope: Scope | None = None) -> "Document":
         """Return a cheap copy. With a scope, it has only what a step declares."""
