@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from standoff import StandoffError
 from standoff.errors import explain
 from standoff.model.cluster import Cluster
-from standoff.model.columns import Column, Plain
+from standoff.model.columns import Column, Dense, Plain
 from standoff.model.document import Document
 from standoff.model.part import FRAGMENTS, Kind, Output, Part
 from standoff.model.scope import ANY
@@ -49,7 +50,7 @@ def encode_output(subject: Document | Cluster, output: Output) -> list[Encoded]:
         text = subject.text if isinstance(subject, Document) else None
         if isinstance(subject, Cluster) and position is not None and position != CLUSTER:
             text = subject.documents[position].text
-        for part in parts:
+        for part in (piece for whole in parts for piece in _vectors_apart(whole)):
             shape, data = encode(part, isinstance(subject, Cluster))
             terms = "" if text is None else index.terms_of(part, text)
             encoded.append(Encoded(position, shape, part.size, data, terms))
@@ -58,7 +59,8 @@ def encode_output(subject: Document | Cluster, output: Output) -> list[Encoded]:
 
 def encode(part: Part, in_cluster: bool = False) -> tuple[Shape, bytes | str]:
     """Encode one part. Its layer's name decides the form, so that a view never lacks rows."""
-    packed = part.layer.endswith("Token")
+    is_vectors = part.kind == "features" and any(map(_is_dense, part.columns.values()))
+    packed = is_vectors or part.layer.endswith("Token")
     shape = Shape(part.layer, part.kind, tuple(part.columns), packed, in_cluster)
     return shape, pack(part) if packed else _tuples(part)
 
@@ -80,6 +82,20 @@ def damage_reported(layer: str) -> Iterator[None]:
         yield
     except (ValueError, TypeError, LookupError, struct.error, zlib.error) as error:
         raise StandoffError(f'the stored layer "{layer}" is damaged: {explain(error)}') from None
+
+
+def _is_dense(column: Column) -> bool:
+    return isinstance(column, Dense)
+
+
+def _vectors_apart(part: Part) -> list[Part]:
+    """Give a part's vectors a part of their own, so that only who asks for them reads them."""
+    vectors = {name: column for name, column in part.columns.items() if _is_dense(column)}
+    if not vectors:
+        return [part]
+    rest = {name: column for name, column in part.columns.items() if name not in vectors}
+    kept = [replace(part, columns=rest)] if rest or part.kind != "features" else []
+    return [*kept, Part(part.layer, "features", part.size, vectors)]
 
 
 def _tuples(part: Part) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from zlib import crc32
 
-from standoff.model.columns import Coded, Column, Links
+from standoff.model.columns import Coded, Column, Dense, Links
 from standoff.model.part import FRAGMENTS, Part
 
 TEXT = "text"
@@ -42,7 +42,7 @@ def terms_of(part: Part, text: str) -> str:
 
 
 def _strings(column: Column) -> set[str]:
-    if isinstance(column, Links):
+    if isinstance(column, Links | Dense):
         return set()
     if isinstance(column, Coded):
         values = list(map(column.vocabulary.__getitem__, set(column.codes.tolist())))

@@ -2,6 +2,7 @@
 
 A column is a 4-byte length, a byte for the width of its integers (plus 128 if zlib follows), the
 little-endian integers, and then JSON: a vocabulary that they index, or the layer that they link to.
+A column of vectors has the width 0, and holds its matrix as little-endian 32-bit floats.
 """
 
 import struct
@@ -13,13 +14,15 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from standoff.model.columns import Coded, Column, Links, Plain, gathered
+from standoff.model.columns import Coded, Column, Dense, Links, Plain, gathered
 from standoff.model.part import Part
 from standoff.model.spans import Spans
 from standoff_storage.json_values import dumps, loads
 
 HEADER = struct.Struct("<IB")
 COMPRESSED = 128
+VECTORS = 0
+FLOAT = np.dtype("<f4")
 WORTH_COMPRESSING = 200
 LEVEL = 3
 FORMATS = {1: "b", 2: "h", 4: "i", 8: "q"}
@@ -51,16 +54,29 @@ def unpack(
 
 def column_at(data: bytes, place: int, size: int) -> tuple[NDArray[Any], bytes]:
     """Return the integers of one column, at their stored width, and the JSON that follows them."""
-    end = 0
-    for _ in range(place + 1):
-        length, flags = HEADER.unpack_from(data, end)
-        end += HEADER.size + length
-    body, width = data[end - length : end], flags & ~COMPRESSED
+    body, flags = _body(data, place)
+    width = flags & ~COMPRESSED
     body = zlib.decompress(body) if flags & COMPRESSED else body
     return np.frombuffer(body, TYPES[width], size), body[size * width :]
 
 
+def holds_vectors(data: bytes, place: int) -> bool:
+    """Tell whether a column is a matrix, which `column_at` cannot read."""
+    return _body(data, place)[1] == VECTORS
+
+
+def _body(data: bytes, place: int) -> tuple[bytes, int]:
+    end = 0
+    for _ in range(place + 1):
+        length, flags = HEADER.unpack_from(data, end)
+        end += HEADER.size + length
+    return data[end - length : end], flags
+
+
 def _feature(column: Column) -> bytes:
+    if isinstance(column, Dense):
+        body = column.matrix.astype(FLOAT, copy=False).tobytes()
+        return HEADER.pack(len(body), VECTORS) + body
     if isinstance(column, Links):  # a head is near its token, so the distance is small
         distances = list(map(int.__sub__, column.ordinals.tolist(), range(len(column))))
         return _column(distances, orjson.dumps(column.layer))
@@ -81,6 +97,8 @@ def _column(numbers: Sequence[int], tail: bytes = b"", largest: int | None = Non
 
 
 def _read_feature(data: bytes, place: int, size: int) -> Column:
+    if holds_vectors(data, place):
+        return Dense(np.frombuffer(_body(data, place)[0], FLOAT).reshape(size, -1 if size else 0))
     numbers, tail = column_at(data, place, size)
     meaning: Any = loads(tail)
     if isinstance(meaning, str):

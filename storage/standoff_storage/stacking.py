@@ -13,7 +13,7 @@ from standoff.model.part import FRAGMENTS
 from standoff.patterns.stack import Codes, Stack, joined
 from standoff_storage.codec import Shape, damage_reported, decode
 from standoff_storage.json_values import loads
-from standoff_storage.packed import column_at
+from standoff_storage.packed import column_at, holds_vectors
 
 
 class Stored(NamedTuple):
@@ -58,6 +58,8 @@ class StoredStack(Stack):
                 index = shape.features.index(feature) + 2 * (shape.kind == "annotations")
                 if not shape.packed:
                     return np.arange(size), list(map(itemgetter(index), loads(data.encode())))
+                if holds_vectors(data, index):
+                    break
                 codes, vocabulary = column_at(data, index, size)
                 if isinstance(values := loads(vocabulary), list):
                     return codes, values

@@ -27,7 +27,7 @@ def name_for(connection: Connection, shape: "Shape") -> str | None:
     if shape.packed:
         return None
     earlier = select(shapes.c.view).filter_by(layer=shape.layer, in_cluster=shape.in_cluster)
-    if name := connection.scalar(earlier.limit(1)):
+    if name := connection.scalar(earlier.filter_by(packed=False).limit(1)):
         return str(name)
     wanted = f"cluster_{shape.layer}" if shape.in_cluster else shape.layer
     reserved = wanted.lower().startswith(("sqlite_", "_", "json_", "pragma_"))
@@ -39,8 +39,8 @@ def name_for(connection: Connection, shape: "Shape") -> str | None:
 
 def rebuild(connection: Connection, layer: str, in_cluster: bool) -> None:
     """Define a layer's view over all the shapes that it now has."""
-    query = select(shapes).filter_by(layer=layer, in_cluster=in_cluster).order_by(shapes.c.id)
-    known = connection.execute(query).all()
+    query = select(shapes).filter_by(layer=layer, in_cluster=in_cluster, packed=False)
+    known = connection.execute(query.order_by(shapes.c.id)).all()
     cells = _cells(known)
     inner = ["p.cluster_id", "p.document_id", "j.key AS ordinal"]
     outer = ["c.name AS cluster", "c.pipeline"] * in_cluster

@@ -1,5 +1,6 @@
 import contextlib
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,3 +68,21 @@ def test_damaged_data_is_read_or_refused_with_a_message(layers, at, noise, is_cu
     with contextlib.suppress(StandoffError):
         read = decode(shape, part.size, damaged)
         assert all(len(column) == part.size for column in read.contents()[3].values())
+
+
+def test_vectors_are_stored_as_raw_floats_and_leave_the_view_whole(tmp_path):
+    matrix = np.random.default_rng(0).normal(size=(50, 384)).astype(np.float32)
+    matrix[3] = np.nan
+
+    @annotator(writes=["Piece.n", "Piece.embedding"])
+    def pieces(doc):
+        layer = doc.add_layer("Piece", range(50), range(1, 51), n=range(50))
+        layer.set_vectors("embedding", matrix)
+
+    with standoff.open_store(":memory:") as store:
+        standoff.run(Pipeline.of(pieces()), ["x" * 50], store=store)
+        stored = store.document("1")["Piece"].vectors("embedding")
+        assert np.array_equal(stored, matrix, equal_nan=True)
+        assert store.database.execute("SELECT max(length(data)) FROM _parts") < matrix.nbytes + 9
+        assert store.database.execute("SELECT sum(n) FROM Piece") == sum(range(50))
+        assert store.query("Piece[n=3]").count() == 1

@@ -1,7 +1,7 @@
 """A processor in its place in a pipeline."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
@@ -18,7 +18,7 @@ from standoff.model.document import Document
 from standoff.model.scope import Features, Scope, by_layer
 from standoff.pipeline.conditions import Condition
 from standoff.pipeline.origins import Origin, last_line
-from standoff.processor.base import BaseProcessor, Processor
+from standoff.processor.base import BaseProcessor, Processor, operational_parameters
 
 EDITED = "one of its files has changed since the pipeline was loaded. Load it again."
 
@@ -50,7 +50,7 @@ class Step:
         self.required: Features = by_layer((r for r in reads if r[-1:] != "?"), self.renames)
         self.languages = tuple(self.processor.languages)
         self.files_digest = files_digest(self.processor.files())
-        self.identity = self._identity()
+        self.identity = self.identity_without(operational_parameters(self.processor))
         """A digest of all but the input that its output depends on."""
         self._lock, self._ready = Lock(), False
 
@@ -97,10 +97,14 @@ class Step:
                     message = message.replace(spelt, "***")
         return message
 
-    def _identity(self) -> str:
+    def identity_without(self, parameters: Collection[str]) -> str:
+        """Return a digest of its code, files, model, renames and all parameters but some."""
         origin, processor = self.origin, self.processor
         code = origin.name, origin.version, origin.code
-        given = digest(processor.model_dump(), ordered=True)  # a step may try keys in turn
+        if processor.expensive and origin.built_in:  # an upgrade of Standoff must cost nothing
+            code = origin.name, processor.version or "", ""
+        # In order, since a step may try the keys of a mapping in turn.
+        given = digest(processor.model_dump(exclude=set(parameters)), ordered=True)
         return digest([code, given, self.files_digest, processor.fingerprint(), self.renames])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from pydantic import (
     BaseModel,
@@ -23,6 +23,12 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 
 METHODS = ("setup", "files", "fingerprint", "process", "process_batch")
+
+ALWAYS_OPERATIONAL = frozenset({"cache", "cache_dir", "cache_folder", "concurrency"})
+"""Parameters that say how a step runs and never what it writes, whoever declares them."""
+
+Failed: TypeAlias = Mapping[Document, BaseException | str]
+"""The documents of a batch that failed, each with the error or a message."""
 
 
 def require_plain(function: Any) -> None:
@@ -73,7 +79,14 @@ class BaseProcessor(BaseModel):
     """Change it to outdate stored results. By default, the version of the plugin."""
 
     expensive: ClassVar[bool] = False
-    """Whether stored results are replaced only with `--force`."""
+    """Whether results are kept for good, by the content read, and made again only by `--force`."""
+
+    operational: ClassVar[Sequence[str]] = ()
+    """The parameters that cannot change the output, such as a device or a number of threads.
+
+    Changing one outdates no result, and the files of one that is a path are not read.
+    `concurrency`, `cache`, `cache_dir` and `cache_folder` need no declaration.
+    """
 
     deterministic: ClassVar[bool] = True
     """Whether the same input always gives the same output."""
@@ -82,14 +95,15 @@ class BaseProcessor(BaseModel):
     """The most processes that may run it at once."""
 
     timeout: ClassVar[float] = 600
-    """The seconds that one call may take in a worker process."""
+    """The seconds that `setup`, or one call, may take in a worker process."""
 
     def setup(self) -> None:
         """Load models and lists, once in each process and only if there is work to do."""
 
     def files(self) -> Iterable[Path]:
         """Name the files whose bytes the output depends on: by default, each path parameter."""
-        return _paths([value for _, value in self])
+        ignored = operational_parameters(self)
+        return _paths([value for name, value in self if name not in ignored])
 
     def fingerprint(self) -> Any:
         """Return, as JSON, whatever else the output depends on, such as a model's version."""
@@ -104,6 +118,10 @@ class BaseProcessor(BaseModel):
                 )
             if name != "files":
                 require_plain(getattr(cls, name, None))
+        if isinstance(cls.operational, str):
+            raise StandoffError(
+                f'`operational` needs a comma after each name: ("{cls.operational}",)'
+            )
 
     @model_validator(mode="before")
     @classmethod
@@ -130,10 +148,15 @@ class Processor(BaseProcessor):
         """Add annotations or features to one document."""
         if type(self).process_batch is Processor.process_batch:
             raise NotImplementedError(f"{type(self).__name__} must define `process`")
-        self.process_batch([doc])
+        for cause in (self.process_batch([doc]) or {}).values():
+            raise cause if isinstance(cause, BaseException) else StandoffError(cause)
 
-    def process_batch(self, docs: Sequence[Document]) -> None:
-        """Process several documents together. If this fails, each is tried alone."""
+    def process_batch(self, docs: Sequence[Document]) -> Failed | None:
+        """Process several documents together.
+
+        To fail some and keep the rest, return them with their errors: `{doc: error}`. If this
+        raises, each document is tried alone: at once, or in the next run if it is `expensive`.
+        """
         for doc in docs:
             returned: object = self.process(doc)  # type: ignore[func-returns-value]
             if returned is not None and returned is not doc:
@@ -141,6 +164,7 @@ class Processor(BaseProcessor):
                     f"it returns a {type(returned).__name__}, which would be lost. Call `doc.add`"
                     " on the document that it is given, and return nothing"
                 )
+        return None
 
 
 class ClusterProcessor(BaseProcessor):
@@ -149,6 +173,13 @@ class ClusterProcessor(BaseProcessor):
     def process(self, cluster: Cluster) -> None:
         """Add records to the cluster, or annotations and features to its documents."""
         raise NotImplementedError(f"{type(self).__name__} must define `process`")
+
+
+def operational_parameters(processor: BaseProcessor) -> frozenset[str]:
+    """Name the parameters of a processor that cannot change its output."""
+    return ALWAYS_OPERATIONAL.union(processor.operational).intersection(
+        type(processor).model_fields
+    )
 
 
 def secret(variable: str) -> Any:

@@ -123,21 +123,28 @@ def _batch_size(step: Step, subjects: Sequence[Document | Cluster]) -> int:
     return processor.batch_size or len(subjects)
 
 
-def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result]:
+def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result | str]:
     processor, views = step.processor, [subject.view(step.scope) for subject in subjects]
     docs = [view for view in views if isinstance(view, Document)]
     cluster = views[0] if isinstance(views[0], Cluster) else None
+    failed: dict[Document | Cluster, BaseException | str] = {}
     if cluster is not None and isinstance(processor, ClusterProcessor):
         processor.process(cluster)
     elif isinstance(processor, Processor):
         docs += [doc for doc in cluster or () if step.applies(doc, cluster)]
         size = processor.batch_size or len(docs)
         for first in range(0, len(docs), size):
-            processor.process_batch(docs[first : first + size])
+            for doc, error in (processor.process_batch(docs[first : first + size]) or {}).items():
+                failed[doc if cluster is None else cluster] = error
     notices = (
         [] if cluster is None else [step.without_secrets(str(each)) for each in cluster.notices]
     )
-    return [Result(output_of(view, step.scope), notices) for view in views]
+    return [
+        _cause(step, failed[view])
+        if view in failed
+        else Result(output_of(view, step.scope), notices)
+        for view in views
+    ]
 
 
 def _wrong_language(step: Step, subject: Document | Cluster) -> str | None:
@@ -154,7 +161,9 @@ def _wrong_language(step: Step, subject: Document | Cluster) -> str | None:
     )
 
 
-def _cause(step: Step, error: BaseException) -> str:
+def _cause(step: Step, error: BaseException | str) -> str:
+    if isinstance(error, str):
+        return step.without_secrets(error)
     if isinstance(error, AttributeError) and isinstance(error.obj, Record):
         return f'{step.explained(error)}. A feature is read as annotation["{error.name}"].'
     return step.explained(error)

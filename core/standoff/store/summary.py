@@ -19,6 +19,8 @@ and the `fragments` that it keeps. `repeats` may list the annotations skipped be
 Any other number or string, here or on the annotation, is shown as one of its features.
 """
 
+PAGES = "Layout/Page"
+
 FIELDS = frozenset({"sentence", "score", "text", "fragments", "repeats"})
 
 
@@ -30,6 +32,8 @@ class SummarySentence(Passage):
     features: dict[str, Any]
     repeats: list[Passage]
     fragments: list[list[int]] | None = None
+    page: int | None = None
+    """The number of the page on which it starts, if its document has a `Layout/Page` layer."""
 
     @classmethod
     def chosen(cls, record: Record) -> "SummarySentence":
@@ -47,7 +51,14 @@ class SummarySentence(Passage):
             features={name: value for name, value in features.items() if type(value) in SCALARS},
             repeats=[Passage.of(repeat) for repeat in record.get("repeats", [])],
             fragments=record.get("fragments"),
+            page=_page_of(sentence),
         )
+
+
+def _page_of(sentence: Annotation) -> int | None:
+    pages = sentence.document.layers.get(PAGES)
+    found = pages.overlapping((sentence.start, sentence.start + 1)) if pages else []
+    return found[0].get("number") if found else None
 
 
 @dataclass(frozen=True, slots=True)
