@@ -59,7 +59,7 @@ def _has_object_a_line(file: InputFile) -> bool:
 
 
 def _read_value(value: Any, records: RecordReader) -> Iterator[Found]:
-    if isinstance(value, dict) and "documents" not in value and not records.find_text_field(value):
+    if isinstance(value, dict) and "documents" not in value and not records.has_text(value):
         # A web service's answer wraps its records: {"status": "ok", "articles": [...]}.
         lists = [each for each in value.values() if isinstance(each, list) and each]
         value = lists[0] if len(lists) == 1 and isinstance(lists[0][0], dict) else value

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from typing import Any
 
-from standoff import Cluster, Document, Failure, InputFile, StandoffError, plain_document, suggest
+from standoff import Cluster, Document, Failure, InputFile, StandoffError, suggest
 from standoff_formats.annotations.jsonl import annotated_document, is_annotated
 from standoff_formats.documents.dates import iso_date
+from standoff_formats.documents.quoted_mail import text_document
 
 TEXT_FIELDS = ("text", "body", "content")
 KNOWN_FIELDS = frozenset({"id", "title", "date", "language"})
@@ -72,16 +73,39 @@ class RecordReader:
 
     def _document(self, record: Any, id: str) -> Document:
         if isinstance(record, str):
-            return plain_document(record, id=id)
+            return text_document(record, id=id)
         if not isinstance(record, dict):
             raise StandoffError('a record must be an object, such as {"text": "..."}')
         if is_annotated(record):
             return annotated_document(record)
-        text = record.pop(field := self.text_field(record))
+        field, text = self._take_text(record)
         if not isinstance(text, str):
             raise StandoffError(f'"{field}" must be a string')
         metadata = self.metadata(record) if record else record
-        return plain_document(text, id=_own_id(metadata) or id, metadata=metadata)
+        return text_document(text, id=_own_id(metadata) or id, metadata=metadata)
+
+    def has_text(self, record: dict[str, Any]) -> bool:
+        """Tell whether a record has the field that holds the text, or the start of its path."""
+        first = (self.file.options.text_field or "").partition(".")[0]
+        return bool(self.find_text_field(record)) or first in record
+
+    def _take_text(self, record: dict[str, Any]) -> tuple[str, Any]:
+        """Remove the text from a record. `--text-field` may be a path, such as `posts.0.body`."""
+        path = self.file.options.text_field or ""
+        if self.find_text_field(record) or "." not in path:
+            return (field := self.text_field(record)), record.pop(field)
+        value: Any = record
+        for step in path.split("."):
+            holder = value
+            if isinstance(holder, list) and step.isdecimal() and int(step) < len(holder):
+                value = holder[int(step)]
+            elif isinstance(holder, dict) and step in holder:
+                value = holder[step]
+            else:
+                hint = suggest(step, holder) if isinstance(holder, dict) else ""
+                raise StandoffError(f'it has no "{path}": "{step}" is missing.{hint}')
+        del holder[int(step) if isinstance(holder, list) else step]
+        return path, value
 
     def _settle_date(self, metadata: dict[str, Any]) -> None:
         """Keep `date` for dates that sort correctly."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from standoff import Document, InputFile, Reader, StandoffError, plain_document
+from standoff import Document, InputFile, Reader, StandoffError
+from standoff_formats.documents.quoted_mail import text_document
 
 NOT_TEXT = {
     *("doc", "rtf", "odt", "pages", "epub", "msg", "ppt", "pptx", "xls", "xlsx", "ods", "parquet"),
@@ -30,7 +31,7 @@ class TextReader(Reader):
         if unread and not file.options.format:
             advice = OTHER_ANNOTATIONS.get(file.suffix, "Save it as text, DOCX, PDF or CSV.")
             raise StandoffError(f"there is no reader for {file.suffix} files. {advice}")
-        doc = plain_document(file.text())
+        doc = text_document(file.text())
         if "Heading" in doc and doc["Heading"][0].start < doc["Paragraph"][0].start:
             doc.metadata = {"title": doc["Heading"][0].text}
         yield doc
