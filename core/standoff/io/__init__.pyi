@@ -1,3 +1,6 @@
+from .builder import BIG_INTEGER as BIG_INTEGER
+from .builder import DocumentBuilder as DocumentBuilder
+from .builder import Rows as Rows
 from .digests import digest as digest
 from .digests import files_below as files_below
 from .export_folder import ExportFolder as ExportFolder
@@ -6,11 +9,14 @@ from .folders import is_hidden as is_hidden
 from .folders import natural_order as natural_order
 from .inputs import Input as Input
 from .inputs import Item as Item
+from .origin import ExportedDocument as ExportedDocument
+from .origin import Origin as Origin
 from .reading import CHUNK_BYTES as CHUNK_BYTES
 from .reading import MAX_BYTES as MAX_BYTES
 from .reading import Found as Found
 from .reading import InputFile as InputFile
 from .reading import decode as decode
 from .spreadsheet import write_rows as write_rows
+from .utf16 import Utf16 as Utf16
 from .validation import faults as faults
 from .yaml_file import YamlFile as YamlFile
