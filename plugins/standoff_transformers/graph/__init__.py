@@ -1,0 +1,1 @@
+"""Builds an ONNX graph from a model's safetensors, without PyTorch."""

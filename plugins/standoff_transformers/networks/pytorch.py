@@ -1,0 +1,100 @@
+"""Runs a model with `transformers`: any architecture, on any device that PyTorch has."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from standoff import SetupError, explain
+from standoff_transformers.arrays import Floats
+from standoff_transformers.checkpoint import CLASSIFIERS, Checkpoint, Head
+from standoff_transformers.extra import import_transformers, local_folder
+from standoff_transformers.networks.base import Input, Network
+
+
+class TorchNetwork(Network):
+    """Only windows of one length go together, so no architecture's padding can alter a result."""
+
+    def __init__(
+        self, checkpoint: Checkpoint, head: Head, device: str, trust_code: bool, allow_pickle: bool
+    ) -> None:
+        kind = checkpoint.config.get("model_type", "unnamed")
+        _refuse_unsafe(checkpoint, trust_code, allow_pickle)
+        if device != "cpu":
+            reason = f'The device is "{device}"'
+        elif checkpoint.safetensors:
+            reason = f"{checkpoint} has no ONNX file for its architecture, {kind}"
+        else:
+            reason = f"{checkpoint} has its weights in a pickle"
+        transformers = import_transformers(reason)
+        self._torch = import_module("torch")
+        self._head, self._device = head, device
+        self.capacity = 2048 if device == "cpu" else 16_384
+        for name in checkpoint.safetensors or _pickles(checkpoint):
+            checkpoint.file(name)
+        folder = local_folder(checkpoint, trust_code)
+        transformers.logging.disable_progress_bar()
+        try:
+            model, report = getattr(
+                transformers, f"AutoModel{CLASSIFIERS.get(head, '')}"
+            ).from_pretrained(
+                folder,
+                trust_remote_code=trust_code,
+                use_safetensors=bool(checkpoint.safetensors),
+                dtype=self._torch.float32,
+                output_loading_info=True,
+            )
+            if head == "states" and model.config.is_encoder_decoder:
+                model = model.get_encoder()
+            self._model = model.to(device).eval()
+        except Exception as error:  # an unknown architecture or device, each with its own type
+            cause = explain(error).partition("\n")[0]
+            raise SetupError(
+                f'{checkpoint} could not be loaded on "{device}" ({cause}).'
+            ) from error
+        unused = ("pooler.", "decoder.") if head == "states" else ()
+        if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
+            raise SetupError(
+                f'{checkpoint} has no weight "{missing[0]}", so it was not trained for this task.'
+            )
+        self._has_segments = checkpoint.config.get("type_vocab_size", 0) > 1
+
+    def forward(self, batch: Sequence[Input]) -> Sequence[Floats]:
+        """Return the output of each window of a batch."""
+        outputs: list[Floats] = []
+        for _, group in groupby(batch, key=lambda window: len(window.ids)):
+            ids, segments = (self._tensor(rows) for rows in zip(*group, strict=True))
+            inputs = {"input_ids": ids, "attention_mask": self._torch.ones_like(ids)}
+            if self._has_segments:
+                inputs["token_type_ids"] = segments
+            with self._torch.inference_mode():
+                result = self._model(**inputs)
+            output = result.last_hidden_state if self._head == "states" else result.logits
+            outputs += map(np.atleast_2d, output.float().cpu().numpy())
+        return outputs
+
+    def _tensor(self, rows: Sequence[Any]) -> Any:
+        return self._torch.from_numpy(np.stack(rows)).to(self._device)
+
+
+def _pickles(checkpoint: Checkpoint) -> list[str]:
+    return [n for n in checkpoint.names if n.startswith("pytorch_model") and n.endswith(".bin")]
+
+
+def _refuse_unsafe(checkpoint: Checkpoint, trust_code: bool, allow_pickle: bool) -> None:
+    if checkpoint.config.get("auto_map") and not trust_code:
+        raise SetupError(
+            f"{checkpoint} comes with Python code that would run on this machine. If you have"
+            " read that code and trust it, set `trust_code: true`."
+        )
+    if not checkpoint.safetensors and not _pickles(checkpoint):
+        raise SetupError(
+            f"{checkpoint} has no weights: neither model.safetensors nor an ONNX file."
+        )
+    if not checkpoint.safetensors and not allow_pickle:
+        raise SetupError(
+            f"{checkpoint} has its weights only as a pickle, a format that can run code when it is"
+            " loaded. If you trust its source, set `allow_pickle: true`."
+        )
