@@ -3,15 +3,15 @@
 python -m benchmarks.accuracy_annotate DATA
 """
 
-import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 import spacy
 from benchmarks.harness import clusters
+from benchmarks.sentence_corpora import Sample, Spans, f1, gum, treebank
 
 from standoff import Document
 from standoff_nlp.batch import Batch
@@ -21,21 +21,6 @@ from standoff_nlp.parser import Parser
 from standoff_nlp.sentence_splitter import SentenceSplitter
 from standoff_nlp.stock import documents
 from standoff_nlp.tokenizer import Tokenizer
-
-Spans = set[tuple[int, int]]
-
-
-def treebank(files: Iterable[Path]) -> Iterator[tuple[str, Spans]]:
-    """Yield the text of each document, with a blank line between paragraphs, and its sentences."""
-    for file in files:
-        for source in file.read_text(encoding="utf-8").split("# newdoc")[1:]:
-            text, sentences = "", set()
-            for paragraph in re.split(r"^# newpar\b.*", source, flags=re.MULTILINE):
-                for sentence in re.findall(r"^# text = (.*\S)", paragraph, re.MULTILINE):
-                    sentences.add((len(text), len(text) + len(sentence)))
-                    text += f"{sentence} "
-                text = f"{text[:-1]}\n\n" if text.endswith(" ") else text
-            yield text, sentences
 
 
 def annotated(texts: Iterable[str], *steps) -> list[Document]:
@@ -57,15 +42,9 @@ def spacy_sentences(nlp, text: str) -> Spans:
     return {(found[0].idx, found[-1].idx + len(found[-1])) for found in words if found}
 
 
-def f1(found: list[Spans], gold: Iterable[Spans]) -> float:
-    """Score exact matches."""
-    pairs = list(zip(found, gold, strict=True))
-    return 200 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
-
-
-def score_sentences(name: str, files: Iterable[Path]) -> None:
+def score_sentences(name: str, samples: list[Sample]) -> None:
     """Print the sentence F1 of both steps and of their counterparts in spaCy."""
-    texts, gold = zip(*treebank(files), strict=True)
+    texts, gold = zip(*samples, strict=True)
     sentencizer = spacy.blank("en")
     sentencizer.add_pipe("sentencizer")
     stock = spacy.load(spacy_model("en_core_web_sm"), enable=["tok2vec", "parser"])
@@ -100,12 +79,12 @@ def compare_with_spacy(model: str, texts: list[str]) -> None:
 
 def main(data: Path) -> None:
     """Print all figures."""
-    gum = sorted((data / "coref/ontogum/test").glob("*.conllu"))
-    ewt = [data / "formats/conllu/en_ewt-ud-test.conllu"]
-    score_sentences("GUM test", gum)
+    gum_test = gum(data, "test")
+    ewt = list(treebank([data / "formats/conllu/en_ewt-ud-test.conllu"]))
+    score_sentences("GUM test", gum_test)
     score_sentences("EWT test", ewt)
     news = (d["text"] for cluster in clusters(data, "duc2004-task2") for d in cluster["documents"])
-    texts = [*islice(news, 200), *(text for text, _ in treebank([*gum, *ewt]))]
+    texts = [*islice(news, 200), *(text for text, _ in [*gum_test, *ewt])]
     for model in ("en_core_web_sm", "en_core_web_md"):
         compare_with_spacy(model, texts)
 

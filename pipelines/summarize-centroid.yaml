@@ -1,10 +1,10 @@
 description: Saggion and Gaizauskas's (2004) summariser for a cluster of related documents.
 steps:
   - use: tokenizer
-  - use: parser
-    when: {language: en}
   - use: sentence-splitter
-    when: {language: {not: en}}
+  - use: parser
+    with: {keep_sentences: true}
+    when: {language: en}
   - use: terms
   - use: sentence-position
   - use: sentence-filter

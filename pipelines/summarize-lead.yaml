@@ -1,10 +1,10 @@
 description: The baseline to beat, the opening sentences of the most recent document.
 steps:
   - use: tokenizer
-  - use: parser
-    when: {language: en}
   - use: sentence-splitter
-    when: {language: {not: en}}
+  - use: parser
+    with: {keep_sentences: true}
+    when: {language: en}
   - use: sentence-filter
   - use: lead-scorer
   - use: ngram-filter

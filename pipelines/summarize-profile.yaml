@@ -1,7 +1,9 @@
 description: Answer "Who is X?" with Saggion and Gaizauskas's (2004) knowledge-based configuration.
 steps:
   - use: tokenizer
+  - use: sentence-splitter
   - use: parser
+    with: {keep_sentences: true}
   - use: ner
   - use: terms
   - use: profile-facets

@@ -1,10 +1,10 @@
 description: Saggion and Gaizauskas's (2004) summariser for one document, with or without a query.
 steps:
   - use: tokenizer
-  - use: parser
-    when: {language: en}
   - use: sentence-splitter
-    when: {language: {not: en}}
+  - use: parser
+    with: {keep_sentences: true}
+    when: {language: en}
   - use: ner
     when: {language: en}
   - use: terms

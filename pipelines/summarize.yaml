@@ -1,12 +1,12 @@
 description: The sentences that cover most of what a person's summary would say.
 steps:
   - use: tokenizer
+  - use: sentence-splitter
   - use: parser
+    with: {keep_sentences: true}
     when: {language: en}
   - use: ner
     when: {language: en}
-  - use: sentence-splitter
-    when: {language: {not: en}}
   - use: candidates
   - use: trimmer
     when: {trim: true, language: en}

@@ -1,6 +1,11 @@
 """Tokens, sentences, syntax and named entities, on spaCy."""
 
+import lazy_loader
+
 from standoff import hookimpl
+
+# Without lazy_loader's `__dir__`, which would hide the hook below from pluggy.
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

@@ -8,10 +8,11 @@ import numpy as np
 
 from standoff import Document
 from standoff.model import Ints
-from standoff_nlp.blocks import block_edges
-from standoff_nlp.conventions import conventions
 from standoff_nlp.pieces import CONTINUES, OPENS, UNKNOWN, Pieces
-from standoff_nlp.sentences import sentence_starts
+from standoff_nlp.sentences.blocks import layer_edges, layout_edges
+from standoff_nlp.sentences.conventions import conventions
+from standoff_nlp.sentences.splitting import Lines, sentence_starts
+from standoff_nlp.spacing import INVISIBLE
 
 LONGEST_PIECE = 1000
 """The most tokens that a model reads as one text."""
@@ -24,6 +25,8 @@ class Batch:
         self.docs = docs
         self.layers = [doc["Token"] for doc in docs]
         words = list(chain.from_iterable(layer.texts() for layer in self.layers))
+        if any(not doc.text.isascii() and INVISIBLE.search(doc.text) for doc in docs):
+            words = [INVISIBLE.sub("", word) for word in words]
         self._is_word = list(map(bool, map(str.strip, words)))
         self.words = list(compress(words, self._is_word))
         self._origins = list(accumulate((len(doc.text) + 1 for doc in docs), initial=0))
@@ -34,13 +37,13 @@ class Batch:
         self._ends = np.concatenate([layer.ends for layer in self.layers])[self._rows]
         self._positions = self._starts + self._by_token(self._origins)
 
-    def sentences(self) -> Ints:
-        """Return the first token of each sentence, found by rule, and the number of tokens."""
-        return self._bounds(_ruled_edges)
+    def sentences(self, abbreviations: tuple[str, ...], lines: Lines) -> Ints:
+        """Return the first token of each sentence, and lastly the number of tokens."""
+        return self._bounds(lambda doc: _sentence_edges(doc, abbreviations, lines))
 
     def pieces(self, keep_sentences: bool) -> Pieces:
         """Make a piece of each block, cutting a long one between sentences."""
-        blocks, openings = self._bounds(block_edges), np.full(len(self.words) + 1, UNKNOWN)
+        blocks, openings = self._bounds(_block_edges), np.full(len(self.words) + 1, UNKNOWN)
         if keep_sentences:
             given = self._by_token(["Sentence" in doc for doc in self.docs] + [False])
             openings[:-1][given] = CONTINUES
@@ -88,11 +91,12 @@ class Batch:
         return list(compress(norms, self._is_word))
 
     def _split(self, first: int, end: int) -> Ints:
-        """Find by rule the tokens of one block that start a sentence."""
+        """Find the tokens of one block that start a sentence."""
         doc = self.docs[int(self._firsts.searchsorted(first, "right")) - 1]
         starts = self._starts[first:end]
-        offsets = _ruled_starts(doc, starts[0], self._ends[end - 1])
-        return first + starts.searchsorted(sorted(offsets))
+        text = doc.text[starts[0] : self._ends[end - 1]]
+        offsets = sentence_starts(text, conventions(doc.language))
+        return first + (starts - starts[0]).searchsorted(sorted(offsets))
 
     def _by_token(self, by_document: Sequence[int]) -> Ints:
         return np.repeat(by_document[:-1], np.diff(self._firsts))
@@ -105,14 +109,19 @@ class Batch:
         return np.flatnonzero(np.bincount(tokens))
 
 
-def _ruled_starts(doc: Document, start: int, end: int) -> list[int]:
-    found = sentence_starts(doc.text[start:end], conventions(doc.language))
-    return [start + offset for offset in found]
+def _block_edges(doc: Document) -> list[int]:
+    return layer_edges(doc) + layout_edges(doc.text, conventions(doc.language))
 
 
-def _ruled_edges(doc: Document) -> list[int]:
-    edges = sorted({0, *block_edges(doc), len(doc.text)})
-    return edges + [start for block in pairwise(edges) for start in _ruled_starts(doc, *block)]
+def _sentence_edges(doc: Document, abbreviations: tuple[str, ...], lines: Lines) -> list[int]:
+    language = conventions(doc.language, abbreviations)
+    edges = sorted({0, *layer_edges(doc), len(doc.text)})
+    return edges + [
+        start + offset
+        for start, end in pairwise(edges)
+        if not doc.text[start:end].isspace()
+        for offset in sentence_starts(doc.text[start:end], language, lines)
+    ]
 
 
 def _given_edges(doc: Document) -> list[int]:

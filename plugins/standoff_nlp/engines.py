@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from threading import RLock
 from typing import Any
 
+from standoff import Document
 from standoff_nlp.chunks import CHUNK, SCRIPT_CHUNK, Found
 from standoff_nlp.fast.affixes import AffixTokenizer
 from standoff_nlp.fast.cache import exported
@@ -13,6 +14,7 @@ from standoff_nlp.fast.entities import Entities
 from standoff_nlp.fast.syntax import Syntax
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
+from standoff_nlp.spacing import respaced
 
 NEED_SEGMENTERS = frozenset({"ja", "ko", "th", "vi", "zh"})
 """spaCy finds their words only with further packages, on which results must not quietly depend."""
@@ -30,9 +32,17 @@ def exclusively() -> Iterator[None]:
         yield
 
 
+def tokens(source: SavedModel | str, docs: Sequence[Document]) -> list[Found]:
+    """Find the tokens of each document, with the tokenizer of a model or a language."""
+    seen = [respaced(doc.text, doc.language) for doc in docs]
+    return [
+        Found(text.starts(found.starts), text.ends(found.ends), found.norms)
+        for text, found in zip(seen, _tokenizer(source)([each.text for each in seen]), strict=True)
+    ]
+
+
 @lru_cache(100)
-def tokenizer(source: SavedModel | str) -> Callable[[Sequence[str]], Iterator[Found]]:
-    """Return the tokenizer of a model or a language."""
+def _tokenizer(source: SavedModel | str) -> Callable[[Sequence[str]], Iterator[Found]]:
     chunk = SCRIPT_CHUNK if source in ("ja", "zh") else CHUNK
     source = "xx" if source in NEED_SEGMENTERS else source
     if rules := exported("tokens", source):

@@ -97,4 +97,4 @@ def _starts(source: Any, doc: Document) -> list[int]:
     """Return where the tokenizer of a model or a language starts each token."""
     from standoff_nlp import engines
 
-    return list(next(engines.tokenizer(source)([doc.text])).starts)
+    return list(engines.tokens(source, [doc])[0].starts)

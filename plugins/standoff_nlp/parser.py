@@ -7,8 +7,8 @@ import numpy as np
 from standoff import Document
 from standoff.model import Ints
 from standoff_nlp.batch import Batch
-from standoff_nlp.blocks import STRUCTURE
 from standoff_nlp.model_step import ModelStep
+from standoff_nlp.sentences.blocks import STRUCTURE
 
 FEATURES = ("lemma", "pos", "tag", "dep", "morph")
 

@@ -27,7 +27,6 @@ class Tokenizer(SpacyStep):
         for language, group in groupby(docs, attrgetter("language")):
             alike = list(group)
             with engines.exclusively():
-                split = engines.tokenizer(self._saved or language)
-                found = list(split([doc.text for doc in alike]))
+                found = engines.tokens(self._saved or language, alike)
             for doc, tokens in zip(alike, found, strict=True):
                 doc.add_layer("Token", tokens.starts, tokens.ends, norm=tokens.norms)

@@ -5,6 +5,7 @@ import spacy
 
 from standoff import Document
 from standoff_nlp.chunks import LONGEST
+from standoff_nlp.spacing import respaced
 from standoff_nlp.tokenizer import Tokenizer
 
 
@@ -59,7 +60,7 @@ def test_tokens_equal_spacys_on_jumbles_of_affixes_and_special_cases(annotate, l
             "".join(dice.choice(dice.choice([cases, parts, parts])) for _ in range(n % 4 + 1))
             for n in range(1000)
         ]
-        text = " w ".join(chunks)
+        text = respaced(" w ".join(chunks), language).text
         expected = [token.text for token in stock(text)]
         assert annotate(text, language=language)["Token"].texts() == expected
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,14 +23,23 @@ ARRAY = "@array"
 
 def exported(job: str, source: SavedModel | str) -> Export | None:
     """Export from a model or a language, once for each state of it, of spaCy and of the code."""
-    code = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("export*.py"))))
-    key = hashlib.sha256(repr((spacy_version(), source)).encode() + code).hexdigest()[:24]
-    path = cache_folder() / "exports" / f"{job}-{key}.npz"
-    with suppress(OSError, EOFError, ValueError, BadZipFile):  # missing or damaged
-        return _read(path)
-    from standoff_nlp.fast.export import export
 
-    result = export(job, source)
+    def run() -> Export | None:
+        from standoff_nlp.fast.export import export
+
+        return export(job, source)
+
+    code = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("export*.py"))))
+    return cached(job, (spacy_version(), source, code), run)
+
+
+def cached(name: str, inputs: object, make: Callable[[], Export | None]) -> Export | None:
+    """Return what `make` gives, from disk if it was called before with equal `inputs`."""
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]
+    path = cache_folder() / "exports" / f"{name}-{key}.npz"
+    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile):  # missing or damaged
+        return _read(path)
+    result = make()
     with suppress(OSError):  # a cache that cannot be written costs only time
         _write(path, result)
     return result

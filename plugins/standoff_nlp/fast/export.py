@@ -18,9 +18,9 @@ PATTERNS = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "
 
 
 def export(job: str, source: SavedModel | str) -> Export | None:
-    """Export a language's `words`, or what finds `tokens`, `syntax` or `entities`."""
-    if job == "words":
-        return _word_lists(stock.language_class(str(source)).Defaults)
+    """Export a language's `abbreviations`, or what finds `tokens`, `syntax` or `entities`."""
+    if job == "abbreviations":
+        return _abbreviations(stock.language_class(str(source)).Defaults)
     nlp = stock.shared(source)
     try:
         expect(not any(nlp.config["nlp"][name] for name in CALLBACKS))
@@ -31,12 +31,10 @@ def export(job: str, source: SavedModel | str) -> Export | None:
         return None
 
 
-def _word_lists(defaults: Any) -> Export:
+def _abbreviations(defaults: Any) -> Export:
     cases = defaults.tokenizer_exceptions
-    return {
-        "stop_words": sorted(defaults.stop_words),
-        "abbreviations": [text[:-1] for text in cases if text[-1] == "." and len(cases[text]) == 1],
-    }
+    listed = [text[:-1] for text in cases if text[-1] == "." and len(cases[text]) == 1]
+    return {"abbreviations": listed}
 
 
 def _tokenizer(tokenizer: Any) -> Export:

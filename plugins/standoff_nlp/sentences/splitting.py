@@ -1,0 +1,68 @@
+"""Cut a text into sentences."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from standoff_nlp.sentences.blocks import LINE_END, layout_edges
+from standoff_nlp.sentences.conventions import Conventions, conventions
+from standoff_nlp.sentences.doubtful_stops import end_sentences
+from standoff_nlp.sentences.stops import judged_stops, unmarked_starts
+from standoff_nlp.sentences.unpunctuated import guessed_starts
+from standoff_nlp.spacing import respaced
+
+Lines: TypeAlias = Literal["guess", "break", "sentence"]
+"""What a line break means. See `SentenceSplitter.lines`."""
+
+
+def split_sentences(
+    text: str, language: str = "en", *, abbreviations: Iterable[str] = (), lines: Lines = "guess"
+) -> list[tuple[int, int]]:
+    """Return the start and end of each sentence of a text, as `sentence-splitter` finds them.
+
+    The spans are in order, and only white space lies outside them. No tokens or model are needed.
+    `language` is a code such as `doc.language`; the other arguments are the step's parameters.
+
+        split_sentences("Dr. Lee left. It rained.") == [(0, 13), (14, 24)]
+    """
+    starts = sentence_starts(text, conventions(language, tuple(abbreviations)), lines)
+    spans = []
+    for start, end in pairwise(sorted({0, *starts, len(text)})):
+        if rest := text[start:end].lstrip():
+            spans.append((end - len(rest), end - len(rest) + len(rest.rstrip())))
+    return spans
+
+
+def sentence_starts(text: str, language: Conventions, lines: Lines = "guess") -> list[int]:
+    """Return offsets, in no order, that have a sentence on either side, or only white space."""
+    if lines == "sentence":
+        return [line_end.end() for line_end in LINE_END.finditer(text)]
+    seen = respaced(text, language.language)
+    edges = {0, *layout_edges(seen.text, language), len(seen.text)}
+    if lines == "break":
+        edges.update(line_end.end() for line_end in LINE_END.finditer(seen.text))
+    starts = [
+        start + offset
+        for start, end in pairwise(sorted(edges))
+        for offset in _starts_in_block(seen.text[start:end], language)
+    ]
+    if seen.origins is None:
+        return starts
+    return list(seen.starts(np.array([s for s in starts if s < len(seen.text)], int)).tolist())
+
+
+def _starts_in_block(block: str, language: Conventions) -> Iterator[int]:
+    starts, doubtful = [0, *unmarked_starts(block, language)], []
+    for stop, ends_sentence in judged_stops(block, language):
+        if ends_sentence:
+            starts.append(stop.start)
+        elif ends_sentence is None:
+            doubtful.append(stop)
+    if doubtful:
+        verdicts = zip(doubtful, end_sentences(doubtful, language), strict=True)
+        starts += [stop.start for stop, ends_sentence in verdicts if ends_sentence]
+    for start, end in pairwise([*sorted(starts), len(block)]):
+        yield start
+        yield from (start + offset for offset in guessed_starts(block[start:end], language))
