@@ -7,12 +7,14 @@ from pathlib import Path
 
 from standoff import Cluster, Document
 from standoff_concepts.alignment.embeddings import encoder
-from standoff_concepts.alignment.word_links import Encoded
+from standoff_concepts.alignment.word_links import EncodedSnippet
 from standoff_concepts.snippets import read_snippets
 from standoff_nlp.parser import Parser
 
 
-def aligned_pairs(data: Path, name: str) -> Iterator[tuple[Encoded, Encoded, set, set]]:
+def aligned_pairs(
+    data: Path, name: str
+) -> Iterator[tuple[EncodedSnippet, EncodedSnippet, set, set]]:
     """Yield the two sentences of each pair, its sure links and its possible ones."""
     with (data / "alignment" / f"{name}.jsonl").open(encoding="utf-8") as lines:
         rows = list(map(json.loads, lines))
@@ -21,7 +23,7 @@ def aligned_pairs(data: Path, name: str) -> Iterator[tuple[Encoded, Encoded, set
     parser.setup()
     parser.process_batch(docs)
     snippets, _ = read_snippets(Cluster(docs))
-    encoded = (Encoded.of(snippet, encoder().encode(snippet.words)) for snippet in snippets)
+    encoded = (EncodedSnippet.of(snippet, encoder().encode(snippet.words)) for snippet in snippets)
     for row in rows:
         sure, possible = (set(map(tuple, row[kind])) for kind in ("sure", "possible"))
         yield next(encoded), next(encoded), sure, possible

@@ -1,32 +1,34 @@
 """Fitting the small classifiers of `standoff_concepts`, and saving them beside its code."""
 
-import json
-import warnings
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
 from standoff_concepts.alignment.network import WEIGHTS, network
+from standoff_text import Features, feature_matrix, fit_network, untrained_network
+
+STEPS, PENALTY = 20_000, 1e-5
 
 
-def fit(name: str, features, labels, hidden: int = 0, epochs: int = 0) -> None:
-    """Fit a logistic regression, or a perceptron with one hidden layer, and save it."""
-    features = np.asarray(features, np.float32)
-    mean, spread = features.mean(0), features.std(0) + 1e-3
-    scaled = (features - mean) / spread
-    if hidden:
-        warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the regulariser
-        options = {"batch_size": 1024, "learning_rate_init": 2e-3, "random_state": 0}
-        model = MLPClassifier((hidden,), alpha=0.01, max_iter=epochs, **options).fit(scaled, labels)
-        layers = list(zip(model.coefs_, model.intercepts_, strict=True))
-    else:
-        model = LogisticRegression(C=0.01, max_iter=300).fit(scaled, labels)
-        layers = [(model.coef_.T, model.intercept_)]
-    weights, bias = layers[0]
-    layers[0] = weights / spread[:, None], bias - (mean / spread) @ weights
-    rounded = [[part.astype(float).round(4).tolist() for part in layer] for layer in layers]
-    (WEIGHTS / f"{name}.json").write_text(json.dumps(rounded) + "\n", encoding="utf-8")
+def fit(
+    name: str,
+    batches: Iterable[tuple[Features, np.ndarray]],
+    provenance: dict[str, str],
+    hidden: int = 0,
+) -> None:
+    """Fit a logistic regression, or a perceptron with one hidden layer, and save it.
+
+    Each batch has labels in the shape of its features: 1, 0, or -1 for an example to leave out.
+    """
+    inputs, hits = [], []
+    for features, labels in batches:
+        known = labels.ravel() >= 0
+        inputs.append(feature_matrix(features)[known])
+        hits.append(labels.ravel()[known, None].astype(np.float32))
+    x, y = np.concatenate(inputs), np.concatenate(hits)
+    start = untrained_network(list(features), x, hidden)
+    fitted = fit_network(start, x, y, steps=STEPS, penalty=PENALTY)
+    replace(fitted, provenance=provenance).save(WEIGHTS / f"{name}.json")
     network.cache_clear()
-    print(f"{name}: {features.shape[1]} features, {len(features):,} examples")
+    print(f"{name}: {x.shape[1]} features, {len(x):,} examples")

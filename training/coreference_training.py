@@ -7,21 +7,24 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from standoff_nlp.coreference.candidates import Pairs
-from standoff_nlp.coreference.evidence import Evidence
 from standoff_nlp.coreference.labels import Labels
-from standoff_nlp.coreference.ranker import NUMBERS, Ranker
-from standoff_nlp.coreference.traits import Features
+from standoff_nlp.coreference.mention_features import Features
+from standoff_nlp.coreference.pair_features import FeatureSource
+from standoff_nlp.coreference.ranker import Ranker
+from standoff_text import Network
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY, DROPOUT = 64, 24, 128, 0.005, 0.5, 0.4
 RAREST = 1 / 500
 """The share of the examples in which a label must occur to get weights of its own."""
+NUMBERS = 24
+"""A feature that is a number has this many rows of weights, one for each value from 0."""
 UNKNOWN = -1
 
 
 class Examples(NamedTuple):
     """Mentions with their labels."""
 
-    evidence: Evidence
+    source: FeatureSource
     entity: np.ndarray
     """Equal for mentions of one thing in a document; 0 if in no chain; or `UNKNOWN`."""
     asked: np.ndarray
@@ -30,10 +33,10 @@ class Examples(NamedTuple):
 
 def fit(examples: Examples, every: Pairs) -> Ranker:
     """Run AdamW over batches of anaphors."""
-    evidence, entity, asked = examples
+    source, entity, asked = examples
     random, pairs = np.random.default_rng(0), every.at(asked[every.anaphor])
     anaphors, starts, counts = np.unique(pairs.anaphor, return_index=True, return_counts=True)
-    features = evidence.of_anaphors(anaphors), evidence.of_pairs(pairs)
+    features = source.of_anaphors(anaphors), source.of_pairs(pairs)
     ranker = _untrained(features[0] | features[1], random)
     own, paired = (_one_hot(ranker, each) for each in features)
     right = (entity[pairs.anaphor] > 0) & (entity[pairs.anaphor] == entity[pairs.antecedent])
@@ -83,26 +86,30 @@ def _gradients(
 
 def _beliefs(ranker: Ranker, examples: Examples, pairs: Pairs) -> np.ndarray:
     """Estimate how likely each pronoun that GAP leaves unlabelled is to mean the right name."""
-    evidence, entity, _ = examples
-    shares, belief = ranker.probabilities(evidence, pairs), entity == 1
+    source, entity, _ = examples
+    probabilities, belief = ranker.probabilities(source, pairs), entity == 1
     for _ in range(8):
-        inherited = np.bincount(pairs.anaphor, shares * belief[pairs.antecedent], len(entity))
+        inherited = np.bincount(
+            pairs.anaphor, probabilities * belief[pairs.antecedent], len(entity)
+        )
         belief = np.where(entity == UNKNOWN, inherited, belief)
     return belief
 
 
 def _untrained(features: Features, random: np.random.Generator) -> Ranker:
-    offsets, vocabularies, size = {}, {}, 0
+    inputs = []
     for name, values in features.items():
-        offsets[name] = size
         if isinstance(values, Labels):
             counts, floor = Counter(values.tolist()), max(25, RAREST * len(values.codes))
-            common = sorted(value for value in counts if counts[value] >= floor)
-            vocabularies[name] = {value: row for row, value in enumerate(common, 1)}
-        size += len(vocabularies[name]) + 1 if name in vocabularies else NUMBERS
-    rows = random.normal(0, 0.03, (size, HIDDEN)).astype(np.float32)
-    outputs = random.normal(0, 0.2, (2, HIDDEN)).astype(np.float32)
-    return Ranker(offsets, vocabularies, rows, outputs)
+            inputs += [name, *(f"{name}={v}" for v in sorted(counts) if counts[v] >= floor)]
+        else:
+            inputs += [f"{name}={number}" for number in range(NUMBERS)]
+    weights = np.zeros((len(inputs) + 1, HIDDEN), np.float32)  # the biases stay 0
+    output = np.zeros((HIDDEN + 1, 2), np.float32)
+    weights[:-1] = random.normal(0, 0.03, (len(inputs), HIDDEN))
+    output[:-1] = random.normal(0, 0.2, (2, HIDDEN)).T
+    ones = np.ones(len(inputs), np.float32)
+    return Ranker(Network(inputs, 0 * ones, ones, weights, output))
 
 
 def _one_hot(ranker: Ranker, features: Features) -> csr_array:

@@ -1,7 +1,7 @@
 """Fit the networks that tell which words two sentences share: `fit_concepts.py DATA`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +9,14 @@ from training.concept_weights import fit
 
 import standoff
 from standoff_concepts.alignment.cohesion import ancestry, cohesion_features
-from standoff_concepts.alignment.contextual import ROUNDS, Comparison, Verdict
-from standoff_concepts.alignment.network import network
+from standoff_concepts.alignment.contextual import ROUNDS, Comparison, Estimate
+from standoff_concepts.alignment.network import classify
 from standoff_concepts.snippets import read_snippets
 from standoff_evaluate.concepts.pyramids import Pyramid, read_pyramids
+from standoff_text import Features
 
 TRAINING = "duc2006"
+PROVENANCE = {"data": "The pyramids of DUC 2006", "script": "training.fit_concepts"}
 
 
 class Labelled:
@@ -33,43 +35,48 @@ class Labelled:
             for doc in [place.annotation.document]
         ]
 
-    def cohesion(self) -> Iterable[tuple[np.ndarray, bool]]:
-        """Yield every two words of a sentence, and whether they have the same units."""
+    def cohesion(self) -> Iterator[tuple[Features, np.ndarray]]:
+        """Label every two words of a sentence by whether they have the same units."""
         for snippet, units in zip(self.snippets, self.units, strict=True):
-            features = cohesion_features(snippet.parse, ancestry(snippet.parse))
+            labels = np.full((len(units), len(units)), -1)
             for i, j in zip(*np.triu_indices(len(units)), strict=True):
                 if units[i] and units[j]:
-                    yield features[i, j], units[i] == units[j]
+                    labels[i, j] = units[i] == units[j]
+            yield cohesion_features(snippet.parse, ancestry(snippet.parse)), labels
 
-    def sharing(self, described: Iterable[tuple]) -> Iterable[tuple[np.ndarray, bool]]:
-        """Yield each word of each pair, and whether the partner has one of its units."""
-        for (i, j), features, *_ in described:
+    def sharing(self, pairs: Iterable[tuple[int, int]]) -> np.ndarray:
+        """Label each word of each pair's first snippet by whether the second has a unit of it."""
+        labels = []
+        for i, j in pairs:
             theirs = set().union(*self.units[j])
-            for row, word, units in zip(
-                features, self.snippets[i].words, self.units[i], strict=True
-            ):
-                if word[0].isalnum():
-                    yield row, bool(units & theirs)
-
-
-def fit_on(name: str, examples: Iterable[Iterable[tuple]], **options) -> None:
-    """Fit a network on the examples of all pyramids."""
-    fit(name, *zip(*(example for some in examples for example in some), strict=True), **options)
+            words = zip(self.snippets[i].words, self.units[i], strict=True)
+            labels += [bool(units & theirs) if word[0].isalnum() else -1 for word, units in words]
+        return np.array(labels, int)
 
 
 def main(data: Path) -> None:
     """Fit each network on the output of those before it."""
     pyramids = list(map(Labelled, read_pyramids([data / "pyramids" / TRAINING])))
-    fit_on("cohesion", map(Labelled.cohesion, pyramids), hidden=16, epochs=10)
+    fit("cohesion", (each for p in pyramids for each in p.cohesion()), PROVENANCE, hidden=16)
     comparisons = [Comparison(pyramid.snippets) for pyramid in pyramids]
-    pairs = [list(comparison.pairwise()) for comparison in comparisons]
-    fit_on("pair", map(Labelled.sharing, pyramids, pairs))
-    verdicts = [{pair: Verdict(network("pair")(f), c) for pair, f, c in some} for some in pairs]
+    described = [list(comparison.pairwise()) for comparison in comparisons]
+    batches = (
+        (features, pyramid.sharing([pair]))
+        for pyramid, own in zip(pyramids, described, strict=True)
+        for pair, features, _ in own
+    )
+    fit("pair", batches, PROVENANCE)
+    estimates = [
+        {pair: Estimate(classify("pair", f), c) for pair, f, c in own} for own in described
+    ]
     for name in ROUNDS:
-        fit_on(
-            name, map(Labelled.sharing, pyramids, map(Comparison.rivalry, comparisons, verdicts))
+        batches = (
+            (features, pyramid.sharing(pairs))
+            for pyramid, comparison, own in zip(pyramids, comparisons, estimates, strict=True)
+            for pairs, features in comparison.joint_features(own)
         )
-        verdicts = [c.revised(v, name) for c, v in zip(comparisons, verdicts, strict=True)]
+        fit(name, batches, PROVENANCE)
+        estimates = [c.revised(v, name) for c, v in zip(comparisons, estimates, strict=True)]
 
 
 if __name__ == "__main__":

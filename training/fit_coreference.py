@@ -5,6 +5,7 @@ Usage: python -m training.fit_coreference DATA
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,20 +14,25 @@ from training.coreference_training import UNKNOWN, Examples, fit
 
 from standoff import Document
 from standoff_nlp.coreference.chains import STAGES
-from standoff_nlp.coreference.evidence import Evidence
-from standoff_nlp.coreference.lexicon import FOLDER
-from standoff_nlp.coreference.mentions import describe
+from standoff_nlp.coreference.mentions import describe_mentions
+from standoff_nlp.coreference.pair_features import FeatureSource
 from standoff_nlp.coreference.phrases import find_phrases
+from standoff_nlp.coreference.ranker import WEIGHTS
 from standoff_nlp.coreference.syntax import Syntax
 from standoff_nlp.ner import Ner
 from standoff_nlp.parser import Parser
 from standoff_nlp.tokenizer import Tokenizer
 
+PROVENANCE = {
+    "data": "OntoGUM (train and dev) and GAP (development and validation)",
+    "script": "training.fit_coreference",
+}
+
 
 def examples(texts: Sequence[tuple[Document, list[set[Span]] | Question]]) -> Examples:
     """Find the mentions of parsed texts, and match them with what people labelled."""
     syntax = Syntax.of([doc for doc, _ in texts])
-    mentions = describe(syntax, find_phrases(syntax))
+    mentions = describe_mentions(syntax, find_phrases(syntax))
     starts = np.concatenate([doc["Token"].starts for doc, _ in texts])
     ends = np.concatenate([doc["Token"].ends for doc, _ in texts])
     entity, asked = np.zeros(len(mentions.head), int), np.ones(len(mentions.head), bool)
@@ -40,7 +46,7 @@ def examples(texts: Sequence[tuple[Document, list[set[Span]] | Question]]) -> Ex
             entity[rows] = _chained(
                 key, head, starts[mentions.first[rows]], ends[mentions.last[rows]]
             )
-    return Examples(Evidence(syntax, mentions), entity, asked)
+    return Examples(FeatureSource(syntax, mentions), entity, asked)
 
 
 def _answered(
@@ -80,8 +86,9 @@ def main(data: Path) -> None:
         step.process_batch([doc for doc, _ in texts])
     labelled = examples(texts)
     for stage, candidates in STAGES.items():
-        pairs = candidates(labelled.evidence.syntax, labelled.evidence.mentions)
-        fit(labelled, pairs).save(FOLDER / f"{stage}.npz")
+        pairs = candidates(labelled.source.syntax, labelled.source.mentions)
+        network = replace(fit(labelled, pairs).network, provenance=PROVENANCE)
+        network.save(WEIGHTS / f"{stage}.json", digits=3)
 
 
 if __name__ == "__main__":

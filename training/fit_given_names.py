@@ -1,4 +1,4 @@
-"""Write the given names that `coreference` knows, from the `faker` and `names` packages."""
+"""Write the given names of the text library, from the `faker` and `names` packages."""
 
 import textwrap
 from collections import defaultdict
@@ -8,8 +8,7 @@ from pkgutil import iter_modules
 import faker.providers.person
 import names
 
-from standoff_nlp.coreference.lexicon import FOLDER
-from standoff_nlp.coreference.names import plain
+from standoff_text import GIVEN_NAMES, fold
 
 HEADER = """\
 # Given names that are nearly always of one gender. Written by training/fit_given_names.py from
@@ -19,7 +18,7 @@ LOCALE_VOTE = 0.002
 """The percentage of the census that one of Faker's locales counts for."""
 
 
-def shares(gender: str) -> dict[str, float]:
+def probabilities(gender: str) -> dict[str, float]:
     """Estimate how common each name is among people of one gender."""
     found: dict[str, float] = defaultdict(float)
     with open(names.FILES[f"first:{gender}"], encoding="ascii") as census:  # noqa: PTH123
@@ -28,19 +27,19 @@ def shares(gender: str) -> dict[str, float]:
     for locale in iter_modules(faker.providers.person.__path__):
         provider = import_module(f"faker.providers.person.{locale.name}").Provider
         for name in set(getattr(provider, f"first_names_{gender}", ())):
-            if name.isalpha() and plain(name).isascii():
-                found[plain(name)] += LOCALE_VOTE
+            if name.isalpha() and fold(name).isascii():
+                found[fold(name)] += LOCALE_VOTE
     return found
 
 
 def main() -> None:
     """Keep each name that is attested twice and is five times as common in one gender."""
-    male, female = shares("male"), shares("female")
+    male, female = probabilities("male"), probabilities("female")
     text = HEADER
     for gender, own, other in (("male", male, female), ("female", female, male)):
         kept = [name for name in own if own[name] > max(LOCALE_VOTE, 5 * other.get(name, 0))]
         text += f'{gender} = """\n{textwrap.fill(" ".join(sorted(kept)), 100)}\n"""\n'
-    (FOLDER / "given_names.toml").write_text(text, encoding="utf-8")
+    GIVEN_NAMES.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

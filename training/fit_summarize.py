@@ -1,9 +1,10 @@
 """Fit the default summariser's two weights files on all the tune sets.
 
-Usage: fit_summarize.py DATA
+Usage: python -m training.fit_summarize DATA
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from training.summary_examples import examples
@@ -11,6 +12,11 @@ from training.summary_examples import examples
 from standoff_summarize.coverage.ngram_weights import ENGLISH, NEUTRAL
 from standoff_summarize.coverage.training import fit
 from standoff_summarize.coverage.word_classes import NAMES
+
+PROVENANCE = {
+    "data": "DUC 2003 tasks 2 and 3, DUC 2006, TAC 2009 and 2010 (NIST), and Opinosis",
+    "script": "training.fit_summarize",
+}
 
 
 def neutral(features: list[str]) -> list[str]:
@@ -21,5 +27,5 @@ def neutral(features: list[str]) -> list[str]:
 if __name__ == "__main__":
     data = [example for *_, example in examples(Path(sys.argv[1]))]
     features = list(data[0].columns)
-    fit(data, features).save(ENGLISH)
-    fit(data, neutral(features)).save(NEUTRAL)
+    for path, chosen in ((ENGLISH, features), (NEUTRAL, neutral(features))):
+        replace(fit(data, chosen), provenance=PROVENANCE).save(path, digits=3)

@@ -8,9 +8,9 @@ from standoff import hookimpl
 @hookimpl
 def standoff_processors() -> dict[str, type]:
     """Give the three steps of the paper."""
-    from standoff_concepts.aligner import Aligner
-    from standoff_concepts.concept_builder import ConceptBuilder
-    from standoff_concepts.redundancy_remover import RedundancyRemover
+    from standoff_concepts.alignment.aligner import Aligner
+    from standoff_concepts.graph.concept_builder import ConceptBuilder
+    from standoff_concepts.removal.redundancy_remover import RedundancyRemover
 
     return {
         "aligner": Aligner,

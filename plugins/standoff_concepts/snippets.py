@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from standoff import Annotation, Cluster, Document
-from standoff_concepts.trees import Parse, Tree, flat_tree, tree_of
+from standoff_concepts.trees import Tree, flat_tree, tree_of
+from standoff_text import Parse, is_parsed, parses
 
 SYNTAX = ("lemma", "pos", "tag", "dep")
 READS = ("Sentence", "Token", *(f"Token.{feature}?" for feature in (*SYNTAX, "head")))
@@ -76,17 +77,7 @@ def _read(doc: Document, number: int) -> Iterator[tuple[Snippet, Place]]:
     tokens, sentences = doc["Token"], doc["Sentence"]
     if not len(sentences):
         return
-    words = tokens.texts()
-    parsed = len(tokens) and not tokens.lacks("dep") and tokens[0]["dep"] is not None
-    columns = [tokens.column(feature) for feature in SYNTAX] if parsed else []
-    heads = tokens.links("head").tolist() if parsed else []
-    for sentence, rows in zip(sentences, tokens.slices(sentences), strict=True):
-        parse = None
-        if parsed:
-            lemmas, pos, tags, deps = (column[rows] for column in columns)
-            local = [
-                head - rows.start if rows.start <= head < rows.stop and head != row else -1
-                for row, head in enumerate(heads[rows], rows.start)
-            ]
-            parse = Parse([lemma.lower() for lemma in lemmas], pos, tags, deps, local)
-        yield Snippet(tuple(words[rows]), parse, number), Place(sentence, rows)
+    words, rows = tokens.texts(), tokens.slices(sentences)
+    parsed = parses(sentences, entities=False) if is_parsed(doc) else [None] * len(sentences)
+    for sentence, own, parse in zip(sentences, rows, parsed, strict=True):
+        yield Snippet(tuple(words[own]), parse, number), Place(sentence, own)

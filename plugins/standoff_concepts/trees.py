@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from standoff_text import RELATIVE_PRONOUNS, Parse
+
 SUBJECT, OBJECT, IS, MODIFIER, CLAUSE, AND = "subject", "object", "is", "modifier", "clause", "and"
 CORE = frozenset({SUBJECT, OBJECT, IS})
 ROLES = {
@@ -25,17 +27,6 @@ ROLES = {
 CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "PRON", "X", "SYM", "INTJ"})
 GRAMMAR = frozenset({"aux", "auxpass", "expl", "neg", "det", "mark", "cc", "prep", "agent", "case"})
 PREPOSITIONS = frozenset({"prep", "agent", "dative"})
-RELATIVE = frozenset({"WDT", "WP", "WP$"})
-
-
-class Parse(NamedTuple):
-    """A column for each feature of a snippet's words. The head of a root is -1."""
-
-    lemmas: Sequence[str]
-    pos: Sequence[str]
-    tags: Sequence[str]
-    deps: Sequence[str]
-    heads: Sequence[int]
 
 
 class Edge(NamedTuple):
@@ -87,11 +78,7 @@ def tree_of(parse: Parse) -> Tree:
 class _Reduction:
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
-        self.children: list[list[int]] = [[] for _ in parse.heads]
-        for word, head in enumerate(parse.heads):
-            if head >= 0:
-                self.children[head].append(word)
-        self.order = [word for word, head in enumerate(parse.heads) if head < 0]
+        self.children, self.order = parse.children, list(parse.roots)
         for word in self.order:  # grows as it is read, so heads come before their dependents
             self.order += self.children[word]
         self.content = {word for word in self.order if self._is_content(word)}
@@ -116,24 +103,29 @@ class _Reduction:
         return Tree(self.parse.lemmas, nodes, self.parents, edges, hosts, names)
 
     def _is_content(self, word: int) -> bool:
-        lemmas, pos, _, deps, _ = self.parse
+        lemmas, pos, deps = self.parse.lemmas, self.parse.pos, self.parse.deps
         copula = lemmas[word] == "be" and deps[word] not in GRAMMAR
         return copula or (pos[word] in CONTENT and deps[word] not in GRAMMAR)
 
     def _stays(self, word: int) -> bool:
         """Tell whether a word is a node that no later step will take out of the tree."""
-        lemmas, _, tags, _, _ = self.parse
-        return word in self.content and lemmas[word] != "be" and tags[word] not in RELATIVE
+        lemmas, tags = self.parse.lemmas, self.parse.tags
+        return word in self.content and lemmas[word] != "be" and tags[word] not in RELATIVE_PRONOUNS
 
     def _child(self, word: int, *deps: str) -> int | None:
         return next((c for c in self.children[word] if self.parse.deps[c] in deps), None)
 
     def _see_through(self, word: int) -> None:
         """Take a relative pronoun or a copula out of the tree."""
-        lemmas, _, tags, deps, heads = self.parse
+        lemmas, tags, deps, heads = (
+            self.parse.lemmas,
+            self.parse.tags,
+            self.parse.deps,
+            self.parse.parents,
+        )
         if deps[word] == "relcl" and self._stays(heads[word]):
             for child in self.children[word]:
-                if tags[child] in RELATIVE and child in self.content:
+                if tags[child] in RELATIVE_PRONOUNS and child in self.content:
                     self.content.remove(child)
                     self.stand_ins[child] = heads[word]
                     if self._stays(word):
@@ -152,7 +144,7 @@ class _Reduction:
             self.parents[said] = Edge(described, IS, said)
 
     def _role(self, word: int) -> str:
-        lemmas, _, _, deps, heads = self.parse
+        lemmas, deps, heads = self.parse.lemmas, self.parse.deps, self.parse.parents
         head = heads[word]
         if head >= 0 and head not in self.content and deps[head] in PREPOSITIONS:
             return SUBJECT if deps[head] == "agent" else lemmas[head]
@@ -162,9 +154,9 @@ class _Reduction:
         return ROLES.get(deps[word], MODIFIER)
 
     def _edge(self, word: int) -> Edge | None:
-        head = self.parse.heads[word]
+        head = self.parse.parents[word]
         while head >= 0 and head not in self.content and head not in self.stand_ins:
-            head = self.parse.heads[head]
+            head = self.parse.parents[head]
         head = above = self.stand_ins.get(head, head)
         while above != word and above in self.parents:
             above = self.parents[above].head
@@ -172,7 +164,7 @@ class _Reduction:
 
     def _implied(self, word: int, edges: list[Edge]) -> Iterator[Edge]:
         """Yield the roles that a conjunct, a participle or a verb with no subject leaves unsaid."""
-        _, pos, tags, deps, _ = self.parse
+        pos, tags, deps = self.parse.pos, self.parse.tags, self.parse.deps
         if (parent := self.parents.get(word)) is None:
             return
         if parent.role == AND:
@@ -200,5 +192,5 @@ class _Reduction:
             inner = self._child(word, "pobj", "pcomp")
             word = word if inner is None else inner
         while word >= 0 and word not in self.content and word not in self.stand_ins:
-            word = self.parse.heads[word]
+            word = self.parse.parents[word]
         return self.stand_ins.get(word, word)

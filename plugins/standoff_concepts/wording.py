@@ -1,60 +1,47 @@
 """What English words say about their meaning. The word lists are in `english.toml`."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import permutations
 from pathlib import Path
-from typing import Any
 
-import Stemmer
+from standoff_text import ENGLISH, WordLists
 
 GROUPED_DIGITS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 LONGEST_BOUND = 3
-ENGLISH = Path(__file__).with_name("english.toml")
-
-
-@cache
-def _english() -> dict[str, Any]:
-    return tomllib.loads(ENGLISH.read_text(encoding="utf-8"))
-
-
-@cache
-def listed(name: str) -> dict[str, int]:
-    """Return the words of a list, each with its place."""
-    return {word: place for place, word in enumerate(_english()["lists"][name].split())}
+WORD_LISTS = WordLists(Path(__file__).with_name("english.toml"), ENGLISH)
+listed = WORD_LISTS.words
 
 
 @cache
 def grouped(name: str) -> frozenset[tuple[str, ...]]:
     """Return every two words that some group of a kind has together."""
-    groups = _english()["groups"][name]
+    groups = WORD_LISTS.data["groups"][name]
     return frozenset(pair for group in groups for pair in permutations(group.split(", "), 2))
 
 
 @cache
 def _bounds() -> dict[str, str]:
-    groups = [group.split(", ") for group in _english()["groups"]["bounds"]]
+    groups = [group.split(", ") for group in WORD_LISTS.data["groups"]["bounds"]]
     return {phrase: group[0] for group in groups for phrase in group}
 
 
-@lru_cache(maxsize=20_000)
-def stem(lemma: str) -> str:
-    """Return a word's Snowball stem."""
-    return str(Stemmer.Stemmer("en", 0).stemWord(lemma))
+@cache
+def _numerals() -> dict[str, str]:
+    return {word: str(value) for value, word in enumerate(WORD_LISTS.in_order("numerals"))}
 
 
 def spelling(word: str) -> str:
     """Give one form to `twelve` and `12`, `1,200` and `1200`, or `U.S.` and `US`."""
     word = word.lower()
-    if word in listed("numerals"):
-        return str(listed("numerals")[word])
+    if word in _numerals():
+        return _numerals()[word]
     if any(map(str.isdigit, word)):
         return GROUPED_DIGITS.sub("", word)
     if word.endswith(".") and word != ".":
         word = word.replace(".", "")
-    return str(_english()["spellings"].get(word, word))
+    return str(WORD_LISTS.data["spellings"].get(word, word))
 
 
 def bound(words: Sequence[str], number: int) -> tuple[str, range] | None:

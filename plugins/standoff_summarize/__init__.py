@@ -9,22 +9,22 @@ from standoff import hookimpl
 @hookimpl
 def standoff_processors() -> dict[str, type]:
     """Give the parts of the summarisers of Saggion and Gaizauskas (2004)."""
-    from standoff_summarize.centroid import Centroid
-    from standoff_summarize.entity_score import EntityScore
+    from standoff_summarize.centroid.centroid import Centroid
+    from standoff_summarize.centroid.entity_score import EntityScore
+    from standoff_summarize.centroid.lead_scorer import LeadScorer
+    from standoff_summarize.centroid.ngram_filter import NgramFilter
+    from standoff_summarize.centroid.sentence_filter import SentenceFilter
+    from standoff_summarize.centroid.sentence_order import SentenceOrder
+    from standoff_summarize.centroid.sentence_scorer import SentenceScorer
+    from standoff_summarize.centroid.sentence_selector import SentenceSelector
+    from standoff_summarize.centroid.similarity import Similarity
+    from standoff_summarize.centroid.term_score import TermScore
+    from standoff_summarize.centroid.terms import Terms
+    from standoff_summarize.centroid.tfidf import Tfidf
+    from standoff_summarize.centroid.token_statistics import TokenStatistics
     from standoff_summarize.ignored_options import IgnoredOptions
-    from standoff_summarize.lead_scorer import LeadScorer
-    from standoff_summarize.ngram_filter import NgramFilter
-    from standoff_summarize.sentence_filter import SentenceFilter
-    from standoff_summarize.sentence_order import SentenceOrder
     from standoff_summarize.sentence_position import SentencePosition
-    from standoff_summarize.sentence_scorer import SentenceScorer
-    from standoff_summarize.sentence_selector import SentenceSelector
-    from standoff_summarize.similarity import Similarity
     from standoff_summarize.stories.story_check import StoryCheck
-    from standoff_summarize.term_score import TermScore
-    from standoff_summarize.terms import Terms
-    from standoff_summarize.tfidf import Tfidf
-    from standoff_summarize.token_statistics import TokenStatistics
 
     return {
         "terms": Terms,
@@ -57,6 +57,6 @@ def standoff_groupers() -> dict[str, Callable[..., Any]]:
 @hookimpl
 def standoff_commands() -> dict[str, Callable[..., None]]:
     """Give the `idf` command."""
-    from standoff_summarize.idf_command import idf
+    from standoff_summarize.centroid.idf_command import idf
 
     return {"idf": idf}

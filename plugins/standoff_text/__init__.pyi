@@ -1,3 +1,5 @@
+from .datelines import DATELINE_SENTENCES as DATELINE_SENTENCES
+from .datelines import skip_dateline as skip_dateline
 from .fitting import fit_network as fit_network
 from .fitting import untrained_network as untrained_network
 from .frequencies import RAREST_FREQUENCY as RAREST_FREQUENCY

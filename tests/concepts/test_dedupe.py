@@ -5,7 +5,7 @@ import pytest
 import standoff
 from standoff import Cluster, ClusterProcessor, Document, Pipeline, StandoffError
 from standoff_concepts.alignment.candidates import BLOCK, neighbours
-from standoff_concepts.concept_builder import ConceptBuilder
+from standoff_concepts.graph.concept_builder import ConceptBuilder
 
 FERRY, BRIDGE, SCHOOL = "The ferry sank.", "A barge struck the bridge.", "The school closed."
 

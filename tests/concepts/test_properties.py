@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from standoff_concepts.alignment.records import Alignment
-from standoff_concepts.concepts import build_concepts
 from standoff_concepts.differences.settings import Setting
-from standoff_concepts.removal import Evidence, remove_redundant
-from standoff_concepts.set_cover import Cover, exact_cover, greedy_cover
+from standoff_concepts.graph.concepts import build_concepts
+from standoff_concepts.removal.redundant import Evidence, remove_redundant
+from standoff_concepts.removal.set_cover import Cover, exact_cover, greedy_cover
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.trees import Parse
+from standoff_text import Parse
 
 quickly = settings(max_examples=80)
 
@@ -31,9 +31,13 @@ def snippets(draw):
         *draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=7)), strict=True
     )
     order = draw(st.permutations(range(len(lemmas))))
-    heads = {order[0]: -1} | {w: draw(st.sampled_from(order[:n])) for n, w in enumerate(order) if n}
-    deps = [draw(st.sampled_from(DEPS)) if heads[w] >= 0 else "ROOT" for w in range(len(order))]
-    return Snippet(lemmas, Parse(lemmas, pos, tags, deps, [heads[w] for w in range(len(order))]))
+    heads = {order[0]: order[0]} | {
+        w: draw(st.sampled_from(order[:n])) for n, w in enumerate(order) if n
+    }
+    deps = [draw(st.sampled_from(DEPS)) if heads[w] != w else "ROOT" for w in range(len(order))]
+    return Snippet(
+        lemmas, Parse(lemmas, lemmas, pos, tags, deps, [heads[w] for w in range(len(order))])
+    )
 
 
 @st.composite

@@ -6,8 +6,8 @@ import pytest
 
 import standoff
 from standoff import Cluster, ClusterProcessor, Deduplication, Document, Pipeline
-from standoff_concepts.concept_builder import ConceptBuilder
-from standoff_concepts.redundancy_remover import RedundancyRemover
+from standoff_concepts.graph.concept_builder import ConceptBuilder
+from standoff_concepts.removal.redundancy_remover import RedundancyRemover
 
 SNIPPETS = {
     1: "Whittington is an attorney.",

@@ -7,7 +7,8 @@ from standoff_concepts.alignment.candidates import PARTNERS, neighbours, pairs_o
 from standoff_concepts.alignment.records import CERTAIN, Alignment
 from standoff_concepts.alignment.tree_alignment import Pair, align_trees
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.wording import spelling, stem
+from standoff_concepts.wording import spelling
+from standoff_text import stem
 
 SAME_STEM = 0.7
 
@@ -26,7 +27,7 @@ def align_literally(
     """Yield the alignment, if there is one, in which just the aligned subtrees are shared."""
     a, b = snippets[first], snippets[second]
     subtrees = align_trees(a.tree, b.tree, similarity)
-    if shared := [pair for tree in subtrees if _informs(a, b, tree) for pair in tree]:
+    if shared := [pair for tree in subtrees if _is_informative(a, b, tree) for pair in tree]:
         links = [(*p, round(CERTAIN * similarity[p])) for tree in subtrees for p in tree]
         sides = _marked(a, {i for i, _ in shared}), _marked(b, {j for _, j in shared})
         yield Alignment(first, second, sorted(links), *sides)
@@ -44,7 +45,7 @@ def by_form(a: Snippet, b: Snippet) -> dict[Pair, float]:
     }
 
 
-def _informs(a: Snippet, b: Snippet, subtree: Sequence[Pair]) -> bool:
+def _is_informative(a: Snippet, b: Snippet, subtree: Sequence[Pair]) -> bool:
     """Tell whether a subtree relates two words, or is one under a preposition that both have."""
     i, j = subtree[0]
     whole = len(a.tree.nodes) == 1 or len(b.tree.nodes) == 1

@@ -1,35 +1,27 @@
-"""Small fitted classifiers, which `benchmarks/fit_*.py` write into `weights/`."""
+"""The aligner's fitted classifiers, which the scripts in `training/` write into `weights/`."""
 
-import json
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from standoff_concepts.alignment.embeddings import Floats
+from standoff_text import Features, Network
 
 WEIGHTS = Path(__file__).with_name("weights")
 
 
-@dataclass(frozen=True)
-class Network:
-    """A perceptron with rectified hidden layers, if any, and one logistic output."""
-
-    layers: list[tuple[Floats, Floats]]
-
-    def __call__(self, features: Floats) -> Floats:
-        """Return a probability for each row. The last axis holds the features."""
-        values = features.reshape(-1, features.shape[-1])
-        for weights, bias in self.layers[:-1]:
-            values = np.maximum(values @ weights + bias, 0)
-        weights, bias = self.layers[-1]
-        odds = (values @ weights + bias).reshape(features.shape[:-1])
-        return np.asarray(0.5 + 0.5 * np.tanh(odds / 2), np.float32)
-
-
 @cache
 def network(name: str) -> Network:
-    """Load one of the fitted classifiers."""
-    layers = json.loads((WEIGHTS / f"{name}.json").read_bytes())
-    return Network([(np.array(w, np.float32), np.array(b, np.float32)) for w, b in layers])
+    """Load one of the classifiers, once in a process."""
+    return Network.load(WEIGHTS / f"{name}.json")
+
+
+def classify(name: str, features: Features) -> Floats:
+    """Give one classifier's probability for each example, in the shape of the features."""
+    return network(name).predict(features)[..., 0]
+
+
+def named(pattern: str, names: Iterable[object], values: Iterable[Any]) -> Features:
+    """Make a feature of each value, with its name put into a pattern such as "same {}"."""
+    return dict(zip(map(pattern.format, names), values, strict=True))

@@ -1,50 +1,60 @@
 """How likely each word's information is to stand in another snippet, linked or not.
 
-A first network reads one pair of snippets. Later ones read the verdicts on all of a
+A first network reads one pair of snippets. Later ones read the estimates on all of a
 snippet's partners together, since a word that one partner explains well needs no other.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from standoff_concepts.alignment.cohesion import ancestry, cohesion_features
 from standoff_concepts.alignment.embeddings import Floats
-from standoff_concepts.alignment.network import network
-from standoff_concepts.alignment.word_links import Encoded
+from standoff_concepts.alignment.network import classify, named
+from standoff_concepts.alignment.word_links import CLASS_NAMES, EncodedSnippet
+from standoff_text import Features
 
 WIDTH = 1.5
-"""How many words away the pull of a neighbour falls to a third."""
+"""How many words away a neighbour's weight in the first window falls to a third."""
+
+WINDOWS = ("neighbours", "clause", "phrase", "subtree")
+"""The stretches around a word over which its features are averaged."""
+
+MATCHES = ("best cosine", "best link", "same lemma")
+"""The measures of how well a word is matched in the other snippet."""
 
 
 @dataclass(frozen=True, slots=True)
-class Weighed:
+class WeightedSnippet:
     """A snippet with the weight of each word in its cluster, and ways to average around a word."""
 
-    encoded: Encoded
+    encoded: EncodedSnippet
     weights: Floats
     windows: Floats
-    """Matrices that average over its neighbours, its clause, its phrase and its subtree."""
+    """For each of `WINDOWS`, a matrix whose rows average over the words around each word."""
     phrases: Floats
     """For each window, the inverse length of its mean vector, less the cluster's topic."""
     topical: Floats
     """For each window, how much of its product with another comes from the topic."""
 
     @classmethod
-    def of(cls, encoded: Encoded, shares: Mapping[str, float], topic: Floats) -> "Weighed":
+    def of(
+        cls, encoded: EncodedSnippet, shares: Mapping[str, float], topic: Floats
+    ) -> "WeightedSnippet":
         """Weigh a snippet's words, given the share of the cluster's snippets that has each term.
 
         `topic` is the cluster's mean word vector, by which all its phrases look somewhat alike.
         """
         rarity = [1 / (1 + 8 * shares.get(lemma, 0)) for lemma in encoded.snippet.tree.lemmas]
-        weights = np.where(encoded.traits[:, 0], rarity, 0.05).astype(np.float32)
+        weights = np.where(encoded.classes[:, 0], rarity, 0.05).astype(np.float32)
         places = np.arange(len(weights))
         parse = encoded.snippet.parse
         assert parse is not None
         above = ancestry(parse)
-        together = network("cohesion")(cohesion_features(parse, above))
+        together = classify("cohesion", cohesion_features(parse, above))
         nearby = np.exp(-abs(places[:, None] - places) / WIDTH)
         windows = np.array([nearby, together, together**4, above.T[encoded.hosts]]) * weights
         windows = (windows / windows.sum(2, keepdims=True)).astype(np.float32)
@@ -55,9 +65,9 @@ class Weighed:
 
 
 def pair_features(
-    a: Weighed, b: Weighed, cosine: Floats, links: Floats, order: Sequence[float]
-) -> Floats:
-    """Describe each word of `a` as `b` reflects it. `links` holds the chance of each word link."""
+    a: WeightedSnippet, b: WeightedSnippet, cosine: Floats, links: Floats, order: Features
+) -> Features:
+    """Describe how well `b` matches each word of `a`. `links` has the chance of each link."""
     same = a.encoded.forms[1][:, None] == b.encoded.forms[1]
     own = np.array([cosine.max(1), links.max(1), same.any(1)], np.float32).T
     theirs = np.array([cosine.max(0), links.max(0)]).T
@@ -65,71 +75,74 @@ def pair_features(
     phrases -= a.topical[:, :, None] + b.topical[:, None, :]
     phrases *= a.phrases[:, :, None] * b.phrases[:, None, :]
     mass_a, mass_b = a.weights.sum(), b.weights.sum()
-    whole = [
-        a.encoded.gist @ b.encoded.gist,
-        (a.weights * a.phrases[0]) @ phrases[0].max(1) / mass_a,
-        *(a.weights @ own / mass_a),
-        *(b.weights @ theirs / mass_b),
-        *np.log1p([mass_a, mass_b, a.weights @ own[:, 1], (a.weights @ own[:, 2])]),
-        *order,
-    ]
-    columns = [
-        own,
-        *(a.windows @ own),
-        phrases.max(2).T,
-        (b.windows[1] @ theirs)[phrases[1].argmax(1)],
-        a.weights[:, None],
-        a.encoded.traits[:, :3],
-        np.linspace(0, 1, len(own))[:, None],
-        np.tile(np.array(whole), (len(own), 1)),
-    ]
-    return np.concatenate(columns, 1, dtype=np.float32)
+    windowed = (a.windows @ own).transpose(0, 2, 1).reshape(-1, len(own))
+    best_clause = (b.windows[1] @ theirs)[phrases[1].argmax(1)]
+    sizes = np.log1p([mass_a, mass_b, *(a.weights @ own[:, 1:])])
+    return {
+        **named("{}", MATCHES, own.T),
+        **named("{0[1]} over its {0[0]}", product(WINDOWS, MATCHES), windowed),
+        **named("best cosine of its {}", WINDOWS, phrases.max(2)),
+        **named("{} over b's nearest clause", MATCHES[:2], best_clause.T),
+        "weight": a.weights,
+        **named("is {}", CLASS_NAMES[:3], a.encoded.classes.T[:3]),
+        "place in the snippet": np.linspace(0, 1, len(own)),
+        "snippets' cosine": a.encoded.embedding @ b.encoded.embedding,
+        "mean cosine of neighbours": (a.weights * a.phrases[0]) @ phrases[0].max(1) / mass_a,
+        **named("{} over a", MATCHES, a.weights @ own / mass_a),
+        **named("{} over b", MATCHES[:2], b.weights @ theirs / mass_b),
+        **named("weight of {}", ("a", "b", "linked words", "same lemmas"), sizes),
+        **order,
+    }
 
 
-class Echoes(NamedTuple):
-    """For each partner of a snippet and each word, the verdicts on its counterpart there."""
+class CounterpartEstimates(NamedTuple):
+    """For each partner of a snippet and each word, the estimates on its counterpart there."""
 
     back: Floats
     """That the snippet itself shares the counterpart."""
-    at_home: Floats
+    same_document: Floats
     """That another snippet of its document does, and so may be the true source."""
     anywhere: Floats
     onward: Floats
     """That each other partner does. The second axis is that partner."""
 
 
-def rival_features(
-    a: Weighed, first: Floats, echoes: Echoes, near: Floats, gists: Floats
-) -> Floats:
+def joint_features(
+    a: WeightedSnippet,
+    first: Floats,
+    counterparts: CounterpartEstimates,
+    near: Floats,
+    embeddings: Floats,
+) -> Features:
     """Describe each word of `a` for each partner, in the light of the other partners.
 
-    `first` has a row of first verdicts for each partner. `near` covers `a` and then its partners.
+    `first` has a row of first estimates for each partner. `near` covers `a` and then its partners.
     """
     others = 1 - np.eye(len(first), dtype=np.float32)
-    alike = np.maximum(gists @ gists.T, 0) ** 3 * others
+    alike = np.maximum(embeddings @ embeddings.T, 0) ** 3 * others
     mean = (first @ a.weights / a.weights.sum())[:, None]
-    relayed = first[:, None] * echoes.onward
-    planes = [
-        first,
-        np.log(first + 1e-3) / 4,
-        echoes.back,
-        *(first @ a.windows.transpose(0, 2, 1)),
-        echoes.back @ a.windows[1].T,
-        echoes.at_home,
-        echoes.at_home @ a.windows[1].T,
-        echoes.anywhere,
-        echoes.back.max(1, keepdims=True),
-        relayed.max(0),
-        relayed.sum(0),
-        relayed.max(0) @ a.windows[1].T,
-        (others[:, :, None] * first[:, None] - relayed).max(0),
-        mean,
-        first.max(1, keepdims=True),
-        (others[:, :, None] * first).max(1),
-        ((others * near[1:, 1:])[:, :, None] * first).max(1),
-        ((others * near[1:, 1:])[:, :, None] * mean).max(1),
-        (alike[:, :, None] * first).max(1),
-        np.log1p(others @ first),
-        near[0, 1:, None],
-    ]
-    return np.stack(np.broadcast_arrays(*planes), 2, dtype=np.float32)
+    relayed = first[:, None] * counterparts.onward
+    clause, nearby = a.windows[1].T, (others * near[1:, 1:])[:, :, None]
+    return {
+        "probability": first,
+        "log probability": np.log(first + 1e-3) / 4,
+        "counterpart's": counterparts.back,
+        **named("probability over its {}", WINDOWS, first @ a.windows.transpose(0, 2, 1)),
+        "counterpart's over its clause": counterparts.back @ clause,
+        "counterpart in a's document": counterparts.same_document,
+        "counterpart in a's document over its clause": counterparts.same_document @ clause,
+        "counterpart anywhere": counterparts.anywhere,
+        "best counterpart's": counterparts.back.max(1, keepdims=True),
+        "best through another partner": relayed.max(0),
+        "sum through other partners": relayed.sum(0),
+        "best through another partner over its clause": relayed.max(0) @ clause,
+        "best not passed on": (others[:, :, None] * first[:, None] - relayed).max(0),
+        "mean over a": mean,
+        "best over a": first.max(1, keepdims=True),
+        "best of another partner": (others[:, :, None] * first).max(1),
+        "best of a partner near b": (nearby * first).max(1),
+        "best mean of a partner near b": (nearby * mean).max(1),
+        "best of a partner like b": (alike[:, :, None] * first).max(1),
+        "sum of other partners": np.log1p(others @ first),
+        "nearness of b": near[0, 1:, None],
+    }

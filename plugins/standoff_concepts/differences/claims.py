@@ -6,8 +6,9 @@ from standoff_concepts.differences import details
 from standoff_concepts.differences.settings import Setting
 from standoff_concepts.differences.stances import CONDITIONAL, NEGATED, UNIVERSAL, stances
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.trees import AND, CLAUSE, CORE, IS, Edge, Parse
+from standoff_concepts.trees import AND, CLAUSE, CORE, IS, Edge
 from standoff_concepts.wording import listed, spelling
+from standoff_text import Parse
 
 DETERMINING = frozenset({"det", "poss", "nummod"})
 
@@ -23,7 +24,7 @@ class Claim:
         self.referents = dict(setting.referents)
         self.numbers = dict(details.numbers(snippet.words, self.parse, setting.date))
         self.details = dict(details.names(snippet)) | self.numbers
-        self.spent = {w for w, text in enumerate(self.lowered) if text in listed("connectives")}
+        self.spent = {w for w, text in enumerate(self.lowered) if text in listed("idle")}
         """The words that need no match of their own."""
         self.spent.update(details.bounds(snippet.words, self.parse))
         self.words = [word for word in self.tree.nodes if word not in self.spent]
@@ -65,7 +66,14 @@ class Claim:
         return role not in CORE and (habit or rule)  # it shuts *on Sundays*
 
     def _shapes_noun(self, edge: Edge) -> bool:
-        (lemmas, pos, tags, deps, heads), (head, role, word) = self.parse, edge
+        lemmas, pos, tags, deps, heads = (
+            self.parse.lemmas,
+            self.parse.pos,
+            self.parse.tags,
+            self.parse.deps,
+            self.parse.parents,
+        )
+        head, role, word = edge
         if pos[head] == "NUM" or (deps[word] == "compound" and word == head - 1):  # *New* York
             return True
         below = [w for w, above in enumerate(heads) if above == head]
@@ -76,7 +84,7 @@ class Claim:
         return generic and not self.past.get(self.tree.hosts[heads[head]])  # *cheap* drugs are safe
 
     def _tenses(self) -> Iterator[tuple[int, bool]]:
-        lemmas, _, tags, deps, _ = self.parse
+        lemmas, tags, deps = self.parse.lemmas, self.parse.tags, self.parse.deps
         for word, tag in enumerate(tags):
             if tag in ("VBD", "VBZ", "VBP"):
                 perfect = lemmas[word] == "have" and deps[word] == "aux"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.trees import Parse
 from standoff_concepts.wording import bound, listed, spelling
+from standoff_text import Parse
 
 UNIT_LETTERS = 3
 JOINERS = frozenset("-–/:")
@@ -21,7 +21,7 @@ def names(snippet: Snippet) -> Iterator[tuple[int, str]]:
 
 def numbers(words: tuple[str, ...], parse: Parse, date: str) -> Iterator[tuple[int, str]]:
     """Yield each number, unit and word of time, in a form that is equal only if they are."""
-    lemmas, pos, _, deps, heads = parse
+    lemmas, pos, deps, heads = parse.lemmas, parse.pos, parse.deps, parse.parents
     for word, lemma in enumerate(lemmas):
         if is_number(words, parse, word):
             found = bound(words, word)

@@ -57,13 +57,20 @@ class Referents:
     ) -> tuple[tuple[tuple[int, Referent], ...], set[int], bool]:
         """Return a snippet's referents, their antecedents' snippets, and whether it points back."""
         assert snippet.parse is not None
-        first, (lemmas, pos, tags, deps, heads) = self.rows[number].start, snippet.parse
+        first, parse = self.rows[number].start, snippet.parse
+        lemmas, pos, tags, deps, heads = (
+            parse.lemmas,
+            parse.pos,
+            parse.tags,
+            parse.deps,
+            parse.parents,
+        )
         meant: dict[int, Referent] = {}
         needs, points_back = set(), False
         for word, text in enumerate(map(str.lower, snippet.words)):
             row = first + word
             before = self.antecedents.get(row, -1)
-            pronoun = text in listed("pronouns") and snippet.tree.hosts[word] == word
+            pronoun = text in listed("anaphors") and snippet.tree.hosts[word] == word
             pronoun &= pos[word] != "PROPN" and tags[word] != "WDT"
             if row in self.names:
                 meant[word] = self.names[row]
@@ -93,7 +100,7 @@ def _plain(snippet: Snippet, word: int) -> bool:
     assert snippet.parse is not None
     text, pos = snippet.words[word].lower(), snippet.parse.pos
     if text in listed("participants"):
-        return not listed("reporting").keys().isdisjoint(snippet.tree.lemmas)
+        return not listed("saying").isdisjoint(snippet.tree.lemmas)
     if text.endswith(("self", "selves")):
         return True
     if text == "those":  # "those who left"

@@ -1,21 +1,19 @@
 """What each snippet takes from the text around it: who is meant, and what must stand before it."""
 
-import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from standoff import Document
+from standoff import Annotation, Document
 from standoff.io import digest
 from standoff_concepts.differences.referents import Referent, Referents
 from standoff_concepts.snippets import Place, Snippet
 from standoff_concepts.wording import listed, spelling
+from standoff_text import ALL_SUBJECTS, FINITE, quotations
 
 LABEL_WORDS = 6
 FRAGMENT_WORDS = 12
-SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
-FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
-QUOTE = re.compile('["“”]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +62,15 @@ def _parsed(
     context = digest([doc.text.split(), doc.metadata.get("title")])
     previous: list[int] = []
     heading: list[int] = []
-    label, quoting = "", False
+    label, quoted = "", [edge for span in quotations(doc.text) for edge in span]
     for _, copies in groupby(numbers, lambda number: snippets[number].words):
         run = list(copies)
         snippet, annotation = snippets[run[0]], places[run[0]].annotation
         meant, needs, leans = referents.of(run[0], snippet, context)
         labels = _is_label(snippet)
-        spoken = (quoting or QUOTE.match(annotation.text)) and not _has_speaker(snippet)
+        spoken = bisect_right(quoted, annotation.start) % 2 and not _has_speaker(
+            snippet, annotation, quoted
+        )
         framed = spoken or (not labels and _is_fragment(snippet))
         frame = context if framed else "" if snippet.tree.names or labels else label
         leans |= bool(framed) or _opens_on_previous(snippet)
@@ -82,7 +82,6 @@ def _parsed(
         context, previous = digest([snippet.words, context if dependent else label]), run[:1]
         if heads:
             heading, label = run[:1], " ".join(snippet.words).lower() if labels else ""
-        quoting = _still_quoting(annotation.text, quoting)
 
 
 def _date(doc: Document) -> str:
@@ -93,28 +92,22 @@ def _is_label(snippet: Snippet) -> bool:
     """Tell a heading that names a subject, such as `Aspirin`, from a headline or a sentence."""
     words, tags = snippet.words, snippet.parse.tags if snippet.parse else ()
     bare = 0 < len(words) <= LABEL_WORDS and words[0][0].isalnum() and words[-1] not in ".!?"
-    return bare and FINITE.isdisjoint(tags)
+    return bare and set(tags).isdisjoint(FINITE)
 
 
 def _is_fragment(snippet: Snippet) -> bool:
     """Tell whether a snippet is an order or a short phrase, and so lacks a subject of its own."""
     assert snippet.parse is not None
-    _, _, tags, deps, heads = snippet.parse
+    tags, deps, heads = snippet.parse.tags, snippet.parse.deps, snippet.parse.parents
     order = any(tag == "VB" and head < 0 for tag, head in zip(tags, heads, strict=True))
-    return SUBJECTS.isdisjoint(deps) and (order or len(tags) <= FRAGMENT_WORDS)
+    return set(deps).isdisjoint(ALL_SUBJECTS) and (order or len(tags) <= FRAGMENT_WORDS)
 
 
-def _has_speaker(snippet: Snippet) -> bool:
-    return not listed("reporting").keys().isdisjoint(snippet.tree.lemmas) and bool(
-        QUOTE.search("".join(snippet.words))
-    )
+def _has_speaker(snippet: Snippet, sentence: Annotation, quoted: Sequence[int]) -> bool:
+    """Tell whether a sentence has a verb of saying, and a quotation that starts or ends in it."""
+    marked = bisect_right(quoted, sentence.start - 1) < bisect_right(quoted, sentence.end)
+    return marked and not listed("saying").isdisjoint(snippet.tree.lemmas)
 
 
 def _opens_on_previous(snippet: Snippet) -> bool:
     return bool(snippet.words) and snippet.words[0].lower() in listed("openers")
-
-
-def _still_quoting(text: str, quoting: bool) -> bool:
-    """Tell whether a quotation is open after a sentence: its last mark stands before a word."""
-    marks = list(QUOTE.finditer(text))
-    return text[marks[-1].end() :][:1].isalnum() if marks else quoting

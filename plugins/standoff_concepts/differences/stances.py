@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from standoff_concepts.trees import AND, CLAUSE, IS, Edge, Parse, Tree
-from standoff_concepts.wording import listed, spelling, stem
+from standoff_concepts.trees import AND, CLAUSE, IS, Edge, Tree
+from standoff_concepts.wording import listed, spelling
+from standoff_text import Parse, stem
 
 PUNCTUATION = re.compile(r"[-–—.,;:!'\"`‘’“”()\[\]…•]+")
 NEGATED, CONDITIONAL, UNIVERSAL, SAID = "not", "if", "all", "said"
@@ -57,7 +58,7 @@ def _of_word(parse: Parse, tree: Tree, word: int) -> Marks:
         yield from ((qualified, CONDITIONAL), (qualified, lemma))
     elif lemma in listed("universals"):
         yield from ((qualified, UNIVERSAL), (qualified, lemma))
-    elif lemma in listed("hedges"):
+    elif lemma in listed("qualifiers"):
         yield qualified, lemma
     elif lemma == "?":
         yield EVERY_WORD, lemma
@@ -78,12 +79,13 @@ def _is_glue(parse: Parse, tree: Tree, word: int) -> bool:
 
 def _of_embedding(parse: Parse, edge: Edge) -> Marks:
     """Mark what is only said, planned or denied, and so not stated as a fact."""
-    (lemmas, _, tags, deps, heads), (head, role, word) = parse, edge
-    aside = deps[word] == "parataxis" and lemmas[word] in listed("reporting")
+    lemmas, tags, deps, heads = parse.lemmas, parse.tags, parse.deps, parse.parents
+    head, role, word = edge
+    aside = deps[word] == "parataxis" and lemmas[word] in listed("saying")
     governor = heads[heads[word]] if heads[word] >= 0 else word
     if aside or "accord" in (lemmas[word], lemmas[governor]):
         yield head, SAID
-    elif role == CLAUSE and lemmas[head] in listed("reporting"):
+    elif role == CLAUSE and lemmas[head] in listed("saying"):
         yield word, SAID
     elif role == CLAUSE or _is_content_of(parse, edge):
         yield word, f"under {stem(lemmas[head])}"
@@ -93,7 +95,8 @@ def _of_embedding(parse: Parse, edge: Edge) -> Marks:
 
 def _is_content_of(parse: Parse, edge: Edge) -> bool:
     """Tell clauses like `accused of stealing`, `a plan to go` and `the claim that Bo left`."""
-    (lemmas, _, tags, deps, heads), (head, role, word) = parse, edge
+    lemmas, tags, deps, heads = parse.lemmas, parse.tags, parse.deps, parse.parents
+    head, role, word = edge
     if deps[word] == "pcomp":
         return role not in listed("factual")
     if deps[word] == "acl" and tags[word] not in ("VBG", "VBN"):

@@ -11,7 +11,8 @@ from standoff_concepts.differences.claims import Claim
 from standoff_concepts.differences.matching import Matching
 from standoff_concepts.differences.stances import NEGATED
 from standoff_concepts.trees import AND, IS, MODIFIER, OBJECT, SUBJECT, Edge
-from standoff_concepts.wording import contrast, listed, stem
+from standoff_concepts.wording import contrast, listed
+from standoff_text import stem
 
 RELATED = 55
 """The sameness, in percent, from which one word may be a rewording of another."""

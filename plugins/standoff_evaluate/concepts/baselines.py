@@ -1,6 +1,5 @@
 """The random and spectral-clustering baselines of Thadani and McKeown (2008, section 6.3)."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean
@@ -17,7 +16,7 @@ from standoff_evaluate.concepts.scores import (
     repeated,
     score,
 )
-from standoff_summarize.vocabulary import terms_in
+from standoff_text import cosines, terms_in, tfidf_vectors
 
 RUNS = 100
 HOMOGENEITIES = tuple(step / 40 for step in range(1, 40))
@@ -53,8 +52,8 @@ def clustering_baselines(pyramids: Sequence[Pyramid]) -> list[Scores]:
     """Score each setting. A cluster is a concept, and its longest sentence alone is kept."""
     hierarchies = []
     for pyramid in pyramids:
-        cosines = _cosines([pyramid.text[start:end] for start, end in pyramid.snippets])
-        hierarchies.append(list(_partitions(cosines, np.arange(len(cosines)), 0.0)))
+        alike = _cosines([pyramid.text[start:end] for start, end in pyramid.snippets])
+        hierarchies.append(list(_partitions(alike, np.arange(len(alike)), 0.0)))
     sweep = []
     for least in HOMOGENEITIES:
         predictions = []
@@ -68,16 +67,12 @@ def clustering_baselines(pyramids: Sequence[Pyramid]) -> list[Scores]:
 
 
 def _cosines(texts: Sequence[str]) -> Matrix:
-    counts = [Counter(terms_in(text, "en")) for text in texts]
-    frequency = Counter(term for count in counts for term in count)
-    idf = np.log1p(len(texts) / np.array(list(frequency.values())))
-    vectors = np.array([[count[term] for term in frequency] for count in counts]) * idf
-    vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12
-    return np.asarray(vectors @ vectors.T)
+    vectors = tfidf_vectors([terms_in(text, "en") for text in texts])
+    return np.array([cosines(vectors, vector) for vector in vectors])
 
 
 def _partitions(
-    cosines: Matrix, members: NDArray[np.int64], above: float
+    alike: Matrix, members: NDArray[np.int64], above: float
 ) -> Iterator[tuple[float, float, list[int]]]:
     """Yield every cluster of a recursive normalised cut (Shi and Malik 2000).
 
@@ -85,7 +80,7 @@ def _partitions(
     """
     if len(members) < 2:
         return
-    weights = cosines[np.ix_(members, members)] + 1e-6  # so that the graph is connected
+    weights = alike[np.ix_(members, members)] + 1e-6  # so that the graph is connected
     np.fill_diagonal(weights, 0)
     own = float(weights.sum() / (len(members) * (len(members) - 1)))
     yield above, own, members.tolist()
@@ -99,4 +94,4 @@ def _partitions(
         return float(cut / degrees[left].sum() + cut / degrees[right].sum())
 
     for side in np.split(order, [min(range(1, len(members)), key=normalised_cut)]):
-        yield from _partitions(cosines, members[side], max(above, own))
+        yield from _partitions(alike, members[side], max(above, own))

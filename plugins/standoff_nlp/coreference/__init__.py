@@ -1,6 +1,11 @@
-"""Coreference: sieves for names and appositions, and fitted rankers for the other mentions."""
+"""Coreference: rules for names and appositions, and fitted rankers for the other mentions."""
+
+import lazy_loader
 
 from standoff import hookimpl
+
+# No `__dir__`: pluggy would import every name that it lists.
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

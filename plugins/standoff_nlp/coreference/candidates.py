@@ -7,9 +7,9 @@ import numpy as np
 
 from standoff.model import Ints
 from standoff_nlp.coreference.labels import Mask
-from standoff_nlp.coreference.lexicon import Gender
-from standoff_nlp.coreference.mentions import ORGANISATION, PERSON, SORTS, Mentions
-from standoff_nlp.coreference.syntax import SUBJECTS, Syntax
+from standoff_nlp.coreference.mentions import CATEGORIES, ORGANISATION, PERSON, Mentions
+from standoff_nlp.coreference.syntax import Syntax
+from standoff_text import SUBJECTS, Gender
 
 
 class Pairs(NamedTuple):
@@ -44,24 +44,29 @@ def for_descriptions(syntax: Syntax, mentions: Mentions) -> Pairs:
     anaphors = nominal & ~mentions.named & (mentions.group == np.arange(len(head)))
     definite = syntax.word[mentions.first].among("the", "this", "that") & ~mentions.plural
     lemma = document * len(syntax.lemma.vocabulary) + syntax.lemma.codes[head]
-    sort = document * len(SORTS) + mentions.sort
+    category = document * len(CATEGORIES) + mentions.category
     return Pairs.joined(
         _nearest(anaphors, nominal, lemma, before=4),
-        _nearest(anaphors & definite & (mentions.sort > 0), mentions.named & free, sort, before=4),
+        _nearest(
+            anaphors & definite & (mentions.category > 0), mentions.named & free, category, before=4
+        ),
     )
 
 
 def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
     """Offer the nearest mentions that agree with each pronoun."""
-    pronoun, plural, sort = mentions.pronoun, mentions.plural, mentions.sort
+    pronoun, plural, category = mentions.pronoun, mentions.plural, mentions.category
     document, free = syntax.document[mentions.head], ~mentions.appositive
     subject = syntax.dep[mentions.head].among(*SUBJECTS)
     nominal = pronoun.among("") & free
     acting = subject | syntax.dep[mentions.head].among("poss", "dobj")
-    unsure = mentions.named & (acting | (sort != SORTS.index("place"))) | subject & (sort == 0)
-    person = nominal & ~plural & ((sort == PERSON) | unsure)
-    thing = nominal & ~plural & (sort != PERSON) | pronoun.among("it", "this")
-    group = nominal & (plural | (sort == ORGANISATION)) | pronoun.among("they", "these")
+    unsure = mentions.named & (acting | (category != CATEGORIES.index("place"))) | subject & (
+        category == 0
+    )
+    person = nominal & ~plural & ((category == PERSON) | unsure)
+    thing = nominal & ~plural & (category != PERSON) | pronoun.among("it", "this")
+    thing |= nominal & mentions.named & (category == ORGANISATION)  # "Norvik Securities"
+    group = nominal & (plural | (category == ORGANISATION)) | pronoun.among("they", "these")
     male = person & (mentions.stated != Gender.FEMALE)
     female = person & (mentions.stated != Gender.MALE)
     speaker = subject & (person | pronoun.among("he", "she"))
@@ -72,7 +77,7 @@ def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
         _nearest(pronoun.among("they"), group, document, before=10),
         _nearest(pronoun.among("they"), nominal & subject, document, before=2),
         _nearest(pronoun.among("i"), speaker, document, before=2, after=1),
-        _nearest(pronoun.among("we"), nominal & (sort == ORGANISATION), document, before=2),
+        _nearest(pronoun.among("we"), nominal & (category == ORGANISATION), document, before=2),
     ]
     same = document * len(pronoun.vocabulary) + pronoun.codes
     repeated = pronoun.among("i", "we", "you", "he", "she")

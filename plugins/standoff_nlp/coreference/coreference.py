@@ -1,4 +1,4 @@
-"""Mentions of one thing, in chains."""
+"""The `coreference` step, which writes the `Mention` layer."""
 
 from collections.abc import Sequence
 
@@ -7,11 +7,11 @@ import numpy as np
 from standoff import Coded, Document, Processor
 from standoff.model import Ints
 from standoff_nlp.coreference.chains import STAGES, find_chains
-from standoff_nlp.coreference.lexicon import given_names
-from standoff_nlp.coreference.mentions import Mentions, describe
+from standoff_nlp.coreference.mentions import Mentions, describe_mentions
 from standoff_nlp.coreference.phrases import find_phrases
 from standoff_nlp.coreference.ranker import fitted
 from standoff_nlp.coreference.syntax import READS, Syntax
+from standoff_text import given_names
 
 KINDS = ("description", "name", "pronoun", "apposition")
 
@@ -31,15 +31,19 @@ class Coreference(Processor):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Add every name, and each other mention that is linked to something."""
-        docs = [doc for doc in docs if len(doc["Token"])]
-        if not docs:
-            return
+        resolve(docs)
+
+
+def resolve(docs: Sequence[Document]) -> None:
+    """Add the `Mention` layer to English documents that have the layers in `READS`."""
+    docs = [doc for doc in docs if len(doc["Token"])]
+    if docs:
         syntax = Syntax.of(docs)
-        mentions = describe(syntax, find_phrases(syntax))
-        write_mentions(docs, syntax, mentions, find_chains(syntax, mentions))
+        mentions = describe_mentions(syntax, find_phrases(syntax))
+        _write_mentions(docs, syntax, mentions, find_chains(syntax, mentions))
 
 
-def write_mentions(
+def _write_mentions(
     docs: Sequence[Document], syntax: Syntax, mentions: Mentions, chain: Ints
 ) -> None:
     """Give each document its `Mention` layer."""

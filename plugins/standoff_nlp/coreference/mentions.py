@@ -7,24 +7,31 @@ from operator import itemgetter
 import numpy as np
 
 from standoff.model import Ints
-from standoff_nlp.coreference.bearers import Bearer, Use, find_bearers
 from standoff_nlp.coreference.labels import Labels, Mask
-from standoff_nlp.coreference.lexicon import Gender, classes, lists
-from standoff_nlp.coreference.names import parse_name
 from standoff_nlp.coreference.phrases import Phrases
-from standoff_nlp.coreference.syntax import SUBJECTS, Syntax
+from standoff_nlp.coreference.syntax import Syntax
+from standoff_text import (
+    ENGLISH,
+    SUBJECTS,
+    Gender,
+    NamedEntity,
+    NameUse,
+    english,
+    group_names,
+    parse_name,
+)
 
-SORTS = ("", "person", "organisation", "place", "facility", "work", "event", "time")
-PERSON, ORGANISATION = SORTS.index("person"), SORTS.index("organisation")
-SORT_OF = {
-    **{sort: number for number, sort in enumerate(SORTS)},
+CATEGORIES = ("", "person", "organisation", "place", "facility", "work", "event", "time")
+PERSON, ORGANISATION = CATEGORIES.index("person"), CATEGORIES.index("organisation")
+CATEGORY_OF = {
+    **{category: number for number, category in enumerate(CATEGORIES)},
     **dict.fromkeys(("male", "female", "PERSON"), PERSON),
     "ORG": ORGANISATION,
-    "GPE": SORTS.index("place"),
-    **dict.fromkeys(("FAC", "LOC"), SORTS.index("facility")),
-    **dict.fromkeys(("WORK_OF_ART", "LAW", "PRODUCT"), SORTS.index("work")),
-    "EVENT": SORTS.index("event"),
-    **dict.fromkeys(("DATE", "TIME"), SORTS.index("time")),
+    "GPE": CATEGORIES.index("place"),
+    **dict.fromkeys(("FAC", "LOC"), CATEGORIES.index("facility")),
+    **dict.fromkeys(("WORK_OF_ART", "LAW", "PRODUCT"), CATEGORIES.index("work")),
+    "EVENT": CATEGORIES.index("event"),
+    **dict.fromkeys(("DATE", "TIME"), CATEGORIES.index("time")),
 }
 
 
@@ -35,11 +42,11 @@ class Mentions(Phrases):
     pronoun: Labels
     """The pronoun's subject form, such as "she" for "her"; empty for other mentions."""
     named: Mask
-    bearers: list[Bearer]
-    """The bearer of each name."""
+    entities: list[NamedEntity]
+    """The entity of each name."""
     plural: Mask
-    sort: Ints
-    """An index into `SORTS`."""
+    category: Ints
+    """An index into `CATEGORIES`."""
     stated: Ints
     """The `Gender` that a pronoun, a title or a noun such as "wife" makes certain."""
     gender: Ints
@@ -50,46 +57,48 @@ class Mentions(Phrases):
     """The row of one mention that stands for all with the same name or apposition."""
 
 
-def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
-    """Look up each phrase's sort, number and gender, and group names and appositions."""
+def describe_mentions(syntax: Syntax, phrases: Phrases) -> Mentions:
+    """Look up each phrase's category, number and gender, and group names and appositions."""
     head, single = phrases.head, ~phrases.coordinated
     named = phrases.name_first >= 0
     personal = syntax.tag[head].among("PRP", "PRP$", "DT") & single & ~named
-    pronoun = syntax.word.classed(classes("pronouns"))[head].where(~personal, "")
-    noun = syntax.lemma.classed(classes("nouns"))[head]
+    pronoun = syntax.word.classed(ENGLISH.classes("pronouns"))[head].where(~personal, "")
+    noun = syntax.lemma.classed(ENGLISH.classes("nouns"))[head]
     plural = syntax.tag[head].among("NNS", "NNPS") | pronoun.among("we", "they", "these") | ~single
-    sort = noun.looked_up(SORT_OF)
-    labelled = syntax.entity_label[head].looked_up(SORT_OF)
-    sort = np.where((labelled > 0) & (named | (sort == 0)), labelled, sort)
-    sort[pronoun.among("i", "we", "you", "he", "she")] = PERSON
+    category = noun.looked_up(CATEGORY_OF)
+    labelled = syntax.entity_label[head].looked_up(CATEGORY_OF)
+    category = np.where((labelled > 0) & (named | (category == 0)), labelled, category)
+    category[pronoun.among("i", "we", "you", "he", "she")] = PERSON
     stated = Gender.MALE * (pronoun.among("he") | noun.among("male") & ~named)
     stated += Gender.FEMALE * (pronoun.among("she") | noun.among("female") & ~named)
     gender, group = stated.copy(), np.arange(len(head))
 
     rows = np.flatnonzero(named)
-    bearers = _bearers(syntax, phrases, rows)
-    firsts: dict[Bearer, int] = {}
-    group[rows] = [firsts.setdefault(*pair) for pair in zip(bearers, rows.tolist(), strict=True)]
-    stated[rows] = [bearer.stated for bearer in bearers]
-    gender[rows] = [bearer.gender for bearer in bearers]
-    people = rows[[bearer.person for bearer in bearers]]
-    sort[people], plural[people] = PERSON, False
+    entities = _named_entities(syntax, phrases, rows)
+    firsts: dict[NamedEntity, int] = {}
+    group[rows] = [firsts.setdefault(*pair) for pair in zip(entities, rows.tolist(), strict=True)]
+    stated[rows] = [entity.stated for entity in entities]
+    gender[rows] = [entity.gender for entity in entities]
+    people = rows[[entity.person for entity in entities]]
+    category[people], plural[people] = PERSON, False
 
     description, name = _appositions(syntax, phrases, named, plural)
     group[description] = group[name]
     appositive = np.zeros(len(head), np.bool_)
     appositive[np.maximum(description, name)] = True
-    titled = name[(sort[description] == PERSON) & (sort[name] == 0)]
-    sort[titled] = PERSON
-    sort[description] = np.where(sort[description] > 0, sort[description], sort[name])
+    titled = name[(category[description] == PERSON) & (category[name] == 0)]
+    category[titled] = PERSON
+    category[description] = np.where(
+        category[description] > 0, category[description], category[name]
+    )
     stated = _shared(stated, group)
     return Mentions(
         **vars(phrases),
         pronoun=pronoun,
         named=named,
-        bearers=bearers,
+        entities=entities,
         plural=plural,
-        sort=sort,
+        category=category,
         stated=stated,
         gender=np.where(stated > 0, stated, _shared(gender, group)),
         appositive=appositive,
@@ -97,22 +106,24 @@ def describe(syntax: Syntax, phrases: Phrases) -> Mentions:
     )
 
 
-def _bearers(syntax: Syntax, phrases: Phrases, rows: Ints) -> list[Bearer]:
+def _named_entities(syntax: Syntax, phrases: Phrases, rows: Ints) -> list[NamedEntity]:
     head, first = phrases.head[rows], phrases.name_first[rows]
     before = syntax.beside(first, -1)
-    titles = syntax.word.among(*classes("titles"), *(f"{word}." for word in classes("titles")))
+    titles = syntax.word.among(
+        *ENGLISH.classes("titles"), *(f"{word}." for word in ENGLISH.classes("titles"))
+    )
     first = np.where(titles[before] & syntax.dep[before].among("compound"), before, first)
     spans = zip(first.tolist(), (phrases.name_last[rows] + 1).tolist(), strict=True)
     uses = map(
-        Use,
+        NameUse,
         [parse_name(tuple(syntax.text[start:end])) for start, end in spans],
         syntax.entity_label[head].tolist(),
         syntax.paragraph[head].tolist(),
         syntax.dep[head].among(*SUBJECTS).tolist(),
-        syntax.word[before].among(*lists("names")["places"]).tolist(),
+        syntax.word[before].among(*english("names.places")).tolist(),
     )
     by_document = groupby(zip(syntax.document[head].tolist(), uses, strict=True), itemgetter(0))
-    return [bearer for _, own in by_document for bearer in find_bearers([use for _, use in own])]
+    return [entity for _, own in by_document for entity in group_names([use for _, use in own])]
 
 
 def _appositions(syntax: Syntax, phrases: Phrases, named: Mask, plural: Mask) -> tuple[Ints, Ints]:

@@ -6,15 +6,22 @@ import numpy as np
 
 from standoff.model import Ints
 from standoff_nlp.coreference.labels import Mask
-from standoff_nlp.coreference.lexicon import given_names, lists
-from standoff_nlp.coreference.syntax import SUBJECTS, VERBS, Syntax, follow
+from standoff_nlp.coreference.syntax import Syntax, follow
+from standoff_text import (
+    PROPER_NOUNS,
+    SUBJECTS,
+    VERBS,
+    english,
+    given_names,
+    has_empty_subject,
+)
 
-PROPER = ("NNP", "NNPS")
 MODIFIERS = ("compound", "nmod", "amod", "nummod")
 OUTSIDE = (
     *("punct", "conj", "cc", "preconj", "dep", "advmod", "intj", "mark"),
     *("nsubj", "aux", "ccomp", "advcl", "parataxis", "meta"),
 )
+"""The dependants of a noun that are left out of its mention."""
 AMOUNTS = ("DATE", "TIME", "CARDINAL", "ORDINAL", "PERCENT", "MONEY", "QUANTITY")
 UNNAMED = ("", "NORP", *AMOUNTS)
 
@@ -66,6 +73,9 @@ def _edges(syntax: Syntax) -> tuple[Ints, Ints]:
     apart |= (index < head) & syntax.dep.among("prep")
     apart |= (index > head) & syntax.word.among("(", ":", ";")[left - 1]
     apart |= (head < conjunction) & (conjunction < index)
+    # A sentence such as "My cats like the garden" may be parsed as one noun phrase.
+    rooted = (head[head] == head) & syntax.dep.among("prep")
+    apart |= rooted & syntax.word.among(*english("verbal_prepositions"))
     before, after = syntax.outermost(~apart, np.minimum), syntax.outermost(~apart, np.maximum)
     return np.where(before < index, left[before], index), np.where(
         after > index, right[after], index
@@ -87,7 +97,7 @@ def _names(syntax: Syntax) -> tuple[Ints, Ints]:
     given = syntax.word.looked_up(given_names()) > 0
     proper = syntax.dep.among(*SUBJECTS, "poss", "dobj", "pobj") & syntax.capital
     proper &= syntax.tag.among("NN", "NNS", "JJ", "RB") & (given | (before < index))
-    proper = (proper | syntax.tag.among(*PROPER)) & ~entity & ~label.among(*AMOUNTS)
+    proper = (proper | syntax.tag.among(*PROPER_NOUNS)) & ~entity & ~label.among(*AMOUNTS)
     run_first = follow(np.where(proper & proper[before], before, index))
     run_last = follow(np.where(proper & proper[after], after, index))
     return (
@@ -99,8 +109,8 @@ def _names(syntax: Syntax) -> tuple[Ints, Ints]:
 def _heads(syntax: Syntax, name_first: Ints) -> Mask:
     tag, dep, head = syntax.tag, syntax.dep, syntax.head
     modifier, named = dep.among(*MODIFIERS), name_first >= 0
-    pointing = syntax.word.among(*lists("pronouns")["this"], *lists("pronouns")["these"])
-    common = tag.among("NN", "NNS", "PRP", "PRP$", *PROPER)
+    pointing = syntax.word.among(*english("pronouns.this"), *english("pronouns.these"))
+    common = tag.among("NN", "NNS", "PRP", "PRP$", *PROPER_NOUNS)
     common |= tag.among("DT") & pointing & ~dep.among("det", "mark")
     common |= tag.among("CD") & syntax.entity_label.among("DATE")
 
@@ -119,10 +129,12 @@ def _heads(syntax: Syntax, name_first: Ints) -> Mask:
 
 def _pleonastic(syntax: Syntax) -> Mask:
     """Find the "it" of "it rained", "it is clear that" and "it is hard to"."""
-    said = syntax.child(syntax.dep.among("acomp")) >= 0
-    clause = syntax.child(syntax.dep.among("ccomp", "xcomp")) > syntax.index
-    empty = said & clause | syntax.lemma.among(*lists("verbs")["weather"])
-    return syntax.word.among("it") & syntax.dep.among("nsubj") & empty[syntax.head]
+    found = syntax.word.among("it") & syntax.dep.among("nsubj")
+    verbs = syntax.head[found]
+    adjective = syntax.child(syntax.dep.among("acomp"))[verbs] >= 0
+    clause = syntax.child(syntax.dep.among("ccomp", "xcomp"))[verbs] > verbs
+    found[found] = list(map(has_empty_subject, syntax.lemma[verbs].tolist(), adjective, clause))
+    return found
 
 
 def _closed(syntax: Syntax, first: Ints, last: Ints) -> Ints:

@@ -1,4 +1,8 @@
-"""The tokens of some documents, end to end, as columns."""
+"""The parses of a batch of documents, end to end, as NumPy columns.
+
+`standoff_text.Parse` shows one sentence as lists. The resolver tests all tokens at once instead,
+which is what makes it fast.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +13,12 @@ import numpy as np
 from standoff import Coded, Document
 from standoff.model import Ints, frozen_ints
 from standoff_nlp.coreference.labels import Labels, Mask
+from standoff_text import DATELINE_SENTENCES, SUBJECTS, VERBS, skip_dateline
 
 READS = (
     *(f"Token.{feature}" for feature in ("lemma", "tag", "dep", "head")),
     *("Sentence", "Entity.label", "Paragraph?"),
 )
-SUBJECTS = ("nsubj", "nsubjpass")
-VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Syntax:
         labels = [doc["Entity"].coded("label") for doc in docs if len(doc["Entity"])]
         document = np.repeat(np.arange(len(docs)), sizes)
         head = np.concatenate([tokens.links("head") for tokens in layers])
-        return cls(
+        syntax = cls(
             text,
             Labels.of(text).mapped(str.lower),
             Labels.joined(tokens.coded("lemma") for tokens in layers).mapped(str.lower),
@@ -79,6 +82,36 @@ class Syntax:
             np.where(inside, starts[entity], index),
             np.where(inside, ends[entity] - 1, index),
             Labels.joined([*labels, Coded([0], [""])])[np.where(inside, entity, -1)],
+        )
+        for doc, first in zip(docs, firsts.tolist(), strict=True):
+            for start in doc["Sentence"].starts[:DATELINE_SENTENCES].tolist():
+                if (end := skip_dateline(doc.text, start)) > start:
+                    own = first + doc["Token"].starts.searchsorted([start, end])
+                    syntax._detach(*own.tolist(), stop=first + len(doc["Token"]))
+        return syntax
+
+    def _detach(self, first: int, end: int, stop: int) -> None:
+        """Cut a dateline, the tokens from `first` to `end`, out of its sentence's tree, in place.
+
+        The parser often takes it for the subject, and the true subject for an apposition to it.
+        The words that hung from it take over its role. `stop` is where the document ends.
+        """
+        head, dep = self.head, self.dep.codes
+        for word in (
+            end + np.flatnonzero((first <= head[end:stop]) & (head[end:stop] < end))
+        ).tolist():
+            top = head[word]
+            for _ in range(end - first):
+                top = head[top] if first <= head[top] < end else top
+            if not self.dep[np.array([word])].among("punct")[0]:
+                dep[word] = dep[top]
+            head[word] = word if first <= head[top] < end else head[top]
+        inside = self.index[first:end]
+        head[first:end] = np.clip(head[first:end], first, end - 1)
+        loose = inside[~self.dep[inside].among("compound")]
+        head[loose], dep[loose] = (
+            loose,
+            self.dep.vocabulary.setdefault("dep", len(self.dep.vocabulary)),
         )
 
     @cached_property

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.syntax import Tree
+from standoff_text import SUBJECTS, Parse
 
-CORE = ("nsubj", "nsubjpass")
 RELATIVES = ("who", "which", "whose", "where")
 AFTER_COMMA = ("including", "as", "with", "like", "compared")
 CIRCUMSTANCES = ("after", "amid", "during", "following", "near", "while")
 """The words that start a detail even with no comma before them."""
 
 
-def asides(tree: Tree) -> Iterator[range]:
+def asides(tree: Parse) -> Iterator[range]:
     """Find descriptions, examples and afterthoughts, each with the commas that go with it."""
     for word in range(len(tree)):
         if tree.heads[word] >= word or not (_describes(tree, word) or _trails(tree, word)):
@@ -29,7 +28,7 @@ def asides(tree: Tree) -> Iterator[range]:
             yield range(first - 1, last + 2)
 
 
-def with_commas(tree: Tree, first: int, last: int) -> range:
+def with_commas(tree: Parse, first: int, last: int) -> range:
     """Widen some words to the commas that are there only to set them off."""
     before, after = tree.words[first - 1 : first] == [","], tree.words[last + 1 : last + 2]
     paired = first == 0 or _splits_subject_from_verb(tree, first - 1, last + 1)
@@ -38,12 +37,12 @@ def with_commas(tree: Tree, first: int, last: int) -> range:
     )
 
 
-def is_limited(tree: Tree, word: int) -> bool:
+def is_limited(tree: Parse, word: int) -> bool:
     """Tell whether a negation, condition or hedge comes before a word, and so may reach it."""
     return not cues("limiting").isdisjoint(tree.words[:word])
 
 
-def _describes(tree: Tree, word: int) -> bool:
+def _describes(tree: Parse, word: int) -> bool:
     """Find an age, an apposition, a participle or a "who" clause that tells more of a noun."""
     head, phrase = tree.heads[word], tree.phrase(word)
     if _is_source(tree, head) or tree.under(head, "conj") or tree.deps[head] == "conj":
@@ -56,7 +55,7 @@ def _describes(tree: Tree, word: int) -> bool:
     return tree.deps[word] == "appos" and common and tree.tags[head].startswith("NNP")
 
 
-def _trails(tree: Tree, word: int) -> bool:
+def _trails(tree: Parse, word: int) -> bool:
     """Find what is added to a clause that is complete, and neither denied nor hedged."""
     head, first = tree.heads[word], tree.phrase(word).start
     opening = tree.words[first]
@@ -71,37 +70,41 @@ def _trails(tree: Tree, word: int) -> bool:
         )
     if tree.deps[word] == "conj":
         return (
-            head in tree.roots and bool(tree.under(word, *CORE)) and tree.words[first - 1] == "and"
+            head in tree.roots
+            and bool(tree.under(word, *SUBJECTS))
+            and tree.words[first - 1] == "and"
         )
     return opening in AFTER_COMMA or (first == word and tree.tags[word] == "VBG")
 
 
-def _attribution_follows(tree: Tree, comma: int) -> bool:
+def _attribution_follows(tree: Parse, comma: int) -> bool:
     """Tell whether ", police said" or ", according to" comes next."""
     if tree.words[comma : comma + 1] != [","]:
         return False
     return tree.words[comma + 1 : comma + 2] == ["according"] or any(
-        tree.lemmas[root] in cues("reporting") and tree.phrase(subject).start == comma + 1
+        tree.lemmas[root] in cues("attribution") and tree.phrase(subject).start == comma + 1
         for root in tree.roots
-        for subject in tree.under(root, *CORE)
+        for subject in tree.under(root, *SUBJECTS)
     )
 
 
-def _splits_subject_from_verb(tree: Tree, left: int, right: int) -> bool:
+def _splits_subject_from_verb(tree: Parse, left: int, right: int) -> bool:
     """Tell whether two commas stand between a subject and its verb, so that both can go."""
     if tree.words[left : left + 1] != [","] or tree.words[right : right + 1] != [","]:
         return False
     verb = min(right + 1, len(tree) - 1)
     verbs = [verb, tree.heads[verb]] if tree.deps[verb] in ("aux", "auxpass", "advmod") else [verb]
-    starts = [tree.phrase(subject).start for each in verbs for subject in tree.under(each, *CORE)]
+    starts = [
+        tree.phrase(subject).start for each in verbs for subject in tree.under(each, *SUBJECTS)
+    ]
     return any(start < left and "," not in tree.words[start:left] for start in starts)
 
 
-def _is_source(tree: Tree, word: int) -> bool:
+def _is_source(tree: Parse, word: int) -> bool:
     """Tell whether a noun names who made a claim: then who they are is part of the source."""
     while not tree.tags[word].startswith("VB") and tree.heads[word] != word:
         role, word = tree.deps[word], tree.heads[word]
         verb = tree.lemmas[word]
-        if verb == "accord" or (verb in cues("reporting") and role in CORE):
+        if verb == "accord" or (verb in cues("attribution") and role in SUBJECTS):
             return True
     return False

@@ -6,6 +6,7 @@ import numpy as np
 
 from standoff import Annotation, Document, Layer, Processor
 from standoff_summarize.coverage import context, surface, syntax
+from standoff_text import DATELINE_SENTENCES, PARSE_READS, parses, quotations
 
 OUTSIDE = ("heading", "furniture")
 """The faults of what is not part of the running text."""
@@ -15,9 +16,6 @@ NARRATED = 0.05
 
 OPENING = 200
 """The characters that show whether a writer uses capitals at all."""
-
-TOP = 3
-"""The sentences among which a dateline may stand, after a headline and a byline."""
 
 
 class Candidates(Processor):
@@ -30,7 +28,7 @@ class Candidates(Processor):
     Without an English parse, only punctuation and layout are judged.
     """
 
-    reads = ("Sentence", "Token", "Heading?", *syntax.READS)
+    reads = ("Sentence", "Token", "Heading?", *PARSE_READS)
     writes = (
         *(f"Candidate.{name}" for name in ("fault", "needs", "assumes", "adds", "verb")),
         "Quotation",
@@ -38,23 +36,23 @@ class Candidates(Processor):
 
     def process(self, doc: Document) -> None:
         """Add the candidates, and the quotations that were found on the way."""
-        quotations = np.array(list(surface.quotations(doc.text)), int).reshape(-1, 2)
-        doc.add_layer("Quotation", *quotations.clip(0, len(doc.text)).T)
+        quoted = np.array(list(quotations(doc.text)), int).reshape(-1, 2)
+        doc.add_layer("Quotation", *quoted.clip(0, len(doc.text)).T)
         spans = np.array(list(_spans(doc)), int).reshape(-1, 2)
         rows = np.searchsorted(doc["Token"].starts, spans)
         spans = spans[rows[:, 0] < rows[:, 1]]
         layer = doc.add_layer("Candidate", *spans.T)
-        halved = map(any, _inside(spans, quotations).tolist())
+        halved = map(any, _inside(spans, quoted).tolist())
         faults = [_fault(*judged) for judged in zip(layer, halved, strict=True)]
-        if syntax.is_parsed(doc):
-            _read_grammar(layer, faults, quotations)
+        if syntax.has_english_parse(doc):
+            _read_grammar(layer, faults, quoted)
         layer.set_column("fault", faults)
 
 
-def _read_grammar(layer: Layer, faults: list[str | None], quotations: np.ndarray) -> None:
+def _read_grammar(layer: Layer, faults: list[str | None], quotes: np.ndarray) -> None:
     """Write what the parse tells of each candidate, and add the verbless ones to `faults`."""
-    trees = list(syntax.trees(layer))
-    quoted = [_inside(np.add(tree.starts, 0.5), quotations).tolist() for tree in trees]
+    trees = list(parses(layer))
+    quoted = [_inside(np.add(tree.starts, 0.5), quotes).tolist() for tree in trees]
     narrated = sum(map(context.is_first_person, trees, quoted)) >= NARRATED * len(trees)
     lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
     needs = [
@@ -62,10 +60,10 @@ def _read_grammar(layer: Layer, faults: list[str | None], quotations: np.ndarray
     ]
     layer.set_column("needs", needs)
     layer.set_column("assumes", [" ".join(context.assumed(tree)) or None for tree in trees])
-    layer.set_column("verb", [tree.main_verb() for tree in trees])
+    layer.set_column("verb", [syntax.main_verb(tree) for tree in trees])
     layer.set_column("adds", [context.adds(tree) or None for tree in trees])
     for row, tree in enumerate(trees):
-        if not faults[row] and not tree.is_clause():
+        if not faults[row] and not syntax.is_clause(tree):
             faults[row] = "verbless"
 
 
@@ -74,15 +72,17 @@ def _spans(doc: Document) -> Iterator[tuple[int, int]]:
     passed = 0
     for sentence in doc["Sentence"]:
         start = max(passed, sentence.start)
-        passed = surface.preamble(doc.text, start, sentence.end, sentence.ordinal < TOP)
+        passed = surface.preamble(
+            doc.text, start, sentence.end, sentence.ordinal < DATELINE_SENTENCES
+        )
         if passed < sentence.end:
             yield passed, sentence.end
 
 
-def _inside(offsets: np.ndarray, quotations: np.ndarray) -> np.ndarray:
+def _inside(offsets: np.ndarray, quotes: np.ndarray) -> np.ndarray:
     """Tell which offsets lie strictly inside a quotation."""
-    opened = np.searchsorted(quotations[:, 0], offsets, side="left")
-    return np.asarray(opened > np.searchsorted(quotations[:, 1], offsets, side="right"))
+    opened = np.searchsorted(quotes[:, 0], offsets, side="left")
+    return np.asarray(opened > np.searchsorted(quotes[:, 1], offsets, side="right"))
 
 
 def _fault(candidate: Annotation, halved: bool) -> str | None:
@@ -93,7 +93,7 @@ def _fault(candidate: Annotation, halved: bool) -> str | None:
         return "furniture"
     if halved:
         return "quotation"
-    listed = syntax.is_parsed(doc) and surface.is_list_item(
+    listed = syntax.has_english_parse(doc) and surface.is_list_item(
         doc.text, candidate.start, candidate.end
     )
     alone = len(candidate.table) == 1 and not text.islower()

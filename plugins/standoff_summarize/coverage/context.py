@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.pronouns import PERSONAL, PLACES_AND_TIMES, dangles
-from standoff_summarize.coverage.syntax import FINITE, SUBJECTS, Tree
+from standoff_text import ALL_SUBJECTS, FINITE, Parse
 
 QUALIFIERS = ("prep", "relcl", "acl", "appos", "ccomp")
 FIRST_PERSON = ("i", "me", "my", "we", "us", "our")
@@ -15,7 +15,7 @@ DEMONSTRATIVES = ("this", "that", "these", "those")
 PERIODS = ("year", "day", "time", "season", "spring", "summer", "fall", "autumn", "winter")
 
 
-def need(tree: Tree, quoted: list[bool], leads: bool, narrated: bool) -> str | None:
+def need(tree: Parse, quoted: list[bool], leads: bool, narrated: bool) -> str | None:
     """Name what a sentence takes from the text before it, the gravest first.
 
     One that `leads` its document had nothing to take, so only its start and "he" or "she" count.
@@ -41,14 +41,14 @@ def need(tree: Tree, quoted: list[bool], leads: bool, narrated: bool) -> str | N
     return None
 
 
-def assumed(tree: Tree) -> list[str]:
+def assumed(tree: Parse) -> list[str]:
     """List the words that a reader must have met: lone surnames, and bare nouns after "the"."""
     surnames = [tree.words[word] for word in range(len(tree)) if _is_lone_name(tree, word)]
     lone = [name for name in surnames if tree.words.count(name) == surnames.count(name)]
     definite = [
         tree.words[noun]
         for noun, dep in enumerate(tree.deps)
-        if dep in (*SUBJECTS, "dobj")
+        if dep in (*ALL_SUBJECTS, "dobj")
         and tree.deps[tree.heads[noun]] in ("ROOT", "ccomp", "conj")
         and tree.tags[noun] in ("NN", "NNS")
         and tree.words[tree.phrase(noun).start] == "the"
@@ -60,7 +60,7 @@ def assumed(tree: Tree) -> list[str]:
     return list(dict.fromkeys(lone + definite + pointers))
 
 
-def adds(tree: Tree) -> bool:
+def adds(tree: Parse) -> bool:
     """Tell whether a sentence says that it adds to something, and so cannot open a text."""
     return any(
         tree.words[word] in ("also", "too", "another", "instead", "added", "continued", "then")
@@ -69,7 +69,7 @@ def adds(tree: Tree) -> bool:
     )
 
 
-def is_first_person(tree: Tree, quoted: list[bool]) -> bool:
+def is_first_person(tree: Parse, quoted: list[bool]) -> bool:
     """Tell whether a sentence says "I" or "we" outside quotation marks."""
     return any(
         word in FIRST_PERSON and tag.startswith("PRP") and not inside
@@ -77,7 +77,7 @@ def is_first_person(tree: Tree, quoted: list[bool]) -> bool:
     )
 
 
-def _is_lone_name(tree: Tree, word: int) -> bool:
+def _is_lone_name(tree: Parse, word: int) -> bool:
     if tree.tags[word] != "NNP" or tree.deps[word] == "compound":
         return False
     speaks = tree.deps[word] == "nsubj" and tree.entities[word] not in PLACES_AND_TIMES
@@ -85,7 +85,7 @@ def _is_lone_name(tree: Tree, word: int) -> bool:
     return (tree.entities[word] == "PERSON" or speaks) and not qualified
 
 
-def _lacks_speaker(tree: Tree, quoted: list[bool]) -> bool:
+def _lacks_speaker(tree: Parse, quoted: list[bool]) -> bool:
     """Find a quotation with no one to say it, or a "Lee said." with no quotation."""
     verbs = [word for word, tag in enumerate(tree.tags) if tag in FINITE and not quoted[word]]
     if not verbs:
@@ -94,7 +94,7 @@ def _lacks_speaker(tree: Tree, quoted: list[bool]) -> bool:
     return bare and [tree.lemmas[verb] for verb in verbs] == ["say"]
 
 
-def _continues(tree: Tree, first: int) -> bool:
+def _continues(tree: Parse, first: int) -> bool:
     word, rest = tree.words[first], tree.words[first + 1 :]
     if word in ("both", "either", "neither") and {"and", "or", "nor"} & set(rest[:6]):
         return False
@@ -102,7 +102,7 @@ def _continues(tree: Tree, first: int) -> bool:
     return word in cues("continuing") and not dated and rest[:1] != ["far"]
 
 
-def _points_back(tree: Tree, word: int, quoted: list[bool]) -> bool:
+def _points_back(tree: Parse, word: int, quoted: list[bool]) -> bool:
     """Find "this", "such plans" or "the decision" where nothing earlier explains it."""
     head, text = tree.heads[word], tree.words[word]
     if tree.tags[word] not in ("DT", "PDT", "JJ"):
@@ -121,7 +121,7 @@ def _points_back(tree: Tree, word: int, quoted: list[bool]) -> bool:
     if text != "the" or tree.lemmas[head] in met:
         return False
     early = not any(tag.startswith("NN") for tag in tree.tags[:word])
-    if not early and tree.deps[head] not in SUBJECTS:
+    if not early and tree.deps[head] not in ALL_SUBJECTS:
         return _is_pointer(tree, head)
     if tree.tags[head].startswith("JJ") or tree.words[head] in ELLIPTICAL:
         return True
@@ -129,11 +129,11 @@ def _points_back(tree: Tree, word: int, quoted: list[bool]) -> bool:
     return relative or _is_pointer(tree, head)
 
 
-def _is_pointer(tree: Tree, noun: int) -> bool:
+def _is_pointer(tree: Parse, noun: int) -> bool:
     """Find "the decision" or "the study", with nothing to say which."""
     listed = tree.lemmas[noun] in cues("pointing") and tree.words[noun - 1 : noun] == ["the"]
     return listed and _is_bare(tree, noun)
 
 
-def _is_bare(tree: Tree, noun: int) -> bool:
+def _is_bare(tree: Parse, noun: int) -> bool:
     return tree.words[noun + 1 : noun + 2] == [","] or not tree.under(noun, *QUALIFIERS)

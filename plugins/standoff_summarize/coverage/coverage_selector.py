@@ -12,7 +12,7 @@ from standoff_summarize.coverage.eligibility import eligible
 from standoff_summarize.coverage.objective import Weights, openings, problem_of
 from standoff_summarize.coverage.options import Option, words_of
 from standoff_summarize.coverage.words import Flags, Floats, Ngrams, Words, faults_of
-from standoff_summarize.vocabulary import WORD, terms
+from standoff_text import split_words, terms
 
 KNOWN = 0.1
 """What an n-gram that was read already is still worth."""
@@ -96,7 +96,7 @@ def _ordered(chosen: list[int], options: list[Option]) -> list[int]:
 
 def _covers(text: str, weights: Weights, language: str) -> str:
     """Name the five words for which a sentence was most wanted."""
-    forms = WORD.findall(text)
+    forms = split_words(text, language)
     form_of = dict(zip(terms(forms, language), forms, strict=True))
     chances = {form: weights[term][0] for term, form in form_of.items() if term and term in weights}
     return ", ".join(nlargest(5, chances, key=chances.__getitem__))

@@ -1,19 +1,7 @@
-"""The lists of English words in `cues.toml`."""
+"""The lists of English words in `cues.toml`, and those of the text library."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
 
+from standoff_text import ENGLISH, WordLists
 
-def cues(name: str) -> frozenset[str]:
-    """Return one list. A phrase has spaces between its words."""
-    return _lists()[name]
-
-
-@cache
-def _lists() -> dict[str, frozenset[str]]:
-    lists = tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8"))
-    return {
-        name: frozenset(word.replace("_", " ") for word in words.split())
-        for name, words in lists.items()
-    }
+cues = WordLists(Path(__file__).with_name("cues.toml"), ENGLISH).words

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 from standoff_summarize.coverage.asides import asides, is_limited, with_commas
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.syntax import SUBJECTS, Tree
+from standoff_text import ALL_SUBJECTS, Parse
 
-DAY_PARTS = ("morning", "afternoon", "evening", "night")
 BEFORE_DAYS = ("early", "late", "earlier", "later", "last", "this", "here")
 NOBODY = ("no", "nobody", "none", "nothing", "neither", "few", "only")
 DASHES = ("_", "--", "—", "–")
 
 
-def cuts(tree: Tree) -> Iterator[tuple[str, range]]:
+def cuts(tree: Parse) -> Iterator[tuple[str, range]]:
     """Yield each kind of cut with its words, punctuation included."""
     found = {
         "connective": _connectives(tree),
@@ -27,16 +26,16 @@ def cuts(tree: Tree) -> Iterator[tuple[str, range]]:
                 yield kind, words
 
 
-def _is_protected(tree: Tree, words: range) -> bool:
+def _is_protected(tree: Parse, words: range) -> bool:
     """Tell whether some words limit a claim or give its source, or hold the main verb."""
-    limiting, reporting = cues("limiting"), cues("reporting") | cues("doubting")
+    limiting, reporting = cues("limiting"), cues("attribution") | cues("doubting")
     return any(
         tree.words[word] in limiting or tree.lemmas[word] in reporting or word in tree.roots
         for word in words
     )
 
 
-def _connectives(tree: Tree) -> Iterator[range]:
+def _connectives(tree: Parse) -> Iterator[range]:
     first, comma = tree.words[0], tree.words[1:2] == [","]
     if " ".join(tree.words[:3]) in ("in addition ,", "in fact ,", "in turn ,"):
         yield range(3)
@@ -48,13 +47,13 @@ def _connectives(tree: Tree) -> Iterator[range]:
             yield with_commas(tree, word, word)
 
 
-def _times(tree: Tree) -> Iterator[range]:
+def _times(tree: Parse) -> Iterator[range]:
     """Find "on Tuesday" or "late Friday night" where it only dates a verb in the past."""
     for day, text in enumerate(tree.words):
         recent = text in ("week", "weekend", "month") and tree.words[day - 1] in ("this", "last")
         if text not in cues("weekdays") and text not in ("today", "yesterday") and not recent:
             continue
-        first, last = day, day + (tree.words[day + 1 : day + 2] in [[part] for part in DAY_PARTS])
+        first, last = day, day + ("".join(tree.words[day + 1 : day + 2]) in cues("day_parts"))
         while first and tree.words[first - 1] in BEFORE_DAYS:
             first -= 1
         first -= tree.words[first - 1 : first] == ["on"]
@@ -68,7 +67,7 @@ def _times(tree: Tree) -> Iterator[range]:
             yield with_commas(tree, first, last)
 
 
-def _dates_the_past(tree: Tree, word: int) -> bool:
+def _dates_the_past(tree: Parse, word: int) -> bool:
     """Keep a day that is the news, as in "will open on Monday" or "nobody came on Monday"."""
     if tree.deps[word] not in ("npadvmod", "prep", "advmod"):
         return False
@@ -78,12 +77,14 @@ def _dates_the_past(tree: Tree, word: int) -> bool:
     while tree.deps[verb] == "conj" and not tree.under(verb, "aux", "auxpass", "nsubj"):
         verb = tree.heads[verb]
     helpers = {tree.words[helper] for helper in tree.under(verb, "aux", "auxpass", "neg")}
-    parties = {tree.words[tree.phrase(each).start] for each in tree.under(verb, *SUBJECTS, "dobj")}
+    parties = {
+        tree.words[tree.phrase(each).start] for each in tree.under(verb, *ALL_SUBJECTS, "dobj")
+    }
     past = tree.tags[verb] in ("VBD", "VBN", "VBG") and helpers <= {"was", "were", "had"}
     return past and parties.isdisjoint(NOBODY)
 
 
-def _ends(tree: Tree, last: int) -> bool:
+def _ends(tree: Parse, last: int) -> bool:
     """Tell that no possessive, date or second day goes on from a day's name."""
     following = [word for word in tree.words[last + 1 : last + 3] if word != ","]
     if following[:1] in (["'s"], ["’s"], ["-"]):
@@ -92,7 +93,7 @@ def _ends(tree: Tree, last: int) -> bool:
     return days <= 1 and not any(word in cues("months") or word.isdigit() for word in following[:1])
 
 
-def _brackets(tree: Tree) -> Iterator[range]:
+def _brackets(tree: Parse) -> Iterator[range]:
     """Find what round brackets or a pair of dashes set off, if it only gives another name."""
     opened = None
     for word, text in enumerate(tree.words):
@@ -108,7 +109,7 @@ def _brackets(tree: Tree) -> Iterator[range]:
         yield range(dashes[0], dashes[1] + 1)
 
 
-def _is_gloss(tree: Tree, opened: int, closed: int) -> bool:
+def _is_gloss(tree: Parse, opened: int, closed: int) -> bool:
     """Find a converted figure, or initials that are not used again. Other brackets may qualify."""
     first, before = tree.words[opened + 1], tree.words[max(opened - 8, 0) : opened]
     if closed == opened + 2 and first.isalpha():
@@ -117,7 +118,7 @@ def _is_gloss(tree: Tree, opened: int, closed: int) -> bool:
     return "CD" in tree.tags[opened + 1 : opened + 3]
 
 
-def _fillers(tree: Tree) -> Iterator[range]:
+def _fillers(tree: Parse) -> Iterator[range]:
     """Find "also", "very" and the like, and the occasion on which something was said."""
     for word in range(1, len(tree) - 1):
         text, head = tree.words[word], tree.heads[word]

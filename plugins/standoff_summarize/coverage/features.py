@@ -18,7 +18,7 @@ from standoff_summarize.coverage.words import (
     joined,
     scaled,
 )
-from standoff_summarize.vocabulary import terms_in
+from standoff_text import terms_in
 
 RAREST = 1e-5
 """The share of a cluster's words below which an n-gram is not worth weighing."""

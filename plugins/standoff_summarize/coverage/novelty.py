@@ -6,7 +6,8 @@ import numpy as np
 
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.repeats import SentenceIndex
-from standoff_summarize.coverage.words import Flags, Ints, Words, plain
+from standoff_summarize.coverage.words import Flags, Ints, Words
+from standoff_text import normalize
 
 OLD, REWORDED, NEW = range(3)
 
@@ -20,7 +21,7 @@ def novelty(words: Words, known: Flags) -> Ints:
     It is `NEW` if no known sentence is like it, or if the likest lacks one of its numbers or names
     or differs in a negation or hedge. Anything between is `REWORDED`.
     """
-    limiting = words.marked(lambda form: plain(form) in cues("limiting"))
+    limiting = words.marked(lambda form: normalize(form) in cues("limiting"))
     inside = np.diff(words.sentence, prepend=-1) == 0
     exact = words.marked(lambda form: form[0].isdigit() or form.lower() in cues("numbers"))
     named = inside & words.marked(str.istitle) & ~words.marked(_is_day) & ~words.stop[words.stem]

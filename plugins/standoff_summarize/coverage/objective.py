@@ -8,7 +8,7 @@ from standoff_summarize.budget import Budget, count_words
 from standoff_summarize.coverage.options import Option
 from standoff_summarize.coverage.search import Problem
 from standoff_summarize.coverage.words import NONE, Floats, Ngrams, Words
-from standoff_summarize.vocabulary import WORD
+from standoff_text import split_words
 
 Weights = Mapping[str, tuple[float, float]]
 """The `chance` and `again` of each n-gram."""
@@ -93,7 +93,7 @@ def openings(options: list[Option], problem: Problem) -> dict[int, Floats]:
     content = problem.worth[problem.ngram] * problem.is_term[problem.ngram]
     length = np.array([count_words(option.text) for option in options])
     scores = np.bincount(problem.option, content, len(options)) / (length + PAD)
-    assumed = [WORD.findall(option.candidate.get("assumes", "")) for option in options]
+    assumed = [split_words(option.candidate.get("assumes", "")) for option in options]
     doubts = [
         option.candidate.get("adds", 0) + (not option.leads) * (1 + bool(words))
         for option, words in zip(options, assumed, strict=True)
@@ -106,7 +106,7 @@ def openings(options: list[Option], problem: Problem) -> dict[int, Floats]:
     sentences = list(dict.fromkeys(problem.sentence[best].tolist()))[:OPENERS]
 
     def prices(opener: Option) -> Floats:
-        told = set(WORD.findall(opener.text.lower()))
+        told = set(split_words(opener.text.lower()))
         strange = np.array([not told.issuperset(words) for words in assumed])
         return np.asarray(problem.prices + STRANGER_PRICE * problem.ordinary * strange)
 

@@ -1,8 +1,7 @@
 """Whether an English pronoun has something to stand for in its own sentence."""
 
-from standoff_nlp.coreference.lexicon import classes
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.syntax import SUBJECTS, Tree
+from standoff_text import ALL_SUBJECTS, ENGLISH, Parse, is_pleonastic
 
 PERSONAL = ("he", "him", "his", "she", "her", "hers")
 STORMS = ("hurricane", "typhoon", "cyclone", "storm")
@@ -10,10 +9,10 @@ PLURAL = ("they", "them", "their", "theirs")
 PLACES_AND_TIMES = ("GPE", "LOC", "DATE", "TIME", "NORP", "FAC", "EVENT")
 
 
-def dangles(tree: Tree, word: int, quoted: list[bool]) -> bool:
+def dangles(tree: Parse, word: int, quoted: list[bool]) -> bool:
     """Tell whether a word is a pronoun with nothing in the sentence to stand for."""
     pronoun = tree.words[word]
-    if word == 0 and pronoun in ("this", "that") and tree.deps[word] in SUBJECTS:
+    if word == 0 and pronoun in ("this", "that") and tree.deps[word] in ALL_SUBJECTS:
         return tree.lemmas[tree.heads[word]] != "be"  # "This is a fine hotel" stands alone
     if not tree.tags[word].startswith("PRP"):
         return False
@@ -21,14 +20,14 @@ def dangles(tree: Tree, word: int, quoted: list[bool]) -> bool:
         agrees = _is_person
     elif pronoun in PLURAL:
         agrees = _is_plural
-    elif pronoun in ("it", "its") and not _is_impersonal(tree, word):
+    elif pronoun in ("it", "its") and not is_pleonastic(tree, word):
         agrees = _is_thing
     else:
         return False
-    subjects = [subject for root in tree.roots for subject in tree.under(root, *SUBJECTS)]
+    subjects = [subject for root in tree.roots for subject in tree.under(root, *ALL_SUBJECTS)]
     if word in subjects:  # "When Lee came, he left", but not ""Lee is wrong," he said"
         before = [other for other in range(word) if not quoted[other]]
-        return not any(agrees(tree, other) and tree.deps[other] in SUBJECTS for other in before)
+        return not any(agrees(tree, other) and tree.deps[other] in ALL_SUBJECTS for other in before)
     ahead = subjects if tree.deps[word] == "poss" and not quoted[word] else []
     head = tree.heads[word]
     return not any(
@@ -37,18 +36,18 @@ def dangles(tree: Tree, word: int, quoted: list[bool]) -> bool:
     )
 
 
-def _is_person(tree: Tree, word: int) -> bool:
+def _is_person(tree: Parse, word: int) -> bool:
     if tree.deps[word] == "compound":
         return False
     if tree.tags[word] == "NNP":
         storm = tree.words[word - 1] in STORMS
         return not (tree.entities[word] in PLACES_AND_TIMES or storm or tree.under(word, "det"))
-    kind = classes("nouns").get(tree.lemmas[word])
+    kind = ENGLISH.classes("nouns").get(tree.lemmas[word])
     suffixed = tree.lemmas[word].endswith(("ist", "ian", "man"))
     return tree.tags[word] == "NN" and (suffixed or kind in ("male", "female", "person"))
 
 
-def _is_plural(tree: Tree, word: int) -> bool:
+def _is_plural(tree: Parse, word: int) -> bool:
     if tree.deps[word] == "compound" or tree.entities[word] in ("DATE", "TIME"):
         return False
     joined = tree.tags[word].startswith("NN") and tree.deps[word] == "conj"
@@ -56,19 +55,6 @@ def _is_plural(tree: Tree, word: int) -> bool:
     return tree.tags[word] in ("NNS", "NNPS") or joined or collective
 
 
-def _is_thing(tree: Tree, word: int) -> bool:
+def _is_thing(tree: Parse, word: int) -> bool:
     named = tree.entities[word] in ("PERSON", "DATE", "TIME")
     return tree.tags[word] in ("NN", "NNP", "NNPS") and not named and tree.deps[word] != "compound"
-
-
-def _is_impersonal(tree: Tree, word: int) -> bool:
-    """Find the "it" of "it is hard to say" and "it seems that"."""
-    verb = tree.heads[word]
-    if tree.words[word] != "it" or tree.deps[word] not in SUBJECTS:
-        return False
-    completed = any(later > verb for later in tree.under(verb, "ccomp", "xcomp"))
-    if tree.lemmas[verb] == "be":
-        return completed and bool(tree.under(verb, "acomp"))
-    return tree.lemmas[verb] in ("rain", "snow") or (
-        completed and tree.lemmas[verb] in cues("impersonal")
-    )

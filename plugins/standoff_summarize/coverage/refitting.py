@@ -11,9 +11,8 @@ from standoff import Cluster, Document, StandoffError
 from standoff_nlp.tokenizer import Tokenizer
 from standoff_summarize.coverage import training
 from standoff_summarize.coverage.features import ngram_features
-from standoff_summarize.coverage.network import Network
-from standoff_summarize.coverage.ngram_weights import built_in
-from standoff_summarize.coverage.words import stems_of
+from standoff_summarize.coverage.ngram_weights import built_in, load_weights
+from standoff_text import stems
 
 
 def refit(clusters: Iterable[Cluster], out: Path) -> int:
@@ -32,7 +31,7 @@ def refit(clusters: Iterable[Cluster], out: Path) -> int:
         )
     if len(starts) > 1:
         raise StandoffError("English and other languages have separate weights. Refit each alone.")
-    training.refit(Network.load(starts.pop()), examples).save(out)
+    training.refit(load_weights(starts.pop()), examples).save(out)
     return len(examples)
 
 
@@ -42,7 +41,7 @@ def check_destination(out: Path) -> None:
         raise StandoffError(f"{out.parent}: no such folder")
     try:
         if out.exists():
-            Network.load(out)
+            load_weights(out)
     except StandoffError:
         raise StandoffError(f"{out} exists and is not a weights file. Choose another.") from None
 
@@ -68,5 +67,5 @@ def _references(cluster: Cluster) -> list[str]:
 def _ngram_counts(text: str, language: str) -> Counter[str]:
     doc = Document(text, metadata={"language": language})
     Tokenizer().process(doc)
-    stems = list(filter(None, stems_of(doc["Token"].texts(), language)))
-    return Counter([*stems, *map(" ".join, pairwise(stems))])
+    used = list(filter(None, stems(doc["Token"].texts(), language)))
+    return Counter([*used, *map(" ".join, pairwise(used))])

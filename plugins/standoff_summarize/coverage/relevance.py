@@ -3,7 +3,6 @@
 import numpy as np
 
 from standoff import Cluster, ClusterProcessor, Document
-from standoff_summarize.coverage import syntax
 from standoff_summarize.coverage.candidates import OUTSIDE
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.words import (
@@ -17,7 +16,7 @@ from standoff_summarize.coverage.words import (
     scaled,
 )
 from standoff_summarize.profile.definitions import defining_sentences, marked_mentions
-from standoff_summarize.vocabulary import terms_in
+from standoff_text import PARSE_READS, idf, terms_in
 
 CARRIED = 0.25
 """The part of a sentence's relevance that the next one inherits."""
@@ -44,7 +43,7 @@ class Relevance(ClusterProcessor):
     it says who the person is.
     """
 
-    reads = ("Token", "Candidate.fault", "KeyMention.kind?", "Sentence", *syntax.READS)
+    reads = ("Token", "Candidate.fault", "KeyMention.kind?", "Sentence", *PARSE_READS)
     writes = ("Candidate.relevance", "Candidate.focus")
 
     def process(self, cluster: Cluster) -> None:
@@ -104,7 +103,7 @@ def query_scores(words: Words, asked: Flags) -> Floats:
     size, sentences = len(words.stems), len(words.document_of)
     pairs = np.unique((words.sentence * size + words.stem)[asked[words.stem]])
     sentence, stem = np.divmod(pairs, size)
-    rarity = np.log((sentences + 1) / (np.bincount(stem, minlength=size) + 0.5))
+    rarity = np.array([idf(sentences, held) for held in np.bincount(stem).tolist()])
     scores = np.bincount(sentence, rarity[stem], sentences).astype(float)
     scores[1:] += CARRIED * scores[:-1] * (np.diff(words.document_of) == 0)
     return scaled(scores)

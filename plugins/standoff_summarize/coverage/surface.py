@@ -1,18 +1,9 @@
 """What punctuation and layout say about a sentence, in any language."""
 
 import re
-from collections.abc import Iterator
 
-DATELINE = re.compile(
-    r"""(?:
-        (?:[A-ZÀ-Þ\d][\w.'’/-]{0,20},?\ (?:de\ |es\ )?){0,7}       # Peoria, Ill.
-        \( (?:[A-Z][\w /]{1,20}|[a-z]{3}) \) \s* (?:_|--?|[–—:])  # (AP) -
-      | [A-ZÀ-Þ][A-ZÀ-Þ.'’ -]{2,30} (?:,[\w .]{2,20}){0,2}       # OSLO, May 4
-        \s* (?:_|--|[–—]|\ -\ )
-      | [A-Z][\w .,]{2,30}\ _
-    )\s*(?=[^\sa-z])""",
-    re.VERBOSE,
-)
+from standoff_text import skip_dateline
+
 BULLET = re.compile(r"(?:(?:[-*•–—_>]+|\(?\d{1,2}[.)])\s+|•|(?:_|--)(?=[A-Z][a-z ]))+")
 
 FURNITURE = re.compile(
@@ -40,49 +31,14 @@ QUESTION_MARKS = tuple("?？؟")
 UNPUNCTUATED = re.compile("[\u0e00-\u0eff]")
 """Thai and Lao end a sentence with no mark."""
 
-QUOTE_MARK = re.compile(r"``|''|[\"“”„«»「」]|(?<!\w)‘|’(?!\w)|\n\s*\n")
-PAIRS = {
-    "``": ("''", '"'),
-    "''": ("''",),
-    '"': ('"', "''", "”"),
-    "“": ("”", '"'),
-    "”": ("”",),
-    "„": ("“", "”"),
-    "‘": ("’",),
-    "«": ("»",),
-    "»": ("«",),
-    "「": ("」",),
-}
-STARTING = re.compile(r"(?<=\s)(?:''|\")\w")
-STRAY_CLOSER = re.compile(r"(?<=[^\W\d]|[.,!?])(?:''|[\"”])(?!\w)")
-INCHES = re.compile(r'(?<=\d)["”]|(?<=\d)\'\'')
 BRACKETS = (("(", ")"), ("[", "]"), ("（", "）"))
 
 
 def preamble(text: str, start: int, end: int, near_top: bool) -> int:
     """Return where a sentence starts once its bullet, or a dateline near the top, is passed."""
-    found = BULLET.match(text, start, end) or (near_top and DATELINE.match(text, start))
-    return found.end() if found else start
-
-
-def quotations(text: str) -> Iterator[tuple[int, int]]:
-    """Yield the quoted stretches. One that lacks a mark reaches just past its paragraph."""
-    opener, start, paragraph = "", 0, 0
-    for found in QUOTE_MARK.finditer(text):
-        mark = found.group()
-        closes = mark in PAIRS.get(opener, ()) and not STARTING.match(text, found.start())
-        if opener and (mark.isspace() or closes):
-            yield start, found.end()
-            opener, paragraph = "", found.end()
-        elif not opener and STRAY_CLOSER.match(text, found.start()):
-            yield paragraph - 1, found.end()
-            paragraph = found.end()
-        elif not opener and mark in PAIRS and not INCHES.match(text, found.start()):
-            opener, start = mark, found.start()
-        if mark.isspace():
-            paragraph = found.end()
-    if opener:
-        yield start, len(text) + 1
+    if bullet := BULLET.match(text, start, end):
+        return bullet.end()
+    return skip_dateline(text, start) if near_top else start
 
 
 def is_whole(sentence: str, needs_capital: bool, needs_stop: bool) -> bool:

@@ -1,17 +1,21 @@
-"""Fit the network by Adam (Kingma and Ba 2015) on the likelihood of the references' counts."""
+"""Fit the network to how often reference summaries use each n-gram.
+
+The count is hurdle-geometric: an n-gram is used with some `chance`, and after each use it is used
+`again` with another.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from standoff_summarize.coverage.network import Network
+from standoff_summarize.coverage.word_classes import with_blanks
 from standoff_summarize.coverage.words import Floats
+from standoff_text import Network, feature_matrix, fit_network, untrained_network
 
 UNITS = 32
-BATCH = 512
 FIT_STEPS, REFIT_STEPS = 15_000, 2_000
-RATE = 0.004
 PULL = 1.5e-4
 """How hard the weights are drawn towards zero."""
 
@@ -32,73 +36,37 @@ class Example:
 
 def fit(examples: Sequence[Example], features: Sequence[str], seed: int = 0) -> Network:
     """Fit a new network."""
-    random = np.random.default_rng(seed)
-    hidden = random.normal(0, len(features) ** -0.5, (len(features) + 1, UNITS)).astype(np.float32)
-    output = random.normal(0, UNITS**-0.5, (UNITS + 1, 2)).astype(np.float32)
-    ones = np.ones(len(features), np.float32)
-    raw = Network(list(features), 0 * ones, ones, hidden, output)
-    sample = np.concatenate(
-        [raw.inputs(example.columns, slice(0, None, 9)) for example in examples]
-    )
-    network = replace(raw, mean=sample.mean(axis=0), scale=np.maximum(sample.std(axis=0), 0.3))
-    _descend(network, examples, (0 * hidden, 0 * output), PULL, FIT_STEPS, random)
-    return network
+    sample = np.concatenate([_inputs(example, features)[::9] for example in examples])
+    start = untrained_network(features, sample, UNITS, outputs=2, seed=seed)
+    data = _sampled(examples, features, seed)
+    return fit_network(start, *data, steps=FIT_STEPS, penalty=PULL, seed=seed)
 
 
 def refit(start: Network, examples: Sequence[Example]) -> Network:
     """Move a network towards some examples, the further the more of them there are."""
-    network = replace(start, hidden=start.hidden.copy(), output=start.output.copy())
-    pull = PULL + PRIOR_CLUSTERS / len(examples)
-    _descend(
-        network, examples, (start.hidden, start.output), pull, REFIT_STEPS, np.random.default_rng(0)
-    )
-    return network
+    data, pull = _sampled(examples, start.features, 0), PULL + PRIOR_CLUSTERS / len(examples)
+    network = fit_network(start, *data, steps=REFIT_STEPS, penalty=pull, stay_near=True)
+    data_used = f"{start.provenance.get('data')}; then {len(examples)} clusters of the user's"
+    return replace(network, provenance={"data": data_used, "script": "standoff refit"})
 
 
-def _descend(
-    network: Network,
-    examples: Sequence[Example],
-    centres: tuple[Floats, Floats],
-    pull: float,
-    steps: int,
-    random: np.random.Generator,
-) -> None:
-    """Change a network in place. Rare n-grams are most of the data, so fewer of them are drawn."""
-    inputs, targets, emphasis = [], [], []
+def _inputs(example: Example, features: Sequence[str]) -> NDArray[np.float32]:
+    return feature_matrix(with_blanks(example.columns), features)
+
+
+def _sampled(
+    examples: Sequence[Example], features: Sequence[str], seed: int
+) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]:
+    """Give inputs, hits and trials. Rare n-grams are most of the data, so fewer are drawn."""
+    random, inputs, hits, trials = np.random.default_rng(seed), [], [], []
     for example in examples:
         odds = np.where((example.columns["once"] > 0) & (example.used == 0), 0.2, 1)
         rows = random.random(len(odds)) < odds
-        inputs.append(network.inputs(example.columns)[rows])
-        targets.append(np.column_stack([example.used, example.count - example.used])[rows])
-        emphasis.append(
-            (np.column_stack([np.ones(len(odds)), example.count]) / odds[:, None])[rows]
-        )
-    x = np.concatenate(inputs)
-    y, trials = (
-        np.concatenate(targets, dtype=np.float32),
-        np.concatenate(emphasis, dtype=np.float32),
-    )
-
-    weights = (network.hidden, network.output)
-    means, squares = [0 * w for w in weights], [0 * w for w in weights]
-    for step in range(1, steps + 1):
-        batch = random.integers(len(x), size=BATCH)
-        gradients = _gradients(network, x[batch], y[batch], trials[batch])
-        rate = RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        for weight, gradient, centre, mean, square in zip(
-            weights, gradients, centres, means, squares, strict=True
-        ):
-            gradient += pull * (weight - centre)
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            weight -= rate * mean / (np.sqrt(square) + 1e-8)
-
-
-def _gradients(network: Network, x: Floats, hits: Floats, trials: Floats) -> tuple[Floats, Floats]:
-    """Differentiate the binomial log-loss of both outputs."""
-    units, predicted = network.forward(x)
-    error = (predicted * trials - hits) / len(x)
-    back = error @ network.output[:-1].T * (units > 0)
-    return np.vstack([x.T @ back, back.sum(axis=0)]), np.vstack(
-        [units.T @ error, error.sum(axis=0)]
+        inputs.append(_inputs(example, features)[rows])
+        hits.append(np.column_stack([example.used, example.count - example.used])[rows])
+        trials.append((np.column_stack([np.ones(len(odds)), example.count]) / odds[:, None])[rows])
+    return (
+        np.concatenate(inputs),
+        np.concatenate(hits, dtype=np.float32),
+        np.concatenate(trials, dtype=np.float32),
     )

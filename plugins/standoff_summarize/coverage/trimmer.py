@@ -5,8 +5,8 @@ from itertools import combinations, groupby
 from operator import attrgetter
 
 from standoff import Annotation, Document, Processor
-from standoff_summarize.coverage import syntax
 from standoff_summarize.coverage.cuts import cuts
+from standoff_text import PARSE_READS, parses
 
 Fragments = list[tuple[int, int]]
 
@@ -21,14 +21,14 @@ class Trimmer(Processor):
     condition, hedge or the source of a claim, and none lies in a quotation.
     """
 
-    reads = ("Candidate.fault", "Quotation", "Token", *syntax.READS)
+    reads = ("Candidate.fault", "Quotation", "Token", *PARSE_READS)
     writes = ("Cut.kind",)
     languages = ("en",)
 
     def process(self, doc: Document) -> None:
         """Add the cuts."""
         candidates, layer = doc["Candidate"], doc.layer("Cut")
-        for candidate, tree in zip(candidates, syntax.trees(candidates), strict=True):
+        for candidate, tree in zip(candidates, parses(candidates), strict=True):
             for kind, words in () if candidate["fault"] else cuts(tree):
                 span = tree.starts[words[0]], tree.ends[words[-1]]
                 if not doc["Quotation"].overlapping(span):

@@ -1,11 +1,13 @@
 """What the English models and word lists add to the features of a word."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from standoff import Cluster, Document
-from standoff_summarize.background import RAREST, word_frequencies
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.words import Words, covering_rows, joined
+from standoff_text import RAREST_FREQUENCY, word_frequencies
 
 CLASSES = {
     "tag": {
@@ -45,15 +47,23 @@ NAMES = frozenset({"general", "reporting", *LISTS, *ENTITIES, *CLASSES["tag"], *
 def word_classes(cluster: Cluster, words: Words) -> dict[str, np.ndarray]:
     """Give a column for each class, with a value for each word."""
     lowered, background = [form.lower() for form in words.forms], word_frequencies("en")
-    general = np.log([background.get(form, RAREST / 2) / RAREST for form in lowered])
+    general = np.log(
+        [background.get(form, RAREST_FREQUENCY / 2) / RAREST_FREQUENCY for form in lowered]
+    )
     columns = {"general": general[words.form]}
     for name in LISTS:
         listed = cues(name)
         columns[name] = np.array([form in listed for form in lowered])[words.form]
     for feature, classes in CLASSES.items():
         columns |= _classified(cluster, words, feature, classes)
-    columns |= _classified(cluster, words, "lemma", {"reporting": tuple(cues("reporting"))})
+    columns |= _classified(cluster, words, "lemma", {"reporting": tuple(cues("attribution"))})
     return columns | _classified(cluster, words, "label", ENTITIES)
+
+
+def with_blanks(columns: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Add a 0 for each English feature that the n-grams of another language lack."""
+    lacking = {f"{end}_{name}" for end in ("first", "last") for name in NAMES} - columns.keys()
+    return {**columns, **dict.fromkeys(lacking, np.zeros(()))}
 
 
 def _classified(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff import Cluster, Document
-from standoff_summarize.vocabulary import is_word, stems, stop_words
+from standoff_text import normalize, stems, stop_words
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating]
@@ -48,9 +48,9 @@ class Words:
         before = np.repeat(np.cumsum(sizes) - sizes, [len(doc["Token"]) for doc in cluster])
 
         stem_codes: dict[str, int] = defaultdict(count(1).__next__, {"": NONE})
-        stem_of = np.array([stem_codes[stem] for stem in stems_of(codes, cluster.language)], int)
+        stem_of = np.array([stem_codes[stem] for stem in stems(codes, cluster.language)], int)
         stop, stoplist = np.ones(len(stem_codes), bool), stop_words(cluster.language)
-        stop[stem_of[np.array([plain(word) not in stoplist for word in codes], bool)]] = False
+        stop[stem_of[np.array([normalize(word) not in stoplist for word in codes], bool)]] = False
         stop[NONE] = True
 
         token = np.flatnonzero((row >= 0) & (stem_of[form] != NONE))
@@ -128,18 +128,6 @@ def faults_of(cluster: Cluster) -> np.ndarray:
     return joined(cluster, lambda doc: doc["Candidate"].column("fault"), object)
 
 
-def plain(form: str) -> str:
-    """Spell a word as the word lists do."""
-    return form.lower().replace("’", "'")
-
-
-def stems_of(forms: Iterable[str], language: str) -> list[str]:
-    """Stem each word. Punctuation gives an empty string."""
-    lowered = list(map(plain, forms))
-    stemmed = zip(lowered, stems(lowered, language), strict=True)
-    return [stem if is_word(word) else "" for word, stem in stemmed]
-
-
 def scaled(values: np.ndarray) -> Floats:
     """Divide by the largest value."""
     return np.asarray(values / (values.max(initial=0) or 1))
@@ -154,8 +142,5 @@ def spellings(doc: Document) -> list[str]:
 
 def covering_rows(doc: Document, name: str) -> Ints:
     """Give each token the row of a layer, whose spans are disjoint, that it starts in, or -1."""
-    starts = doc["Token"].starts
-    if name not in doc or not len(layer := doc[name]):
-        return np.full(len(starts), -1)
-    rows = np.searchsorted(layer.starts, starts, side="right") - 1
-    return np.where(starts < layer.ends[rows], rows, -1)
+    tokens = doc["Token"]
+    return tokens.index_in(doc[name]) if name in doc else np.full(len(tokens), -1)

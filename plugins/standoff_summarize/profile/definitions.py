@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from standoff import Document
-from standoff_summarize.profile.key_mentions import KeyMention
-from standoff_summarize.vocabulary import terms_in
+from standoff_nlp.coreference import PersonMention
+from standoff_text import terms_in
 
 KEY = "\ue000"
 """Stands in for the name. It is a private-use character, so no word matches it."""
 
 
-def defining_sentences(doc: Document, mentions: Iterable[KeyMention]) -> dict[int, str]:
+def defining_sentences(doc: Document, mentions: Iterable[PersonMention]) -> dict[int, str]:
     """Give, by row, each sentence in which a name of the person fits a pattern, less that name."""
     found = {}
     for mention in mentions:
@@ -29,9 +29,9 @@ def defining_sentences(doc: Document, mentions: Iterable[KeyMention]) -> dict[in
     return found
 
 
-def marked_mentions(doc: Document) -> list[KeyMention]:
+def marked_mentions(doc: Document) -> list[PersonMention]:
     """Read what `key-person` wrote."""
-    return [KeyMention(each.start, each.end, each["kind"]) for each in doc["KeyMention"]]
+    return [PersonMention(each.start, each.end, each["kind"]) for each in doc["KeyMention"]]
 
 
 def related_terms(sentences: Sequence[str], name: str, most: int) -> dict[str, int]:

@@ -9,21 +9,19 @@ from pydantic import PositiveInt, model_validator
 
 import standoff
 from standoff import Cluster, ClusterProcessor, Document
-from standoff_nlp.coreference.names import plain
+from standoff_nlp.coreference import PersonMention, PersonNotFoundError, find_person
 from standoff_nlp.ner import Ner
 from standoff_nlp.parser import Parser
 from standoff_nlp.tokenizer import Tokenizer
+from standoff_summarize.centroid.ranking import set_column
+from standoff_summarize.centroid.sentence_scorer import normalised
 from standoff_summarize.profile.counting import sentence_totals
 from standoff_summarize.profile.definitions import (
     defining_sentences,
     marked_mentions,
     related_terms,
 )
-from standoff_summarize.profile.key_mentions import AbsentError, KeyMention, find_person
-from standoff_summarize.profile.spelling import name_of
-from standoff_summarize.ranking import set_column
-from standoff_summarize.sentence_scorer import normalised
-from standoff_summarize.vocabulary import terms_in
+from standoff_text import fold, parse_name, terms_in
 
 
 class InstanceProfile(ClusterProcessor):
@@ -70,13 +68,13 @@ class InstanceProfile(ClusterProcessor):
         return related_terms(sentences, name, self.most)
 
 
-def _in_corpus(corpus: Path, name: str) -> Iterator[tuple[Document, list[KeyMention]]]:
+def _in_corpus(corpus: Path, name: str) -> Iterator[tuple[Document, list[PersonMention]]]:
     """Parse only the documents that hold the surname, and find the person as in the cluster."""
-    surname = name_of(name).words[-1]
-    docs = [doc for doc in standoff.read(corpus) if surname in plain(doc.text)]
+    surname = parse_name(name).words[-1]
+    docs = [doc for doc in standoff.read(corpus) if surname in fold(doc.text)]
     english = Cluster(doc for doc in docs if doc.language == "en")
     parsed = standoff.Pipeline.of(Tokenizer(), Parser(), Ner())(english).documents
     try:
         yield from zip(parsed, find_person(parsed, name).mentions, strict=True)
-    except AbsentError:
+    except PersonNotFoundError:
         return

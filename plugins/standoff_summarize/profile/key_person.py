@@ -3,11 +3,10 @@
 from pydantic import NonNegativeFloat
 
 from standoff import Cluster, ClusterProcessor, StandoffError
-from standoff_nlp.coreference.syntax import READS
+from standoff_nlp.coreference import READS, find_person
+from standoff_summarize.centroid.ranking import set_column
+from standoff_summarize.centroid.sentence_scorer import normalised
 from standoff_summarize.profile.counting import sentence_totals
-from standoff_summarize.profile.key_mentions import find_person
-from standoff_summarize.ranking import set_column
-from standoff_summarize.sentence_scorer import normalised
 
 
 class KeyPerson(ClusterProcessor):

@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from standoff import Cluster, ClusterProcessor
+from standoff_summarize.centroid.ranking import column, set_column
+from standoff_summarize.centroid.sentence_scorer import normalised
 from standoff_summarize.profile.counting import sentence_totals
-from standoff_summarize.ranking import column, set_column
-from standoff_summarize.sentence_scorer import normalised
 
 
 class ProfileScorer(ClusterProcessor):

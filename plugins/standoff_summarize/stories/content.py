@@ -1,13 +1,14 @@
 """What a document is about, as a vector of unit length."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from standoff import Document
-from standoff_summarize.background import general_idfs
-from standoff_summarize.vectors import Vector, unit_vector
-from standoff_summarize.vocabulary import WORD, terms
+from standoff_text import Vector, general_idfs, split_words, terms, unit_vector
+
+NUMBER = re.compile(r"[\d.,:/]+")
 
 OPENING = 10_000
 """The characters that tell a document's subject."""
@@ -25,8 +26,10 @@ NAME = 0.75
 def words(doc: Document) -> list[str]:
     """Give the words of a document's title and opening, without numbers and single letters."""
     title, opening = str(doc.metadata.get("title") or ""), doc.text[:OPENING]
-    found = WORD.findall(opening if title in opening else f"{title}\n{opening}")
-    return [word for word in found if len(word) > 1 and not word.isdigit()]
+    found = split_words(opening if title in opening else f"{title}\n{opening}", doc.language)
+    return [
+        word for word in found if len(word) > 1 and (word.isalpha() or not NUMBER.fullmatch(word))
+    ]
 
 
 def content_vectors(documents: Sequence[Document]) -> list[Vector]:

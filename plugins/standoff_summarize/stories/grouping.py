@@ -13,7 +13,7 @@ from standoff_summarize.stories.headline import headline
 from standoff_summarize.stories.linkage import find_stories
 from standoff_summarize.stories.neighbours import as_matrix
 from standoff_summarize.stories.subjects import MOST, subjects
-from standoff_summarize.vectors import Vector, mean_vector
+from standoff_text import Vector, mean_vector
 
 
 def group_by_story(documents: Sequence[Document]) -> list[Cluster]:

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from standoff import Document
 from standoff_summarize.stories.content import words
-from standoff_summarize.vectors import Vector, cosines, mean_vector
-from standoff_summarize.vocabulary import terms
+from standoff_text import Vector, cosines, mean_vector, terms
 
 KEY_WORDS = 6
 

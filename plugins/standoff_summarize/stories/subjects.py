@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from standoff_summarize.vectors import Vector
+from standoff_text import Vector
 
 RELATED = 0.05
 """The mean cosine from which two groups of documents share a subject."""

@@ -1,14 +1,14 @@
 import pytest
 
 from standoff.testing import document
+from standoff_nlp.coreference import PersonMention
 from standoff_summarize.profile.definitions import defining_sentences
-from standoff_summarize.profile.key_mentions import KeyMention
 
 
 def defines(text):
     start = text.index("Lee")
     doc = document(text, Sentence=[text])
-    return bool(defining_sentences(doc, [KeyMention(start, start + 3, "alias")]))
+    return bool(defining_sentences(doc, [PersonMention(start, start + 3, "alias")]))
 
 
 @pytest.mark.parametrize(

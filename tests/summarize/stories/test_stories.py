@@ -10,7 +10,7 @@ from standoff_summarize.stories.grouping import group_by_story
 from standoff_summarize.stories.linkage import find_stories
 from standoff_summarize.stories.neighbours import as_matrix
 from standoff_summarize.stories.story_check import StoryCheck
-from standoff_summarize.vectors import unit_vector
+from standoff_text import unit_vector
 
 CHESS = [
     "Mira Voss won the national chess championship on Sunday, beating the holder in a rook "

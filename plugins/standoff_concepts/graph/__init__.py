@@ -1,0 +1,1 @@
+"""The concept graph: the units of information that several snippets share."""

@@ -1,0 +1,1 @@
+"""Choosing the snippets to drop, as a set cover of the concepts."""

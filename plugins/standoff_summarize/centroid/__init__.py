@@ -1,0 +1,1 @@
+"""The feature-based summarisers of Saggion and Gaizauskas (2004), a module for each step."""

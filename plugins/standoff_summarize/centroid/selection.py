@@ -1,0 +1,32 @@
+"""Taking sentences in rank order until the length is reached."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from standoff import Cluster
+from standoff_summarize.budget import Budget, count_words
+from standoff_summarize.centroid.ranking import column, known_sentences
+
+SHORTEST_FILLER = 8
+"""The words that a sentence needs to fill a gap. Shorter ones seldom stand alone."""
+
+
+def budget_of(cluster: Cluster) -> Budget:
+    """Read a cluster's length. A percentage is of the new sentences that are not excluded."""
+    excluded = column(cluster, "excluded")[known_sentences(cluster) :]
+    return Budget.of(cluster.metadata, sum(not reason for reason in excluded))
+
+
+def select(
+    ranking: Iterable[int], texts: Sequence[str], budget: Budget, is_repeat: Callable[[int], bool]
+) -> Iterator[int]:
+    """Yield the best sentences that fit and repeat nothing. Lesser ones fill the gap at the end."""
+    room, filling = budget.capacity, False
+    for n in ranking:
+        if is_repeat(n):
+            continue
+        cost = budget.cost(texts[n])
+        if cost > room:
+            filling = room < budget.capacity
+        elif not filling or count_words(texts[n]) >= SHORTEST_FILLER:
+            room -= cost
+            yield n
