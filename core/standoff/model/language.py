@@ -1,31 +1,137 @@
-"""The language of a text."""
+"""The language of a text: the one that is stated, or else the one that is detected."""
 
 import re
+from functools import cache, lru_cache
+from typing import Any
 
-import pycld2
+from standoff.errors import StandoffError
 
 DEFAULT = "en"
-SAMPLE = 2000
-"""The characters that the detector reads."""
+UNDETERMINED = "und"
 
-SHORTEST = 60
-"""The bytes of words below which the detector is too often wrong."""
+ALIASES = {"no": "nb", "mo": "ro", "sh": "sr", "greek": "el", "farsi": "fa", "slovene": "sl"}
+"""Codes that spaCy knows by another, withdrawn codes, and names that ISO 639 spells otherwise."""
 
-CODES: dict[str, str] = {name.lower(): code for name, code in pycld2.LANGUAGES}
-RETIRED = {"iw": "he", "no": "nb"}
-NOT_WORDS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe\uffff\U0001fffe-\U0010ffff]")
+GLANCE, SAMPLE = 300, 2000
+"""The characters that are searched for English words first, and those that the detector reads."""
+
+ENGLISH_WORDS = frozenset(
+    """the and of to with that this these those they their them there it its it's he his she her we
+    our you your i'm my who what which when where why how from by at about into after before than
+    are were be been has have had not don't didn't doesn't can can't could would should does did
+    but or if because very too only some any one two other more most said says out up new good great
+    well just like yes please""".split()  # noqa: SIM905
+)
+SHARED_WORDS = frozenset(
+    "of to he her we my by at are be has had but or can most just like".split()  # noqa: SIM905
+)
+"""These are common in some other language too, so they show nothing by themselves."""
+
+ENGLISH_SHARE = 1 / 7
+"""The share of `ENGLISH_WORDS` that settles it. English prose has a third."""
+
+WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+NOT_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1d00-\u1eff\u2070-\u218f]")
+ADDRESS = re.compile(r"(?<!\S)\S*?(?:[@_=\\]|://|\w[./]\w)\S*")
+"""A web or mail address, a path or a piece of code."""
+
+FEWEST_WORDS = 3
+"""The distinct words in lower case below which text in Latin letters is not judged.
+
+One fewer will do if there is a letter that English lacks.
+"""
+
+LEAST_CHANCE, LEAST_ODDS = 0.25, 50
+"""The probability that another language needs, and how many times that of English it must be."""
 
 
 def language_code(stated: object) -> str | None:
-    """Reduce `en-GB`, `EN` or `English` to `en`; None if the value names no language."""
+    """Reduce a code, a tag or an English name to the shortest ISO 639 code of its language.
+
+    `de`, `deu`, `ger`, `de-AT` and `German` all give `de`. A variety with no two-letter code gets
+    that of its macrolanguage: `cmn` gives `zh`. The result is None if the value names no language.
+    """
     name = re.split("[-_]", str(stated or "").strip().lower())[0]
-    code = CODES.get(name, name).partition("-")[0]
-    return RETIRED.get(code, code) if len(code) == 2 and code != "un" else None
+    return DEFAULT if name == DEFAULT else _looked_up(name) if name else None
+
+
+def checked_language(stated: object) -> str:
+    """Return `language_code(stated)`, and refuse a value that names no language."""
+    if code := language_code(stated):
+        return code
+    raise StandoffError(f'"{stated}" is no language. Give an ISO 639 code, such as "de" or "deu".')
 
 
 def language_of(text: str, stated: object = None) -> str:
-    """Return the stated language, or else the one that is plain from the text, or else English."""
-    if stated and (code := language_code(stated)):
+    """Return the stated language, or else the one that is plain from the text, or else English.
+
+    The detector takes half a second to load, so text with many common English words is settled
+    without it.
+    """
+    if (code := language_code(stated)) and code != UNDETERMINED:
         return code
-    reliable, size, found = pycld2.detect(NOT_WORDS.sub(" ", text[:SAMPLE]), isPlainText=True)
-    return (reliable and size >= SHORTEST and language_code(found[0][1])) or DEFAULT
+    if _has_english_words(text[:GLANCE]) and (
+        len(text) <= GLANCE or _has_english_words(text[:SAMPLE][-GLANCE:])
+    ):
+        return DEFAULT
+    sample = text[:SAMPLE]
+    evidence = "" if _has_english_words(sample) else _evidence(sample)
+    return _detected(evidence) if evidence else DEFAULT
+
+
+@lru_cache(1000)
+def _looked_up(name: str) -> str | None:
+    from iso639 import Lang
+    from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
+
+    for spelling in (ALIASES.get(name, name), name.title()):
+        try:
+            language = Lang(spelling)
+        except DeprecatedLanguageValue as retired:
+            return _looked_up(retired.change_to) if retired.change_to else retired.id
+        except InvalidLanguageValue:
+            continue
+        macro = language.macro() if language.pt3 else None
+        code = (
+            language.pt1 or (macro and macro.pt1) or language.pt3 or language.pt5 or language.pt2t
+        )
+        return ALIASES.get(code, code)
+    return None
+
+
+def _has_english_words(text: str) -> bool:
+    words = text.lower().split()
+    found = [word for word in words if word in ENGLISH_WORDS]
+    if len(found) < ENGLISH_SHARE * len(words) or SHARED_WORDS.issuperset(found):
+        return False
+    return text.isascii() or len(NOT_LATIN.findall(text)) < len(text) / 4
+
+
+def _evidence(sample: str) -> str:
+    """Return the part of a text that shows its language, which names do not. It may be empty."""
+    sample = ADDRESS.sub(" ", sample) if sample.isascii() else sample
+    words = WORD.findall(sample.lower() if sample.isupper() else sample)
+    other_scripts = [word for word in words if len(word) > 1 and NOT_LATIN.search(word)]
+    if 3 * sum(map(len, other_scripts)) > sum(map(len, words)):
+        return " ".join(part for part in sample.split() if NOT_LATIN.search(part))
+    plain = [word for word in words if len(word) > 1 and word.islower()]
+    if len(set(plain)) < FEWEST_WORDS - (not all(map(str.isascii, words))):
+        return ""
+    return " ".join(words if 2 * len(plain) >= len(words) else plain)
+
+
+def _detected(evidence: str) -> str:
+    ranking = _detector().rank(evidence)
+    code, chance = ranking[0]
+    is_plain = chance >= LEAST_CHANCE and chance >= LEAST_ODDS * dict(ranking)[DEFAULT]
+    return ALIASES.get(code, code) if is_plain and len(code) == 2 else DEFAULT
+
+
+@cache
+def _detector() -> Any:
+    """Load py3langid, for the languages with a two-letter code and for text in no language."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    detector.set_languages([code for code in detector.labels if len(code) == 2 or code == "zxx"])
+    return detector
