@@ -8,6 +8,7 @@ from .errors import StandoffError as StandoffError
 from .errors import counted as counted
 from .errors import explain as explain
 from .errors import suggest as suggest
+from .io.builder import DocumentBuilder as DocumentBuilder
 from .io.export_folder import ExportFolder as ExportFolder
 from .io.exporting import Exporter as Exporter
 from .io.exporting import export as export
