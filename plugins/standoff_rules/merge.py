@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, m
 
 from standoff import Document, Processor, Record, Records
 from standoff.model import Ref, map_refs
+from standoff_rules.declarations import declared
 from standoff_rules.overlaps import disjoint, longest_first
 
 Choices = Annotated[list[JsonValue], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
@@ -44,11 +45,6 @@ class Source(BaseModel):
     def _from_name(cls, value: Any) -> Any:
         return {"layer": value} if isinstance(value, str) else value
 
-    @property
-    def declared(self) -> str:
-        """The layer as `reads` names it."""
-        return f'"{self.layer}".*' if "." in self.layer else f"{self.layer}.*"
-
     def copies(self, doc: Document, rank: int) -> Iterator[Copy]:
         """Yield the annotations that pass the filters, with their new features."""
         layer = doc[self.layer]
@@ -82,12 +78,12 @@ class Merge(Processor):
     @property
     def reads(self) -> tuple[str, ...]:
         """Every feature of each source."""
-        return tuple(dict.fromkeys(source.declared for source in self.layers))
+        return tuple(dict.fromkeys(declared(source.layer, "*") for source in self.layers))
 
     @property
     def writes(self) -> tuple[str, ...]:
         """The new layer."""
-        return (Source(layer=self.into).declared,)
+        return (declared(self.into, "*"),)
 
     def process(self, doc: Document) -> None:
         """Write the copies that the policy keeps."""

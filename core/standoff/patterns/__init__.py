@@ -1,35 +1,9 @@
-"""The pattern language, and the one matcher behind queries, rules and the viewer."""
+"""The pattern language, and the one matcher behind queries, rules and the viewer.
 
-from standoff.patterns.batch import Batch
-from standoff.patterns.conditions import TEXT
-from standoff.patterns.corpus import pages
-from standoff.patterns.hit import Hit, Match
-from standoff.patterns.hits import Hits
-from standoff.patterns.matcher import Matcher
-from standoff.patterns.matches import WHOLE, Matches, Trace
-from standoff.patterns.pattern import DOCUMENT, SENTENCE, Pattern
-from standoff.patterns.stack import PartStack, Stack
-from standoff.patterns.syntax import PatternError, parse
-from standoff.patterns.tree import Node, covered
+`Pattern.find` gives `Hits`, which is all that most code needs. A rule engine, which must choose
+among overlapping matches, makes a `Batch` and calls `match_all` for a `MatchSet` of each pattern.
+"""
 
-__all__ = [
-    "DOCUMENT",
-    "SENTENCE",
-    "TEXT",
-    "WHOLE",
-    "Batch",
-    "Hit",
-    "Hits",
-    "Match",
-    "Matcher",
-    "Matches",
-    "Node",
-    "PartStack",
-    "Pattern",
-    "PatternError",
-    "Stack",
-    "Trace",
-    "covered",
-    "pages",
-    "parse",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

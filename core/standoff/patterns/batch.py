@@ -9,15 +9,22 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from standoff.errors import StandoffError
+from standoff.model.columns import Ints
 from standoff.model.document import Document
+from standoff.model.part import Part
+from standoff.model.values import Ref
 from standoff.patterns.conditions import TEXT
-from standoff.patterns.matches import Rows
+from standoff.patterns.invisibles import INVISIBLES, has_invisibles
 from standoff.patterns.stack import PartStack, Stack
 
 Flags: TypeAlias = NDArray[np.bool_]
 
+Rows: TypeAlias = list[tuple[str, int]]
+"""Annotations, each by its layer and its row in the batch."""
 
-class Sheet(NamedTuple):
+
+class DocumentInfo(NamedTuple):
     """A document without its layers, and the cluster in which it is searched."""
 
     id: str
@@ -28,53 +35,84 @@ class Sheet(NamedTuple):
     pipeline: str | None
 
 
-class Batch:
-    """Sheets that share one range of offsets, with a line break after each.
+Sheet = DocumentInfo
 
-    `load` makes a layer when it is first needed, given its name and the offset of each sheet.
+
+class Batch:
+    """Documents that share one range of offsets, with a line break after each.
+
+    `offsets` holds where each document starts, and last the total length. The rows of a layer are
+    numbered through all the documents. `load` makes a layer when it is first needed, given its
+    name and `offsets`.
     """
 
-    def __init__(self, sheets: Sequence[Sheet], load: Callable[[str, list[int]], Stack]) -> None:
-        self.sheets, self._load = sheets, load
-        self.offsets = list(accumulate((len(sheet.text) + 1 for sheet in sheets), initial=0))
-        self.stacks: dict[str, Stack] = {}
+    def __init__(
+        self, documents: Sequence[DocumentInfo], load: Callable[[str, list[int]], Stack]
+    ) -> None:
+        self.documents, self._load = documents, load
+        self.offsets = list(accumulate((len(doc.text) + 1 for doc in documents), initial=0))
+        self.layers: Container[str] | None = None
+        """The layers that `load` can give, or None for any."""
+        self._stacks: dict[str, Stack] = {}
+        self._stored_names: Mapping[str, str] = {}
+        """Where a pipeline renames a step's layer, the name that references have for it."""
 
     @classmethod
-    def of(cls, docs: Sequence[Document], layers: Container[str]) -> "Batch":
-        """Take some layers of documents in memory."""
+    def of(cls, docs: Sequence[Document], layers: Container[str] | None = None) -> "Batch":
+        """Take some layers of documents in memory, or by default all."""
 
         def load(layer: str, offsets: list[int]) -> Stack:
-            placed = zip(offsets, docs if layer in layers else (), strict=False)
+            placed = zip(offsets, docs if layers is None or layer in layers else (), strict=False)
             return PartStack(
                 layer, [(at, doc[layer].whole()) for at, doc in placed if layer in doc]
             )
 
         clusters = (None if doc.cluster is None else doc.cluster.id for doc in docs)
-        sheets = [
-            Sheet(doc.id, doc.source, doc.text, doc.metadata, cluster, None)
+        documents = [
+            DocumentInfo(doc.id, doc.source, doc.text, doc.metadata, cluster, None)
             for doc, cluster in zip(docs, clusters, strict=True)
         ]
-        return cls(sheets, load)
+        batch = cls(documents, load)
+        batch.layers = layers
+        if docs and docs[0].scope:
+            batch._stored_names = docs[0].scope.names
+        return batch
 
     def __getitem__(self, layer: str) -> Stack:
-        if layer not in self.stacks:
-            self.stacks[layer] = self._load(layer, self.offsets)
-        return self.stacks[layer]
+        if layer not in self._stacks:
+            self._stacks[layer] = self._load(layer, self.offsets)
+        return self._stacks[layer]
+
+    def has(self, layer: str) -> bool:
+        """Tell whether a layer was asked for when the batch was made, or has been set since."""
+        return self.layers is None or layer in self.layers or layer in self._stacks
+
+    def set_layer(self, layer: str, parts: Sequence[Part]) -> None:
+        """Add or replace a layer for later matches, given a part for each document."""
+        self._stacks[layer] = PartStack(layer, list(zip(self.offsets[:-1], parts, strict=True)))
 
     def place(self, offset: int) -> int:
-        """Return the number of the sheet in which an offset lies."""
+        """Return the number of the document in which an offset lies."""
         return bisect_right(self.offsets, offset) - 1
 
     def span(self, rows: Rows) -> tuple[int, int]:
-        """Return the offsets that hold some annotations."""
+        """Return the start of the first of some annotations, and the end of the last."""
         starts = [self[layer].starts.item(row) for layer, row in rows]
         return min(starts), max(self[layer].ends.item(row) for layer, row in rows)
 
-    def value(self, rows: Rows, feature: str) -> Any:
-        """Return the text or a feature of some annotations. Several strings become a phrase."""
+    def value(self, rows: Rows, path: Sequence[str]) -> Any:
+        """Return the text or a feature of some annotations. Several strings become a phrase.
+
+        `path` is the feature after any references that lead to it, as `("head", "lemma")`.
+        """
+        feature = path[-1]
+        if len(path) > 1:
+            rows = self.followed(rows, path[:-1])
+        if len(rows) == 1:
+            layer, row = rows[0]
+            stack = self[layer]
+            return stack.text(row, self.text) if feature == TEXT else stack.value(row, feature)
         if feature == TEXT:
-            if len(rows) == 1:
-                return self[rows[0][0]].text(rows[0][1], self.text)
             return self.text[slice(*self.span(rows))] if rows else None
         values = [self[layer].value(row, feature) for layer, row in rows]
         values = [value for value in values if value is not None]
@@ -82,10 +120,63 @@ class Batch:
             return values[0] if values else None
         return " ".join(values) if all(type(value) is str for value in values) else values
 
+    def reference(self, layer: str, row: int) -> Ref:
+        """Return what a feature in the same document holds to point to an annotation."""
+        stack = self[layer]
+        return Ref(self._stored_names.get(layer, layer), row - stack.firsts[stack.place(row)])
+
+    def layer_of(self, stored: str) -> str:
+        """Return the name that patterns have for the layer which a reference names."""
+        return next((name for name, to in self._stored_names.items() if to == stored), stored)
+
+    def can_follow(self, ref: Ref) -> bool:
+        """Tell whether a reference points into its own document, at a layer of this batch."""
+        return ref.owner is None and self.has(self.layer_of(ref.layer))
+
+    def followed(self, rows: Rows, features: Sequence[str]) -> Rows:
+        """Return the annotations that some others refer to, through each feature in turn."""
+        for feature in features:
+            targets: Rows = []
+            for layer, row in rows:
+                stack = self[layer]
+                offset = stack.offsets[stack.place(row)]
+                for ref in stack.references_in(stack.value(row, feature), feature):
+                    target = self._target(stack, feature, ref.layer)
+                    if (place := target.places.get(offset)) is not None:
+                        targets.append((target.layer, target.firsts[place] + ref.ordinal))
+            rows = targets
+        return rows
+
+    def links(self, layer: str, feature: str) -> dict[str, tuple[Ints, Ints]]:
+        """For each layer that a feature refers to, pair the rows here with the rows there."""
+        stack, links = self[layer], {}
+        for name, (sources, ordinals) in stack.references(feature).items():
+            target = self._target(stack, feature, name)
+            places = [target.places.get(offset) for offset in stack.offsets]
+            firsts = stack.spread([-1 if at is None else target.firsts[at] for at in places])
+            kept = firsts[sources] >= 0
+            links[target.layer] = sources[kept], (firsts[sources] + ordinals)[kept]
+        return links
+
+    def _target(self, stack: Stack, feature: str, stored: str) -> Stack:
+        if not self.has(layer := self.layer_of(stored)):
+            raise StandoffError(
+                f'a pattern cannot follow "{stack.layer}.{feature}" to "{layer}", which is not '
+                "among the layers of annotations that it has. In a rule file, add that to `reads`."
+            )
+        return self[layer]
+
+    @cached_property
+    def invisibles(self) -> Ints:
+        """The offsets of soft hyphens, zero-width spaces and the like."""
+        if not has_invisibles(self.text):
+            return np.zeros(0, np.int64)
+        return np.flatnonzero(np.isin(self.code_points, list(map(ord, INVISIBLES))))
+
     @cached_property
     def text(self) -> str:
         """All the texts, and then a character at which skipping white space must stop."""
-        return "\n".join([*(sheet.text for sheet in self.sheets), "."])
+        return "\n".join([*(doc.text for doc in self.documents), "."])
 
     @cached_property
     def code_points(self) -> NDArray[np.unsignedinteger[Any]]:

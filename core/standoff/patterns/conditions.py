@@ -2,12 +2,14 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from standoff.errors import StandoffError
+from standoff.patterns.invisibles import without_invisibles as without_invisibles
+from standoff.patterns.periods import period_of, seconds_of
 
 TEXT = "text"
 """The feature that stands for an annotation's covered text."""
@@ -47,7 +49,7 @@ class Condition:
             typed = {(type(value) is bool, value) for value in self.equals}
             return lambda value: _is_scalar(value) and (type(value) is bool, value) in typed
         tests = [
-            _searcher(text) if self.operator == "~" else _orderer(ORDERS[self.operator], text)
+            _searcher(text) if self.operator == "~" else _orderer(self.operator, text)
             for text in self.values
             if text is not None
         ]
@@ -65,6 +67,17 @@ class Condition:
         return [*self.values, *readings]
 
 
+def own_features(layer: str, path: Sequence[str]) -> Sequence[str]:
+    """Return the start of a path, as far as it is sure to stay in its layer.
+
+    Only the data says where a reference leads, except that a token's `head` is a token.
+    """
+    heads = 0
+    while layer.rpartition("/")[2] == "Token" and heads < len(path) and path[heads] == "head":
+        heads += 1
+    return path[: heads + 1]
+
+
 def _is_scalar(value: Any) -> bool:
     return value is None or isinstance(value, str | int | float)
 
@@ -77,11 +90,24 @@ def _number(value: Any) -> float | None:
     return float(value) if NUMBER.fullmatch(value) else None
 
 
-def _orderer(holds: Callable[[Any, Any], bool], text: str) -> Callable[[Any], bool]:
-    limit = _number(text)
-    if limit is None:
-        return lambda value: type(value) is str and holds(value, text)
-    return lambda value: (number := _number(value)) is not None and holds(number, limit)
+def _orderer(sign: str, text: str) -> Callable[[Any], bool]:
+    """Compare as the limit is written: as a number, a date, a duration or else a string."""
+    holds, number, seconds = ORDERS[sign], _number(text), seconds_of(text)
+    # 2024 is both a number and a year, but 199 is a decade only as a value.
+    period = period_of(text) if number is None or len(text) == len("2024") else None
+
+    def passes(value: Any) -> bool:
+        if number is not None and (found := _number(value)) is not None:
+            return bool(holds(found, number))
+        if type(value) is not str:
+            return False
+        if period is not None:
+            return (when := period_of(value)) is not None and when.compares(sign, period)
+        if seconds is not None:
+            return (length := seconds_of(value)) is not None and holds(length, seconds)
+        return number is None and holds(value, text)
+
+    return passes
 
 
 def _searcher(expression: str) -> Callable[[Any], bool]:

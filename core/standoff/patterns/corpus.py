@@ -51,8 +51,19 @@ class Documents:
 
     def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield every document."""
+        ids = [doc.id for doc in self.documents if not doc.source]
+        # Texts that were annotated one by one all have the id "1", so they go by their position.
+        renumber = len(set(ids)) < len(ids) and all(id.isdecimal() or not id for id in ids)
+        position = 1
         for page in pages(((doc, len(doc.text)) for doc in self.documents), self.elements):
-            yield Batch.of(page, wanted)
+            batch = Batch.of(page, wanted)
+            if renumber:
+                batch.documents = [
+                    info if info.source else info._replace(id=str(number))
+                    for number, info in enumerate(batch.documents, position)
+                ]
+            position += len(page)
+            yield batch
 
 
 def pages(sized: Iterable[tuple[T, int]], elements: int) -> Iterator[list[T]]:

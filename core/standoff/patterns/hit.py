@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from standoff.pages import notebook_html
-from standoff.patterns.batch import Sheet
+from standoff.patterns.batch import DocumentInfo
 
 
 @dataclass(slots=True)
@@ -34,7 +34,7 @@ class Hit(Match):
     """A match of a whole pattern, with its named parts and its document."""
 
     parts: dict[str, Match]
-    _sheet: Sheet
+    _document: DocumentInfo
 
     def __repr__(self) -> str:
         return f"<Hit {self.document!r} {self.start}-{self.end} {self.text!r}>"
@@ -42,31 +42,31 @@ class Hit(Match):
     @property
     def document(self) -> str:
         """The document's id."""
-        return self._sheet.id
+        return self._document.id
 
     @property
     def source(self) -> str:
         """Where the document came from."""
-        return self._sheet.source
+        return self._document.source
 
     @property
     def metadata(self) -> Mapping[str, Any]:
         """The document's metadata."""
-        return self._sheet.metadata
+        return self._document.metadata
 
     @property
     def cluster(self) -> str | None:
         """The id of the cluster in which it was found, if the search went by cluster."""
-        return self._sheet.cluster
+        return self._document.cluster
 
     @property
     def pipeline(self) -> str | None:
         """The pipeline that stored that cluster."""
-        return self._sheet.pipeline
+        return self._document.pipeline
 
     def context(self, width: int = 40) -> tuple[str, str]:
         """Return up to `width` characters before the hit, and as many after it."""
-        text = self._sheet.text
+        text = self._document.text
         return text[max(0, self.start - width) : self.start], text[self.end : self.end + width]
 
     def to_json(self) -> dict[str, Any]:

@@ -1,26 +1,27 @@
 """The result of a search."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from standoff.model.scope import ANY, Features
+from standoff.errors import StandoffError
+from standoff.model.scope import ANY
 from standoff.pages import notebook_html
 from standoff.patterns import tree
-from standoff.patterns.batch import Batch
+from standoff.patterns.batch import Batch, Rows
+from standoff.patterns.conditions import own_features
 from standoff.patterns.corpus import Corpus
-from standoff.patterns.counting import Key
+from standoff.patterns.engine.matches import WHOLE, MatchSet
 from standoff.patterns.hit import Hit, Match
-from standoff.patterns.matcher import Matcher
-from standoff.patterns.matches import WHOLE, Matches, Rows, Trace
-from standoff.patterns.rows import Columns
+from standoff.patterns.keys import BatchHits, Key, MetadataCheck, default_keys, key_named
+from standoff.patterns.parsed import ParsedPattern
+from standoff.patterns.search import Search
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from standoff.patterns.pattern import Pattern
 
 
 class Hits:
@@ -29,20 +30,18 @@ class Hits:
     A loop over them streams, and so does counting. `len` and indexing fetch them all, once.
     """
 
-    def __init__(self, pattern: "Pattern", corpus: Corpus) -> None:
+    def __init__(self, pattern: ParsedPattern, corpus: Corpus) -> None:
         self.pattern, self._corpus = pattern, corpus
         self._known = corpus.layers()
         pattern.check(self._known)
         self._fetched: list[Hit] | None = None
-        self._whole = tree.covered(pattern.tree) if tree.covers_one(pattern.tree) else []
 
     def __iter__(self) -> Iterator[Hit]:
         if self._fetched is not None:
             yield from self._fetched
             return
-        shown = [*self._whole, *(e for elements in self.pattern.parts.values() for e in elements)]
-        for batch, found in self._search(shown, ANY):
-            yield from self._hits(batch, found)
+        for batch, found in self._search(all_features=True).run():
+            yield from chain.from_iterable(hits_by_document(self.pattern, batch, found))
 
     def __len__(self) -> int:
         return len(self._all())
@@ -62,23 +61,57 @@ class Hits:
 
     def count(self) -> int:
         """Count the hits without making them."""
-        return sum(len(found.starts) for _, found in self._search([], ANY))
+        return sum(len(found.starts) for _, found in self._search().run())
 
-    def count_by(self, key: str) -> Counter[Any]:
+    def count_by(self, key: str, *more: str) -> Counter[Any]:
         """Count by `text`, a feature, a part (`who`, `who.label`), `document` or metadata.
 
-        Hits that have no such value are counted under None.
+        With several keys, the counts are of tuples. A value that a hit lacks is None.
         """
-        counted = Key(key, self.pattern, self._known)
-        return counted.tally(self._search(counted.elements, counted.feature, key == "cluster"))
+        keys = [key_named(name, self.pattern, self._known) for name in (key, *more)]
+        check, counts = MetadataCheck(keys, self.pattern, self._known), Counter[Any]()
+        for hits in self._with_keys(keys, by_cluster="cluster" in (key, *more)):
+            check.see(hits)
+            if more:
+                counts.update(zip(*(one.countable(hits) for one in keys), strict=True))
+            else:
+                counts.update(keys[0].tally(hits))
+        check.finish()
+        return counts
 
-    def columns(self) -> Columns:
-        """Describe a table with a row for each hit."""
-        return Columns.of(self._whole, self.pattern.parts, self._known)
+    def columns(self) -> list[str]:
+        """Name a table's default columns: where the hit is, its text, its features and parts."""
+        return default_keys(self.pattern, self._known)
 
-    def to_pandas(self) -> "DataFrame":
-        """Return a row for each hit, with a column for each feature and named part."""
-        return self.columns().frame(self)
+    def rows(
+        self, columns: Sequence[str] | None = None, *, context: int = 40
+    ) -> Iterator[tuple[Any, ...]]:
+        """Yield a row for each hit, such as `rows(["document", "date", "who", "when.value"])`.
+
+        A column is any key of `count_by`. `left` and `right` have `context` characters.
+        """
+        names = self.columns() if columns is None else columns
+        keys = [key_named(name, self.pattern, self._known, context) for name in names]
+        check, held = MetadataCheck(keys, self.pattern, self._known), list[tuple[Any, ...]]()
+        by_cluster = columns is not None and "cluster" in columns
+        for hits in self._with_keys(keys, by_cluster, all_features=columns is None):
+            check.see(hits)
+            held += zip(*(key.values(hits) for key in keys), strict=True)
+            if not check.unseen:  # no row goes out while a column may yet prove to be mistyped
+                yield from held
+                held.clear()
+        check.finish()
+
+    def to_pandas(self, columns: str | Sequence[str] | None = None) -> "DataFrame":
+        """Return `rows` as a table. `columns` is a list of keys, or one string with commas."""
+        try:
+            from pandas import DataFrame
+        except ImportError:
+            raise StandoffError('this needs pandas: pip install "standoff[pandas]"') from None
+        if isinstance(columns, str):
+            columns = [name.strip() for name in columns.split(",")]
+        header = self.columns() if columns is None else list(columns)
+        return DataFrame(list(self.rows(columns)), columns=header)
 
     def _repr_html_(self) -> str | None:
         return notebook_html("hits", self)
@@ -88,50 +121,58 @@ class Hits:
             self._fetched = list(iter(self))
         return self._fetched
 
-    def _search(
-        self, shown: Iterable[tree.Element], feature: str, by_cluster: bool = False
-    ) -> Iterator[tuple[Batch, Matches]]:
-        """Match batch by batch, loading a further feature for the layers of some elements."""
-        pattern = self.pattern
-        wanted = pattern.reads
-        for element in shown:
-            wanted[element.layer] |= {feature}
-        scope: Features = {} if pattern.scope is None else {pattern.scope: frozenset()}
-        for batch in self._corpus.batches({**scope, **wanted}, by_cluster):
-            yield batch, Matcher(batch, pattern.scope).hits(pattern.tree)
+    def _search(self, all_features: bool = False) -> Search:
+        search = Search(self.pattern, self._corpus, self._known)
+        whole = [WHOLE] if tree.covers_one(self.pattern.tree) else []
+        for part in [*whole, *self.pattern.parts] if all_features else ():
+            for layer in self.pattern.layers_of(part):
+                search.load(layer, [ANY])
+        return search
 
-    def _hits(self, batch: Batch, found: Matches) -> Iterator[Hit]:
-        traced = bool(self._whole or self.pattern.parts)
-        cuts = np.searchsorted(found.starts, batch.offsets).tolist()
-        shifts = np.repeat(batch.offsets[:-1], np.diff(cuts))
-        starts, ends = (found.starts - shifts).tolist(), (found.ends - shifts).tolist()
-        for sheet, offset, first, last in zip(
-            batch.sheets, batch.offsets, cuts, cuts[1:], strict=False
-        ):
-            text = sheet.text
-            for index in range(first, last):
-                start, end = starts[index], ends[index]
-                hit = Hit(start, end, text[start:end], None, {}, {}, sheet)
-                if traced:
-                    self._describe(hit, found.trace(index, end + offset), batch, offset)
-                yield hit
+    def _with_keys(
+        self, keys: Sequence[Key], by_cluster: bool, all_features: bool = False
+    ) -> Iterator[BatchHits]:
+        """Search with what some keys read. Naming a cluster's feature searches by cluster."""
+        search = self._search(all_features)
+        for key in keys:
+            search.follow(key.paths)
+            for layer, path in () if all_features else key.paths:
+                search.load(layer, own_features(layer, path))
+        return (BatchHits(batch, found) for batch, found in search.run(by_cluster))
 
-    def _describe(self, hit: Hit, trace: Trace, batch: Batch, offset: int) -> None:
-        if self._whole:
-            hit.layer, row = trace[WHOLE][0]
-            stack = batch[hit.layer]
-            hit.features = stack.features(row)
-            if stack.discontinuous:
-                hit.text = stack.text(row, batch.text)
-        for name in self.pattern.parts:
-            if name in trace:
-                hit.parts[name] = _part(batch, trace[name], offset)
+
+def hits_by_document(pattern: ParsedPattern, batch: Batch, found: MatchSet) -> Iterator[list[Hit]]:
+    """Yield the hits of each document of a batch, at the document's own offsets."""
+    is_one_annotation = tree.covers_one(pattern.tree)
+    cuts = np.searchsorted(found.starts, batch.offsets).tolist()
+    shifts = np.repeat(batch.offsets[:-1], np.diff(cuts))
+    starts, ends = (found.starts - shifts).tolist(), (found.ends - shifts).tolist()
+    for document, offset, first, last in zip(
+        batch.documents, batch.offsets, cuts, cuts[1:], strict=False
+    ):
+        hits = [
+            Hit(start, end, document.text[start:end], None, {}, {}, document)
+            for start, end in zip(starts[first:last], ends[first:last], strict=True)
+        ]
+        for index, hit in enumerate(hits if is_one_annotation or pattern.parts else (), first):
+            trace = found.trace(index, hit.end + offset)
+            if is_one_annotation:
+                hit.layer, row = trace[WHOLE][0]
+                stack = batch[hit.layer]
+                hit.features = stack.features(row)
+                if stack.discontinuous:
+                    hit.text = stack.text(row, batch.text)
+            for name in pattern.parts:
+                if name in trace:
+                    hit.parts[name] = _part(batch, trace[name], offset)
+        yield hits
 
 
 def _part(batch: Batch, rows: Rows, offset: int) -> Match:
-    start, end = batch.span(rows)
-    part = Match(start - offset, end - offset, batch.value(rows, "text"), None, {})
-    if len(rows) == 1:
-        part.layer, row = rows[0]
-        part.features = batch[part.layer].features(row)
-    return part
+    if len(rows) > 1:
+        start, end = batch.span(rows)
+        return Match(start - offset, end - offset, batch.text[start:end], None, {})
+    ((layer, row),) = rows
+    stack = batch[layer]
+    start, end = stack.starts.item(row) - offset, stack.ends.item(row) - offset
+    return Match(start, end, stack.text(row, batch.text), layer, stack.features(row))

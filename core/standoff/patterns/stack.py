@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any, TypeAlias
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff.errors import StandoffError
-from standoff.model.columns import Coded, Column, Ints, Links
+from standoff.model.columns import Coded, Column, Dense, Ints, Links
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.values import SCALARS, Ref, map_refs, ref_to_json
 
@@ -19,7 +20,11 @@ Codes: TypeAlias = tuple[NDArray[Any], Sequence[Any]]
 
 
 class Stack(ABC):
-    """The annotations of several documents, numbered in one run, at the batch's offsets."""
+    """The annotations of several documents, numbered in one run, at the batch's offsets.
+
+    Only the documents that have the layer are in it, and a `place` is the number of one of those.
+    `offsets`, `sizes` and `firsts` give each one's offset, number of rows and first row.
+    """
 
     starts: Ints
     ends: Ints
@@ -55,10 +60,61 @@ class Stack(ABC):
             self._coded[feature] = codes, list(chain.from_iterable(values for _, values in each))
         return self._coded[feature]
 
-    def links(self, feature: str) -> Ints:
-        """Return the row that a reference points to from every row, or -1."""
-        ordinals = joined([self._ordinals(place, feature) for place in range(len(self.sizes))])
-        return np.where(ordinals < 0, -1, ordinals + self.spread(self.firsts[:-1]))
+    def place(self, row: int) -> int:
+        """Return the place of the document that a row belongs to."""
+        return bisect_right(self.firsts, row) - 1
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """The place of each document, by its offset."""
+        return {offset: place for place, offset in enumerate(self.offsets)}
+
+    def target_layers(self, feature: str) -> set[str]:
+        """Name the layers that a feature refers to. One document of plain values settles it."""
+        layers: set[str] = set()
+        for place in range(len(self.sizes)):
+            column = self.columns(place).get(feature)
+            if isinstance(column, Links):
+                layers.add(column.layer)
+            elif column is not None:
+                if isinstance(column, Dense):
+                    break
+                values = column.vocabulary if isinstance(column, Coded) else column.values
+                if set(map(type, values)) <= SCALARS and any(values):
+                    break
+                items = chain.from_iterable(v if type(v) is list else [v] for v in values)
+                layers.update(ref.layer for ref in items if type(ref) is Ref and ref.owner is None)
+        return layers
+
+    def references(self, feature: str) -> dict[str, tuple[Ints, Ints]]:
+        """For each layer that a feature refers to, give the rows here and the ordinals there."""
+        found: dict[str, tuple[list[Any], list[Any]]] = {}
+        for place, first in enumerate(self.firsts[:-1]):
+            column = self.columns(place).get(feature)
+            if isinstance(column, Links):
+                linked = np.flatnonzero(column.ordinals >= 0)
+                pairs: list[Any] = [(column.layer, first + linked, column.ordinals[linked])]
+            else:
+                pairs = [
+                    (ref.layer, [row], [ref.ordinal])
+                    for row, value in enumerate(() if column is None else column.values, first)
+                    for ref in self.references_in(value, feature)
+                ]
+            for layer, rows, ordinals in pairs:
+                sources, targets = found.setdefault(layer, ([], []))
+                sources.append(rows)
+                targets.append(ordinals)
+        return {layer: (joined(rows), joined(to)) for layer, (rows, to) in found.items()}
+
+    def references_in(self, value: Any, feature: str) -> list[Ref]:
+        """List the references in a value, and refuse one that a dot cannot follow."""
+        refs = [ref for ref in (value if type(value) is list else [value]) if ref is not None]
+        if not all(type(ref) is Ref and ref.owner is None for ref in refs):
+            raise StandoffError(
+                f'a pattern cannot follow "{self.layer}.{feature}", which is no reference within '
+                "its document. Put a feature whose name has a dot in quotes."
+            )
+        return refs
 
     def features(self, row: int) -> dict[str, Any]:
         """Return the features that one row has, as JSON."""
@@ -86,19 +142,6 @@ class Stack(ABC):
     def spread(self, numbers: Sequence[int]) -> Ints:
         """Repeat a number of each document for all its rows."""
         return np.repeat(np.array(numbers, np.int64), self.sizes)
-
-    def _ordinals(self, place: int, feature: str) -> Ints:
-        column = self.columns(place).get(feature)
-        if isinstance(column, Links) and column.layer == self.layer:
-            return column.ordinals
-        refs = [None] * self.sizes[place] if column is None else column.values
-        for ref in refs:
-            if ref is not None and not (type(ref) is Ref and ref == Ref(self.layer, ref.ordinal)):
-                raise StandoffError(
-                    f'a pattern cannot follow "{self.layer}.{feature}", which is no reference to '
-                    f"another {self.layer}. Put a feature whose name has a dot in quotes."
-                )
-        return np.array([-1 if ref is None else ref.ordinal for ref in refs], np.int64)
 
 
 class PartStack(Stack):
@@ -129,4 +172,6 @@ def _cell(column: Column, ordinal: int) -> Any:
     if isinstance(column, Links):
         target = column.ordinals.item(ordinal)
         return None if target < 0 else Ref(column.layer, target)
+    if isinstance(column, Dense):
+        return Dense(column.matrix[ordinal : ordinal + 1]).values[0]
     return column.values[ordinal]

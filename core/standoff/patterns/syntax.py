@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,13 @@ from standoff.patterns.conditions import Condition
 MAX_SIZE = 500
 """The most elements in a pattern, with its macros and counted repetitions written out."""
 
+MAX_LOOP = 100
+"""The most elements under one `*` or `+`, written out likewise.
+
+A loop is the one piece that is filled cell by cell. At 100 it takes about six times as long as
+`Token+`.
+"""
+
 MAX_DEPTH = 50
 REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
@@ -24,6 +32,7 @@ EXPECTED = {  # the first that the parser would accept describes the place best
     "WORD": "a value (put punctuation in quotes)",
     "FEATURE": "a feature, as in Token[pos=NOUN]",
     "_CLOSE_BRACKET": '"," or "]" (put a value with spaces in quotes)',
+    "ROLE": 'a role, such as subject, object, "for" or a dependency label',
     "_CLOSE": '")" or another element',
     "LAYER": "a layer, such as Token",
     "WITHIN": "containing, within or overlapping",
@@ -109,6 +118,28 @@ class _Builder(Transformer_NonRecursive[Token, tree.Node]):
             self._refuse_names(other, no)
         return _bounded(tree.Related(body, word.value, bool(no), other))
 
+    def dependency(
+        self, body: tree.Node, word: Token, optional: Token | None, roles: Any, other: tree.Node
+    ) -> tree.Node:
+        if negated := word == "without":
+            self._refuse_names(other, word)
+        names = tuple(str(role) for role in roles if role.type == "ROLE")
+        prepositions = tuple(_unquoted(role).lower() for role in roles if role.type == "QUOTED")
+        other = tree.Repeat(other, 0, 1) if optional else other
+        node = tree.Dependency(body, "with", negated, other, names, prepositions)
+        if negated and node.required is not other:
+            raise self._error('what follows "without" cannot be optional', word)
+        if not tree.covered(other):
+            raise self._error("this only looks around; add an element for it to match", word)
+        for label in node.labels:
+            if meant := get_close_matches(label, (*tree.ARGUMENT_ROLES, *tree.TREE_ROLES), 1, 0.75):
+                reason = f'there is no role "{label}". Did you mean "{meant[0]}"?'
+                raise self._error(reason, roles[roles.index(label)])
+        return _bounded(node)
+
+    def roles(self, *roles: Token) -> tuple[Token, ...]:
+        return roles
+
     def choice(self, *items: tree.Node) -> tree.Node:
         return _bounded(tree.Choice(items))
 
@@ -124,12 +155,12 @@ class _Builder(Transformer_NonRecursive[Token, tree.Node]):
 
     def repeat(self, body: tree.Node, sign: Token) -> tree.Node:
         if sign in REPEATS:
-            return _bounded(tree.Repeat(body, *REPEATS[sign]))
+            return self._repeated(body, *REPEATS[sign], sign)
         counts = sign[1:-1].replace(" ", "").split(",")
         least, most = int(counts[0] or 0), int(counts[-1]) if counts[-1] else None
         if most is not None and most < max(least, 1):
             raise self._error(f"the upper count must be at least {max(least, 1)}", sign)
-        return _bounded(tree.Repeat(body, least, most))
+        return self._repeated(body, least, most, sign)
 
     def macro(self, use: Token) -> tree.Node:
         if (name := use[1:]) not in self.macros:
@@ -157,6 +188,17 @@ class _Builder(Transformer_NonRecursive[Token, tree.Node]):
         except StandoffError as error:
             raise self._error(str(error), words[0]) from None
         return condition
+
+    def _repeated(self, body: tree.Node, least: int, most: int | None, sign: Token) -> tree.Node:
+        if most is None and isinstance(body, tree.Repeat) and body.least <= 1:
+            body, least = body.body, least * body.least  # (A{0,240})+ is A*, and (A{1,9})+ is A+
+        if most is None and tree.steps(body) > MAX_LOOP:
+            raise self._error(
+                f"what is repeated without limit may have at most {MAX_LOOP} elements, with "
+                "counted repetitions written out. Write * or + for a large count inside it.",
+                sign,
+            )
+        return _bounded(tree.Repeat(body, least, most))
 
     def _refuse_names(self, node: tree.Node, token: Token) -> None:
         for name in tree.parts(node):

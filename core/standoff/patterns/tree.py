@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from standoff.patterns.conditions import Condition
+from standoff.patterns.conditions import Condition, own_features
+
+TREE_ROLES = ("child", "head", "descendant", "ancestor")
+ARGUMENT_ROLES = ("subject", "object")
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,11 @@ class Element(Node):
 
     layer: str
     conditions: tuple[Condition, ...]
+
+    @property
+    def own_conditions(self) -> list[Condition]:
+        """The conditions on values of this layer, unlike those that a dot may lead out of it."""
+        return [one for one in self.conditions if own_features(self.layer, one.path) == one.path]
 
     @property
     def single(self) -> bool:
@@ -126,7 +134,7 @@ class Look(Wrapper):
 class Related(Wrapper):
     """`A not within B`: those matches of the body that stand so to some match of the other."""
 
-    relation: Literal["containing", "within", "overlapping"]
+    relation: Literal["containing", "within", "overlapping", "with"]
     negated: bool
     other: Node
 
@@ -139,6 +147,43 @@ class Related(Wrapper):
     def single(self) -> bool:
         """If the body is."""
         return self.body.single
+
+
+@dataclass(frozen=True)
+class Dependency(Related):
+    """`A with subject B`: those matches of the body whose head token has the other in a role."""
+
+    roles: tuple[str, ...]
+    """Each is one of `TREE_ROLES` or `ARGUMENT_ROLES`, or a dependency label."""
+
+    prepositions: tuple[str, ...]
+
+    @property
+    def labels(self) -> list[str]:
+        """The roles that are dependency labels."""
+        return [role for role in self.roles if role not in (*TREE_ROLES, *ARGUMENT_ROLES)]
+
+    @cached_property
+    def token_layer(self) -> str:
+        """The layer that holds the parse: `Token`, or an imported one that either side names."""
+        layers = (element.layer for element in elements(self))
+        return next((layer for layer in layers if layer.rpartition("/")[2] == "Token"), "Token")
+
+    @property
+    def token_features(self) -> tuple[str, ...]:
+        """What it reads of that layer."""
+        has_arguments = self.prepositions or {*ARGUMENT_ROLES} & {*self.roles}
+        return ("head", "dep", "tag") if has_arguments else ("head", "dep")
+
+    @cached_property
+    def required(self) -> Node:
+        """The other side without the `?` that makes it optional, if it has one."""
+        match self.other:
+            case Repeat(body, 0, 1):
+                return body
+            case Named(Repeat(body, 0, 1), name):
+                return Named(body, name)
+        return self.other
 
 
 def elements(node: Node) -> list[Element]:
@@ -165,6 +210,14 @@ def parts(node: Node) -> dict[str, list[Element]]:
         if isinstance(piece, Named):
             named.setdefault(piece.name, []).extend(covered(piece))
     return named
+
+
+def steps(node: Node) -> int:
+    """Count the places at which a sequence steps over an annotation, repetitions written out."""
+    if node.single or isinstance(node, Related):
+        return 1
+    copies = (node.most or node.least or 1) if isinstance(node, Repeat) else 1
+    return copies * sum(map(steps, node.children))
 
 
 def covers_one(node: Node) -> bool:

@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from standoff import StandoffError
-from standoff.patterns import Batch, Matches
+from standoff.patterns import Batch, MatchSet
+from standoff_rules.rules.phase import Phase
 from standoff_rules.rules.schema import Control
 
 FIRINGS_PER_CHARACTER = 5
 SPARE_FIRINGS = 100_000
+"""With `FIRINGS_PER_CHARACTER`, the most that a phase may fire: about 25 times for each word."""
+
 LONG_MATCH = 50
 """Finding the parts of a match counts as a firing for each annotation beyond so many."""
 
@@ -26,7 +29,7 @@ class Firing(NamedTuple):
     end: int
 
 
-class Allowance:
+class FiringLimit:
     """How often a phase may fire in each document. `brill` and `all` can fire without end."""
 
     def __init__(self, control: Control, batch: Batch) -> None:
@@ -37,7 +40,7 @@ class Allowance:
         """Count a firing, given in text order, and the annotations that were traced for it."""
         if firing.start >= self._boundary:
             place = self._batch.place(firing.start)
-            self._boundary, text = self._batch.offsets[place + 1], self._batch.sheets[place].text
+            self._boundary, text = self._batch.offsets[place + 1], self._batch.documents[place].text
             self._left = SPARE_FIRINGS + FIRINGS_PER_CHARACTER * len(text)
         self._left -= max(1, traced - LONG_MATCH)
         if self._left < 0:
@@ -47,13 +50,16 @@ class Allowance:
             )
 
 
-def firings(control: Control, found: Sequence[Matches], batch: Batch) -> Iterator[Firing]:
-    """Go through the text from the left, given the matches of each rule in order of priority."""
-    cursor = 0
+def firings(phase: Phase, found: Sequence[MatchSet], batch: Batch) -> Iterator[Firing]:
+    """Go through the text from the left, given the matches of each of a phase's rules."""
+    control, cursor = phase.control, 0
+    has_arguments = [rule.pattern.has_arguments for rule in phase.rules]
     for start, candidates in groupby(_in_text_order(found), key=itemgetter(0)):
         if start < cursor:
             continue
         fired = _fired(control, found, candidates)
+        if control not in ("brill", "all") and fired and has_arguments[fired[0].rule]:
+            fired = _for_all_arguments(fired[0], found[fired[0].rule])
         yield from fired
         if fired and control == "once":
             cursor = batch.offsets[batch.place(start) + 1]
@@ -62,7 +68,7 @@ def firings(control: Control, found: Sequence[Matches], batch: Batch) -> Iterato
 
 
 def _fired(
-    control: Control, found: Sequence[Matches], candidates: Iterable[tuple[int, int, int]]
+    control: Control, found: Sequence[MatchSet], candidates: Iterable[tuple[int, int, int]]
 ) -> list[Firing]:
     if control in ("brill", "all"):
         return [
@@ -78,7 +84,17 @@ def _fired(
     return [] if best is None else [best]
 
 
-def _in_text_order(found: Sequence[Matches]) -> Iterator[tuple[int, int, int]]:
+def _for_all_arguments(firing: Firing, matches: MatchSet) -> list[Firing]:
+    """Fire on each match of the same span, as for both people in "hired Ann and Bo"."""
+    last = int(matches.starts.searchsorted(firing.start, side="right"))
+    return [
+        firing._replace(match=match)
+        for match in range(firing.match, last)
+        if matches.longest(match, firing.end) == firing.end
+    ]
+
+
+def _in_text_order(found: Sequence[MatchSet]) -> Iterator[tuple[int, int, int]]:
     """Yield the start, rule and index of every match. Rules keep their order at each start."""
     sizes = [len(matches.starts) for matches in found]
     starts = np.concatenate([matches.starts for matches in found])

@@ -3,19 +3,39 @@
 from collections.abc import Sequence
 
 from standoff import StandoffError, suggest
-from standoff.patterns import SENTENCE, TEXT, Pattern, covered
-from standoff_rules.rules.phase import RULE, Phase, Rule
+from standoff.patterns import TEXT
+from standoff_rules.rules.phase import Phase, Rule
+
+SENTENCE = "Sentence"
+"""The default scope, which is the only one that a document may lack."""
 
 
 class Flow:
-    """Follows the phases in order. A layer that any rule writes is the file's own."""
+    """Follows the phases in order. A layer that any rule writes is the file's own.
 
-    def __init__(self, phases: Sequence[Phase]) -> None:
+    `reached` are the layers, or features such as `Entity.label`, that only references lead to.
+    """
+
+    def __init__(self, phases: Sequence[Phase], reached: Sequence[str] = ()) -> None:
         self.own = {w.layer for phase in phases for rule in phase.rules for w in rule.writes}
-        self.inputs: dict[tuple[str, str], bool] = {}
-        """Whether each layer, or feature of a layer, is required of the pipeline."""
         self.outputs: dict[str, dict[str, None]] = {}
         """The file's own layers that exist so far, each with its features."""
+        self._inputs = {
+            (layer, feature): True
+            for layer, _, feature in (name.partition(".") for name in reached)
+            if layer not in self.own
+        }
+        self._after_dots: set[str] = set()
+        """Features behind a reference, which may be those of any layer that the file reads."""
+        self._linked: dict[str, set[str]] = {}
+        """The layers that each of the file's own refers to."""
+
+    @property
+    def inputs(self) -> dict[tuple[str, str], bool]:
+        """Each layer, or feature of a layer, that the file reads, and whether it is required."""
+        layers = dict.fromkeys(layer for layer, _ in self._inputs)
+        possible = [(layer, feature) for layer in layers for feature in sorted(self._after_dots)]
+        return self._inputs | {name: False for name in possible if name not in self._inputs}
 
     def read(self, rule: Rule) -> None:
         """Note what a rule reads, and refuse what cannot be there when it runs."""
@@ -25,27 +45,39 @@ class Flow:
         for layer, features in pattern.reads.items():
             for feature in ["", *sorted(features)]:
                 self._need(layer, feature, required=True)
-        for copy in (copy for write in rule.writes for copy in write.copies.values()):
-            layers = _layers(pattern, copy.part)
-            for layer in layers if copy.feature != TEXT else ():
-                self._need(layer, copy.feature, required=len(layers) == 1)
+        paths = [path for _, path in pattern.paths]
+        for write in rule.writes:
+            for copy in write.copies.values():
+                layers = pattern.layers_of(copy.part)
+                for layer in layers if copy.path != (TEXT,) else ():
+                    self._need(layer, copy.path[0], required=len(layers) == 1)
+                paths.append(copy.path)
+            for part in write.links.values():
+                self._linked.setdefault(write.layer, set()).update(pattern.layers_of(part))
+        self._after_dots |= {feature for path in paths for feature in path[1:]} - {TEXT}
         for part in rule.removes:
-            for layer in set(_layers(pattern, part)) - self.own:
+            for layer in set(pattern.layers_of(part)) - self.own:
                 raise StandoffError(f'it may remove only what this file wrote, and not "{layer}"')
 
     def finish(self, phase: Phase) -> None:
         """Add what a phase writes, and take away what it drops."""
         for write in (write for rule in phase.rules for write in rule.writes):
-            features = dict.fromkeys([*write.constants, *write.copies, RULE])
-            self.outputs.setdefault(write.layer, {}).update(features)
+            self.outputs.setdefault(write.layer, {}).update(dict.fromkeys(write.features))
         for layer in phase.drops:
             if self.outputs.pop(layer, None) is None:
                 hint = suggest(layer, self.outputs)
                 raise StandoffError(f'it drops "{layer}", which no rule has written.{hint}')
+            self._linked.pop(layer, None)
+        for layer, targets in self._linked.items():
+            for dropped in sorted(targets.intersection(phase.drops)):
+                raise StandoffError(
+                    f'it drops "{dropped}", which "{layer}" links to. Keep that layer, or copy '
+                    "what you need of it into `features`."
+                )
 
     def _need(self, layer: str, feature: str, required: bool) -> None:
         if layer not in self.own:
-            self.inputs[layer, feature] = required or self.inputs.get((layer, feature), False)
+            self._inputs[layer, feature] = required or self._inputs.get((layer, feature), False)
         elif layer not in self.outputs:
             raise StandoffError(
                 f'"{layer}" is written by this file, and does not exist when this phase starts. '
@@ -54,8 +86,3 @@ class Flow:
         elif required and feature and feature not in self.outputs[layer]:
             hint = suggest(feature, self.outputs[layer])
             raise StandoffError(f'no earlier phase writes "{layer}.{feature}".{hint}')
-
-
-def _layers(pattern: Pattern, part: str) -> list[str]:
-    elements = pattern.parts.get(part) or covered(pattern.tree)
-    return list(dict.fromkeys(element.layer for element in elements))

@@ -17,17 +17,25 @@ class Copy:
     """A feature's value that is taken from the match, as `$who.label` is."""
 
     part: str
-    feature: str
+    path: tuple[str, ...]
+    """The feature, after any references that lead to it."""
 
 
 @dataclass(frozen=True)
 class Write:
-    """An annotation to make over one part of a match."""
+    """An annotation to make, from the first to the last of some parts of a match."""
 
     layer: str
-    part: str
+    parts: Sequence[str]
     constants: Mapping[str, Any]
     copies: Mapping[str, Copy]
+    links: Mapping[str, str]
+    """The part that each of these features refers to."""
+
+    @property
+    def features(self) -> list[str]:
+        """The names of all that it writes."""
+        return [*self.constants, *self.copies, *self.links, RULE]
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,10 @@ class Rule:
     @cached_property
     def needs_trace(self) -> bool:
         """Whether its actions need more of a match than its offsets."""
-        return bool(self.removes) or any(w.copies or w.part != WHOLE for w in self.writes)
+        return bool(self.removes) or any(
+            write.copies or write.links or WHOLE not in write.parts or len(write.parts) > 1
+            for write in self.writes
+        )
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,5 @@ class Phase:
     """Rules that see the same layers, the highest priority first and then in the file's order."""
 
     control: Control
-    scope: str | None
     rules: Sequence[Rule]
     drops: Sequence[str]

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from standoff import StandoffError, suggest
 from standoff.io import YamlFile, faults
 from standoff.model import checked
-from standoff.patterns import DOCUMENT, TEXT, WHOLE, Node, Pattern, parse
+from standoff.patterns import TEXT, WHOLE, Macros, Pattern
 from standoff_rules.rules.flow import Flow
 from standoff_rules.rules.phase import RULE, Copy, Phase, Rule, Write
 from standoff_rules.rules.schema import MATCH, FileForm, Form, PhaseForm, RuleForm, WriteForm
@@ -20,6 +20,7 @@ Keys: TypeAlias = tuple[str | int, ...]
 F = TypeVar("F", bound=Form)
 
 REFERENCE = re.compile(r"\$([^\W\d]\w*)(?:\.(.+))?")
+STEP = re.compile(r'"([^"]+)"|([^.]+)')
 
 
 class _LocatedError(StandoffError):
@@ -31,21 +32,21 @@ class RuleFile:
 
     def __init__(self, path: Path) -> None:
         self._file = YamlFile.read(path)
-        self._macros: dict[str, Node] = {}
+        self._macros = Macros()
         self._places: dict[str, Keys] = {}
         self._problems: list[str] = []
         self.phases: list[Phase] = []
         top = self._form(FileForm, self._file.data, (), "the file")
         for name, text in top.macros.items():
             with self._at(("macros", name), f'macro "{name}"'):
-                self._macros[name] = parse(text, self._macros)
+                self._macros.define(name, text)
         self._stop_at_problems()
         places: list[Keys] = [("phases", index) for index in range(len(top.phases))] or [()]
         for keys, written in zip(places, top.phases or [top.only_phase], strict=True):
             with self._at(keys, "this phase"):
                 self.phases.append(self._phase(written, keys))
         self._stop_at_problems()
-        self.flow = Flow(self.phases)
+        self.flow = Flow(self.phases, top.reads)
         for keys, phase in zip(places, self.phases, strict=True):
             for rule in phase.rules:
                 with self._at(self._places[rule.name], f'rule "{rule.name}"'):
@@ -61,7 +62,7 @@ class RuleFile:
             with self._at((*keys, "rules", index), "this rule"):
                 rules.append(self._rule(rule, (*keys, "rules", index), form.scope))
         rules.sort(key=lambda rule: -rule.priority)
-        return Phase(form.control, None if form.scope == DOCUMENT else form.scope, rules, form.drop)
+        return Phase(form.control, rules, form.drop)
 
     def _rule(self, written: Any, keys: Keys, scope: str) -> Rule:
         form = self._form(RuleForm, written, keys, "this rule")
@@ -107,18 +108,26 @@ class RuleFile:
 
 def _write(form: WriteForm, pattern: Pattern) -> Write:
     constants, copies = {}, {}
+    if RULE in form.features or RULE in form.links:
+        raise StandoffError(f'the feature "{RULE}" holds the name of the rule; choose another')
     for name, value in form.features.items():
-        if name == RULE:
-            raise StandoffError(f'the feature "{RULE}" holds the name of the rule; choose another')
+        if name in form.links:
+            raise StandoffError(f'"{name}" is in both `features` and `links`')
         if isinstance(value, str) and (reference := REFERENCE.fullmatch(value)):
-            copies[name] = Copy(_part(reference[1], pattern), reference[2] or TEXT)
+            copies[name] = Copy(_part(reference[1], pattern), _path(reference[2] or TEXT))
         elif isinstance(value, str) and value.startswith("$$"):
             constants[name] = value[1:]
         elif isinstance(value, str) and {*re.findall(r"\$(\w+)", value)} & {MATCH, *pattern.parts}:
             raise StandoffError(f'"{name}" must be one reference, such as $match.lemma, or none')
         else:
             constants[name] = checked(value)
-    return Write(form.layer, _part(form.span, pattern), constants, copies)
+    links = {name: _part(part, pattern) for name, part in form.links.items()}
+    return Write(form.layer, [_part(part, pattern) for part in form.span], constants, copies, links)
+
+
+def _path(written: str) -> tuple[str, ...]:
+    """Split `head.lemma` at its dots. A feature with a dot of its own stands in quotes."""
+    return tuple(quoted or plain for quoted, plain in STEP.findall(written)) or (written,)
 
 
 def _part(name: str, pattern: Pattern) -> str:

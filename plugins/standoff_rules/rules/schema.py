@@ -27,8 +27,9 @@ class WriteForm(Form):
     """An annotation that a rule makes."""
 
     layer: str = Field(min_length=1)
-    span: str = MATCH
+    span: Names = Field(default=[MATCH], min_length=1)
     features: dict[str, Any] = {}
+    links: dict[str, str] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -61,6 +62,7 @@ class FileForm(Form):
 
     description: str | None = None
     macros: dict[str, str] = {}
+    reads: Names = []
     phases: list[Any] = []
     control: Any = None
     scope: Any = None

@@ -84,3 +84,18 @@ def test_a_reader_that_stops_early_causes_no_message(program, store):
         assert b"[Go]" in process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_columns_and_macros_make_a_table(query, write):
+    rules = write("words.rules.yaml", "macros:\n  TO: Key/Word[text=to]\n")
+    arguments = ["--macros", rules, "--csv", "--columns", "document,desk,place,place.size"]
+    assert query("$TO place:Key/Word", *arguments).stdout.splitlines() == [
+        "document,desk,place,place.size",
+        "a,a,Oslo,4",
+        "b,b,Bergen,6",
+    ]
+
+
+def test_every_count_by_key_counts(query):
+    printed = query("Key/Word[text=to]", "--count-by", "text", "--count-by", "desk", "--csv")
+    assert printed.stdout.splitlines() == ["text,desk,count", "to,a,1", "to,b,1"]

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from standoff import Cluster, StandoffError
+from standoff import Cluster, Document, StandoffError
 from standoff.patterns import Pattern
 
 SAID = "who:Entity Token{0,2} verb:Token[pos=VERB]"
@@ -94,10 +94,40 @@ def test_without_pandas_the_error_says_what_to_install(docs, monkeypatch):
 
 
 def test_a_large_pattern_takes_smaller_batches_and_refuses_too_long_a_text(tagged, monkeypatch):
-    monkeypatch.setattr("standoff.patterns.reach.MAX_BYTES", 4 * 801 * 5000)
+    monkeypatch.setattr("standoff.patterns.engine.reach.MAX_BYTES", 4 * 801 * 5000)
     pattern, doc = Pattern("Token{0,400}"), tagged("word " * 100)
     assert pattern.find([doc] * 100).count() == 100
     with pytest.raises(StandoffError, match="too long for a pattern"):
         pattern.find(tagged("word " * 5001)).count()
     with pytest.raises(StandoffError, match="too long for a pattern"):
-        Pattern("((Token Token?){0,20})+").find(tagged("word " * 5001)).count()
+        Pattern("((Token Token?){2,20})+").find(tagged("word " * 5001)).count()
+
+
+def test_unnamed_documents_are_told_apart_by_their_position(tagged):
+    hits = Pattern("Token").find([tagged("x", id="1"), tagged("y", id="1"), tagged("z")])
+    assert [hit.document for hit in hits] == ["1", "2", "3"]
+
+
+def test_vectors_are_features_like_any_other(tagged):
+    doc = tagged("x | y")
+    doc["Sentence"].set_vectors("embedding", [[1, 2], [float("nan")] * 2])
+    hits = Pattern("Sentence").find(doc)
+    assert [hit.features.get("embedding") for hit in hits] == [[1, 2], None]
+    assert hits.count_by("embedding") == {"[1.0,2.0]": 1, None: 1}
+    assert [row for (row,) in hits.rows(["embedding"])] == [[1, 2], None]
+    assert Pattern("Sentence[embedding=null]").find(doc).count() == 1
+
+
+def test_a_step_gets_the_hits_of_each_document_and_what_to_declare(docs):
+    pattern = Pattern(SAID)
+    assert [len(hits) for hits in pattern.find_each(docs)] == [1, 2]
+    assert pattern.declarations == ("Entity", "Token.pos", "Sentence?")
+
+
+def test_invisible_characters_hide_no_word_and_move_no_offset():
+    doc = Document("to Ber\u00adgen\u200b \ufeffnow")
+    doc.add_layer("Token", [0, 3, 12], [2, 10, 16])
+    for pattern in ("Token[text=Bergen]", 'Token[text~"^Bergen$"]', "Token[text!=to|now]"):
+        assert [(hit.start, hit.end) for hit in Pattern(pattern).find(doc)] == [(3, 10)]
+    assert Pattern("Token[text=Bergen] Token[text=now]").find(doc).count() == 1
+    assert Pattern("Token").find(doc).count_by("text") == {"to": 1, "Bergen": 1, "now": 1}

@@ -156,7 +156,7 @@ def test_a_runaway_regular_expression_finishes():
 
 
 def test_a_piece_with_too_many_matches_is_refused(table, monkeypatch):
-    monkeypatch.setattr("standoff.patterns.matcher.MATCHES_PER_CHARACTER", 0)
+    monkeypatch.setattr("standoff.patterns.engine.matcher.MATCHES_PER_CHARACTER", 0)
     with pytest.raises(StandoffError, match="too many ways"):
         texts("(Cell+ not containing End) End", table)
 

@@ -8,7 +8,7 @@ import pytest
 from standoff import Document
 from standoff.patterns import Pattern, PatternError, tree
 from standoff.patterns.batch import Batch
-from standoff.patterns.matcher import Matcher
+from standoff.patterns.engine.matcher import Matcher
 
 
 class Oracle:

@@ -55,7 +55,7 @@ def test_a_mistyped_name_is_an_error_with_a_suggestion(tagged, text, position, r
 
 
 @pytest.mark.parametrize(
-    "text", ["Token{100000000}", "((Token{30}){30}){30}", "(" * 3000 + "Token" + ")*" * 3000]
+    "text", ["Token{100000000}", "((Token{30}){30}){30}", "(" * 3000 + "Token" + "){2,}" * 3000]
 )
 def test_a_pattern_past_the_limits_is_refused(text):
     with pytest.raises(PatternError, match="at most"):
@@ -83,3 +83,10 @@ def test_any_text_is_a_pattern_or_a_pattern_error(tagged):
         except PatternError:
             outcomes.add("refused")
     assert outcomes == {"found", "refused"}
+
+
+def test_a_counted_repetition_in_a_loop_is_simplified_or_refused_at_once():
+    assert Pattern("((Token Token?){0,240})+").tree == Pattern("(Token Token?)*").tree
+    assert Pattern("(Token{1,9}){2,}").tree == Pattern("Token{2,}").tree
+    with pytest.raises(PatternError, match="repeated without limit"):
+        Pattern("((Token Token?){0,240} Token)+")

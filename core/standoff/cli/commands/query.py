@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
 
@@ -12,7 +13,7 @@ from standoff.cli.output import notice, one_line, safe, show, show_json, show_ta
 from standoff.errors import StandoffError
 
 if TYPE_CHECKING:
-    from standoff.patterns import Hit
+    from standoff.patterns import Hit, Hits
 
 ALIGNED_TOGETHER = 200
 """The hits that are held back to size a concordance's columns."""
@@ -23,7 +24,19 @@ def query(
     *,
     count: Annotated[bool, Option("--count", help="Print the number of hits.")] = False,
     count_by: Annotated[
-        str | None, Option(metavar="KEY", help="Count by text, a feature, a part or metadata.")
+        list[str] | None,
+        Option(
+            metavar="KEY", help="Count by text, a feature, a part or metadata. Repeat for more."
+        ),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            metavar="KEYS", help="Print a table of these, such as document,date,who,when.value."
+        ),
+    ] = None,
+    macros: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Use the macros of this rule file.")
     ] = None,
     limit: Annotated[
         int | None, Option(metavar="N", min=0, max=sys.maxsize, help="Print at most N lines.")
@@ -43,44 +56,85 @@ def query(
     where: StoreOption,
 ) -> None:
     """Find a pattern in the stored annotations."""
-    from standoff.patterns import Pattern
+    from standoff.patterns import Macros, Pattern
 
     if as_json and as_csv:
         raise StandoffError("Give --json or --csv, not both.")
-    if count and count_by is not None:
-        raise StandoffError("Give --count or --count-by, not both.")
-    parsed, selection = Pattern(pattern, scope=scope), filters.selection(pipeline)
+    outputs = {"--count": count, "--count-by": count_by, "--columns": columns}
+    if len(given := [name for name in outputs if outputs[name]]) > 1:
+        raise StandoffError(f"Give {given[0]} or {given[1]}, not both.")
+    parsed = Pattern(pattern, scope=scope, macros=Macros.read(*macros or ()))
+    selection, table = filters.selection(pipeline), _Table(as_json, as_csv)
     with where.open() as store:
         hits = store.query(parsed, selection)
         if filters and not store.count_documents(selection):
             notice("No stored document passes these filters.")
-        if count and not (as_json or as_csv):
-            show(hits.count())
-        elif count:
-            _show_counts(["count"], [[hits.count()]], as_json, as_csv)
-        elif count_by is not None:
-            counts = hits.count_by(count_by).most_common(limit)
-            _show_counts(["value" if as_json else count_by, "count"], counts, as_json, as_csv)
+        if count:
+            found = _show_count(hits, table)
+        elif count_by:
+            found = _show_counts(hits, _keys(count_by), limit, table)
+        elif columns or as_csv:
+            keys = _keys(columns) if columns else None
+            rows = islice(hits.rows(keys, context=context), limit)
+            found = table.show(keys or hits.columns(), rows)
         elif as_json:
-            for hit in islice(hits, limit):
-                show_json(hit.to_json())
-        elif as_csv:
-            columns = hits.columns()
-            _show_csv(columns.header(), (columns.row(hit, context) for hit in islice(hits, limit)))
+            found = _show_objects(hit.to_json() for hit in islice(hits, limit))
         else:
-            _show_concordance(islice(hits, limit), context)
+            found = _show_concordance(islice(hits, limit), context)
+        if not found and limit != 0:
+            for sentence in parsed.suggestions(lambda other: store.query(other, selection)):
+                notice(sentence)
 
 
-def _show_counts(
-    headings: list[str], rows: Sequence[Sequence[Any]], as_json: bool, as_csv: bool
-) -> None:
-    if as_json:
-        for row in rows:
-            show_json(dict(zip(headings, row, strict=True)))
-    elif as_csv:
-        _show_csv(headings, rows)
+def _keys(options: Sequence[str]) -> list[str]:
+    keys = [key.strip() for option in options for key in option.split(",") if key.strip()]
+    if not keys:
+        raise StandoffError("Name at least one key, such as text or document.")
+    return keys
+
+
+class _Table(NamedTuple):
+    """The form in which rows are printed: JSON Lines, CSV, or else aligned columns."""
+
+    as_json: bool
+    as_csv: bool
+
+    def show(self, headings: list[str], rows: Iterable[Sequence[Any]]) -> bool:
+        """Print rows, and tell whether there were any. A bad key fails before the headings."""
+        rows = iter(rows)
+        first = list(islice(rows, 1))
+        if self.as_json:
+            _show_objects(dict(zip(headings, row, strict=True)) for row in chain(first, rows))
+        elif self.as_csv:
+            _show_csv(headings, chain(first, rows))
+        else:
+            show_table(headings, chain(first, rows))
+        return bool(first)
+
+
+def _show_count(hits: "Hits", table: _Table) -> bool:
+    number = hits.count()
+    if any(table):
+        table.show(["count"], [[number]])
     else:
-        show_table(headings, (["(none)" if value is None else value, n] for value, n in rows))
+        show(number)
+    return number > 0
+
+
+def _show_counts(hits: "Hits", keys: list[str], limit: int | None, table: _Table) -> bool:
+    counts, is_single = hits.count_by(*keys).most_common(limit), len(keys) == 1
+    rows = [[*([values] if is_single else values), number] for values, number in counts]
+    if not any(table):
+        rows = [["(none)" if cell is None else cell for cell in row] for row in rows]
+    return table.show([*(["value"] if table.as_json and is_single else keys), "count"], rows)
+
+
+def _show_objects(objects: Iterable[dict[str, Any]]) -> bool:
+    found = False
+    for one in objects:
+        show_json(one)
+        found = True
+    return found
 
 
 def _show_csv(header: list[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -92,7 +146,7 @@ def _show_csv(header: list[str], rows: Iterable[Sequence[Any]]) -> None:
     write_rows(sys.stdout, lines)
 
 
-def _show_concordance(hits: Iterator["Hit"], context: int) -> None:
+def _show_concordance(hits: Iterator["Hit"], context: int) -> bool:
     first = list(islice(hits, ALIGNED_TOGETHER))
     width = max((len(_place(hit)) for hit in first), default=0)
     for hit in chain(first, hits):
@@ -102,6 +156,7 @@ def _show_concordance(hits: Iterator["Hit"], context: int) -> None:
         show(f"{_place(hit):{width}}  {left:>{context + 1}}{one_line(hit.text)}{right}")
     if not first:
         notice("No hits.")
+    return bool(first)
 
 
 def _place(hit: "Hit") -> str:

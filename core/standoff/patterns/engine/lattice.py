@@ -9,10 +9,15 @@ from numpy.typing import NDArray
 
 from standoff.model.columns import Ints
 from standoff.patterns.batch import Batch, Flags
-from standoff.patterns.matches import Matches
+from standoff.patterns.engine.matches import MatchSet
+from standoff.patterns.invisibles import INVISIBLES
 from standoff.patterns.tree import Node
 
-SPACES = np.array([chr(code).isspace() for code in range(ord("\u3000") + 2)])
+SPACES = np.zeros(ord(max(INVISIBLES)) + 2, np.bool_)
+"""Whether a sequence skips each code point. The last entry stands for all that are higher."""
+SPACES[[code for code in range(ord("\u3000") + 1) if chr(code).isspace()]] = True
+SPACES[list(map(ord, INVISIBLES))] = True
+
 SHORT_GAP = 16
 """White space up to this long is stepped over. Anything longer is worth a pass over the text."""
 
@@ -32,7 +37,7 @@ class Lattice:
     edges arrive at one and leave from the other, so that no path goes through.
     """
 
-    def __init__(self, batch: Batch, leaves: Mapping[Node, Matches], scope: str | None) -> None:
+    def __init__(self, batch: Batch, leaves: Mapping[Node, MatchSet], scope: str | None) -> None:
         indexes = [np.flatnonzero(found.starts < found.ends) for found in leaves.values()]
         taken = list(zip(leaves.values(), indexes, strict=True))
         starts = np.concatenate([found.starts[kept] for found, kept in taken])
@@ -40,12 +45,12 @@ class Lattice:
         self._text = batch.code_points
         sources = self._skip(starts, 1)
         if (blank := sources >= ends).any():
-            self._text = _inked(self._text, starts[blank], ends[blank])
+            self._text = _masked(self._text, starts[blank], ends[blank])
             sources = self._skip(starts, 1)
-        walls = np.zeros(len(self._text), np.bool_)
+        boundaries = np.zeros(len(self._text), np.bool_)
         bounds = [] if scope is None else [batch[scope].starts, batch[scope].ends]
-        walls[self._skip(np.concatenate([batch.offsets, *bounds]), 1)] = True
-        keys = np.concatenate([2 * sources + walls[sources], 2 * self._skip(ends, 1)])
+        boundaries[self._skip(np.concatenate([batch.offsets, *bounds]), 1)] = True
+        keys = np.concatenate([2 * sources + boundaries[sources], 2 * self._skip(ends, 1)])
         distinct, points = _ranked(keys)
         self._offsets: Ints = distinct >> 1
         cuts = np.cumsum([len(kept) for kept in indexes * 2])
@@ -83,8 +88,8 @@ class Lattice:
                 return offsets
             offsets[moving] += step
             moving = moving[_is_space(self._text[offsets[moving]])]
-        ink = np.append(-1, np.flatnonzero(~_is_space(self._text)))
-        offsets[moving] = ink[np.searchsorted(ink, offsets[moving]) - (step < 0)]
+        printing = np.append(-1, np.flatnonzero(~_is_space(self._text)))
+        offsets[moving] = printing[np.searchsorted(printing, offsets[moving]) - (step < 0)]
         return offsets
 
 
@@ -92,7 +97,7 @@ def _is_space(code_points: NDArray[Any]) -> Flags:
     return SPACES.take(code_points, mode="clip")
 
 
-def _inked(text: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
+def _masked(text: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
     """Fill in the white space that the pattern asks for, as with GATE's `SpaceToken`."""
     opened, closed = (np.bincount(at, minlength=len(text)) for at in (starts, ends))
     return np.where(np.cumsum(opened - closed) > 0, ord("."), text)

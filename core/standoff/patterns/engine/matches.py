@@ -9,21 +9,24 @@ import numpy as np
 
 from standoff.errors import StandoffError
 from standoff.model.columns import Ints
+from standoff.patterns.batch import Rows
 
 WHOLE = ""
 """The name under which a trace lists all that the match covers."""
 
 ANYWHERE = sys.maxsize
 
-Rows: TypeAlias = list[tuple[str, int]]
-"""Annotations, each by its layer and its row in the batch."""
-
 Trace: TypeAlias = dict[str, Rows]
 """The annotations in each named part of a match."""
 
 
-class Matches(ABC):
-    """Places where a match starts, in text order. A sequence may have several ends from each."""
+class MatchSet(ABC):
+    """All the matches of a pattern in a batch, by where they start, in text order.
+
+    An `index` is a position in `starts`. A sequence may have several ends from one start, which
+    `every`, `longest` and `shortest` give, and `trace` gives the named parts of one match.
+    Offsets are the batch's.
+    """
 
     starts: Ints
     ends: Ints
@@ -55,7 +58,7 @@ class Matches(ABC):
         return self.nearest.item(index)
 
 
-class Listed(Matches):
+class FixedMatches(MatchSet):
     """Matches that have one end each."""
 
     def __init__(
@@ -63,16 +66,16 @@ class Listed(Matches):
     ) -> None:
         self.starts, self.ends, self.explain, self.rows = starts, ends, explain, rows
 
-    def take(self, indexes: Ints) -> "Listed":
+    def take(self, indexes: Ints) -> "FixedMatches":
         """Return some of them."""
-        return Listed(
+        return FixedMatches(
             self.starts[indexes],
             self.ends[indexes],
             lambda index: self.explain(indexes.item(index)),
             None if self.rows is None else self.rows[indexes],
         )
 
-    def in_order(self) -> "Listed":
+    def in_order(self) -> "FixedMatches":
         """Sort them by start, and then the longest first."""
         if (self.starts[1:] > self.starts[:-1]).all():
             return self
@@ -88,7 +91,17 @@ class Listed(Matches):
         return self.explain(index)
 
 
-def leftmost_longest(matches: Matches, exact: bool) -> Listed:
+def subset(matches: MatchSet, indexes: Ints) -> FixedMatches:
+    """Take some matches from a set in which each has one end."""
+    return FixedMatches(
+        matches.starts,
+        matches.ends,
+        lambda index: matches.trace(index, matches.ends.item(index)),
+        matches.rows,
+    ).take(indexes)
+
+
+def leftmost_longest(matches: MatchSet, exact: bool) -> FixedMatches:
     """Take the longest match from the first start, and go on after it. `exact` trusts `ends`."""
     starts, ends = matches.starts, matches.ends.copy()
     chosen = np.full(len(starts), exact)
@@ -99,12 +112,12 @@ def leftmost_longest(matches: Matches, exact: bool) -> Listed:
     for index, start in zip(contested.tolist(), starts[contested].tolist(), strict=True):
         if start >= cursor and (end := matches.longest(index)) is not None:
             chosen[index], ends[index], cursor = True, end, end
-    return Listed(starts, ends, lambda at: matches.trace(at, ends.item(at))).take(
+    return FixedMatches(starts, ends, lambda at: matches.trace(at, ends.item(at))).take(
         np.flatnonzero(chosen)
     )
 
 
-def spelled_out(matches: Matches, limit: int) -> Listed:
+def with_every_end(matches: MatchSet, limit: int) -> FixedMatches:
     """List every end from every start. A run of n annotations may give n * n / 2 of them."""
     indexes: list[int] = []
     ends: list[int] = []
@@ -116,11 +129,20 @@ def spelled_out(matches: Matches, limit: int) -> Listed:
                 "a repetition with a relation, inside a larger pattern, matches in too many ways. "
                 "Bound it, as in {1,30}, or put the relation on each element: (Token within X)+"
             )
-    return Listed(
+    return FixedMatches(
         matches.starts[indexes],
         np.array(ends, np.int64),
         lambda index: matches.trace(indexes[index], ends[index]),
     )
+
+
+def with_parts_of(other: Trace, trace: Trace) -> Trace:
+    """Add the named parts of another match, which do not count towards what this one covers."""
+    combined = trace.copy()
+    for name, rows in other.items():
+        if name != WHOLE:
+            combined[name] = combined[name] + rows if name in combined else rows
+    return combined
 
 
 def named(trace: Trace, names: Sequence[str]) -> Trace:

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from standoff.errors import StandoffError
 from standoff.model.columns import Ints
-from standoff.patterns.automaton import ACCEPT, Automaton, automaton_of
 from standoff.patterns.batch import Flags
-from standoff.patterns.lattice import Lattice
+from standoff.patterns.engine.automaton import ACCEPT, Automaton, automaton_of
+from standoff.patterns.engine.lattice import Lattice
 from standoff.patterns.tree import Look
 
 Table: TypeAlias = NDArray[np.int32]
@@ -54,7 +54,7 @@ class Reach:
 
     def best(self, worth: Ints) -> Table:
         """Fill the table, given what it is worth to accept at each point."""
-        _afford(CELL_BYTES * len(self.states) * len(self.lattice))
+        _check_memory(CELL_BYTES * len(self.states) * len(self.lattice))
         table = np.full((len(self.states), len(self.lattice)), UNREACHED, np.int32)
         table[ACCEPT] = worth
         number = ACCEPT + 1
@@ -104,7 +104,7 @@ class Reach:
             for following in filter(loop.__contains__, self.states[number].targets):
                 (onward if following < number else back).append((number, points, following, points))
         moves = [*steps, *onward, *back, *onward]
-        _afford(MOVE_BYTES * sum(len(sources) for _, sources, _, _ in moves))
+        _check_memory(MOVE_BYTES * sum(len(sources) for _, sources, _, _ in moves))
         points = np.concatenate([sources for _, sources, _, _ in moves])
         order = np.argsort(points if self.automaton.backward else -points, kind="stable")
         fillers = np.concatenate([following * size + targets for _, _, following, targets in moves])
@@ -117,7 +117,7 @@ class Reach:
         return (edges.targets, edges.sources) if self.automaton.backward else edges[:2]
 
 
-def _afford(size: int) -> None:
+def _check_memory(size: int) -> None:
     if size > MAX_BYTES:
         raise StandoffError(
             "a document is too long for a pattern of so many elements. "

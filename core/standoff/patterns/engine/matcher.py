@@ -4,20 +4,30 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from standoff.patterns.automaton import automaton_of
 from standoff.patterns.batch import Batch
-from standoff.patterns.elements import passing_rows
-from standoff.patterns.lattice import Lattice
-from standoff.patterns.matches import WHOLE, Listed, Matches, leftmost_longest, named, spelled_out
-from standoff.patterns.relations import Restricted
-from standoff.patterns.sequences import Runs
-from standoff.patterns.tree import Choice, Element, Named, Node, Related, covered
+from standoff.patterns.engine.automaton import automaton_of
+from standoff.patterns.engine.dependencies import dependency_matches
+from standoff.patterns.engine.elements import passing_rows
+from standoff.patterns.engine.lattice import Lattice
+from standoff.patterns.engine.matches import (
+    WHOLE,
+    FixedMatches,
+    MatchSet,
+    leftmost_longest,
+    named,
+    with_every_end,
+)
+from standoff.patterns.engine.parse import Parse
+from standoff.patterns.engine.relations import RelatedMatches
+from standoff.patterns.engine.sequences import SequenceMatches
+from standoff.patterns.tree import Choice, Dependency, Element, Named, Node, Related, covered
 
 WIDE_LAYERS = ("Sentence", "Paragraph", "Heading")
 """A sequence of these could never stay within a sentence, so it is not asked to."""
 
 SPARE_MATCHES = 100_000
 MATCHES_PER_CHARACTER = 20
+"""With `SPARE_MATCHES`, the most matches that a piece may list: about 100 for each word."""
 
 
 class Matcher:
@@ -25,35 +35,50 @@ class Matcher:
 
     def __init__(self, batch: Batch, scope: str | None) -> None:
         self.batch, self.scope = batch, scope
-        self._found: dict[Node, Matches] = {}
+        self._found: dict[Node, MatchSet] = {}
+        self._parses: dict[str, Parse] = {}
+        self._limit = SPARE_MATCHES + MATCHES_PER_CHARACTER * batch.offsets[-1]
 
-    def hits(self, node: Node) -> Matches:
+    def hits(self, node: Node) -> MatchSet:
         """Find each annotation that matches, or a sequence's leftmost-longest matches."""
         matches = self.matches(node)
-        return matches if node.single else leftmost_longest(matches, isinstance(matches, Runs))
+        return (
+            matches
+            if node.single
+            else leftmost_longest(matches, isinstance(matches, SequenceMatches))
+        )
 
-    def matches(self, node: Node) -> Matches:
+    def matches(self, node: Node) -> MatchSet:
         """Find all matches, those that overlap too."""
+        if isinstance(node, Dependency):
+            return self._dependency(node)
         if isinstance(node, Related):
             other = self._whole if isinstance(node.other, Related) else self.matches
-            return Restricted(node, self.matches(node.body), other(node.other))
+            return RelatedMatches(node, self.matches(node.body), other(node.other))
         if not node.single:
             return self._sequence(node)
         if node not in self._found:
             self._found[node] = self._single(node)
         return self._found[node]
 
-    def _whole(self, node: Node) -> Matches:
+    def _whole(self, node: Node) -> MatchSet:
         """Find all matches, with one end each, for a piece that stands inside a larger pattern."""
         if node.single:
             return self.matches(node)
-        limit = SPARE_MATCHES + MATCHES_PER_CHARACTER * self.batch.offsets[-1]
-        return spelled_out(self.matches(node), limit)
+        return with_every_end(self.matches(node), self._limit)
 
-    def _single(self, node: Node) -> Matches:
+    def _dependency(self, node: Dependency) -> MatchSet:
+        body = self._whole(node.body)
+        if not len(body.starts):
+            return body
+        if (layer := node.token_layer) not in self._parses:
+            self._parses[layer] = Parse(self.batch, layer, self._limit)
+        return dependency_matches(node, body, self.matches(node.required), self._parses[layer])
+
+    def _single(self, node: Node) -> MatchSet:
         if isinstance(node, Element):
             stack, rows = self.batch[node.layer], passing_rows(node, self.batch)
-            return Listed(
+            return FixedMatches(
                 stack.starts[rows],
                 stack.ends[rows],
                 lambda index: {WHOLE: [(node.layer, rows.item(index))]},
@@ -61,7 +86,7 @@ class Matcher:
             ).in_order()
         if isinstance(node, Named):
             body = self.matches(node.body)
-            return Listed(
+            return FixedMatches(
                 body.starts,
                 body.ends,
                 lambda index: named(body.trace(index, body.ends.item(index)), [node.name]),
@@ -70,14 +95,16 @@ class Matcher:
         assert isinstance(node, Choice)
         return _union([self.matches(item) for item in node.items])
 
-    def _sequence(self, node: Node) -> Matches:
+    def _sequence(self, node: Node) -> MatchSet:
         leaves = {leaf: self._whole(leaf) for leaf in dict.fromkeys(_leaves(node))}
         missing = {leaf for leaf in leaves if not len(leaves[leaf].starts)}
         if not automaton_of(node).can_accept(missing):
             return leaves[missing.pop()]
         layers = {element.layer for leaf in leaves for element in covered(leaf)}
         free = self.scope in layers or (self.scope == "Sentence" and layers & {*WIDE_LAYERS})
-        return Runs(node, leaves, Lattice(self.batch, leaves, None if free else self.scope))
+        return SequenceMatches(
+            node, leaves, Lattice(self.batch, leaves, None if free else self.scope)
+        )
 
 
 def _leaves(node: Node) -> Iterator[Node]:
@@ -88,19 +115,19 @@ def _leaves(node: Node) -> Iterator[Node]:
         yield from _leaves(look.body)
 
 
-def _union(options: Sequence[Matches]) -> Matches:
-    """Merge annotations, and keep one that several options find only once."""
+def _union(options: Sequence[MatchSet]) -> MatchSet:
+    """Merge annotations, and take one that several options find from the first of them."""
     starts = np.concatenate([option.starts for option in options])
     ends = np.concatenate([option.ends for option in options])
     owners = np.repeat(np.arange(len(options)), [len(option.starts) for option in options])
     indexes = np.concatenate([np.arange(len(option.starts)) for option in options])
-    merged = Listed(
+    order = np.lexsort((-ends, starts))
+    merged = FixedMatches(
         starts, ends, lambda at: options[owners.item(at)].trace(indexes.item(at), ends.item(at))
-    ).in_order()
+    ).take(order)
     same = (np.diff(merged.starts) == 0) & (np.diff(merged.ends) == 0)
-    keep, seen = np.ones(len(starts), np.bool_), set()
+    keep, finders = np.ones(len(starts), np.bool_), dict[tuple[str, int], int]()
     for index in np.union1d(np.flatnonzero(same), np.flatnonzero(same) + 1).tolist():
-        annotation = merged.explain(index)[WHOLE][0]
-        keep[index] = annotation not in seen
-        seen.add(annotation)
+        annotation, option = merged.explain(index)[WHOLE][0], owners.item(order.item(index))
+        keep[index] = finders.setdefault(annotation, option) == option
     return merged.take(np.flatnonzero(keep))

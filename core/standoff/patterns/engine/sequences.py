@@ -8,20 +8,20 @@ from typing import TypeAlias
 import numpy as np
 
 from standoff.model.columns import Ints
-from standoff.patterns.automaton import ACCEPT, automaton_of
-from standoff.patterns.lattice import Lattice
-from standoff.patterns.matches import ANYWHERE, Matches, Trace, joined, named
-from standoff.patterns.reach import Reach
+from standoff.patterns.engine.automaton import ACCEPT, automaton_of
+from standoff.patterns.engine.lattice import Lattice
+from standoff.patterns.engine.matches import ANYWHERE, MatchSet, Trace, joined, named
+from standoff.patterns.engine.reach import Reach
 from standoff.patterns.tree import Node
 
 Path: TypeAlias = "tuple[Path, int, int] | None"
 """The earlier steps, and then the state and the edge of the last."""
 
 
-class Runs(Matches):
+class SequenceMatches(MatchSet):
     """Every start of a sequence. The annotations along a match are found only when asked for."""
 
-    def __init__(self, node: Node, leaves: Mapping[Node, Matches], lattice: Lattice) -> None:
+    def __init__(self, node: Node, leaves: Mapping[Node, MatchSet], lattice: Lattice) -> None:
         self.lattice = lattice
         self.reach = Reach(automaton_of(node), lattice)
         self.leaves = [leaves[state.leaf] if state.leaf else None for state in self.reach.states]

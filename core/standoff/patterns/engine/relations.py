@@ -9,14 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from standoff.model.columns import Ints
-from standoff.patterns.matches import ANYWHERE, WHOLE, Matches, Trace, joined
+from standoff.patterns.engine.matches import ANYWHERE, MatchSet, Trace, with_parts_of
 from standoff.patterns.tree import Related, parts
 
 
-class Restricted(Matches):
+class RelatedMatches(MatchSet):
     """The matches of a relation's left side that stand as it says to a match of its right."""
 
-    def __init__(self, node: Related, body: Matches, other: Matches) -> None:
+    def __init__(self, node: Related, body: MatchSet, other: MatchSet) -> None:
         self.relation, self.body, self.other = node.relation, body, other
         self.has_parts = bool(parts(node.other))
         turns = self._turning_ends(body.starts)
@@ -58,8 +58,7 @@ class Restricted(Matches):
         trace = self.body.trace(self.kept.item(index), end)
         if not self.has_parts:
             return trace
-        witness = self._witness(self.starts.item(index), end)
-        return joined([trace, {name: witness[name] for name in witness if name != WHOLE}])
+        return with_parts_of(self._witness(self.starts.item(index), end), trace)
 
     def _turning_ends(self, starts: Ints) -> Ints:
         """Find the first end at which a span contains or overlaps, or is no longer within."""

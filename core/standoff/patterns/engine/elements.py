@@ -8,6 +8,7 @@ import numpy as np
 from standoff.model.columns import Ints
 from standoff.patterns.batch import Batch, Flags
 from standoff.patterns.conditions import TEXT, Condition
+from standoff.patterns.invisibles import without_invisibles
 from standoff.patterns.stack import Stack
 from standoff.patterns.tree import Element
 
@@ -21,21 +22,28 @@ def passing_rows(element: Element, batch: Batch) -> Ints:
     # Text is the dearest to test, so it is left for the rows that pass the rest.
     for condition in sorted(element.conditions, key=lambda test: test.path[-1] == TEXT):
         if len(rows):
-            rows = rows.compress(_passes(condition, batch, stack, rows))
+            rows = rows.compress(_passes(condition, condition.path, batch, stack, rows))
     return rows
 
 
-def _passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -> Flags:
-    *references, feature = condition.path
-    every = len(rows) == len(stack) and not references
-    for reference in references:
-        rows = np.where(rows < 0, -1, stack.links(reference)[rows])
-    if feature == TEXT:
-        passed = _text_passes(condition, batch, stack, rows.clip(0))
-    else:
+def _passes(
+    condition: Condition, path: Sequence[str], batch: Batch, stack: Stack, rows: Ints
+) -> Flags:
+    feature, *rest = path
+    if feature == TEXT and not rest:
+        return _text_passes(condition, batch, stack, rows)
+    if not rest:
         codes, vocabulary = stack.coded(feature)
-        passed = _each_passes(condition, vocabulary).take(codes if every else codes[rows])
-    return np.where(rows < 0, condition.passes(None), passed) if references else passed
+        return _each_passes(condition, vocabulary).take(codes[rows])
+    # A row with several references passes as a list does: `=` needs one of them, and `!=` all.
+    is_asked, is_linked, is_found = np.zeros((3, len(stack)), np.bool_)
+    is_asked[rows] = True
+    for layer, (sources, targets) in batch.links(stack.layer, feature).items():
+        sources, targets = sources[is_asked[sources]], targets[is_asked[sources]]
+        passed = _passes(condition, rest, batch, batch[layer], targets)
+        is_linked[sources] = True
+        is_found[sources[passed != condition.negated]] = True
+    return np.where(is_linked[rows], is_found[rows] != condition.negated, condition.passes(None))
 
 
 def _each_passes(condition: Condition, values: Sequence[Any]) -> Flags:
@@ -53,13 +61,25 @@ def _flags(test: Callable[[Any], bool], values: Sequence[Any]) -> Flags:
 def _text_passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -> Flags:
     text = batch.text
     if stack.discontinuous:
-        return _each_passes(condition, [stack.text(row, text) for row in rows.tolist()])
+        return _each_text_passes(condition, batch, [stack.text(row, text) for row in rows.tolist()])
     starts, ends = stack.starts[rows], stack.ends[rows]
     doubtful = np.ones(len(rows), np.bool_)
     if condition.operator == "=" and all(condition.values):
+        # Most texts are ruled out by their length and first character, without being cut out.
         shapes = [len(word) << 21 | ord(word[0]) for word in filter(None, condition.values)]
         doubtful = np.isin((ends - starts) << 21 | batch.code_points[starts], shapes)
+        if len(hidden := batch.invisibles):
+            doubtful |= hidden.searchsorted(starts) < hidden.searchsorted(ends)
     spans = zip(starts[doubtful].tolist(), ends[doubtful].tolist(), strict=True)
     passed = np.full(len(rows), condition.negated)
-    passed[doubtful] = _each_passes(condition, [text[start:end] for start, end in spans])
+    passed[doubtful] = _each_text_passes(condition, batch, [text[a:b] for a, b in spans])
     return passed
+
+
+def _each_text_passes(condition: Condition, batch: Batch, texts: Sequence[str]) -> Flags:
+    """Compare each text both as it is written and as it reads, without invisible characters."""
+    passed = _each_passes(condition, texts)
+    if not len(batch.invisibles):
+        return passed
+    as_read = _each_passes(condition, list(map(without_invisibles, texts)))
+    return passed & as_read if condition.negated else passed | as_read

@@ -1,0 +1,14 @@
+from .batch import Batch as Batch
+from .conditions import TEXT as TEXT
+from .engine.matches import WHOLE as WHOLE
+from .engine.matches import MatchSet as MatchSet
+from .engine.matches import Trace as Trace
+from .hit import Hit as Hit
+from .hit import Match as Match
+from .hits import Hits as Hits
+from .invisibles import INVISIBLES as INVISIBLES
+from .macros import Macros as Macros
+from .pattern import Pattern as Pattern
+from .pattern import batches as batches
+from .pattern import match_all as match_all
+from .syntax import PatternError as PatternError

@@ -1,0 +1,139 @@
+"""The dependency parse of all the documents in a batch, as arrays over their tokens."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from standoff.errors import StandoffError
+from standoff.model.columns import Ints
+from standoff.patterns.batch import Batch
+
+Pairs: TypeAlias = tuple[Ints, Ints]
+"""Indexes into a list that was given, each beside something that was found for it."""
+
+NO_HEAD = -1
+SEPARATORS = frozenset({",", ";", ":", ".", "-", "--", "–", "—", ""})
+"""What a phrase does not start or end with, though the parser attaches it there."""
+
+
+class Parse:
+    """A forest over the rows of a token layer. `limit` is the most pairs that a walk may list."""
+
+    def __init__(self, batch: Batch, layer: str, limit: int) -> None:
+        self.batch, self.tokens, self.limit = batch, batch[layer], limit
+        self.heads = np.full(len(self.tokens), NO_HEAD)
+        if links := batch.links(layer, "head").get(layer):
+            self.heads[links[0]] = links[1]
+        self.heads[self.heads == np.arange(len(self.heads))] = NO_HEAD
+        self._in_text_order = np.argsort(self.tokens.starts, kind="stable")
+
+    def head_tokens(self, starts: Ints, ends: Ints) -> Ints:
+        """Find the token of each span that is nearest the root, or `NO_HEAD` if it has no token."""
+        order, size = self._in_text_order, len(self.heads)
+        firsts = np.searchsorted(self.tokens.ends[order], starts, side="right")
+        lasts = np.searchsorted(self.tokens.starts[order], ends)
+        best = firsts
+        if (lasts - firsts > 1).any():
+            ranks = np.append(self._depths[order] * size + np.arange(size), 0)
+            bounds = np.column_stack([firsts, lasts]).reshape(-1)
+            best = np.minimum.reduceat(ranks, bounds)[::2] % size
+        return np.where(firsts < lasts, np.append(order, NO_HEAD)[best], NO_HEAD)
+
+    def children(self, tokens: Ints, labels: Collection[str] | None = None) -> Pairs:
+        """Pair tokens with their children, or with those whose `dep` is one of some labels."""
+        indexes, children = self.matching(tokens, self.heads, self._by_head)
+        if labels is None:
+            return indexes, children
+        codes, vocabulary = self.tokens.coded("dep")
+        kept = np.array([label in labels for label in vocabulary], np.bool_)[codes[children]]
+        return indexes[kept], children[kept]
+
+    def parents(self, tokens: Ints) -> Pairs:
+        """Pair tokens with their heads. A root has none."""
+        indexes = np.flatnonzero(self.heads[tokens] != NO_HEAD)
+        return indexes, self.heads[tokens[indexes]]
+
+    def relatives(self, tokens: Ints, downwards: bool) -> Pairs:
+        """Pair tokens with all their descendants, or else all their ancestors."""
+        step = self.children if downwards else self.parents
+        indexes, reached, total = np.arange(len(tokens)), tokens, 0
+        levels = [(indexes[:0], reached[:0])]
+        while len(reached):
+            earlier, reached = step(reached)
+            indexes = indexes[earlier]
+            is_new = reached != tokens[indexes]  # an imported parse may have a cycle
+            indexes, reached = indexes[is_new], reached[is_new]
+            levels.append((indexes, reached))
+            self._check(total := total + len(reached))
+        return np.concatenate([one for one, _ in levels]), np.concatenate([to for _, to in levels])
+
+    def phrase(self, token: int) -> tuple[int, int]:
+        """Return the offsets of a token with its descendants, without a comma at either end."""
+        first, last = (edge.item(token) for edge in self._subtree_edges)
+        while first < token and self.text(first).strip() in SEPARATORS:
+            first += 1
+        while last > token and self.text(last).strip() in SEPARATORS:
+            last -= 1
+        return self.tokens.starts.item(first), self.tokens.ends.item(last)
+
+    def matching(self, wanted: Ints, keys: Ints, order: Ints) -> Pairs:
+        """Pair each wanted number with every index at which `keys` has it. `order` sorts them."""
+        ordered = keys[order]
+        firsts = np.searchsorted(ordered, wanted)
+        counts = np.searchsorted(ordered, wanted, side="right") - firsts
+        self._check(total := int(counts.sum()))
+        positions = np.arange(total) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
+        return np.repeat(np.arange(len(wanted)), counts), order[positions]
+
+    def text(self, token: int) -> str:
+        """Return the text of one token."""
+        return self.tokens.text(token, self.batch.text)
+
+    def values(self, feature: str) -> list[Any]:
+        """Return a feature of every token."""
+        codes, vocabulary = self.tokens.coded(feature)
+        return list(map(vocabulary.__getitem__, codes.tolist()))
+
+    @cached_property
+    def child_lists(self) -> tuple[list[int], list[int]]:
+        """All tokens in the order of their heads, and where the children of each token start."""
+        bounds = np.cumsum(np.bincount(self.heads + 1, minlength=len(self.heads) + 1))
+        return self._by_head.tolist(), bounds.tolist()
+
+    @cached_property
+    def _by_head(self) -> Ints:
+        return np.argsort(self.heads, kind="stable")
+
+    @cached_property
+    def _jumps(self) -> list[Ints]:
+        """The ancestor of each token at 1, 2, 4, … steps, or its root if that is nearer."""
+        jumps = [np.where(self.heads == NO_HEAD, np.arange(len(self.heads)), self.heads)]
+        for _ in range(len(self.heads).bit_length()):
+            if (self.heads[jumps[-1]] == NO_HEAD).all():
+                break
+            jumps.append(jumps[-1][jumps[-1]])
+        return jumps
+
+    @cached_property
+    def _depths(self) -> Ints:
+        depths: Ints = (self.heads != NO_HEAD).astype(np.int64)
+        for jump in self._jumps:
+            depths = depths + depths[jump]
+        return depths
+
+    @cached_property
+    def _subtree_edges(self) -> tuple[Ints, Ints]:
+        firsts, lasts = np.arange(len(self.heads)), np.arange(len(self.heads))
+        for jump in self._jumps:
+            np.minimum.at(firsts, jump, firsts.copy())
+            np.maximum.at(lasts, jump, lasts.copy())
+        return firsts, lasts
+
+    def _check(self, pairs: int) -> None:
+        if pairs > self.limit:
+            raise StandoffError(
+                "a pattern over the parse matches in too many ways. Give its elements conditions, "
+                "or name fewer parts after `descendant` and `ancestor`."
+            )

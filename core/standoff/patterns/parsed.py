@@ -1,0 +1,103 @@
+"""What can be told from a pattern's text alone: its parts, and the layers that it needs."""
+
+from collections.abc import Mapping
+
+from standoff.errors import suggest
+from standoff.model.scope import Features, allows, spelt_out
+from standoff.model.values import valid_text
+from standoff.patterns import tree
+from standoff.patterns.conditions import TEXT, own_features
+from standoff.patterns.macros import Macros
+from standoff.patterns.syntax import PatternError, parse, place_of
+
+KEYWORDS = ("containing", "within", "overlapping", "with", "without")
+SENTENCE = "Sentence"
+DOCUMENT = "document"
+"""The scope that lets a sequence run through a whole document."""
+
+
+class ParsedPattern:
+    """A pattern that has been read. `Pattern` adds the ways to search with it."""
+
+    def __init__(
+        self, text: str, *, scope: str = SENTENCE, macros: Macros | Mapping[str, str] | None = None
+    ) -> None:
+        self.text = text = valid_text(text)
+        self.tree = parse(text, (macros if isinstance(macros, Macros) else Macros(macros)).trees)
+        if not tree.covered(self.tree):
+            raise PatternError("this pattern only looks around; add an element for it to match")
+        self.parts = tree.parts(self.tree)
+        """The elements that each named part covers."""
+        self.has_sequence = not all(node.single for node in self.tree.walk())
+        self.scope = scope if self.has_sequence and scope != DOCUMENT else None
+        """The layer that its sequences stay within, if it has any and there is one."""
+
+    def __repr__(self) -> str:
+        return f"Pattern({self.text!r})"
+
+    def layers_of(self, part: str = "") -> list[str]:
+        """Name the layers whose annotations make up a named part, or by default a whole hit."""
+        elements = self.parts[part] if part else tree.covered(self.tree)
+        return list(dict.fromkeys(element.layer for element in elements))
+
+    @property
+    def paths(self) -> list[tuple[str, tuple[str, ...]]]:
+        """Each feature that it tests, after its layer: `("Token", ("head", "lemma"))`."""
+        elements = tree.elements(self.tree)
+        tested = [(one.layer, test.path) for one in elements for test in one.conditions]
+        for node in self.tree.walk():
+            if isinstance(node, tree.Dependency):
+                tested += [(node.token_layer, (feature,)) for feature in node.token_features]
+        return list(dict.fromkeys(tested))
+
+    @property
+    def reads(self) -> dict[str, frozenset[str]]:
+        """The layers that it names, each with the features of its own that it tests."""
+        layers = {element.layer: frozenset[str]() for element in tree.elements(self.tree)}
+        for layer, path in self.paths:
+            layers[layer] = layers.get(layer, frozenset()).union(own_features(layer, path)) - {TEXT}
+        return layers
+
+    @property
+    def declarations(self) -> tuple[str, ...]:
+        """What a step that searches with it must have in `reads`, such as `("Token.lemma",)`.
+
+        A layer that is reached only through a reference is for the step to add.
+        """
+        layers = {f'"{name}"' if "." in name else name: one for name, one in self.reads.items()}
+        scope = {None: [], SENTENCE: [f"{SENTENCE}?"]}.get(self.scope, [str(self.scope)])
+        return (*spelt_out(layers), *(() if self.scope in self.reads else scope))
+
+    @property
+    def has_arguments(self) -> bool:
+        """Whether it names what stands after `with`, so that one span may be several matches."""
+        nodes = self.tree.walk()
+        return any(isinstance(node, tree.Dependency) and tree.parts(node.other) for node in nodes)
+
+    def check(self, known: Features) -> None:
+        """Refuse a layer or feature that does not exist, since it would quietly match nothing."""
+        scopes = {} if self.scope in (None, SENTENCE) else {str(self.scope): frozenset[str]()}
+        for layer, features in (scopes | self.reads).items():
+            if layer not in known:
+                reason = f'there is no layer "{layer}".{self._hint(layer, known)}'
+                raise self._unknown(layer, reason)
+            for feature in sorted(features):
+                if not allows(known[layer], feature):
+                    hint = suggest(feature, [*known[layer], TEXT])
+                    if feature in ("head", "dep") and layer.endswith("Token"):
+                        hint = " Run a pipeline that parses, such as `annotate`."
+                    raise self._unknown(feature, f'{layer} has no feature "{feature}".{hint}')
+
+    def _hint(self, layer: str, known: Features) -> str:
+        if not known:
+            return " There are no annotations to search; run a pipeline first."
+        if in_sets := sorted(f'"{name}"' for name in known if name.endswith(f"/{layer}")):
+            return f" Did you mean {' or '.join(in_sets[:5])}?"
+        if (hint := suggest(layer, [*known, *KEYWORDS])).startswith(" Did"):
+            return hint
+        if f'"{layer}"' in self.text or layer.islower():
+            return f' To find a word, write Token[text="{layer}"].'
+        return suggest(layer, known)
+
+    def _unknown(self, name: str, reason: str) -> PatternError:
+        return PatternError(reason, self.text, place_of(name, self.text))
