@@ -166,3 +166,26 @@ def test_editing_one_list_reruns_only_the_gazetteer_and_its_dependants(write):
         report = standoff.run(pipeline, "Oslo and Bern", store=store)
         assert "Ran gazetteer (1), merge (1). Reused tokenizer (1)." in str(report)
         assert [hit.text for hit in store.query("Merged")] == ["Oslo", "Bern"]
+
+
+def test_invisible_characters_hide_no_entry_and_make_no_word_boundary():
+    text = "\ufeffBer\u00adgen\u200b, New\u200b Yo\u2060rk, Bath\u00adroom, Oslo"
+    assert found(text, "Bergen", "New York", "Bath", "Os\u00adlo") == [
+        "Ber\u00adgen",
+        "New\u200b Yo\u2060rk",
+        "Oslo",
+    ]
+
+
+def test_a_chinese_word_is_found_in_running_text_and_over_a_line_wrap():
+    text = "开往北京的，开往北\n京的，北\r\n京，北\n\n京，iPhone北京2024"
+    assert found(text, "北京") == ["北京", "北\n京", "北\r\n京", "北京"]
+
+
+def test_accents_are_ignored_on_request_but_letters_of_other_scripts_stay_apart():
+    text, entries = (
+        "Zurich, Tromsø, Lodz, Cafe\u0301, カス",
+        ["Zürich", "Tromso", "Łódź", "Cafe", "ガス"],
+    )
+    assert found(text, *entries) == []
+    assert found(text, *entries, ignore_accents=True) == ["Zurich", "Tromsø", "Lodz", "Cafe\u0301"]

@@ -41,6 +41,9 @@ class Gazetteer(Processor):
     ignore_case: bool = False
     """Whether `oslo` and `OSLO` match `Oslo`."""
 
+    ignore_accents: bool = False
+    """Whether `Zurich` and `Tromso` match `Zürich` and `Tromsø`, and the other way round."""
+
     lemma: bool = False
     """Whether a word also matches as its lemma, which needs the parser first."""
 
@@ -100,7 +103,12 @@ class Gazetteer(Processor):
     @cached_property
     def _phrases(self) -> Phrases[Entry]:
         phrases = ((entry.text, entry) for entry in self._entries())
-        return Phrases(phrases, ignore_case=self.ignore_case, whole_words=self.whole_words)
+        return Phrases(
+            phrases,
+            ignore_case=self.ignore_case,
+            ignore_accents=self.ignore_accents,
+            whole_words=self.whole_words,
+        )
 
     def _entries(self) -> Iterator[Entry]:
         for listed in self._word_lists:

@@ -8,14 +8,18 @@ from typing import Generic, TypeAlias, TypeVar
 
 import regex
 
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-"""Scripts without spaces between words, in which a match may start at any character."""
+from standoff_rules.gazetteer.visible_text import UNSPACED, VisibleText
 
 # Naming the ASCII letters first spares most characters a look in the Unicode tables.
-WORDS = regex.compile(rf"\s*+(?:[a-zA-Z[\w\u00ad--{UNSPACED}]]++|\X)|\s+", regex.VERSION1)
+WORDS = regex.compile(rf"\s*+(?:[a-zA-Z[\w--{UNSPACED}]]++|\X)|\s+", regex.VERSION1)
 CHARACTERS = regex.compile(r"\s*+\X|\s+")
 BLANK_LINE = regex.compile(r"\n.*\n|\r[ \t]*\r|\u2029")
-PLAIN_MARKS = str.maketrans("‘’“”‐‑", "''\"\"--", "\u00ad")
+PLAIN_MARKS = str.maketrans("‘’“”‐‑", "''\"\"--")
+ACCENTS = regex.compile(r"[\u0300-\u036f\u064b-\u0652\u0670[\p{Hebrew}&&\p{Mn}]]", regex.VERSION1)
+"""Marks that writers often leave out. Indic vowel signs and Japanese voicing marks are not."""
+
+STROKES = str.maketrans("øØłŁđĐħĦı", "oOlLdDhHi")
+"""Letters with a stroke, and the dotless i, which Unicode does not take apart."""
 
 Span: TypeAlias = tuple[int, int]
 Value = TypeVar("Value")
@@ -29,10 +33,15 @@ class Phrases(Generic[Value]):
     """
 
     def __init__(
-        self, phrases: Iterable[tuple[str, Value]], *, ignore_case: bool, whole_words: bool
+        self,
+        phrases: Iterable[tuple[str, Value]],
+        *,
+        ignore_case: bool = False,
+        ignore_accents: bool = False,
+        whole_words: bool = True,
     ) -> None:
         self._split = (WORDS if whole_words else CHARACTERS).findall
-        self._ignore_case = ignore_case
+        self._ignore_case, self._ignore_accents = ignore_case, ignore_accents
         self._form = lru_cache(1 << 17)(self._normalised)
         self._may_begin = lru_cache(1 << 17)(self._begins_phrase)
         self._values: dict[str, tuple[Value, ...]] = {}
@@ -41,6 +50,14 @@ class Phrases(Generic[Value]):
 
     def find(self, text: str, lemmas: Mapping[Span, str]) -> dict[Span, tuple[Value, ...]]:
         """Return every match, by start and then end. A word also matches as its span's lemma."""
+        visible = VisibleText(text)
+        if visible.text == text:
+            return self._find(text, lemmas)
+        moved = {visible.from_original(*span): VisibleText(lemmas[span]).text for span in lemmas}
+        found = self._find(visible.text, moved)
+        return {visible.to_original(*span): meanings for span, meanings in found.items()}
+
+    def _find(self, text: str, lemmas: Mapping[Span, str]) -> dict[Span, tuple[Value, ...]]:
         pieces, values, form = self._split(text), self._values, self._form
         ends = list(accumulate(map(len, pieces)))
         others = self._lemmatised(pieces, ends, lemmas)
@@ -65,8 +82,8 @@ class Phrases(Generic[Value]):
 
     def _add(self, phrase: str, value: Value) -> None:
         """Give a phrase one more value, unless it has an equal one."""
-        key = ""
-        for key in accumulate(map(self._normalised, self._split(" ".join(phrase.split())))):
+        key, words = "", (phrase if phrase.isascii() else VisibleText(phrase).text).split()
+        for key in accumulate(map(self._normalised, self._split(" ".join(words)))):
             self._values.setdefault(key, ())
         if key:
             self._values[key] = _joined(self._values[key], (value,))
@@ -92,6 +109,9 @@ class Phrases(Generic[Value]):
         gap = "" if word == piece else "\n" if BLANK_LINE.search(piece) else " "
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word).translate(PLAIN_MARKS)
+            if self._ignore_accents:
+                bare = ACCENTS.sub("", unicodedata.normalize("NFD", word)).translate(STROKES)
+                word = unicodedata.normalize("NFC", bare) or word
         return gap + (word.casefold() if self._ignore_case else word)
 
 
