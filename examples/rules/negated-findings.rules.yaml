@@ -4,6 +4,9 @@ description: >
 
 macros:
   WORD: Token not within (Stop | Cue)
+  # In a form, as in "Fever: no", an answer is the whole of its field and speaks of what precedes it.
+  FIELD: (?<= Token[text=":"|"?"|"="|"-"|"–"])
+  FIELD_END: (?! Token[text~"\w"] (?! Token[text=":"|"?"|"="]))
 
 phases:
   - name: cues
@@ -14,6 +17,12 @@ phases:
           Token[text~"(?i)^no$"] Token[text~"(?i)^(change|increase|improvement)$"]
           | Token[text~"(?i)^not$"] Token[text=only]
           | Token[text~"(?i)^(not|cannot)$"] Token[text=be|been]? Token[text=rule|ruled] Token[text=out]
+      - name: negative-answer
+        match: $FIELD Token[text~"(?i)^(no|none|nil|never|neg|negative|denied|denies)$"] $FIELD_END
+        write: {layer: Cue, features: {governs: preceding}}
+      - name: positive-answer
+        match: $FIELD Token[text~"(?i)^(yes|present|pos|positive)$"]
+        write: Stop
       - name: cue-before
         match: >
           Token[text~"(?i)^(no|not|never|without|denies|denied)$"]
@@ -30,6 +39,10 @@ phases:
 
   - name: scopes
     rules:
+      # A field's name is one finding, so in "Cough: mild, Fever: no" the cough stands.
+      - name: field
+        priority: 1
+        match: Lookup Token[text=":"] (Token[text~"\w"] not within (Cue | Lookup))+
       - name: forward
         match: cue:Cue[governs=following] words:$WORD+
         write: &denied {layer: Denied, span: words, features: {cue: $cue}}

@@ -195,6 +195,20 @@ def test_the_example_tells_denied_findings_from_others():
     }
 
 
+def test_the_example_reads_the_answer_in_a_form_as_that_of_its_own_field():
+    pipeline = standoff.load(EXAMPLES / "rules/negated-findings.yaml")
+    for text in (
+        "Fever: no\nCough: yes\nRash: yes",
+        "-No fever\n-Cough for three days",
+        "No fever\nCough for three days\nMild rash",
+        "Cough: mild, Fever: none, Rash: yes",
+        "Cough: yes Fever: no Rash: yes",
+        "Lungs: no fever",
+    ):
+        findings = pipeline(text)["Finding"]
+        assert [one.text.lower() for one in findings if one["negated"]] == ["fever"], text
+
+
 def test_the_example_finds_who_said_what():
     pipeline = standoff.load(EXAMPLES / "rules/who-said-what.yaml")
     doc = pipeline(
@@ -224,3 +238,56 @@ def test_any_edit_of_a_rule_file_runs_or_is_explained(rules):
         except StandoffError:
             outcomes.add("explained")
     assert outcomes == {"ran", "explained"}
+
+
+LINKED = """
+phases:
+  - rules:
+      - {name: letter, match: "T[text=b|c|d]", write: {layer: Late, features: {up: $match.up}}}
+  - rules:
+      - name: pair
+        match: first:T[text=a] rest:T[text=x]* last:Late
+        write: {layer: Pair, span: [first, last], links: {first: first, rest: rest, last: last}}
+  - rules:
+      - {name: removal, match: "Late[up=B]", remove: match}
+      - {name: addition, match: "T[text=z]", write: Late}
+  - rules:
+      - name: follower
+        match: Pair[last.up=C, first.up=A]
+        write: {layer: Out, features: {up: $match.last.up, last: $match.last}}
+"""
+
+
+def test_links_stay_true_while_later_phases_add_and_remove(rules):
+    docs = [letters("d"), letters("z z a b a x x c")]
+    rules(LINKED).process_batch(docs)
+    removed, kept = docs[1]["Pair"]
+    assert (removed.text, removed["first"].start, removed["last"]) == ("a b", 4, None)
+    assert [kept["last"].text, *(x.start for x in kept["rest"])] == ["c", 10, 12]
+    assert [(out["up"], out["last"]) for out in docs[1]["Out"]] == [("C", kept["last"])]
+
+
+def test_a_layer_that_is_linked_to_cannot_be_dropped(rules):
+    with pytest.raises(StandoffError, match='drops "Late", which "Pair" links to'):
+        rules(LINKED + "    drop: Late")
+
+
+def test_a_layer_that_only_a_dot_reaches_must_be_named_in_reads(rules):
+    doc = letters("a b")
+    doc.add("Note", 0, 1, about=doc["T"][1])
+    rule = "rules: [{name: r, match: 'Note[about.up=B]', write: Out}]"
+    with pytest.raises(StandoffError, match="add that to `reads`"):
+        rules(rule).process(doc)
+    processor = rules(f"reads: T\n{rule}")
+    processor.process(doc)
+    assert doc["Out"].texts() == ["a"]
+    assert "T.up?" in processor.reads
+
+
+def test_a_rule_over_the_parse_fires_for_each_of_its_arguments(rules):
+    doc = letters("a b c")
+    doc.add_layer("Token", [0, 2, 4], [1, 3, 5], dep=["ROOT", "dobj", "conj"], tag="VNN")
+    doc["Token"].set_links("head", doc["Token"], [0, 0, 1])
+    write = "{layer: Out, links: {what: what}}"
+    rules(f"rules: [{{name: r, match: 'T with object what:T', write: {write}}}]").process(doc)
+    assert [(out.text, out["what"].text) for out in doc["Out"]] == [("a", "b"), ("a", "c")]
