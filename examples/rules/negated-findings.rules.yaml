@@ -4,7 +4,7 @@ description: >
 
 macros:
   WORD: Token not within (Stop | Cue)
-  # In a form, as in "Fever: no", an answer is the whole of its field and speaks of what precedes it.
+  # In a form, as in "Fever: no", an answer fills its field and speaks of the name before it.
   FIELD: (?<= Token[text=":"|"?"|"="|"-"|"–"])
   FIELD_END: (?! Token[text~"\w"] (?! Token[text=":"|"?"|"="]))
 
@@ -19,7 +19,7 @@ phases:
           | Token[text~"(?i)^(not|cannot)$"] Token[text=be|been]? Token[text=rule|ruled] Token[text=out]
       - name: negative-answer
         match: $FIELD Token[text~"(?i)^(no|none|nil|never|neg|negative|denied|denies)$"] $FIELD_END
-        write: {layer: Cue, features: {governs: preceding}}
+        write: {layer: Cue, features: {governs: field}}
       - name: positive-answer
         match: $FIELD Token[text~"(?i)^(yes|present|pos|positive)$"]
         write: Stop
@@ -39,13 +39,12 @@ phases:
 
   - name: scopes
     rules:
-      # A field's name is one finding, so in "Cough: mild, Fever: no" the cough stands.
       - name: field
-        priority: 1
-        match: Lookup Token[text=":"] (Token[text~"\w"] not within (Cue | Lookup))+
+        match: words:($WORD within Token[text~"[\w/]"]){1,6} Token cue:Cue[governs=field]
+        write: &denied {layer: Denied, span: words, features: {cue: $cue}}
       - name: forward
         match: cue:Cue[governs=following] words:$WORD+
-        write: &denied {layer: Denied, span: words, features: {cue: $cue}}
+        write: *denied
       - name: backward
         match: words:$WORD{1,6} cue:Cue[governs=preceding]
         write: *denied

@@ -1,6 +1,10 @@
 """Annotation by word lists and by patterns."""
 
+import lazy_loader
+
 from standoff import hookimpl
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

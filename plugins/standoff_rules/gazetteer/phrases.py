@@ -28,6 +28,7 @@ Value = TypeVar("Value")
 class Phrases(Generic[Value]):
     """Phrases with values, as a trie over pieces.
 
+    `Phrases([("New York", "city")]).find("in New York", {})` gives `{(3, 11): ("city",)}`.
     A piece is a word or a mark, with the white space before it. The trie is one flat dictionary:
     its keys are the phrases and all their beginnings.
     """

@@ -19,7 +19,7 @@ LAYOUT = regex.compile(
 
 
 class VisibleText:
-    """`Ber<soft hyphen>gen` as `Bergen`, and `北<line break>京` as `北京`, with offsets both ways."""
+    """`Ber<soft hyphen>gen` as `Bergen` and `北<line break>京` as `北京`, and their offsets."""
 
     def __init__(self, original: str) -> None:
         self._cuts = (
