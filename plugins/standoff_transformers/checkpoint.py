@@ -1,6 +1,7 @@
 """The files of a model, in a Hugging Face repository or in a folder."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,16 @@ CLASSIFIERS: dict[Head, str] = {
     "text": "ForSequenceClassification",
 }
 """How `architectures` in `config.json` names a model that was trained with each head."""
+
+MODEL_FILE = re.compile(
+    r"(?!\.|checkpoint-|runs/|trainer_state|.*_results\.json)"
+    r"(.*\.(json|txt|model|codes|py|safetensors|onnx|onnx[._]data)|pytorch_model.*\.bin)"
+)
+
+
+def is_path(model: str) -> bool:
+    """Tell whether a model's name can only be a path, such as `./tuned` or `~/models/ner`."""
+    return model.startswith((".", "~")) or Path(model).is_absolute()
 
 
 @dataclass(frozen=True)
@@ -41,13 +52,19 @@ class Checkpoint:
 
     @cached_property
     def names(self) -> Sequence[str]:
-        """The names of the files. In a folder, only those at the top or one level down count."""
+        """The names of the files. In a folder, those at the top or one level down."""
         if not isinstance(self.source, Path):
             return hugging_face_files(self.source, self.revision)
         if not self.source.is_dir():
             raise SetupError(f"The model folder {self.source} does not exist.")
         paths = (path for pattern in ("*", "*/*") for path in self.source.glob(pattern))
         return sorted(path.relative_to(self.source).as_posix() for path in paths if path.is_file())
+
+    def local_files(self) -> list[Path]:
+        """Return the files of a folder that can affect results, without what training leaves."""
+        if not isinstance(self.source, Path):
+            return []
+        return [self.source / name for name in self.names if MODEL_FILE.fullmatch(name)]
 
     def file(self, name: str) -> Path:
         """Return the path of one file."""

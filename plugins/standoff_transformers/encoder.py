@@ -11,7 +11,7 @@ import numpy as np
 
 from standoff import SetupError
 from standoff_transformers.arrays import Floats, Ints
-from standoff_transformers.checkpoint import Checkpoint, Head
+from standoff_transformers.checkpoint import Checkpoint, Head, is_path
 from standoff_transformers.graph.families import can_build, first_position
 from standoff_transformers.networks.base import Input, Network
 from standoff_transformers.windows import Window, windows
@@ -44,7 +44,7 @@ class Encoder:
     """
 
     model: str | Path
-    """The name of a Hugging Face repository, or a folder as a `Path`."""
+    """The name of a Hugging Face repository, or a folder: a `Path`, or a name such as `./ner`."""
     revision: str | None = None
     """A commit, tag or branch. By default, the main branch as it stood at first use."""
     _: KW_ONLY
@@ -65,19 +65,13 @@ class Encoder:
         """A classifier's labels, in the order of the columns that it gives."""
         return self.checkpoint.labels
 
-    @property
-    def is_multi_label(self) -> bool:
-        """Whether a classifier scores each label by itself, so that scores need not sum to 1."""
-        problem = self.checkpoint.config.get("problem_type")
-        return problem in ("multi_label_classification", "regression") or len(self.labels) == 1
-
     def fingerprint(self) -> list[Any]:
         """Return what a step's `fingerprint` should hold, without loading the model.
 
         That includes a repository's commit, but not the content of a folder.
         """
-        name = self.model if isinstance(self.model, str) else None
-        return [name, self.checkpoint.commit, self.precision, self.window, self.onnx_file]
+        commit = self.checkpoint.commit
+        return [commit and self.model, commit, self.precision, self.window, self.onnx_file]
 
     def load(self, head: Head | None = None) -> None:
         """Load the model now, in a step's `setup`, so that a failure stops the run at once."""
@@ -182,6 +176,8 @@ class Encoder:
     @cached_property
     def checkpoint(self) -> Checkpoint:
         """The model's files."""
+        if isinstance(self.model, Path) or is_path(self.model):
+            return Checkpoint(Path(self.model).expanduser().resolve())
         return Checkpoint(self.model, self.revision)
 
     def _averaged(
@@ -233,9 +229,10 @@ class Encoder:
                 yield index, rows.pop(index)
 
     def _probabilities(self, logits: Floats) -> Floats:
-        if self.checkpoint.config.get("problem_type") == "regression":
+        problem = self.checkpoint.config.get("problem_type")
+        if problem == "regression":
             return logits
-        if self.is_multi_label:
+        if problem == "multi_label_classification" or len(logits) == 1:
             return np.exp(-np.logaddexp(np.float32(0), -logits))  # a sigmoid that cannot overflow
         return _softmax(logits)
 

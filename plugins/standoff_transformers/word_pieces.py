@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
+from numpy.typing import NDArray
 from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from standoff import SetupError
@@ -14,6 +16,11 @@ from standoff_transformers.extra import import_transformers, local_folder
 WORDPIECE_FAMILIES = ("bert", "distilbert", "electra")
 """The models whose `vocab.txt` is read in BERT's way. Others, such as Japanese BERT, differ."""
 
+_ALONE = r"[\p{P}$+<=>^`|~\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+WORD_BOUNDARY = regex.compile(rf"(?<=\S)(?={_ALONE})|(?<={_ALONE})")
+"""Beside punctuation, or in a script without spaces. XLM-R's tokenizer takes "Oslo," or a whole
+Chinese sentence for one word, and an entity would then have to cover all of it."""
+
 
 class Pieces(NamedTuple):
     """The word pieces of a text, without the special tokens that go around them."""
@@ -21,7 +28,7 @@ class Pieces(NamedTuple):
     ids: Ints
     starts: Ints
     ends: Ints
-    begins_word: "np.typing.NDArray[np.bool_]"
+    begins_word: NDArray[np.bool_]
 
 
 class WordPieces:
@@ -32,6 +39,7 @@ class WordPieces:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" or "<s>" in a text is only text
+        self._needs_word_boundaries = not isinstance(tokenizer.model, models.WordPiece)
         self._templates = {1: _template(tokenizer, "a"), 2: _template(tokenizer, "a", "a")}
 
     def split(self, text: str) -> Pieces:
@@ -41,6 +49,9 @@ class WordPieces:
         words = np.array(encoding.word_ids, dtype=np.int64)
         begins_word = np.ones(len(words), dtype=np.bool_)
         begins_word[1:] = words[1:] != words[:-1]
+        if self._needs_word_boundaries:
+            for index in np.flatnonzero(~begins_word[1:] & (starts[1:] > starts[:-1])) + 1:
+                begins_word[index] = bool(WORD_BOUNDARY.match(text, int(starts[index])))
         return Pieces(np.array(encoding.ids, dtype=np.int64), starts, ends, begins_word)
 
     def special_count(self, texts: int) -> int:

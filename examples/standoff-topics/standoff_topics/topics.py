@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from standoff import Document, Processor
-from standoff.models import hugging_face_file
+from standoff_transformers import Encoder
 
 
 class Topics(Processor):
@@ -23,39 +23,35 @@ class Topics(Processor):
     """Each label, with a description."""
     threshold: float = 0.2
     """The least cosine at which a sentence gets a label."""
-    model: str = "Xenova/all-MiniLM-L6-v2"
-    """A sentence encoder on Hugging Face that has `onnx/model.onnx`."""
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """A sentence encoder on Hugging Face."""
 
     def setup(self) -> None:
         """Load the model, so that a failure stops the run at once."""
-        _ = self._topic_vectors
+        self._encoder.load()
+
+    def fingerprint(self) -> Any:
+        """Name the model's commit, so that stored results follow a change of model."""
+        return self._encoder.fingerprint()
 
     def process(self, doc: Document) -> None:
         """Label one document's sentences."""
-        labels = list(self.topics)
-        for sentence in doc["Sentence"]:
-            cosines = self._topic_vectors @ self._vector(sentence.text)
+        labels, sentences = list(self.topics), doc["Sentence"]
+        for sentence, vector in zip(sentences, self._vectors(sentences.texts()), strict=True):
+            cosines = self._topic_vectors @ vector
             if cosines.max() >= self.threshold:
                 sentence["topic"] = labels[cosines.argmax()]
                 sentence["topic_score"] = round(float(cosines.max()), 3)
 
     @cached_property
-    def _encoder(self) -> tuple[Any, Any]:
-        from onnxruntime import InferenceSession
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(hugging_face_file(self.model, "tokenizer.json")))
-        tokenizer.no_padding()
-        weights = hugging_face_file(self.model, "onnx/model.onnx")
-        return tokenizer, InferenceSession(weights, providers=["CPUExecutionProvider"])
+    def _encoder(self) -> Encoder:
+        return Encoder(self.model)
 
     @cached_property
     def _topic_vectors(self) -> Any:
-        return np.array([self._vector(description) for description in self.topics.values()])
+        return self._vectors(list(self.topics.values()))
 
-    def _vector(self, text: str) -> Any:
-        tokenizer, session = self._encoder
-        ids = np.array([tokenizer.encode(text).ids])
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        mean = session.run(None, inputs)[0][0].mean(axis=0)
-        return mean / np.linalg.norm(mean)
+    def _vectors(self, texts: list[str]) -> Any:
+        """Return a vector of length one for each text."""
+        vectors = self._encoder.embed(texts)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

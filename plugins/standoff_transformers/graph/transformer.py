@@ -31,7 +31,7 @@ def write_graph(checkpoint: Checkpoint, head: Head, int8: bool, folder: Path) ->
     with (folder / "weights.bin").open("wb") as file:
         op = GraphWriter(file)
         output = _Transformer(checkpoint, op, int8).output(head)
-        op.save(folder / "model.onnx", {**INPUTS}, output)
+        op.save(folder / "model.onnx", INPUTS, output)
 
 
 class _Transformer:

@@ -1,6 +1,6 @@
 """Writes an ONNX graph an operator at a time, with its large constants in a file beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -71,7 +71,7 @@ class GraphWriter:
         gathered = self("Loop", times, True, self("SequenceEmpty", dtype=FLOAT), body=loop)
         return self("ConcatFromSequence", gathered, axis=axis)
 
-    def save(self, path: Path, inputs: dict[str, Sequence[str | int]], output: str) -> None:
+    def save(self, path: Path, inputs: Mapping[str, Sequence[str | int]], output: str) -> None:
         """Write the graph, given the name and shape of each input, all of which are integers."""
         value = helper.make_tensor_value_info
         described = [value(name, INT64, shape) for name, shape in inputs.items()]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from standoff import SetupError
-from standoff_transformers.arrays import Floats
+from standoff_transformers.arrays import Floats, Ints
 from standoff_transformers.checkpoint import Checkpoint, Head
 from standoff_transformers.networks.base import Input, Network
 from standoff_transformers.networks.session import open_session
@@ -59,7 +59,7 @@ class ExportedNetwork(Network):
         return outputs
 
 
-def _feeds(window: Input) -> dict[str, "np.typing.NDArray[np.int64]"]:
+def _feeds(window: Input) -> dict[str, Ints]:
     return {
         "input_ids": window.ids,
         "token_type_ids": window.segments,

@@ -42,6 +42,7 @@ class TorchNetwork(Network):
             ).from_pretrained(
                 folder,
                 trust_remote_code=trust_code,
+                local_files_only=not trust_code,
                 use_safetensors=bool(checkpoint.safetensors),
                 dtype=self._torch.float32,
                 output_loading_info=True,

@@ -1,1 +1,0 @@
-from .encoder import Encoder as Encoder
