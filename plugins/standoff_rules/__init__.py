@@ -4,7 +4,8 @@ import lazy_loader
 
 from standoff import hookimpl
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+# Without lazy_loader's `__dir__`, which would hide the hook below from pluggy.
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

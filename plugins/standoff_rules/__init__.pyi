@@ -4,5 +4,3 @@ from .merge import Merge as Merge
 from .overlaps import disjoint as disjoint
 from .overlaps import longest_first as longest_first
 from .rules.rules import Rules as Rules
-
-def standoff_processors() -> dict[str, type]: ...

@@ -24,7 +24,7 @@ Rows: TypeAlias = list[tuple[str, int]]
 """Annotations, each by its layer and its row in the batch."""
 
 
-class DocumentInfo(NamedTuple):
+class SearchedDocument(NamedTuple):
     """A document without its layers, and the cluster in which it is searched."""
 
     id: str
@@ -35,7 +35,7 @@ class DocumentInfo(NamedTuple):
     pipeline: str | None
 
 
-Sheet = DocumentInfo
+Sheet = SearchedDocument
 
 
 class Batch:
@@ -47,7 +47,7 @@ class Batch:
     """
 
     def __init__(
-        self, documents: Sequence[DocumentInfo], load: Callable[[str, list[int]], Stack]
+        self, documents: Sequence[SearchedDocument], load: Callable[[str, list[int]], Stack]
     ) -> None:
         self.documents, self._load = documents, load
         self.offsets = list(accumulate((len(doc.text) + 1 for doc in documents), initial=0))
@@ -69,7 +69,7 @@ class Batch:
 
         clusters = (None if doc.cluster is None else doc.cluster.id for doc in docs)
         documents = [
-            DocumentInfo(doc.id, doc.source, doc.text, doc.metadata, cluster, None)
+            SearchedDocument(doc.id, doc.source, doc.text, doc.metadata, cluster, None)
             for doc, cluster in zip(docs, clusters, strict=True)
         ]
         batch = cls(documents, load)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from standoff.pages import notebook_html
-from standoff.patterns.batch import DocumentInfo
+from standoff.patterns.batch import SearchedDocument
 
 
 @dataclass(slots=True)
@@ -34,7 +34,7 @@ class Hit(Match):
     """A match of a whole pattern, with its named parts and its document."""
 
     parts: dict[str, Match]
-    _document: DocumentInfo
+    _document: SearchedDocument
 
     def __repr__(self) -> str:
         return f"<Hit {self.document!r} {self.start}-{self.end} {self.text!r}>"

@@ -13,14 +13,14 @@ from standoff.errors import StandoffError, suggest
 from standoff.model.scope import ANY, Features, allows
 from standoff.model.values import SCALARS, Ref, map_refs, ref_to_json
 from standoff.patterns import tree
-from standoff.patterns.batch import Batch, DocumentInfo, Rows
+from standoff.patterns.batch import Batch, Rows, SearchedDocument
 from standoff.patterns.conditions import TEXT
 from standoff.patterns.engine.matches import WHOLE, MatchSet, Trace
 from standoff.patterns.invisibles import without_invisibles
 from standoff.patterns.parsed import ParsedPattern
 
 ORIGINS = {"document": "id", "source": "source", "cluster": "cluster", "pipeline": "pipeline"}
-"""Keys that say where a hit is, each with its field of `DocumentInfo`."""
+"""Keys that say where a hit is, each with its field of `SearchedDocument`."""
 
 OFFSETS = ("start", "end")
 STANDARD = (*ORIGINS, *OFFSETS, "left", TEXT, "right")
@@ -78,7 +78,7 @@ class Key:
             return values
         return [one if type(one) in SCALARS else orjson.dumps(one).decode() for one in values]
 
-    def _of_document(self, document: DocumentInfo) -> Any:
+    def _of_document(self, document: SearchedDocument) -> Any:
         if self.metadata is None:
             return getattr(document, ORIGINS[self.name])
         return document.metadata.get(self.metadata)
