@@ -13,15 +13,13 @@ from benchmarks.coreference_corpora import Question, Span, gap, ontogum
 from training.coreference_training import UNKNOWN, Examples, fit
 
 from standoff import Document
+from standoff_nlp import Ner, Parser, SentenceSplitter, Tokenizer
 from standoff_nlp.coreference.chains import STAGES
 from standoff_nlp.coreference.mentions import describe_mentions
 from standoff_nlp.coreference.pair_features import FeatureSource
 from standoff_nlp.coreference.phrases import find_phrases
 from standoff_nlp.coreference.ranker import WEIGHTS
 from standoff_nlp.coreference.syntax import Syntax
-from standoff_nlp.ner import Ner
-from standoff_nlp.parser import Parser
-from standoff_nlp.tokenizer import Tokenizer
 
 PROVENANCE = {
     "data": "OntoGUM (train and dev) and GAP (development and validation)",
@@ -81,7 +79,7 @@ def main(data: Path) -> None:
     questions = [*gap(data, "development"), *gap(data, "validation")]
     texts = [*ontogum(data, "train"), *ontogum(data, "dev")]
     texts += [(Document(each.text, metadata={"language": "en"}), each) for each in questions]
-    for step in (Tokenizer(), Parser(), Ner()):
+    for step in (Tokenizer(), SentenceSplitter(), Parser(keep_sentences=True), Ner()):
         step.setup()
         step.process_batch([doc for doc, _ in texts])
     labelled = examples(texts)

@@ -8,9 +8,7 @@ from typing import Any
 from benchmarks.harness import clusters
 
 from standoff import Cluster, Document, Pipeline
-from standoff_nlp.ner import Ner
-from standoff_nlp.parser import Parser
-from standoff_nlp.tokenizer import Tokenizer
+from standoff_nlp import Ner, Parser, SentenceSplitter, Tokenizer
 from standoff_summarize.coverage.candidates import Candidates
 from standoff_summarize.coverage.refitting import example_of
 from standoff_summarize.coverage.relevance import Relevance
@@ -39,7 +37,9 @@ def documents(record: Record) -> list[Document]:
 @cache
 def annotated(data: Path, name: str) -> list[tuple[Record, Cluster]]:
     """Run the document steps of `summarize` over one set."""
-    pipeline = Pipeline.of(Tokenizer(), Parser(), Ner(), Candidates(), Trimmer())
+    pipeline = Pipeline.of(
+        Tokenizer(), SentenceSplitter(), Parser(keep_sentences=True), Ner(), Candidates(), Trimmer()
+    )
     return [(record, pipeline(Cluster(documents(record)))) for record in clusters(data, name)]
 
 

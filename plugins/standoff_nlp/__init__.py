@@ -13,6 +13,7 @@ def standoff_processors() -> dict[str, type]:
     """Give the annotation steps."""
     from standoff_nlp.ner import Ner
     from standoff_nlp.parser import Parser
+    from standoff_nlp.sentence_position import SentencePosition
     from standoff_nlp.sentence_splitter import SentenceSplitter
     from standoff_nlp.spacy import Spacy
     from standoff_nlp.tokenizer import Tokenizer
@@ -20,6 +21,7 @@ def standoff_processors() -> dict[str, type]:
     return {
         "tokenizer": Tokenizer,
         "sentence-splitter": SentenceSplitter,
+        "sentence-position": SentencePosition,
         "parser": Parser,
         "ner": Ner,
         "spacy": Spacy,

@@ -23,13 +23,11 @@ def standoff_processors() -> dict[str, type]:
     from standoff_summarize.centroid.tfidf import Tfidf
     from standoff_summarize.centroid.token_statistics import TokenStatistics
     from standoff_summarize.ignored_options import IgnoredOptions
-    from standoff_summarize.sentence_position import SentencePosition
     from standoff_summarize.stories.story_check import StoryCheck
 
     return {
         "terms": Terms,
         "token-statistics": TokenStatistics,
-        "sentence-position": SentencePosition,
         "sentence-filter": SentenceFilter,
         "tfidf": Tfidf,
         "centroid": Centroid,

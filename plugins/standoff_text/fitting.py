@@ -58,7 +58,8 @@ def fit_network(
     for step in range(1, steps + 1):
         batch = random.integers(len(rows), size=BATCH)
         units, predicted = network.forward(rows[batch])
-        error = (predicted * (1 if trials is None else trials[batch]) - hits[batch]) / BATCH
+        expected = predicted if trials is None else predicted * trials[batch]
+        error = np.asarray((expected - hits[batch]) / BATCH, np.float32)
         gradients = []
         if output is not None:
             gradients.append(_gradient(units, error))

@@ -1,8 +1,11 @@
 """How common words are in general use, by Robyn Speer's wordfreq (its data: CC BY-SA 4.0)."""
 
+import gzip
 import math
 from collections.abc import Iterable, Mapping
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
 from standoff_text.words import stems
 
@@ -16,11 +19,17 @@ DOCUMENT_LENGTH = 500
 @cache
 def word_frequencies(language: str) -> Mapping[str, float]:
     """Give each lower-case word's share of all words. Empty for a language that has no list."""
-    import wordfreq
+    import msgpack  # type: ignore[import-untyped]
 
-    if language not in wordfreq.available_languages("small"):
+    # Importing wordfreq takes ten times as long as reading its list. The list is a header, and
+    # then the words of each frequency, in steps of a centibel down from 1.
+    package = find_spec("wordfreq")
+    assert package and package.origin
+    path = Path(package.origin).with_name("data") / f"small_{language}.msgpack.gz"
+    if not (language.isalpha() and path.is_file()):
         return {}
-    return wordfreq.get_frequency_dict(language, "small")
+    _, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))
+    return {word: 10 ** (-step / 100) for step, words in enumerate(bands) for word in words}
 
 
 def general_idfs(terms: Iterable[str], language: str) -> list[float]:

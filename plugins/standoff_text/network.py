@@ -106,4 +106,4 @@ def feature_matrix(features: Features, names: Sequence[str] | None = None) -> Fl
 
 
 def _shape(features: Features) -> tuple[int, ...]:
-    return np.shape(next(iter(features.values())))
+    return tuple(np.shape(next(iter(features.values()))))

@@ -1,6 +1,6 @@
 import pytest
 
-from standoff_text import Gender, parse_name
+from standoff_text import Gender, NameUse, group_names, parse_name
 
 
 def name(text):
@@ -51,3 +51,11 @@ def test_names_of_different_people_do_not_match(one, other):
 )
 def test_gender_comes_from_the_title_and_then_the_given_name(text, gender):
     assert name(text).gender == gender
+
+
+def test_aliases_short_forms_and_acronyms_share_an_entity():
+    people = ["Robert Lund", "Ann Lund", "Mr. Lund", "Bob Lund's"]
+    bodies = ["Coastal Roads Agency", "Acme Corp.", "CRA", "Acme"]
+    uses = [NameUse(parse_name(text), "PERSON") for text in people]
+    entities = group_names(uses + [NameUse(parse_name(text), "ORG") for text in bodies])
+    assert list(map(entities.index, entities)) == [0, 1, 0, 0, 4, 5, 4, 5]

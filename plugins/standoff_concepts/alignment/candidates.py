@@ -10,9 +10,11 @@ PARTNERS = 8
 """How many others each snippet chooses to be aligned with."""
 
 BLOCK = 200
-"""A commoner term joins only snippets within one run of this many, so the work stays linear."""
+"""A term's postings are cut into blocks of this many snippets, and it links only those in one
+block. So a very common term does not make the work quadratic."""
 
 ROWS_AT_ONCE = 500
+"""How many snippets are scored in one sparse product, which bounds the memory."""
 
 
 def neighbours(terms: Sequence[Sequence[str]], most: int) -> Iterator[list[int]]:

@@ -86,7 +86,7 @@ class Comparison:
             cosine = cosines(a.encoded, b.encoded)
             chances = link_chances(a.encoded, b.encoded, cosine)
             self.links[i, j] = [
-                (x, y, _sameness(a.encoded.snippet, x, b.encoded.snippet, y, cosine[x, y]))
+                (x, y, _word_similarity(a.encoded.snippet, x, b.encoded.snippet, y, cosine[x, y]))
                 for x, y in np.argwhere(chances > LINKED).tolist()
             ]
             for pair, x, y, alike, linked in (
@@ -178,8 +178,8 @@ def _are_nodes(a: Snippet, x: int, b: Snippet, y: int) -> bool:
     return a.tree.hosts[x] == x and b.tree.hosts[y] == y
 
 
-def _sameness(a: Snippet, x: int, b: Snippet, y: int, cosine: float) -> int:
-    """Measure two linked words apart from their context, which makes even opposites look alike."""
+def _word_similarity(a: Snippet, x: int, b: Snippet, y: int, cosine: float) -> int:
+    """Compare two linked words out of context, since in context even opposites look alike."""
     first, second = a.tree.lemmas[x], b.tree.lemmas[y]
     if first == second or a.words[x].lower() == b.words[y].lower():
         return CERTAIN

@@ -11,6 +11,7 @@ from standoff_concepts.wording import spelling
 from standoff_text import stem
 
 SAME_STEM = 0.7
+"""The similarity of two words with one stem but different lemmas: "hunt" and "hunting"."""
 
 
 def align_lexically(snippets: Sequence[Snippet], numbers: Sequence[int]) -> Iterator[Alignment]:

@@ -9,7 +9,7 @@ from standoff_concepts.alignment.embeddings import Floats, unit
 from standoff_text import Features
 
 NEARBY = 15
-"""Snippets of one document this close together seldom repeat each other."""
+"""The nearness of two snippets of one document is exp(-snippets apart / NEARBY)."""
 
 
 class DocumentOrder:

@@ -8,8 +8,9 @@ from standoff_concepts.snippets import Place
 
 ALIGNMENT = tuple(f"Alignment.{name}" for name in ("a", "b", "links", "a_shared", "b_shared"))
 CERTAIN = 100
+"""Probabilities and similarities are stored as whole percentages."""
 SYNONYMS = 82
-"""The sameness from which two linked words are taken to mean the same."""
+"""Two linked words with at least this similarity, out of context, count as synonyms."""
 
 
 class Alignment(NamedTuple):

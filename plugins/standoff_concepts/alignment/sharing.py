@@ -96,15 +96,16 @@ def pair_features(
 
 
 class CounterpartEstimates(NamedTuple):
-    """For each partner of a snippet and each word, the estimates on its counterpart there."""
+    """For each partner of a snippet and each word, how likely its best match there is shared."""
 
     back: Floats
-    """That the snippet itself shares the counterpart."""
+    """By the snippet itself."""
     same_document: Floats
-    """That another snippet of its document does, and so may be the true source."""
+    """By another snippet of the same document, which may then be the partner's true match."""
     anywhere: Floats
+    """By any other snippet."""
     onward: Floats
-    """That each other partner does. The second axis is that partner."""
+    """By each other partner. The second axis is that partner."""
 
 
 def joint_features(

@@ -9,10 +9,10 @@ from standoff_concepts.trees import Tree
 Pair: TypeAlias = tuple[int, int]
 
 OTHER_ROLE = 0.7
-"""What a pair of subtrees is worth to its parents when the two play different roles."""
+"""The factor on a pair of subtrees' score when the two have different roles under their parents."""
 
 SKIPPED = 0.5
-"""What it is worth to them across a word that one tree alone has."""
+"""The factor when one tree has an extra word between the subtree and the aligned parent."""
 
 
 def align_trees(a: Tree, b: Tree, similarity: Mapping[Pair, float]) -> list[list[Pair]]:

@@ -15,11 +15,11 @@ from standoff_concepts.snippets import Snippet
 Nuggets: TypeAlias = dict[int, dict[int, Pair]]
 """For each snippet, the words of its nugget and their slots."""
 
-SLIVER = 0.35
-"""An overlap below this share of a nugget is taken for chance."""
+LEAST_OVERLAP = 0.35
+"""An intersection that covers less than this share of an existing nugget's words is ignored."""
 
 NEGLIGIBLE = 0.1
-"""A remainder below this share of its nugget comes from ragged alignment and is not split off."""
+"""A nugget is not split if less than this share of its words would be left over."""
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Concept:
 
 
 class ConceptGraph:
-    """Snippets, concepts, and the nuggets that join them."""
+    """Snippets, concepts, and the nuggets that join them. `owners` gives each word's concept."""
 
     def __init__(
         self, snippets: Sequence[Snippet], agree: Callable[[Nuggets, Nuggets], bool]
@@ -47,12 +47,12 @@ class ConceptGraph:
         return [concept for concept in found if len(concept.nuggets) > 1]
 
     def add(
-        self, a: int, b: int, intersection: Sequence[Pair], fringes: Sequence[Set[int]]
+        self, a: int, b: int, intersection: Sequence[Pair], doubtful: Sequence[Set[int]]
     ) -> None:
         """Take in the corresponding words of two snippets.
 
         Case 3: an intersection that spans several nuggets is divided, and each part checked anew.
-        `fringes` has, for each side, the words that the other may share, if less surely.
+        `doubtful` has, for each side, the words that the other may share, if less surely.
         """
         whole = {i for i, _ in intersection}, {j for _, j in intersection}
         waiting = list(intersection)
@@ -63,35 +63,40 @@ class ConceptGraph:
             part = max(parts.values(), key=len)
             waiting = [pair for pair in waiting if pair not in part]
             left, right = {i for i, _ in part}, {j for _, j in part}
-            if self._informs(a, left, whole[0]) and self._informs(b, right, whole[1]):
-                portions = self._portion(a, left, fringes[0]), self._portion(b, right, fringes[1])
+            if self._is_informative(a, left, whole[0]) and self._is_informative(b, right, whole[1]):
+                portions = self._portion(a, left, doubtful[0]), self._portion(b, right, doubtful[1])
                 self._join(*portions, a, b, part)
 
-    def _informs(self, number: int, words: Collection[int], whole: Collection[int]) -> bool:
-        """Filter out a bare name, and an argument that another nugget has with its predicate."""
+    def _is_informative(self, number: int, words: Collection[int], whole: Collection[int]) -> bool:
+        """Apply the filters of section 4.4: tell whether some shared words can be a nugget.
+
+        A bare name cannot, nor can an argument that another nugget has with its predicate.
+        """
         tree, owners = self.snippets[number].tree, self.owners[number]
         if (concept := owners.get(min(words))) and len(concept.nuggets[number]) > len(words):
             if tree.arguments.issuperset(words) and tree.names.issuperset(words):
                 return False
-            return len(words) >= SLIVER * len(concept.nuggets[number])
+            return len(words) >= LEAST_OVERLAP * len(concept.nuggets[number])
         if not tree.names.issuperset(words):
             return True
         heads = (edge.head for edge in tree.edges if edge.word in words and edge.head not in words)
         return any(map(tree.preposition, words)) or any(head in whole for head in heads)
 
-    def _portion(self, number: int, words: Set[int], fringe: Set[int]) -> Nuggets:
+    def _portion(self, number: int, words: Set[int], doubtful: Set[int]) -> Nuggets:
         """Return the nuggets that some words of a snippet stand for."""
         concept = self.owners[number].get(min(words))
         if concept is None:  # case 1: they are new
             return {number: {word: (number, word) for word in words}}
         nugget = concept.nuggets[number]
-        remainder = nugget.keys() - words - fringe
+        remainder = nugget.keys() - words - doubtful
         if len(remainder) < NEGLIGIBLE * len(nugget):  # case 2: they are a whole nugget
             return concept.nuggets
-        slots = {nugget[word] for word in words}  # case 4: they split it, and all its fellows
+        slots = {
+            nugget[word] for word in words
+        }  # case 4: they split it, and the concept's other nuggets
         portion = {
-            other: {word: slot for word, slot in fellow.items() if slot in slots}
-            for other, fellow in concept.nuggets.items()
+            other: {word: slot for word, slot in nugget_there.items() if slot in slots}
+            for other, nugget_there in concept.nuggets.items()
         } | {number: {word: nugget[word] for word in words}}
         return {other: part for other, part in portion.items() if part}
 
@@ -128,6 +133,6 @@ def nearest(word: int, others: Iterable[int]) -> int:
 
 
 def _reslotted(words: dict[int, Pair], slots: dict[Pair, Pair]) -> dict[int, Pair]:
-    """Give words their new slots. One that has none follows its nearest neighbour."""
+    """Give words their new slots. A word with no new slot takes that of the nearest with one."""
     moved = {word: slots[slot] for word, slot in words.items() if slot in slots}
     return {word: moved[nearest(word, moved)] for word in words} if moved else dict(words)

@@ -1,4 +1,7 @@
-"""From pairwise alignments to the concepts of a whole cluster."""
+"""From pairwise alignments to the concepts of a whole cluster.
+
+The constants are factors of the `threshold`. `benchmarks.accuracy_dedupe` measures their effect.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -13,14 +16,14 @@ from standoff_concepts.trees import CORE, IS, Tree
 WordsBySnippet: TypeAlias = dict[int, frozenset[int]]
 """A finished concept: the words of its nugget in each snippet."""
 
-FRINGE = 0.5
-"""The share of `threshold` from which a word is no reason to split a concept."""
+DOUBTFUL = 0.5
+"""A word outside an intersection, but at least this likely to be shared, splits no concept."""
 
 AGREEMENT = 0.85
-"""The share of `threshold` that two groups of nuggets must reach on average to be one concept."""
+"""Two groups of nuggets become one concept if their words are this likely shared, on average."""
 
-BELONGING = 0.62
-"""The share of `threshold` that a word must reach, on average over a concept's other snippets."""
+MEMBERSHIP = 0.62
+"""A word stays in a concept if the other snippets there are this likely to share it, on average."""
 
 
 def build_concepts(
@@ -35,10 +38,12 @@ def build_concepts(
     graph = ConceptGraph(snippets, lambda x, y: _agreement(x, y, shared) >= AGREEMENT * least)
     for found in sorted(alignments, key=lambda found: -max(found.a_shared) - max(found.b_shared)):
         sides = (found.a_shared, found.b_shared)
-        fringes = [{w for w, chance in enumerate(s) if chance >= FRINGE * least} for s in sides]
-        graph.add(found.a, found.b, _intersection(snippets, found, least), fringes)
-    cores = _settled(snippets, [c.nuggets for c in graph.concepts], shared, BELONGING * least)
-    return _completed(snippets, _with_copies(snippets, firsts, cores))
+        doubtful = [{w for w, chance in enumerate(s) if chance >= DOUBTFUL * least} for s in sides]
+        graph.add(found.a, found.b, _intersection(snippets, found, least), doubtful)
+    cores = _reassign_words(
+        snippets, [c.nuggets for c in graph.concepts], shared, MEMBERSHIP * least
+    )
+    return _with_function_words(snippets, _with_copies(snippets, firsts, cores))
 
 
 def _intersection(snippets: Sequence[Snippet], found: Alignment, least: float) -> list[Pair]:
@@ -67,7 +72,7 @@ def _agreement(x: Nuggets, y: Nuggets, shared: Mapping[int, Mapping[int, Sequenc
     return total / (2 * len(x) * len(y))
 
 
-def _settled(
+def _reassign_words(
     snippets: Sequence[Snippet],
     concepts: Sequence[Nuggets],
     shared: Mapping[int, Mapping[int, Sequence[int]]],
@@ -115,7 +120,9 @@ def _with_copies(
     return sorted((c for c in spread if len(c) > 1), key=lambda c: (min(c), min(c[min(c)])))
 
 
-def _completed(snippets: Sequence[Snippet], cores: list[WordsBySnippet]) -> list[WordsBySnippet]:
+def _with_function_words(
+    snippets: Sequence[Snippet], cores: list[WordsBySnippet]
+) -> list[WordsBySnippet]:
     """Give each nugget its function words, and its predicates the arguments that all share."""
     held = defaultdict(list)
     for core in cores:
@@ -129,10 +136,10 @@ def _completed(snippets: Sequence[Snippet], cores: list[WordsBySnippet]) -> list
         concept = {}
         for number, words in core.items():
             tree = snippets[number].tree
-            lent = {word for word in wanted[number] if tree.lemmas[word] in common}
-            lent -= {word for other in held[number] if other <= lent for word in other}
+            borrowed = {word for word in wanted[number] if tree.lemmas[word] in common}
+            borrowed -= {word for other in held[number] if other <= borrowed for word in other}
             served = (word for word, host in enumerate(tree.hosts) if host in words)
-            concept[number] = _trimmed(snippets[number], lent.union(served))
+            concept[number] = _trimmed(snippets[number], borrowed.union(served))
         concepts.append(concept)
     return concepts
 

@@ -13,7 +13,7 @@ from standoff_text import SUBJECTS, Gender
 
 
 class Pairs(NamedTuple):
-    """Rows of mentions. The pairs of one anaphor stand together."""
+    """Pairs of an anaphor and a candidate antecedent, as rows of mentions, sorted by anaphor."""
 
     anaphor: Ints
     antecedent: Ints
@@ -85,7 +85,10 @@ def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
 
 
 def _nearest(anaphors: Mask, pool: Mask, key: Ints, before: int, after: int = 0) -> Pairs:
-    """Pair each anaphor with its neighbours in the pool that have its key."""
+    """Pair each anaphor with the nearest mentions of the pool that have the same key.
+
+    It gets at most `before` earlier ones and `after` later ones.
+    """
     rows, members = np.flatnonzero(anaphors), np.flatnonzero(pool)
     ordered = np.sort(key[members] * len(key) + members)
     own = key[rows] * len(key) + rows

@@ -22,12 +22,15 @@ from standoff_nlp.coreference.syntax import Syntax, follow
 
 STAGES = {"descriptions": for_descriptions, "pronouns": for_pronouns}
 THRESHOLDS = {"descriptions": 0.3, "pronouns": 0.3}
-"""The probability that a chain needs before a mention joins it."""
+"""The probability that a chain needs before a mention joins it. Lower links more mentions."""
 BONUSES = {
     "descriptions": [(named_descriptions, 0.3)],
     "pronouns": [(continued_subjects, 0.6), (own_possessives, 0.3)],
 }
-"""What each rule adds to the probability of the pairs that it finds."""
+"""What each rule adds to the probability of the pairs that it finds.
+
+0.3 is enough for a link where the ranker has no better one, and 0.6 outweighs most rivals.
+"""
 NEGLIGIBLE = 0.02
 """A pair with a lower probability is passed over, which saves time."""
 

@@ -17,12 +17,12 @@ MODIFIERS = (("poss",), ("amod", "nummod"), ("compound",), ("prep", "relcl", "ac
 
 
 def bucket(counts: Ints) -> Ints:
-    """Round counts to a scale that coarsens as they grow."""
+    """Give each count the number of its bucket: 0, 1, 2, 3, 4-5, 6-8 and so on."""
     return BUCKETS.searchsorted(counts, "right")
 
 
 def mention_features(syntax: Syntax, mentions: Mentions) -> Features:
-    """Say what holds of each mention, whether it is the anaphor or the antecedent."""
+    """Give the features that a mention has both as an anaphor and as an antecedent."""
     head, first, dep = mentions.head, mentions.first, syntax.dep
     governor = syntax.head[head]
     role = np.where(dep[head].among("conj", "appos"), governor, head)
@@ -56,7 +56,7 @@ def mention_features(syntax: Syntax, mentions: Mentions) -> Features:
 
 
 def anaphor_features(syntax: Syntax, mentions: Mentions) -> Features:
-    """Add what tells whether a mention refers back at all."""
+    """Give the features that tell whether a mention refers back at all."""
     return {
         "noun": syntax.lemma[mentions.head],
         "complements": _children(syntax, COMPLEMENTS)[syntax.head[mentions.head]],

@@ -1,4 +1,4 @@
-"""What each phrase says about its referent, and the links that sieves alone can make."""
+"""What each phrase says about its referent, and the links that rules alone can make."""
 
 from dataclasses import dataclass
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""What the rankers look at: an anaphor, a candidate, and how they stand to each other."""
+"""The rankers' features of a pair of mentions: an anaphor and a candidate antecedent."""
 
 from zlib import crc32
 
@@ -35,7 +35,7 @@ class FeatureSource:
         return {name: values[rows] for name, values in self._anaphor_features.items()}
 
     def of_pairs(self, pairs: Pairs) -> Features:
-        """Give the features of each antecedent, and of how it stands to its anaphor."""
+        """Give the features of each antecedent, and of its relation to its anaphor."""
         one, other = pairs.anaphor, pairs.antecedent
         return {
             **{

@@ -1,4 +1,4 @@
-"""Every mention of the key person: by string matching, a gender guess and coreference."""
+"""Find one person across documents: by the name's spelling, a gender guess and coreference."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,9 +19,9 @@ from standoff_nlp.coreference.syntax import Syntax
 from standoff_text import Gender, NameMention, identify, parse_name
 
 MAJORITY = 0.6
-"""The share of the pronouns that settles the gender."""
+"""A gender is settled if it has more than this share of the votes, which are mostly pronouns."""
 PRIOR = 3
-"""The pronouns that the given name counts for, and so does a title in each document."""
+"""How many votes the given name has, and so has a title such as "Ms" in each document."""
 
 
 class PersonNotFoundError(StandoffError):
@@ -29,7 +29,7 @@ class PersonNotFoundError(StandoffError):
 
 
 class PersonMention(NamedTuple):
-    """A name in full (`key`), an `alias` or a `pronoun`."""
+    """The offsets of a mention, and its kind: `key` (the name in full), `alias` or `pronoun`."""
 
     start: int
     end: int
@@ -50,7 +50,10 @@ class Person:
 
 
 def find_person(docs: Sequence[Document], person: str) -> Person:
-    """Find a person in parsed documents, or raise `PersonNotFoundError` with the nearest names."""
+    """Find the names and pronouns of a person, in documents that have the layers in `READS`.
+
+    `person` is a name as a user would type it. `PersonNotFoundError` suggests the nearest names.
+    """
     asked = parse_name(person)
     if not any(len(doc["Token"]) for doc in docs):
         raise PersonNotFoundError(f'"{person}" is never mentioned, as the documents are empty.')

@@ -42,7 +42,7 @@ class Syntax:
 
     @classmethod
     def of(cls, docs: Sequence[Document]) -> "Syntax":
-        """Read the layers in `READS`. There must be at least one token."""
+        """Read the layers in `READS`, with datelines cut loose. There must be a token."""
         layers = [doc["Token"] for doc in docs]
         sizes = list(map(len, layers))
         firsts = np.cumsum([0, *sizes[:-1]])
@@ -86,8 +86,8 @@ class Syntax:
         for doc, first in zip(docs, firsts.tolist(), strict=True):
             for start in doc["Sentence"].starts[:DATELINE_SENTENCES].tolist():
                 if (end := skip_dateline(doc.text, start)) > start:
-                    own = first + doc["Token"].starts.searchsorted([start, end])
-                    syntax._detach(*own.tolist(), stop=first + len(doc["Token"]))
+                    own = (first + doc["Token"].starts.searchsorted([start, end])).tolist()
+                    syntax._detach(own[0], own[1], first + len(doc["Token"]))
         return syntax
 
     def _detach(self, first: int, end: int, stop: int) -> None:
@@ -96,23 +96,18 @@ class Syntax:
         The parser often takes it for the subject, and the true subject for an apposition to it.
         The words that hung from it take over its role. `stop` is where the document ends.
         """
-        head, dep = self.head, self.dep.codes
-        for word in (
-            end + np.flatnonzero((first <= head[end:stop]) & (head[end:stop] < end))
-        ).tolist():
+        head, dep, inside = self.head, self.dep.codes, self.index[first:end]
+        hanging = end + np.flatnonzero((first <= head[end:stop]) & (head[end:stop] < end))
+        for word, mark in zip(hanging, self.dep[hanging].among("punct"), strict=True):
             top = head[word]
-            for _ in range(end - first):
+            for _ in inside:  # up to the dateline's highest word
                 top = head[top] if first <= head[top] < end else top
-            if not self.dep[np.array([word])].among("punct")[0]:
-                dep[word] = dep[top]
+            dep[word] = dep[word if mark else top]
             head[word] = word if first <= head[top] < end else head[top]
-        inside = self.index[first:end]
-        head[first:end] = np.clip(head[first:end], first, end - 1)
+        head[inside] = np.clip(head[inside], first, end - 1)
         loose = inside[~self.dep[inside].among("compound")]
-        head[loose], dep[loose] = (
-            loose,
-            self.dep.vocabulary.setdefault("dep", len(self.dep.vocabulary)),
-        )
+        unlabelled = self.dep.vocabulary.setdefault("dep", len(self.dep.vocabulary))
+        head[loose], dep[loose] = loose, unlabelled
 
     @cached_property
     def index(self) -> Ints:
@@ -158,7 +153,7 @@ class Syntax:
         return children
 
     def outermost(self, wanted: Mask, side: np.ufunc) -> Ints:
-        """Give the furthest to one side of each token and its wanted children."""
+        """Of each token and its wanted children, give the first or last, as `side` picks."""
         furthest = self.index.copy()
         side.at(furthest, self.head[wanted], self.index[wanted])
         return furthest

@@ -12,11 +12,12 @@ from standoff_summarize.centroid import ranking
 from standoff_summarize.centroid.selection import budget_of, select
 from standoff_text import is_word
 
-Grams: TypeAlias = Sequence[frozenset[tuple[str, ...]]]
+NgramSets: TypeAlias = Sequence[frozenset[tuple[str, ...]]]
 
 WEIGHTS = (0.1, 0.2, 0.3, 0.4)
-COMMON = 50
-"""The sentences that the index keeps for one word or pair, so that time stays linear."""
+"""The default weights of the overlap in 1-grams to 4-grams."""
+POSTINGS = 50
+"""The most sentences that the inverted index keeps for a word or bigram, to keep time linear."""
 
 
 class NgramFilter(ClusterProcessor):
@@ -54,23 +55,23 @@ class CandidateSet:
 
     def __init__(self, weights: Sequence[float], threshold: float) -> None:
         self._weights, self._threshold = weights, threshold
-        self._grams: dict[int, Grams] = {}
-        self._holders = defaultdict[Hashable, list[int]](list)
+        self._ngrams: dict[int, NgramSets] = {}
+        self._postings = defaultdict[Hashable, list[int]](list)
 
     def add(self, number: int, words: Sequence[str]) -> None:
         """Take in a sentence."""
-        self._grams[number] = grams(words, len(self._weights))
+        self._ngrams[number] = ngram_sets(words, len(self._weights))
         for key in self._keys(words):
-            if len(self._holders[key]) < COMMON:
-                self._holders[key].append(number)
+            if len(self._postings[key]) < POSTINGS:
+                self._postings[key].append(number)
 
     def most_similar(self, words: Sequence[str]) -> int | None:
         """Find the sentence that these words repeat, if any."""
-        near = sorted({n for key in self._keys(words) for n in self._holders.get(key, ())})
+        near = sorted({n for key in self._keys(words) for n in self._postings.get(key, ())})
         if not near:
             return None
-        own = grams(words, len(self._weights))
-        similarity = {n: ngram_similarity(own, self._grams[n], self._weights) for n in near}
+        own = ngram_sets(words, len(self._weights))
+        similarity = {n: ngram_similarity(own, self._ngrams[n], self._weights) for n in near}
         best = max(near, key=similarity.__getitem__)
         return best if similarity[best] >= self._threshold else None
 
@@ -80,13 +81,13 @@ class CandidateSet:
         return {frozenset(words), *pairwise(words)}
 
 
-def grams(words: Sequence[str], longest: int = len(WEIGHTS)) -> Grams:
+def ngram_sets(words: Sequence[str], longest: int = len(WEIGHTS)) -> NgramSets:
     """Give the sets of 1-grams, 2-grams and so on."""
     shifted = [words[k:] for k in range(longest)]
     return [frozenset(zip(*shifted[:k], strict=False)) for k in range(1, longest + 1)]
 
 
-def ngram_similarity(a: Grams, b: Grams, weights: Sequence[float] = WEIGHTS) -> float:
+def ngram_similarity(a: NgramSets, b: NgramSets, weights: Sequence[float] = WEIGHTS) -> float:
     """Give NGramSim: the weighted sum of the Jaccard overlaps of each length of n-gram."""
     total = 0.0
     for weight, first, second in zip(weights, a, b, strict=True):

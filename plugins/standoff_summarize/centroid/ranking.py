@@ -1,4 +1,4 @@
-"""The sentences of a whole cluster as one list, and their order of merit."""
+"""The sentences of a whole cluster as one list, and their order by score."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -41,7 +41,7 @@ def known_sentences(cluster: Cluster) -> int:
 
 
 def ranked(cluster: Cluster) -> Sequence[int]:
-    """Give the places of the sentences that may be chosen, best first."""
+    """Give the numbers of the sentences that may be chosen, best first."""
     scores, excluded = column(cluster, "score"), column(cluster, "excluded")
     new = range(known_sentences(cluster), len(scores))
     candidates = (n for n in new if scores[n] is not None and not excluded[n])

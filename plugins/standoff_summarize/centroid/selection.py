@@ -7,7 +7,8 @@ from standoff_summarize.budget import Budget, count_words
 from standoff_summarize.centroid.ranking import column, known_sentences
 
 SHORTEST_FILLER = 8
-"""The words that a sentence needs to fill a gap. Shorter ones seldom stand alone."""
+"""Once a better sentence has been too long for the room left, a later one needs this many words.
+Shorter ones fit more often, but seldom stand alone."""
 
 
 def budget_of(cluster: Cluster) -> Budget:
@@ -19,7 +20,7 @@ def budget_of(cluster: Cluster) -> Budget:
 def select(
     ranking: Iterable[int], texts: Sequence[str], budget: Budget, is_repeat: Callable[[int], bool]
 ) -> Iterator[int]:
-    """Yield the best sentences that fit and repeat nothing. Lesser ones fill the gap at the end."""
+    """Walk a ranking of sentence numbers, and yield each that fits the budget and is no repeat."""
     room, filling = budget.capacity, False
     for n in ranking:
         if is_repeat(n):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from standoff import Cluster, Document, StandoffError
-from standoff_nlp.tokenizer import Tokenizer
+from standoff_nlp import Tokenizer
 from standoff_summarize.coverage import training
 from standoff_summarize.coverage.features import ngram_features
 from standoff_summarize.coverage.ngram_weights import built_in, load_weights

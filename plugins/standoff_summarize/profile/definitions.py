@@ -15,7 +15,10 @@ KEY = "\ue000"
 
 
 def defining_sentences(doc: Document, mentions: Iterable[PersonMention]) -> dict[int, str]:
-    """Give, by row, each sentence in which a name of the person fits a pattern, less that name."""
+    """Find the sentences that match a pattern of `definitions.txt`, such as "KEY, a judge".
+
+    Each is given under its row, with `KEY` in the place of the name.
+    """
     found = {}
     for mention in mentions:
         if mention.kind == "pronoun":
@@ -35,7 +38,10 @@ def marked_mentions(doc: Document) -> list[PersonMention]:
 
 
 def related_terms(sentences: Sequence[str], name: str, most: int) -> dict[str, int]:
-    """Count the distinct sentences that hold each term. One alone counts if none recur."""
+    """Give the `most` frequent terms, other than the name's, each with its number of sentences.
+
+    Terms of only one sentence are left out, unless all are such.
+    """
     own = set(terms_in(name, "en"))
     counts = Counter(
         term

@@ -9,10 +9,8 @@ from pydantic import PositiveInt, model_validator
 
 import standoff
 from standoff import Cluster, ClusterProcessor, Document
+from standoff_nlp import Ner, Parser, SentenceSplitter, Tokenizer
 from standoff_nlp.coreference import PersonMention, PersonNotFoundError, find_person
-from standoff_nlp.ner import Ner
-from standoff_nlp.parser import Parser
-from standoff_nlp.tokenizer import Tokenizer
 from standoff_summarize.centroid.ranking import set_column
 from standoff_summarize.centroid.sentence_scorer import normalised
 from standoff_summarize.profile.counting import sentence_totals
@@ -73,7 +71,8 @@ def _in_corpus(corpus: Path, name: str) -> Iterator[tuple[Document, list[PersonM
     surname = parse_name(name).words[-1]
     docs = [doc for doc in standoff.read(corpus) if surname in fold(doc.text)]
     english = Cluster(doc for doc in docs if doc.language == "en")
-    parsed = standoff.Pipeline.of(Tokenizer(), Parser(), Ner())(english).documents
+    steps = Tokenizer(), SentenceSplitter(), Parser(keep_sentences=True), Ner()
+    parsed = standoff.Pipeline.of(*steps)(english).documents
     try:
         yield from zip(parsed, find_person(parsed, name).mentions, strict=True)
     except PersonNotFoundError:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from standoff import Document, Processor, StandoffError
 from standoff.io import YamlFile
-from standoff_rules.gazetteer.phrases import Phrases
-from standoff_rules.overlaps import disjoint, longest_first
+from standoff_rules import Phrases, disjoint, longest_first
 
 DATE = " DATE"
+"""How an entry ends if a date must follow it."""
 
 
 class Cue(NamedTuple):
-    """What an entry of the lexicon stands for."""
+    """The facet of an entry in the lexicon, and whether it counts only before a date."""
 
     facet: str
     before_date: bool

@@ -11,16 +11,18 @@ from standoff_text import Vector, general_idfs, split_words, terms, unit_vector
 NUMBER = re.compile(r"[\d.,:/]+")
 
 OPENING = 10_000
-"""The characters that tell a document's subject."""
+"""Only so many first characters of a document are read to find its subject."""
 
-PRIOR = 50
-"""The language at large counts as this many documents, so a few reports keep their shared terms."""
+PRIOR_DOCUMENTS = 50
+"""IDF is smoothed with this many documents of general language, or else the terms that all of a
+few reports share would get no weight."""
 
 FIRST_USE = 0.6
-"""The weight of a term's first use. Further uses add their logarithm."""
+"""A term that occurs n times has the term frequency FIRST_USE + log(n)."""
 
-NAME = 0.75
-"""The weight of a name. Each report has rare ones of its own, which hide what it shares."""
+NAME_WEIGHT = 0.75
+"""The factor for a term that always has a capital. Each report has rare names of its own, which
+would otherwise outweigh what it shares with the others."""
 
 
 def words(doc: Document) -> list[str]:
@@ -35,11 +37,14 @@ def words(doc: Document) -> list[str]:
 def content_vectors(documents: Sequence[Document]) -> list[Vector]:
     """Weigh each document's terms by tf*idf."""
     weights = [_term_weights(doc) for doc in documents]
-    held = Counter(term for each in weights for term in each)
+    frequencies = Counter(term for each in weights for term in each)
     language = Counter(doc.language for doc in documents).most_common(1)[0][0]
     idfs = {
-        term: math.log((len(documents) + PRIOR + 1) / (held[term] + PRIOR * math.exp(-general)))
-        for term, general in zip(held, general_idfs(held, language), strict=True)
+        term: math.log(
+            (len(documents) + PRIOR_DOCUMENTS + 1)
+            / (frequencies[term] + PRIOR_DOCUMENTS * math.exp(-general))
+        )
+        for term, general in zip(frequencies, general_idfs(frequencies, language), strict=True)
     }
     return [unit_vector({term: tf * idfs[term] for term, tf in each.items()}) for each in weights]
 
@@ -52,6 +57,6 @@ def _term_weights(doc: Document) -> dict[str, float]:
             if word[0].islower():
                 common.add(term)
     return {
-        term: (FIRST_USE + math.log(n)) * (1 if term in common else NAME)
+        term: (FIRST_USE + math.log(n)) * (1 if term in common else NAME_WEIGHT)
         for term, n in counts.items()
     }

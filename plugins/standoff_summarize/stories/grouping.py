@@ -12,7 +12,7 @@ from standoff_summarize.stories.content import content_vectors
 from standoff_summarize.stories.headline import headline
 from standoff_summarize.stories.linkage import find_stories
 from standoff_summarize.stories.neighbours import as_matrix
-from standoff_summarize.stories.subjects import MOST, subjects
+from standoff_summarize.stories.subjects import MOST_GROUPS, subjects
 from standoff_text import Vector, mean_vector
 
 
@@ -38,7 +38,7 @@ def group_by_story(documents: Sequence[Document]) -> list[Cluster]:
 
 def _share_a_subject(stories: Sequence[Sequence[int]], vectors: Sequence[Vector]) -> bool:
     """Tell whether the stories are only the threads of one, with nothing else beside them."""
-    if not 1 < len(stories) <= MOST:
+    if not 1 < len(stories) <= MOST_GROUPS:
         return False
     means = [mean_vector([vectors[n] for n in story]) for story in stories]
     return len(subjects(means, list(map(len, stories)))) == 1

@@ -10,17 +10,18 @@ from standoff_summarize.stories.content import words
 from standoff_text import Vector, cosines, mean_vector, terms
 
 KEY_WORDS = 6
+"""The most terms in a headline that is made of key words."""
 
 
 def headline(documents: Sequence[Document], vectors: Sequence[Vector]) -> str:
     """Give the title of the most typical document that has one, or else the story's key words."""
     centroid = mean_vector(vectors)
-    likeness = cosines(vectors, centroid)
-    typical = [documents[n] for n in sorted(range(len(vectors)), key=lambda n: -likeness[n])]
+    closeness = cosines(vectors, centroid)
+    typical = [documents[n] for n in sorted(range(len(vectors)), key=lambda n: -closeness[n])]
     for doc in typical:
         if title := " ".join(str(doc.metadata.get("title") or "").split()):
             return title
-    own = vectors[likeness.index(max(likeness))]
+    own = vectors[closeness.index(max(closeness))]
     keys = heapq.nlargest(KEY_WORDS, own, key=centroid.__getitem__)
     return ", ".join(_phrases(keys, typical[0])) or typical[0].id
 

@@ -1,4 +1,7 @@
-"""Stories by average linkage of content, discounted by the time between reports."""
+"""Cluster documents into stories by average linkage, discounted by the time between reports.
+
+The thresholds are empirical. `benchmarks.accuracy_stories` measures the effect of changing one.
+"""
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -8,44 +11,49 @@ from standoff_summarize.stories.neighbours import Floats, Matrix, Rows, candidat
 from standoff_summarize.stories.timeline import Timeline
 
 SAME_STORY = 0.14
-"""The mean cosine from which two groups are one story."""
+"""Two groups are merged if the mean cosine between their documents is at least this."""
 
-BELONGS = 0.17
-"""The cosine with a story's centroid from which a document belongs to it."""
+SAME_AS_CENTROID = 0.17
+"""A document moves to a story if its cosine with that story's centroid is at least this."""
 
-ADOPTED = 0.11
-"""The cosine with an established story's signature from which a small group joins it."""
+LARGE = 4
+"""From this many documents on, a story's cohesion (the mean cosine within it) can be trusted."""
 
-TIGHT = 0.5
-"""Established stories join only if their link is this share of the looser one's own cohesion."""
+ABSORBED = 0.11
+"""A small group joins a large story if its cosine with the cubed centroid is at least this."""
 
-ESTABLISHED = 4
-"""The documents from which a story's cohesion can be trusted."""
+LEAST_LINK_SHARE = 0.5
+"""Two large stories merge only if the cosine between them is this share of the lower cohesion."""
 
 NEAR_BEST = 0.95
-"""In one round, a story takes in those whose link is this share of its best."""
+"""In one round, a story takes in only groups whose cosine with it is this share of its best."""
 
 REASSIGNMENTS = 3
+"""How many times the documents may move to a nearer story after the merging."""
 
 
 def find_stories(vectors: Matrix, days: Floats) -> Rows:
-    """Give each document the number of its story."""
+    """Give each document the number of its story, from its unit vector and its day or NaN."""
     timeline, labels = Timeline(days), np.arange(len(days))
-    while (joined := _joined(vectors, labels, timeline)).max() < labels.max():
+    while (joined := _merge_nearest(vectors, labels, timeline)).max() < labels.max():
         labels = joined
     for _ in range(REASSIGNMENTS):
-        labels = _reassigned(vectors, labels, timeline)
-    return _adopted(vectors, labels)
+        labels = _reassign(vectors, labels, timeline)
+    return _absorb_small(vectors, labels)
 
 
-def _joined(vectors: Matrix, labels: Rows, timeline: Timeline) -> Rows:
+def _merge_nearest(vectors: Matrix, labels: Rows, timeline: Timeline) -> Rows:
     """Join each story to its nearest, unless that one has a much nearer story of its own."""
-    means, sizes, days = _means(vectors, labels), np.bincount(labels), timeline.of_stories(labels)
-    i, j = candidates(means, means)
-    link = dots(means, i, means, j)
-    cohesion = (sizes * _squares(means) - 1) / np.maximum(sizes - 1, 1)
-    cohesion[sizes < ESTABLISHED] = 0
-    allowed = (i != j) & (link >= TIGHT * np.minimum(cohesion[i], cohesion[j]))
+    centroids, sizes, days = (
+        _centroids(vectors, labels),
+        np.bincount(labels),
+        timeline.of_stories(labels),
+    )
+    i, j = candidates(centroids, centroids)
+    link = dots(centroids, i, centroids, j)
+    cohesion = (sizes * _squared_lengths(centroids) - 1) / np.maximum(sizes - 1, 1)
+    cohesion[sizes < LARGE] = 0
+    allowed = (i != j) & (link >= LEAST_LINK_SHARE * np.minimum(cohesion[i], cohesion[j]))
     link *= allowed * timeline.nearness(days[i] - days[j])
     nearest, best = _best(np.r_[i, j], np.r_[j, i], np.r_[link, link], len(sizes))
     (joining,) = np.nonzero((best >= SAME_STORY) & (best >= NEAR_BEST * best[nearest]))
@@ -53,38 +61,38 @@ def _joined(vectors: Matrix, labels: Rows, timeline: Timeline) -> Rows:
     return connected_components(graph, directed=False)[1].astype(np.intp)[labels]
 
 
-def _reassigned(vectors: Matrix, labels: Rows, timeline: Timeline) -> Rows:
+def _reassign(vectors: Matrix, labels: Rows, timeline: Timeline) -> Rows:
     """Move each document to the story, of two or more, whose other documents it is most like."""
-    means, sizes = _means(vectors, labels), np.bincount(labels)
-    i, j = candidates(vectors, means)
+    centroids, sizes = _centroids(vectors, labels), np.bincount(labels)
+    i, j = candidates(vectors, centroids)
     i, j = np.r_[i, np.arange(len(labels))], np.r_[j, labels]
-    own, total = labels[i] == j, sizes[j] * dots(vectors, i, means, j)
-    others = sizes[j] ** 2 * _squares(means)[j] - own * (2 * total - 1)
+    own, total = labels[i] == j, sizes[j] * dots(vectors, i, centroids, j)
+    others = sizes[j] ** 2 * _squared_lengths(centroids)[j] - own * (2 * total - 1)
     cosine = (sizes[j] > 1) * (total - own) / np.sqrt(np.maximum(others, 1))
     cosine *= timeline.nearness(timeline.days[i] - timeline.of_stories(labels)[j])
     nearest, best = _best(i, j, cosine, len(labels))
-    return np.unique(np.where(best >= BELONGS, nearest, labels), return_inverse=True)[1]
+    return np.unique(np.where(best >= SAME_AS_CENTROID, nearest, labels), return_inverse=True)[1]
 
 
-def _adopted(vectors: Matrix, labels: Rows) -> Rows:
-    """Give a small group to an established story if it uses the few terms that define that one."""
-    means, sizes = _means(vectors, labels), np.bincount(labels)
-    signatures = means.power(3)
-    i, j = candidates(means, signatures)
-    wanted = (sizes[i] < ESTABLISHED) & (sizes[j] >= ESTABLISHED)
+def _absorb_small(vectors: Matrix, labels: Rows) -> Rows:
+    """Give a small group to a large story whose main terms it uses. Cubing brings those out."""
+    centroids, sizes = _centroids(vectors, labels), np.bincount(labels)
+    sharpened = centroids.power(3)
+    i, j = candidates(centroids, sharpened)
+    wanted = (sizes[i] < LARGE) & (sizes[j] >= LARGE)
     i, j = i[wanted], j[wanted]
-    cosine = dots(means, i, signatures, j) / np.sqrt(_squares(signatures)[j])
+    cosine = dots(centroids, i, sharpened, j) / np.sqrt(_squared_lengths(sharpened)[j])
     nearest, best = _best(i, j, cosine, len(sizes))
-    return np.where(best >= ADOPTED, nearest, np.arange(len(sizes)))[labels]
+    return np.where(best >= ABSORBED, nearest, np.arange(len(sizes)))[labels]
 
 
-def _means(vectors: Matrix, labels: Rows) -> Matrix:
+def _centroids(vectors: Matrix, labels: Rows) -> Matrix:
     shares = 1 / np.bincount(labels)[labels]
     return csr_array((shares, (labels, np.arange(len(labels))))) @ vectors
 
 
-def _squares(means: Matrix) -> Floats:
-    return np.asarray(means.power(2).sum(axis=1))
+def _squared_lengths(centroids: Matrix) -> Floats:
+    return np.asarray(centroids.power(2).sum(axis=1))
 
 
 def _best(i: Rows, j: Rows, scores: Floats, size: int) -> tuple[Rows, Floats]:

@@ -15,12 +15,13 @@ Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
 
 KEY_TERMS = 40
-"""The heaviest terms of a vector, by which it is looked up."""
+"""Only so many of a vector's highest-weighted terms are indexed and looked up."""
 
-HOLDERS = 24
-"""The vectors that the index keeps for one term."""
+POSTINGS = 24
+"""The most vectors that the inverted index keeps for one term: those that weigh it highest."""
 
 NEAREST = 5
+"""How many neighbours each vector gets."""
 
 
 def as_matrix(vectors: Sequence[Vector]) -> Matrix:
@@ -35,14 +36,14 @@ def as_matrix(vectors: Sequence[Vector]) -> Matrix:
 def candidates(rows: Matrix, targets: Matrix) -> tuple[Rows, Rows]:
     """Pair each row with the few targets that share most of its heaviest terms."""
     keys = _heaviest(targets, KEY_TERMS)
-    index = _heaviest(csr_array(keys.T), HOLDERS)
+    index = _heaviest(csr_array(keys.T), POSTINGS)
     looked_up = keys if rows is targets else _heaviest(rows, KEY_TERMS)
     pairs = _heaviest(looked_up @ index, NEAREST + 1).tocoo()  # a row may find itself
     return pairs.row.astype(np.intp), pairs.col.astype(np.intp)
 
 
 def dots(left: Matrix, i: Rows, right: Matrix, j: Rows) -> Floats:
-    """Give the product of each pair of rows, at a cost that only the left ones set."""
+    """Give the dot product of `left[i]` and `right[j]`, in a time that only `left` affects."""
     cells = left[i].tocoo()
     if not cells.nnz:
         return np.zeros(len(i))

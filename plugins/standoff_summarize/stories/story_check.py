@@ -4,13 +4,13 @@ import math
 
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.stories.content import content_vectors
-from standoff_summarize.stories.subjects import MOST, subjects
+from standoff_summarize.stories.subjects import MOST_GROUPS, subjects
 
 FEWEST_TERMS = 15
-"""Shorter texts, such as one-line reviews, often share no term though they share a subject."""
+"""Texts with fewer terms are not judged: one-line reviews of one product often share none."""
 
 MAIN_SHARE = 0.8
-"""The share of the documents from which one subject is plainly the main one."""
+"""There is no notice if one subject has at least this share of the documents."""
 
 
 class StoryCheck(ClusterProcessor):
@@ -23,7 +23,7 @@ class StoryCheck(ClusterProcessor):
         new = cluster.documents[cluster.known :]
         if len(new) < 2 or "headline" in cluster.metadata:
             return
-        sample = content_vectors(new[:: math.ceil(len(new) / MOST)])
+        sample = content_vectors(new[:: math.ceil(len(new) / MOST_GROUPS)])
         vectors = [vector for vector in sample if len(vector) >= FEWEST_TERMS]
         if 2 * len(vectors) <= len(sample):
             return

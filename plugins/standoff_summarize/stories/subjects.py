@@ -1,4 +1,4 @@
-"""A loose grouping, which parts only what has plainly nothing in common."""
+"""A coarse clustering into subjects, which separates only documents that are unrelated."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from standoff_text import Vector
 RELATED = 0.05
 """The mean cosine from which two groups of documents share a subject."""
 
-MOST = 40
+MOST_GROUPS = 40
 """The most groups that are compared, each with every other."""
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from standoff_summarize.stories.neighbours import Floats, Rows
 
-LASTING = 0.6
-"""The share of a likeness that remains however far apart the dates are."""
+FLOOR = 0.6
+"""A cosine is scaled by FLOOR + (1 - FLOOR) * exp(-days apart / FADING_DAYS)."""
 
 FADING_DAYS = 60
 
@@ -25,10 +25,10 @@ class Timeline:
         return np.bincount(labels, np.nan_to_num(self.days)) / np.where(dated, dated, np.nan)
 
     def nearness(self, gaps: Floats) -> Floats:
-        """Give a factor that is 1 for the usual gap, so that one day's news needs no dates."""
+        """Give the factor for each gap in days. It is 1 for a typical gap, and with no date."""
         return np.nan_to_num(self._fading(gaps) / self._usual, nan=1)
 
     @staticmethod
     def _fading(gaps: Floats) -> Floats:
         faded: Floats = np.exp(-np.abs(gaps) / FADING_DAYS)
-        return LASTING + (1 - LASTING) * faded
+        return FLOOR + (1 - FLOOR) * faded

@@ -73,7 +73,7 @@ def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge)
     [
         ("He resigned on Friday.", "pronoun"),
         ("Police said he was armed.", "pronoun"),
-        ("According to his study, 42 percent of homes are at risk.", "pronoun"),
+        ("Under his plan, the old pier will be rebuilt in stone.", "pronoun"),
         ("Ann Lee said she would resign.", None),
         ("In her speech, Ann Lee promised a new wall.", None),
         ("It is hard to say when schools will open.", None),

@@ -21,7 +21,7 @@ class SentencePosition(Processor):
 
     def process(self, doc: Document) -> None:
         """Add the three values to every sentence."""
-        sentences, headings = doc["Sentence"], heading_rows(doc)
+        sentences, headings = doc["Sentence"], _heading_rows(doc)
         absolute, relative = [0.0] * len(sentences), [0.0] * len(sentences)
         body = [row for row in range(len(sentences)) if row not in headings]
         for i, row in enumerate(body, 1):
@@ -38,7 +38,7 @@ class SentencePosition(Processor):
         sentences.set_column("paragraph_position", relative)
 
 
-def heading_rows(doc: Document) -> set[int]:
+def _heading_rows(doc: Document) -> set[int]:
     """Find the sentences that start inside a heading."""
     slices = doc["Sentence"].slices(doc["Heading"]) if "Heading" in doc else []
     return {row for rows in slices for row in range(rows.start, rows.stop)}
