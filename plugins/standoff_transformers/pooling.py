@@ -53,7 +53,7 @@ class Pooling:
             elif kind == "Dense":
                 self._layers.append(_dense(checkpoint, folder))
             elif kind == "Normalize":
-                self._layers.append(lambda vector: vector / max(np.linalg.norm(vector), 1e-12))
+                self._layers.append(_unit)
             elif kind != "Transformer" or folder:
                 raise _unsupported(checkpoint, f"the module {module['type']}")
 
@@ -77,6 +77,10 @@ class Pooling:
         self.includes_prefix = settings.get("include_prompt", True)
         if not settings or not MODES.keys() >= set(self._modes):
             raise _unsupported(checkpoint, f"the pooling in {folder}/config.json")
+
+
+def _unit(vector: Floats) -> Floats:
+    return vector / np.float32(np.linalg.norm(vector) or 1)
 
 
 def _dense(checkpoint: Checkpoint, folder: str) -> Callable[[Floats], Floats]:

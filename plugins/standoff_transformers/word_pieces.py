@@ -5,7 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import regex
 from numpy.typing import NDArray
-from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers, processors
+from tokenizers import (
+    AddedToken,
+    Encoding,
+    Tokenizer,
+    models,
+    normalizers,
+    pre_tokenizers,
+    processors,
+)
 
 from standoff import SetupError
 from standoff.models import loading
@@ -40,7 +48,10 @@ class WordPieces:
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" or "<s>" in a text is only text
         self._needs_word_boundaries = not isinstance(tokenizer.model, models.WordPiece)
-        self._templates = {1: _template(tokenizer, "a"), 2: _template(tokenizer, "a", "a")}
+        self._templates = {
+            1: _template(tokenizer.encode("a")),
+            2: _template(tokenizer.encode("a", "a")),
+        }
 
     def split(self, text: str) -> Pieces:
         """Return the pieces of a text, with offsets in code points."""
@@ -71,9 +82,8 @@ class WordPieces:
         return np.concatenate(parts, dtype=np.int64), segments.astype(np.int64)
 
 
-def _template(tokenizer: Tokenizer, *samples: str) -> list[tuple[int | None, int]]:
+def _template(encoding: Encoding) -> list[tuple[int | None, int]]:
     """Return each special token's id, or None where a text goes, and the segment that it is in."""
-    encoding = tokenizer.encode(*samples)
     template: list[tuple[int | None, int]] = []
     seen = set()
     for token, segment, text in zip(
@@ -116,10 +126,8 @@ def _from_wordpiece_files(checkpoint: Checkpoint, settings: dict[str, Any]) -> T
         tokenizer = Tokenizer(models.WordPiece.from_file(str(path), unk_token=unknown))
         tokenizer.normalizer = normalizers.BertNormalizer()
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        ends = _special(settings, "sep_token", "[SEP]"), _special(settings, "cls_token", "[CLS]")
-        tokenizer.post_processor = processors.BertProcessing(
-            *((token, tokenizer.token_to_id(token)) for token in ends)
-        )
+        ends = _end_tokens(tokenizer, settings, "[SEP]", "[CLS]")
+        tokenizer.post_processor = processors.BertProcessing(*ends)
     return _with_added_tokens(tokenizer, checkpoint)
 
 
@@ -128,10 +136,17 @@ def _from_byte_pair_files(checkpoint: Checkpoint, settings: dict[str, Any]) -> T
     with loading(vocabulary):
         tokenizer = Tokenizer(models.BPE.from_file(str(vocabulary), str(merges)))
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-        ends = _special(settings, "sep_token", "</s>"), _special(settings, "cls_token", "<s>")
-        separator, opener = ((token, tokenizer.token_to_id(token)) for token in ends)
-        tokenizer.post_processor = processors.RobertaProcessing(separator, opener, True, False)
+        ends = _end_tokens(tokenizer, settings, "</s>", "<s>")
+        tokenizer.post_processor = processors.RobertaProcessing(*ends, add_prefix_space=False)
     return _with_added_tokens(tokenizer, checkpoint)
+
+
+def _end_tokens(
+    tokenizer: Tokenizer, settings: dict[str, Any], last: str, first: str
+) -> tuple[Any, Any]:
+    """Return the tokens that end and begin a text, each with its id, given their usual names."""
+    last, first = _special(settings, "sep_token", last), _special(settings, "cls_token", first)
+    return (last, tokenizer.token_to_id(last)), (first, tokenizer.token_to_id(first))
 
 
 def _special(settings: dict[str, Any], role: str, default: str) -> str:

@@ -21,7 +21,8 @@ def mpnet_table(weights: Weights, longest: int) -> Floats:
     distances = np.arange(1 - longest, longest)
     far = np.log(np.maximum(abs(distances), 8).astype(np.float32) / 8) / np.float32(np.log(16)) * 8
     buckets = np.where(abs(distances) < 8, abs(distances), np.minimum(8 + far.astype(int), 15))
-    return weights["encoder.relative_attention_bias.weight"][buckets + 16 * (distances < 0)].T
+    table = weights["encoder.relative_attention_bias.weight"]
+    return table.take(buckets + 16 * (distances < 0), axis=0).T
 
 
 def mpnet_bias(op: GraphWriter, table: str, length: str, longest: int) -> str:
@@ -35,8 +36,8 @@ def deberta_vectors(weights: Weights, config: dict[str, Any], longest: int) -> F
     table = weights["encoder.rel_embeddings.weight"]
     gain, bias = weights.of_layer("encoder.LayerNorm")
     spread = np.sqrt(table.var(axis=1, keepdims=True) + config.get("layer_norm_eps", 1e-7))
-    table = (table - table.mean(axis=1, keepdims=True)) / spread * gain + bias
-    return table[_deberta_buckets(config, longest)]
+    vectors: Floats = (table - table.mean(axis=1, keepdims=True)) / spread * gain + bias
+    return vectors[_deberta_buckets(config, longest)]
 
 
 def deberta_bias(
@@ -68,7 +69,7 @@ def _deberta_buckets(config: dict[str, Any], longest: int) -> Ints:
     ratio = np.maximum(abs(distances), exact).astype(np.float32) / exact
     far = np.ceil(np.log(ratio) / np.log(np.float32((reach - 1) / exact)) * (exact - 1)) + exact
     buckets = np.where(abs(distances) <= exact, distances, far * np.sign(distances))
-    return np.clip(buckets.astype(np.int64) + span, 0, 2 * span - 1)
+    return np.asarray(np.clip(buckets + span, 0, 2 * span - 1), dtype=np.int64)
 
 
 def _positions(op: GraphWriter, length: str) -> str:

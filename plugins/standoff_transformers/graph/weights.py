@@ -1,5 +1,7 @@
 """A checkpoint's weights, read one at a time."""
 
+from typing import Any
+
 import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16, in which some checkpoints are saved)
 import numpy as np
 from safetensors import safe_open
@@ -15,10 +17,10 @@ class Weights:
 
     def __init__(self, checkpoint: Checkpoint, prefix: str) -> None:
         self._checkpoint = checkpoint
-        self._places = {}
+        self._places: dict[str, tuple[Any, str]] = {}
         for path in map(checkpoint.file, checkpoint.safetensors):
             with loading(path):
-                file = safe_open(path, "numpy")
+                file: Any = safe_open(path, "numpy")
             for key in file.keys():  # noqa: SIM118  (it is no mapping)
                 name = key.removeprefix(prefix)
                 name = name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
