@@ -15,7 +15,10 @@ from standoff.cli import Filters, Reading, StoreOption, notice
 if TYPE_CHECKING:
     from standoff.io import Item
 
-FORMATS = "jsonl, csv, parquet, gate-xml, bdocjs, xmi, conllu, brat, docbin, or a plugin's."
+FORMATS = (
+    "jsonl, csv, parquet, gate-xml, bdocjs, xmi, conllu, brat, docbin, bio, bioes, conll-2003,"
+    " doccano, prodigy, label-studio, or a plugin's."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +31,7 @@ class Converting(Reading):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Origin:
+class Documents:
     """Where the documents come from: the store, or files."""
 
     paths: Annotated[
@@ -60,19 +63,19 @@ class Origin:
 def export(
     to: Annotated[str, Option("--format", metavar="NAME", help=FORMATS)],
     out: Annotated[Path, Option(metavar="FOLDER", help="The folder to write into.")],
-    origin: Origin,
+    documents: Documents,
     layer: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only this layer, or 'Set/*'. Repeatable.")
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace files that differ.")] = False,
 ) -> None:
     """Write documents and their annotations for other tools."""
-    with origin.items() as items:
+    with documents.items() as items:
         report = standoff.export(items, to, out, layers=layer or (), force=force)
     for failure in report.failures:
         notice(failure)
-    for loss, documents in report.losses.items():
-        notice(f"In {counted(documents, 'document')}: {loss}.")
+    for loss, count in report.losses.items():
+        notice(f"In {counted(count, 'document')}: {loss}.")
     files = counted(len(report.files), "file")
     notice(f"Wrote {counted(report.documents, 'document')} to {out}, in {files}.")
     if report.failures:

@@ -21,6 +21,13 @@ ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
 ADVICE_TO_PROGRAMMERS = re.compile(r", use XML_PARSE_HUGE option|, see xmlCtxt\w+\.|\n")
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
+XML_1_1 = re.compile(rb"""(?:\xef\xbb\xbf)?\s*<\?xml\s+version\s*=\s*["']1\.1["']""")
+LOW_REFERENCE = re.compile(
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&#(?:x0*([01]?[\da-fA-F])|0*(\d\d?));", re.S
+)
+STAND_INS = {0xFDD0 + code: code for code in CONTROLS}
+"""Unicode keeps U+FDD0 to U+FDEF for a program's own use. Here each stands for a control."""
+
 
 def root_name(file: InputFile) -> str:
     """Return the name of a file's first element, or nothing if it does not start like XML."""
@@ -28,10 +35,18 @@ def root_name(file: InputFile) -> str:
     return found[1] if found else ""
 
 
-def parse_xml(data: bytes, encoding: str | None = None, target: Any = None) -> Element:
-    """Parse XML, in its declared encoding unless one is given, into a tree or an lxml target."""
+def parse_xml(
+    data: bytes, encoding: str | None = None, target: Any = None, controls: bool = False
+) -> Element:
+    """Parse XML, in its declared encoding unless one is given, into a tree or an lxml target.
+
+    XML 1.1 allows control characters, which lxml cannot hold. Each becomes a space, or with
+    `controls` a stand-in that `with_controls` turns back.
+    """
     from lxml import etree
 
+    if XML_1_1.match(data):
+        data = LOW_REFERENCE.sub(lambda found: _allowed(found, controls), data)
     parser = etree.XMLParser(
         encoding=encoding,
         target=target,
@@ -54,11 +69,28 @@ def parse_xml(data: bytes, encoding: str | None = None, target: Any = None) -> E
     return root
 
 
-def read_xml(file: InputFile, target: Any = None) -> Element:
+def _allowed(reference: re.Match[bytes], controls: bool) -> bytes:
+    code = int(reference[1], 16) if reference[1] else int(reference[2] or 0)
+    if not code or code not in CONTROLS:
+        return reference[0]
+    return b"&#%d;" % (min(STAND_INS) + code) if controls else b" "
+
+
+def with_controls(text: str) -> str:
+    """Put back the control characters of a text that was parsed with `controls`."""
+    return text if text.isascii() else text.translate(STAND_INS)
+
+
+def is_xml_1_1(file: InputFile) -> bool:
+    """Tell whether a file declares the version of XML that allows control characters."""
+    return bool(XML_1_1.match(file.head[:100].encode(errors="replace")))
+
+
+def read_xml(file: InputFile, target: Any = None, controls: bool = False) -> Element:
     """Parse a file. A byte-order mark, and then --encoding, outrank its declaration."""
     if file.options.encoding:
-        return parse_xml(file.text().encode(), "utf-8", target)
-    return parse_xml(file.data(), None, target)
+        return parse_xml(file.text().encode(), "utf-8", target, controls)
+    return parse_xml(file.data(), None, target, controls)
 
 
 def local_name(name: object) -> str:

@@ -72,7 +72,7 @@ def test_labels_become_types_and_references_relations(files, annotated):
     back, losses = files.again(annotated, "brat")
     assert back["Source/GPE"].texts() == ["Oslo", "New York"]
     assert ("Oslo", "Go") in [(r["Arg1"].text, r["Arg2"].text) for r in back["Relations/head"]]
-    assert "metadata" in losses
+    assert (back.metadata, "metadata" in losses) == (annotated.metadata, False)
 
 
 @pytest.mark.parametrize(
@@ -105,3 +105,11 @@ def test_offsets_may_count_a_byte_order_mark_or_not(files, span):
     doc = files.read("a.ann", f"T1\tName {span}\tAnn")
     assert doc["Source/Name"].texts() == ["Ann"]
     files.assert_survives(doc, "brat")
+
+
+def test_the_configuration_holds_no_value_that_brat_takes_for_a_macro(files):
+    doc = Document("p < 0.05 and n > 30", id="a")
+    doc.add_layer("Token", [2, 15], [3, 16], lemma=["<", ">"])
+    files.export(doc, "brat")
+    assert "lemma\tArg:Token, Value:>\n" in (files.folder / "out/annotation.conf").read_text()
+    assert files.read("out")["Source/Token"].column("lemma") == ("<", ">")

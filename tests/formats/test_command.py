@@ -19,7 +19,7 @@ def test_annotations_survive_the_store(files):
     with standoff.open_store(files.folder / "standoff.db", create=True) as store:
         standoff.run(standoff.Pipeline.of(), files.folder / "in", store=store)
     run = export(files, "--format", "brat", "--document", "a.txt")
-    assert (run.returncode, run.stderr) == (0, "Wrote 1 document to out, in 3 files.\n")
+    assert (run.returncode, run.stderr) == (0, "Wrote 1 document to out, in 4 files.\n")
     assert files.contents(files.read("out")) == files.contents(files.read("in/a.txt"))
 
 
@@ -29,6 +29,6 @@ def test_files_are_converted_with_no_store_and_a_bad_one_is_named(files):
     run = export(files, "in", "--from", "markdown", "--format", "brat")
     assert run.returncode == 1
     assert "b.txt: it is not UTF-8" in run.stderr
-    assert "In 1 document: metadata is left out" in run.stderr
+    assert 'In 1 document: the values of "Heading.level" became text' in run.stderr
     assert files.read("out").text == "Title\n\nText."
     assert not (files.folder / "standoff.db").exists()

@@ -99,3 +99,8 @@ def test_a_pipeline_builds_on_a_treebanks_tokens(files):
     doc = standoff.load(files.write("ner.yaml", steps))(files.read("a.conllu", TREEBANK))
     assert "Ann" in doc["Entity"].texts()
     assert "Token" not in doc
+
+
+def test_a_space_at_the_end_of_a_line_is_no_value(files):
+    doc = files.read("a.conllu", "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_ \n")
+    assert doc["Source/Token"][0].get("misc") is None

@@ -44,6 +44,7 @@ def test_an_imported_document_survives_unchanged(files, from_gatenlp, format):
 def test_gatenlp_gets_back_its_sets_ids_and_features(files, from_gatenlp, format):
     doc = opened(files.export(from_gatenlp, format), format)
     assert set(doc.annset_names()) == {"", "Key", "Source", "a/b"}
+    del doc.features["standoff_origin"]
     assert doc.annset().get(0).features.to_dict() == doc.features.to_dict() == FEATURES
 
 
@@ -106,3 +107,18 @@ def test_an_unsigned_hash_goes_back_as_the_same_number(files, format):
     bdoc = {"text": "Go", "annotation_sets": {"": {"annotations": [annotation]}}}
     files.assert_survives(files.read("a.bdocjs", json.dumps(bdoc)), format)
     assert "@integer" not in next((files.folder / "out").iterdir()).read_text()
+
+
+def test_a_null_key_goes_back_as_null(files):
+    matches = (
+        "<?xml version='1.1'?><gate.corpora.ObjectWrapper><value class='map'><entry><null/>"
+        "<list><string>a&#xc;b</string></list></entry></value></gate.corpora.ObjectWrapper>"
+    )
+    doc = files.read(
+        "a.xml",
+        "<GateDocument><GateDocumentFeatures><Feature><Name>MatchesAnnots</Name>"
+        f'<Value className="gate.corpora.ObjectWrapper"><![CDATA[{matches}]]></Value></Feature>'
+        "</GateDocumentFeatures><TextWithNodes>Go</TextWithNodes></GateDocument>",
+    )
+    assert doc.metadata == {"MatchesAnnots": {"@null": ["a\x0cb"]}}
+    assert "entry&gt;&lt;null&gt;" in files.export(doc, "gate-xml").files[0].read_text()

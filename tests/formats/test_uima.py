@@ -122,3 +122,15 @@ def test_a_control_character_is_substituted_at_equal_length(files, format):
 def test_a_file_that_was_cut_short_is_refused(files, cas):
     xmi = cas.to_xmi()
     assert "cannot be read as XML" in files.refusal("a.xmi", xmi[: xmi.index("<cas:View")])
+
+
+def test_xml_1_1_keeps_its_control_characters(files, cas):
+    xmi = cas.to_xmi().replace("1.0", "1.1", 1).replace(" to ", "&#12;to&#x1B;")
+    doc = files.read("a.xmi", xmi)
+    assert (doc.text, doc["Source/Place"].texts()) == ("Go 🚀\x0cto\x1bOslo\r\nnow", ["Oslo"])
+
+
+def test_a_detected_language_is_written(files):
+    text = "Der Zug fährt heute nicht nach Berlin, weil die Strecke seit gestern gesperrt ist."
+    files.assert_survives(files.read("a.txt", text), "xmi")
+    assert opened(files.folder / "out").document_language == "de"

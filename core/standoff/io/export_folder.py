@@ -5,21 +5,22 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from standoff.errors import Failure, StandoffError, explain
 from standoff.model.document import Document
-from standoff.plugin import registry
 
 UNSAFE = re.compile(r"[^\w.+-]|^[.-]|\.$")
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 """The names that Windows keeps for devices."""
 
 NAME_BYTES = 180
+"""The longest stem. File systems allow 255 bytes, and a number and a suffix may follow."""
 
 
 @dataclass
@@ -37,11 +38,18 @@ class ExportReport:
 class ExportFolder:
     """Where an exporter writes. The files reach the user's folder when all are finished."""
 
-    def __init__(self, stage: Path) -> None:
+    def __init__(
+        self, stage: Path, suffixes: Collection[str] = (), layers: Collection[str] = ()
+    ) -> None:
         self.report = ExportReport()
+        self._suffixes, self._layers = suffixes, layers
         self._stage = stage
         self._uses = Counter[str]()
         self._lost: set[str] = set()
+
+    def is_named(self, layer: str) -> bool:
+        """Tell whether the user asked for a layer, by its name or by a pattern such as `Key/*`."""
+        return any(matches(layer, wanted) for wanted in self._layers)
 
     def stem(self, wanted: str) -> str:
         """Turn any text into a file name that is safe everywhere, and that no other file has."""
@@ -64,8 +72,6 @@ class ExportFolder:
         self, documents: Iterable[Document], render: Callable[[Document], Mapping[str, bytes]]
     ) -> None:
         """Write the files that `render` gives for each document, by suffix, named after its id."""
-        readers = registry.available("readers").values()
-        suffixes = {suffix for reader in readers for suffix in reader.suffixes}
         for doc in documents:
             try:
                 files = render(doc)
@@ -74,7 +80,7 @@ class ExportFolder:
                 self.report.failures.append(Failure(doc.source, explain(error), doc.id))
                 continue
             start, dot, end = doc.id.rpartition(".")
-            wanted = start if dot + end.lower() in suffixes else doc.id
+            wanted = start if dot + end.lower() in self._suffixes else doc.id
             if (stem := self.stem(wanted)) != wanted and wanted:
                 self.report_loss("ids that repeat or are unsafe are changed in the names of files")
             for suffix, content in files.items():
@@ -92,13 +98,23 @@ class ExportFolder:
         self._lost.clear()
 
 
+def matches(layer: str, wanted: str) -> bool:
+    """Tell whether a layer has this name, or fits it as a pattern."""
+    return layer == wanted or fnmatchcase(layer, wanted)
+
+
 @contextmanager
-def staged(folder: Path, force: bool) -> Iterator[ExportFolder]:
-    """Give a hidden folder to write in, and move its files into place if all goes well."""
+def staged(
+    folder: Path, force: bool, suffixes: Collection[str] = (".txt",), layers: Collection[str] = ()
+) -> Iterator[ExportFolder]:
+    """Give a hidden folder to write in, and move its files into place if all goes well.
+
+    `suffixes` are dropped from the ids that name files. `layers` are those that the user named.
+    """
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".standoff-", dir=folder) as stage:
-            yield (out := ExportFolder(Path(stage)))
+            yield (out := ExportFolder(Path(stage), suffixes, layers))
             moves = {new: folder / new.name for new in sorted(Path(stage).iterdir())}
             _refuse_clashes(moves, force)
             out.report.files = [new.replace(target) for new, target in moves.items()]

@@ -3,15 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from standoff.errors import Failure, StandoffError, suggest
-from standoff.io.export_folder import ExportFolder, ExportReport, staged
+from standoff.io.export_folder import ExportFolder, ExportReport, matches, staged
 from standoff.model.cluster import Cluster
-from standoff.model.columns import Coded, Column, Links, Plain
+from standoff.model.columns import Coded, Column, Dense, Links, Plain
 from standoff.model.document import Document
 from standoff.model.values import SCALARS, Ref, map_refs
 from standoff.plugin import registry
@@ -38,7 +37,8 @@ def export(
     No file appears until all are written, and none that differs is replaced without `force`.
     """
     exporter: Exporter = registry.find("exporters", format)
-    with staged(Path(folder), force) as out:
+    suffixes = {end for reader in registry.available("readers").values() for end in reader.suffixes}
+    with staged(Path(folder), force, suffixes, layers) as out:
         exporter.write(_prepared(documents, layers, out), out)
         if not out.report.documents:
             causes = [*map(str, out.report.failures), "There are no documents to export."]
@@ -61,12 +61,8 @@ def _prepared(
                 out.report_loss("clusters are left out, and their documents written one by one")
             yield _standing_alone(doc, layers, out)
     for wanted in layers if seen else ():
-        if not any(_matches(name, wanted) for name in seen):
+        if not any(matches(name, wanted) for name in seen):
             raise StandoffError(f'no document has a layer "{wanted}".{suggest(wanted, seen)}')
-
-
-def _matches(name: str, wanted: str) -> bool:
-    return name == wanted or fnmatchcase(name, wanted)
 
 
 def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -> Document:
@@ -74,7 +70,7 @@ def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -
     parts = {
         part.layer: part
         for part in doc.parts()
-        if not layers or any(_matches(part.layer, wanted) for wanted in layers)
+        if not layers or any(matches(part.layer, wanted) for wanted in layers)
     }
 
     def kept(ref: Ref) -> Ref | None:
@@ -84,6 +80,8 @@ def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -
         return None
 
     def closed(column: Column) -> Column:
+        if isinstance(column, Dense):
+            return column
         if isinstance(column, Links):
             intact = column.layer in parts
         else:

@@ -8,9 +8,11 @@ from typing import Any
 import orjson
 
 from standoff import Document, Exporter, ExportFolder, InputFile, Reader
-from standoff_formats.annotations.building import Rows, annotated, well_formed
+from standoff.io import Origin, Rows
+from standoff_formats.annotations.errors import well_formed
 from standoff_formats.annotations.gate_sets import GATE_ID, GateLayer, gate_sets
 from standoff_formats.annotations.listing import feature_rows
+from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.json_values import parse_json
 
@@ -36,7 +38,7 @@ class BdocReader(Reader):
             named = {"name": bdoc["name"]} if bdoc.get("name") else {}
             metadata = named | (bdoc.get("features") or {})
             in_java = bdoc.get("offset_type") == "j"
-            doc = annotated(bdoc["text"] or "", layers, metadata=metadata, utf16=in_java)
+            doc = built_with_origin(bdoc["text"] or "", layers, metadata, utf16=in_java)
         yield doc
 
 
@@ -64,11 +66,11 @@ def _bdoc(doc: Document, out: ExportFolder) -> dict[str, Any]:
     name = "" if doc.id.endswith(BdocReader.suffixes) else doc.id
     if features.get("name") and isinstance(features["name"], str):
         name = features.pop("name")
-    sets = {key: _set(key, layers) for key, layers in gate_sets(doc, out.report_loss).items()}
+    sets, origin = gate_sets(doc, out.report_loss)
     return {
-        "annotation_sets": sets,
+        "annotation_sets": {key: _set(key, layers) for key, layers in sets.items()},
         "text": doc.text,
-        "features": features,
+        "features": features | {Origin.KEY: origin.to_text()},
         "offset_type": "p",
         "name": name,
     }

@@ -4,9 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from standoff import Document
+from standoff.io import BIG_INTEGER, Origin
 from standoff.model import FRAGMENTS, Ref
-from standoff_formats.annotations.building import BIG_INTEGER
-from standoff_formats.annotations.listing import exported_parts, numbered, offsets, values_of
+from standoff_formats.annotations.listing import (
+    exported_parts,
+    holds_references,
+    numbered,
+    offsets,
+    set_origin,
+    values_of,
+    with_empty_layers,
+)
 from standoff_formats.annotations.sets import sets_and_types
 
 GATE_ID = "gate_id"
@@ -23,13 +31,16 @@ class GateLayer(NamedTuple):
     columns: dict[str, Sequence[Any]]
 
 
-def gate_sets(doc: Document, report_loss: Callable[[str], None]) -> dict[str, list[GateLayer]]:
+def gate_sets(
+    doc: Document, report_loss: Callable[[str], None]
+) -> tuple[dict[str, list[GateLayer]], Origin]:
     """Sort a document's layers into sets. A reference becomes the number of its annotation."""
     parts = exported_parts(doc)
     for name in [name for name, part in parts.items() if part.spans is None]:
         report_loss(f'"{name}" is left out, since GATE holds nothing that has no span')
         del parts[name]
-    places = sets_and_types(parts)
+    places = sets_and_types(with_empty_layers(doc, parts))
+    origin = set_origin(doc, places)
     ids = numbered(parts, GATE_ID, {name: place[0] for name, place in places.items()})
 
     def number(ref: Ref) -> int | None:
@@ -45,10 +56,12 @@ def gate_sets(doc: Document, report_loss: Callable[[str], None]) -> dict[str, li
             for key, column in part.columns.items()
             if key != GATE_ID
         }
+        if linked := [key for key, column in part.columns.items() if holds_references(column)]:
+            origin.lossy[name] = linked
         set_name, type_name = places[name]
         layer = GateLayer(type_name, ids[name], *offsets(part), columns)
         sets.setdefault(set_name, []).append(layer)
-    return sets
+    return sets, origin
 
 
 def _with_big_integers(values: Sequence[Any]) -> Sequence[Any]:

@@ -7,12 +7,21 @@ from itertools import accumulate, count, pairwise
 from typing import Any
 
 from standoff import Document, Exporter, ExportFolder, InputFile, Reader, StandoffError
-from standoff_formats.annotations.building import Rows, annotated, well_formed
+from standoff.io import Origin, Rows, Utf16
+from standoff_formats.annotations.errors import well_formed
 from standoff_formats.annotations.gate_sets import GATE_ID, GateLayer, gate_sets
 from standoff_formats.annotations.java_values import STRING, from_java, to_java
+from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import layer_name
-from standoff_formats.annotations.utf16 import Utf16
-from standoff_formats.markup import Element, escaped, read_xml, root_name, xml_bytes
+from standoff_formats.markup import (
+    Element,
+    escaped,
+    is_xml_1_1,
+    read_xml,
+    root_name,
+    with_controls,
+    xml_bytes,
+)
 
 
 class GateXmlReader(Reader):
@@ -24,7 +33,7 @@ class GateXmlReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""
-        root = read_xml(file)
+        root = read_xml(file, controls=True)
         content = root.find("TextWithNodes")
         if content is None:
             raise StandoffError("it has no <TextWithNodes>, so it is not GATE XML")
@@ -33,8 +42,9 @@ class GateXmlReader(Reader):
             pieces = [content.text or "", *(node.tail or "" for node in content)]
             ids = (node.get("id") for node in content)
             nodes = dict(zip(ids, accumulate(map(len, pieces)), strict=False))
+            text = with_controls("".join(pieces)) if is_xml_1_1(file) else "".join(pieces)
             metadata = _features(root.iterfind("GateDocumentFeatures/Feature"))
-            doc = annotated("".join(pieces), _layers(root, nodes), metadata=metadata)
+            doc = built_with_origin(text, _layers(root, nodes), metadata)
         yield doc
 
 
@@ -68,7 +78,7 @@ def _features(elements: Iterable[Element]) -> dict[str, Any]:
     features: dict[str, Any] = {}
     for feature in elements:
         name, value = feature[0].text or "", feature[1]
-        class_name, text = value.get("className", STRING), value.text or ""
+        class_name, text = value.get("className", STRING), with_controls(value.text or "")
         if class_name == STRING:
             features[name] = text
         else:
@@ -77,14 +87,15 @@ def _features(elements: Iterable[Element]) -> dict[str, Any]:
 
 
 def _markup(doc: Document, out: ExportFolder) -> Iterator[str]:
-    sets, text = gate_sets(doc, out.report_loss), doc.text
+    (sets, origin), text = gate_sets(doc, out.report_loss), doc.text
     edges = {
         edge for layers in sets.values() for layer in layers for edge in layer.starts + layer.ends
     }
     cuts = sorted(edges | {0, len(text)})
     nodes = dict(zip(cuts, Utf16(text).units(cuts), strict=True))
     yield '<GateDocument version="3">\n<GateDocumentFeatures>\n'
-    yield from (_feature_column(name, [value])[0] for name, value in doc.metadata.items())
+    features = {**doc.metadata, Origin.KEY: origin.to_text()}
+    yield from (_feature_column(name, [value])[0] for name, value in features.items())
     yield '</GateDocumentFeatures>\n<TextWithNodes><Node id="0"/>'
     yield from [f'{escaped(text[a:b])}<Node id="{nodes[b]}"/>' for a, b in pairwise(cuts)]
     yield "</TextWithNodes>\n"

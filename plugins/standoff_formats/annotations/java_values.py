@@ -7,11 +7,14 @@ from typing import Any
 from standoff import StandoffError
 from standoff.model import MAX_DEPTH
 from standoff_formats.json_values import real_number
-from standoff_formats.markup import Element, escaped, parse_xml
+from standoff_formats.markup import Element, escaped, parse_xml, with_controls
 
 STRING = "java.lang.String"
 WRAPPER = "gate.corpora.ObjectWrapper"
 REFERENCE = re.compile(r"(\.\./)*(\.\.|[\w.-]+(\[\d+\])?(/[\w.-]+(\[\d+\])?)*)")
+NULL_KEY = "@null"
+"""Stands for a map's null key, under which GATE's `MatchesAnnots` keeps the unnamed set."""
+
 MAX_GROWTH = 20
 """How many times over references may repeat the elements of one value."""
 
@@ -38,7 +41,7 @@ def from_java(class_name: str, text: str, item_class: str | None = None) -> Any:
         return [from_java(item_class, item) for item in text.split(";") if item]
     if class_name != WRAPPER:
         return SCALARS.get(class_name.rpartition(".")[2].lower(), str)(text)
-    root = parse_xml(text.strip().encode(), "utf-8")
+    root = parse_xml(text.strip().encode(), "utf-8", controls=True)
     try:
         return _unwrap(root[0], iter(range(MAX_GROWTH * len(text))), 0) if len(root) else None
     except LookupError:
@@ -68,11 +71,12 @@ def _unwrap(element: Element, allowance: Iterator[int], depth: int) -> Any:
         targets: Any = element.xpath(path) if REFERENCE.fullmatch(path) else []
         return inside(targets)[0]
     if kind in SCALARS:
-        return SCALARS[kind](element.text or "")
+        return SCALARS[kind](with_controls(element.text or ""))
     if kind.endswith(("list", "set", "-array", "vector")):
         return inside(element)
     if kind.endswith(("map", "hashtable")):
-        return {str(key): value for key, value in map(inside, element.iterfind("entry"))}
+        entries = map(inside, element.iterfind("entry"))
+        return {NULL_KEY if key is None else str(key): value for key, value in entries}
     if kind == "gate.util.SimpleFeatureMapImpl":
         keys, values = (inside(element.iterfind(f"*/*/{of}/*")) for of in ("theKeys", "theValues"))
         return {str(key): value for key, value in zip(keys, values, strict=True) if key is not None}
@@ -83,7 +87,9 @@ def _wrap(value: Any) -> tuple[str, str]:
     if isinstance(value, list):
         return "list", "".join(map(_element, value))
     if isinstance(value, dict):
-        entries = (f"<entry>{_element(key)}{_element(value[key])}</entry>" for key in value)
+        keys = (None if key == NULL_KEY else key for key in value)
+        pairs = zip(map(_element, keys), map(_element, value.values()), strict=True)
+        entries = (f"<entry>{key}{item}</entry>" for key, item in pairs)
         return "linked-hash-map", "".join(entries)
     if isinstance(value, bool):
         return "boolean", str(value).lower()

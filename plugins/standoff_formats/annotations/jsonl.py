@@ -6,12 +6,13 @@ from typing import Any
 import orjson
 
 from standoff import Document, Exporter, ExportFolder, StandoffError
-from standoff.model import Part, Ref, map_refs, ref_to_json, refs_from_json
-from standoff_formats.annotations.building import Rows, annotated, well_formed
-from standoff_formats.annotations.listing import feature_rows, offsets, values_of
+from standoff.io import DocumentBuilder, ExportedDocument, Origin, Rows
+from standoff.model import Ref, map_refs, refs_from_json
+from standoff_formats.annotations.errors import well_formed
 from standoff_formats.annotations.sets import BLOCKS, layer_name, sets_and_types
 
 VERSION = 1
+"""The value of the key `standoff` that `Document.to_json` writes."""
 
 
 class JsonLinesExporter(Exporter):
@@ -21,7 +22,7 @@ class JsonLinesExporter(Exporter):
         """Write `documents.jsonl`."""
         with out.path("documents.jsonl").open("wb") as lines:
             for doc in documents:
-                lines.write(orjson.dumps(_record(doc), option=orjson.OPT_APPEND_NEWLINE))
+                lines.write(orjson.dumps(doc.to_json(), option=orjson.OPT_APPEND_NEWLINE))
 
 
 def is_annotated(record: dict[str, Any]) -> bool:
@@ -57,27 +58,9 @@ def annotated_document(record: dict[str, Any]) -> Document:
                 own = features(annotation.get("features", {}))
                 rows.add(annotation["start"], annotation["end"], own)
         id, metadata = str(record.get("id", "")), record.get("metadata")
-        return annotated(record["text"], layers, id=id, metadata=metadata)
-
-
-def _record(doc: Document) -> dict[str, Any]:
-    parts = [table.whole() for table in doc.tables.values()]
-    return {
-        "standoff": VERSION,
-        "id": doc.id,
-        "source": doc.source,
-        "metadata": doc.metadata,
-        "text": doc.text,
-        "layers": {part.layer: _annotations(part) for part in parts if part.spans is not None},
-        "records": {part.layer: _features(part) for part in parts if part.spans is None},
-    }
-
-
-def _annotations(part: Part) -> list[dict[str, Any]]:
-    rows = zip(*offsets(part), _features(part), strict=True)
-    return [{"start": start, "end": end, "features": features} for start, end, features in rows]
-
-
-def _features(part: Part) -> list[dict[str, Any]]:
-    columns = {name: values_of(column, ref_to_json) for name, column in part.columns.items()}
-    return feature_rows(columns, part.size)
+        doc = DocumentBuilder(layers).build(record["text"], id=id, metadata=metadata)
+        origin = Origin(
+            id, str(record.get("source", "")), [name for name in names if name not in BLOCKS]
+        )
+        origin.names = {new: (old, None) for old, new in names.items()}
+        return ExportedDocument.of(doc, origin)

@@ -1,26 +1,79 @@
 """A document's layers as exporters need them: a row at a time, with references spelt out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from standoff import Document, Layer, plain_document
-from standoff.model import SCALARS, Column, Ints, Links, Part, Ref, map_refs
-from standoff_formats.annotations.sets import BLOCKS
+from standoff.io import Origin
+from standoff.model import SCALARS, Column, Dense, Ints, Links, Part, Ref, map_refs
+from standoff_formats.annotations.sets import is_structure, layer_name
+
+ARGUMENTS = ("Arg1", "Arg2")
+"""The features by which a relation refers to its two ends. The names are brat's."""
+
+
+class LinkTargets(NamedTuple):
+    """The rows that a reference feature points to."""
+
+    rows: list[list[Ref]]
+    is_list: bool
 
 
 def exported_parts(doc: Document) -> dict[str, Part]:
-    """Return the layers and records, but not blocks that a reader finds again from the text."""
+    """Return the layers and records, but not structure that a reader finds again from the text."""
     parts = {name: _filled(table.whole()) for name, table in doc.tables.items() if len(table)}
-    plain = plain_document(doc.text) if parts.keys() & BLOCKS else doc
-    for name in BLOCKS:
-        implied = name in parts and name in plain and not parts[name].columns
-        if implied and offsets(parts[name]) == offsets(plain[name].whole()):
-            del parts[name]
+    if structure := list(filter(is_structure, parts)):
+        plain = plain_document(doc.text)
+        for name in structure:
+            if name in plain and parts[name].contents() == plain[name].whole().contents():
+                del parts[name]
     return parts
+
+
+def link_targets(column: Column, layers: Collection[str]) -> LinkTargets | None:
+    """List a column's references, if it holds some and nothing else, and all are into `layers`."""
+    if isinstance(column, Dense):
+        return None
+    values = column.values
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds not in ({Ref}, {list}):
+        return None
+    rows = [[] if value is None else value if kinds == {list} else [value] for value in values]
+    if any(rows) and all(type(ref) is Ref and ref.layer in layers for row in rows for ref in row):
+        return LinkTargets(rows, kinds == {list})
+    return None
+
+
+def is_relation(part: Part, spanned: Mapping[str, Part]) -> bool:
+    """Tell whether each row links two plain annotations, as `Arg1` and `Arg2`."""
+    if not all(key in part.columns for key in ARGUMENTS):
+        return False
+    plain = [name for name, other in spanned.items() if ARGUMENTS[0] not in other.columns]
+    ends = [link_targets(part.columns[key], plain) for key in ARGUMENTS]
+    return not part.size or all(end and not end.is_list and all(end.rows) for end in ends)
+
+
+def holds_references(column: Column) -> bool:
+    """Tell whether any value is a reference, or has one inside it."""
+    found: list[Ref] = []
+    if not isinstance(column, Dense):
+        values_of(column, found.append)
+    return bool(found)
+
+
+def set_origin(doc: Document, places: Mapping[str, tuple[str, str]]) -> Origin:
+    """Describe an export to a format that has sets. `places` gives each layer's set and type."""
+    names = {layer_name(*place): (name, None) for name, place in places.items()}
+    return Origin(doc.id, doc.source, list(places), dict(names))
+
+
+def with_empty_layers(doc: Document, parts: Mapping[str, Part]) -> list[str]:
+    """Name the exported layers and the empty ones, to which a person may add in the other tool."""
+    return [*parts, *(name for name, layer in doc.layers.items() if not len(layer))]
 
 
 def _filled(part: Part) -> Part:
@@ -45,7 +98,7 @@ def values_of(column: Column, spell: Callable[[Ref], Any]) -> Sequence[Any]:
     values = column.values
     if isinstance(column, Links):
         return [ref and spell(ref) for ref in values]
-    if SCALARS.issuperset(map(type, values)):
+    if isinstance(column, Dense) or SCALARS.issuperset(map(type, values)):
         return values
     return [None if value is None else map_refs(value, spell) for value in values]
 

@@ -12,6 +12,11 @@ OURS = "Standoff"
 BLOCKS = ("Paragraph", "Heading")
 
 
+def is_structure(layer: str) -> bool:
+    """Tell whether a layer describes the layout of the text, and so is nobody's label."""
+    return layer in BLOCKS or layer.startswith("Layout/")
+
+
 def layer_name(set: str, type: str) -> str:
     """Name the layer of one type in a set. Escapes keep every set apart from every other."""
     if set == UNNAMED:
@@ -36,6 +41,6 @@ def sets_and_types(layers: Collection[str]) -> dict[str, tuple[str, str]]:
 
 def layer_of_type(doc: Document, type: str, prefix: str = "") -> str | None:
     """Find a layer such as `Token`: in the set with this prefix, else a step's, else in any set."""
-    found = [name for name, layer in doc.layers.items() if len(layer)]
+    found = [name for name, layer in doc.layers.items() if len(layer) and not is_structure(name)]
     names = [prefix + type, type, f"{UNNAMED}/{type}", *found]
     return next((name for name in names if name in found and name.split("/")[-1] == type), None)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from standoff import Failure, InputFile, Reader, StandoffError
 from standoff.io import Found
+from standoff_formats.annotations.labelled.label_studio import CONFIGURATION
 from standoff_formats.documents.records import RecordReader
 from standoff_formats.json_values import parse_json
 
@@ -40,7 +41,7 @@ class JsonLinesReader(Reader):
 class JsonReader(JsonLinesReader):
     """JSON: a document, a cluster, or a list of them."""
 
-    suffixes = (".json",)
+    suffixes: ClassVar[tuple[str, ...]] = (".json",)
 
     def recognises(self, file: InputFile) -> bool:
         """Know standard input by its list of objects."""
@@ -53,13 +54,33 @@ class JsonReader(JsonLinesReader):
         return _read_value(parse_json(file.text()), RecordReader(file))
 
 
+class LabelledJsonReader(JsonReader):
+    """The JSON reader under the name of an annotation tool. Records are told by their shape."""
+
+    suffixes = ()
+
+    def recognises(self, file: InputFile) -> bool:
+        """Leave that to the JSON readers."""
+        return False
+
+    def accompanies(self, file: InputFile) -> bool:
+        """Pass over the configuration that is exported for Label Studio."""
+        return file.name.endswith(CONFIGURATION) and file.head.startswith("<View")
+
+
 def _has_object_a_line(file: InputFile) -> bool:
     lines = list(islice(filter(None, map(str.rstrip, file.lines())), 2))
     return len(lines) == 2 and all(line[0] == "{" and line[-1] == "}" for line in lines)
 
 
 def _read_value(value: Any, records: RecordReader) -> Iterator[Found]:
-    if isinstance(value, dict) and "documents" not in value and not records.has_text(value):
+    is_task = isinstance(value, dict) and isinstance(value.get("data"), dict)  # Label Studio's
+    if (
+        isinstance(value, dict)
+        and not is_task
+        and "documents" not in value
+        and not records.has_text(value)
+    ):
         # A web service's answer wraps its records: {"status": "ok", "articles": [...]}.
         lists = [each for each in value.values() if isinstance(each, list) and each]
         value = lists[0] if len(lists) == 1 and isinstance(lists[0][0], dict) else value

@@ -5,6 +5,7 @@ from typing import Any
 
 from standoff import Cluster, Document, Failure, InputFile, StandoffError, suggest
 from standoff_formats.annotations.jsonl import annotated_document, is_annotated
+from standoff_formats.annotations.labelled.records import take_labels
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.quoted_mail import text_document
 
@@ -13,11 +14,12 @@ KNOWN_FIELDS = frozenset({"id", "title", "date", "language"})
 
 
 class RecordReader:
-    """Reads the records of one file. Every field but the text and the id becomes metadata."""
+    """Reads the records of one file. Every field but the text, id and labels becomes metadata."""
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
         self._dates_are_clear = True
+        self._noticed: set[str] = set()
 
     def read(self, record: Any, unit: str, number: int) -> Document | Cluster | Failure:
         """Read the record at one place in the file, such as a line or a row."""
@@ -78,11 +80,20 @@ class RecordReader:
             raise StandoffError('a record must be an object, such as {"text": "..."}')
         if is_annotated(record):
             return annotated_document(record)
+        labels = take_labels(record, self.file.options.text_field)
         field, text = self._take_text(record)
         if not isinstance(text, str):
             raise StandoffError(f'"{field}" must be a string')
         metadata = self.metadata(record) if record else record
-        return text_document(text, id=_own_id(metadata) or id, metadata=metadata)
+        id = _own_id(metadata) or id
+        if labels:
+            return labels.document(text, id, metadata, self._notice_once)
+        return text_document(text, id=id, metadata=metadata)
+
+    def _notice_once(self, message: str) -> None:
+        if message not in self._noticed:
+            self._noticed.add(message)
+            self.file.notice(message)
 
     def has_text(self, record: dict[str, Any]) -> bool:
         """Tell whether a record has the field that holds the text, or the start of its path."""

@@ -16,7 +16,6 @@ OTHER_ANNOTATIONS = {
     **dict.fromkeys((".a1", ".a2"), "Join the .a1 and .a2 files into one .ann file."),
     **dict.fromkeys((".bdocmp", ".bdocym", ".finf"), "Save it as GATE XML or bdocjs."),
     **dict.fromkeys((".xcas", ".bcas"), "Save it as XMI."),
-    **dict.fromkeys((".conll", ".iob"), "Convert it to CoNLL-U, or with `spacy convert`."),
 }
 
 

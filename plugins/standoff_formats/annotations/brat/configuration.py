@@ -41,8 +41,8 @@ class Configuration:
 def _roles(kind: str, words: list[str], types: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     if kind == "A":
         yield "Arg", types.get(words[0], "<ANY>")
-        # The file has no way to quote the signs that part its values.
-        if len(words) == 2 and not {",", "|"} & {*words[1]}:
+        # The file has no way to quote the signs that part its values, or that start a macro.
+        if len(words) == 2 and not {",", "|", "<"} & {*words[1]}:
             yield "Value", words[1]
     elif kind == "*":
         yield from ((role, types.get(id, "<ANY>")) for role in ("Arg1", "Arg2") for id in words)

@@ -9,9 +9,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from standoff import Document, InputFile, Reader, StandoffError
+from standoff.io import Rows, decode
 from standoff.model import FRAGMENTS, Ref
-from standoff_formats.annotations.building import Rows, annotated
+from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import UNNAMED
+from standoff_formats.json_values import parse_json
 
 BRAT_ID = "brat_id"
 SETS = {"T": UNNAMED, "E": "Events", "R": "Relations", "*": "Equivalences"}
@@ -20,6 +22,9 @@ SETS = {"T": UNNAMED, "E": "Events", "R": "Relations", "*": "Equivalences"}
 TRIGGER, MEMBERS, NOTE, NORMALIZATIONS = "trigger", "members", "note", "normalizations"
 NOTE_TYPE = "AnnotatorNotes"
 CONFIGURATION = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
+COMPANION = ".standoff.json"
+"""Ends the name of the file in which an export keeps a document's metadata and origin."""
+
 SPAN = re.compile(r"(.+?) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)")
 REMARK = re.compile(r"(.+?) ([TERN]\d\S*)(?: (.*))?")
 
@@ -46,7 +51,7 @@ class BratReader(Reader):
     def accompanies(self, file: InputFile) -> bool:
         """Pass over brat's configuration, and annotations that will be read with their text."""
         is_configuration = file.suffix == ".conf" and file.name.endswith(CONFIGURATION)
-        return is_configuration or self.main_file(file) is not None
+        return is_configuration or file.name.endswith(COMPANION) or self.main_file(file) is not None
 
     def main_file(self, file: InputFile) -> str | None:
         """Name the text that annotations belong to."""
@@ -59,8 +64,9 @@ class BratReader(Reader):
         if lines is None:
             raise StandoffError("brat needs a .txt file and an .ann file of one name, side by side")
         text, has_mark = file.text(), file.data().startswith(BOM_UTF8)
+        metadata = _metadata(file)
         try:
-            yield _document(text, lines, has_mark)
+            yield _document(text, lines, metadata, has_mark)
         except StandoffError as error:
             raise StandoffError(f"{lines.name}: {error}") from None
 
@@ -69,14 +75,26 @@ def _partner(file: InputFile, suffix: str) -> InputFile | None:
     return file.beside(PurePosixPath(file.name).stem + suffix)
 
 
-def _document(text: str, lines: InputFile, has_mark: bool) -> Document:
+def _metadata(file: InputFile) -> dict[str, Any]:
+    if (companion := _partner(file, COMPANION)) is None:
+        return {}
+    try:
+        metadata = parse_json(decode(companion.data()))
+        if not isinstance(metadata, dict):
+            raise StandoffError("it is not a JSON object")
+    except StandoffError as error:
+        raise StandoffError(f"{companion.name}: {error}") from None
+    return metadata
+
+
+def _document(text: str, lines: InputFile, metadata: dict[str, Any], has_mark: bool) -> Document:
     """Offsets count a byte-order mark if it was there when brat showed the text."""
     try:
-        return annotated(text, _layers(_entries(text, lines)))
+        return built_with_origin(text, _layers(_entries(text, lines)), dict(metadata))
     except StandoffError:
         if not has_mark:
             raise
-    return _document("\ufeff" + text, lines, has_mark=False)
+    return _document("\ufeff" + text, lines, metadata, has_mark=False)
 
 
 def _entries(text: str, lines: InputFile) -> dict[str, _Entry]:

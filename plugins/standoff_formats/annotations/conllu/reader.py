@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import Any
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError
+from standoff.io import DocumentBuilder, Rows
 from standoff.model import Links, Ref
-from standoff_formats.annotations.building import Rows, annotated
 from standoff_formats.annotations.conllu import fields
 from standoff_formats.annotations.conllu.sentences import (
     Sentence,
@@ -24,7 +24,7 @@ TOKEN, SENTENCE, MULTIWORD, EMPTY = (
     layer_name("", type) for type in (fields.TOKEN, fields.SENTENCE, fields.MULTIWORD, fields.EMPTY)
 )
 NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
-SIGNATURE = re.compile(r"(#.*\n)*+1(-\d+)?(\t[^\t\n]+){9}\n")
+SIGNATURE = re.compile(r"(#.*\n)*+1(-\d+)?(\t[^\t\n]+){9}\t?\n")
 
 
 class ConlluReader(Reader):
@@ -60,14 +60,14 @@ class _Treebank:
             self._add(sentence)
 
     def document(self, id: str) -> Document:
-        columns: dict[str, Sequence[Any]] = {"form": self.forms}
+        columns: dict[str, Sequence[Any] | Links] = {"form": self.forms}
         for place, cells in enumerate(zip(*self.words, strict=True)):
             if place in fields.FEATURES:
                 columns[fields.FEATURES[place]] = [None if cell == "_" else cell for cell in cells]
         self.layers[TOKEN].columns = columns
         if max(self.heads, default=-1) >= 0:
-            self.layers[TOKEN].links["head"] = Links(TOKEN, self.heads)
-        return annotated("".join(self.pieces) + (self.gap or ""), self.layers, id=id)
+            columns["head"] = Links(TOKEN, self.heads)
+        return DocumentBuilder(self.layers).build("".join(self.pieces) + (self.gap or ""), id=id)
 
     def _add(self, sentence: Sentence) -> None:
         words, tokens = checked_words(sentence), self.layers[TOKEN]

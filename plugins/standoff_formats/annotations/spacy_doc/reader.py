@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from standoff import Document, InputFile, Reader, StandoffError
-from standoff.io import MAX_BYTES
-from standoff.model import Ref, checked
-from standoff_formats.annotations.building import Rows, annotated
+from standoff.io import MAX_BYTES, DocumentBuilder, Rows
+from standoff.model import Ref
 from standoff_formats.annotations.sets import layer_name
 
 if TYPE_CHECKING:
@@ -66,8 +65,8 @@ def from_spacy(doc: "Doc") -> Document:
         layers[layer_name("", "Entity")] = _spans(doc.ents)
     layers |= {SPAN_GROUPS + key: _spans(group) for key, group in doc.spans.items()}
     ours: dict[str, Any] = doc.user_data.get(USER_DATA) or {}
-    metadata = ({"cats": checked(doc.cats)} if doc.cats else {}) | ours.get("metadata", {})
-    return annotated(doc.text, layers, id=ours.get("id", ""), metadata=metadata)
+    metadata = ({"cats": dict(doc.cats)} if doc.cats else {}) | ours.get("metadata", {})
+    return DocumentBuilder(layers).build(doc.text, id=ours.get("id", ""), metadata=metadata)
 
 
 def _spans(spans: Iterable["Span"]) -> Rows:

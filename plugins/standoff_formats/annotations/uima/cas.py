@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from standoff import Document, InputFile, StandoffError
-from standoff_formats.annotations.building import Rows, annotated, feature_names
+from standoff.io import Rows
+from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.annotations.uima import type_system as ts
 from standoff_formats.annotations.uima.addresses import Addresses
@@ -19,6 +20,9 @@ XMI_ID, INDEXED = "xmi_id", "uima_indexed"
 """Features that let a structure go back as it came: its number, and whether a view lists it."""
 
 METADATA_TYPE = "standoff.document.Metadata"
+ADDED_LANGUAGE = "standoff_language"
+"""Marks a DocumentAnnotation that the exporter added, with the language if it was only detected."""
+
 FIRST_VIEW = "_InitialView"
 PLACE = (ID, "sofa", "begin", "end")
 
@@ -65,7 +69,7 @@ class Cas:
         """Declare, as text, whatever the type system does not."""
         self.types, untyped = dict(self.types), []
         for name, rows in self.structures.items():
-            keys = self.keys[name] = feature_names(name, rows)
+            keys = self.keys[name] = Rows.feature_names(name, rows)
             known = ts.features_of(name, self.types)
             unknown = [key for key in keys if key not in known and key not in PLACE]
             declared = self.types.get(name) or ts.BUILT_IN.get(name)
@@ -99,7 +103,7 @@ class Cas:
         if names:
             layers[TYPE_RECORDS] = Rows(features=type_records(names, self.types))
         id = f"{file.name}#{view}" if view else ""
-        return annotated(sofa["sofaString"], layers, id=id, metadata=metadata, utf16=True)
+        return built_with_origin(sofa["sofaString"], layers, metadata, id=id, utf16=True)
 
     def _metadata(self, sofa: Structure, structures: dict[str, list[Structure]]) -> dict[str, Any]:
         metadata = {}
@@ -113,6 +117,10 @@ class Cas:
             metadata["view"] = sofa["sofaID"]
         for row in structures.pop(METADATA_TYPE, ()):
             metadata |= parse_json(row["json"])
+        if ADDED_LANGUAGE in metadata:
+            structures.pop(ts.DOCUMENT_ANNOTATION, None)
+            if metadata.pop(ADDED_LANGUAGE) == metadata.get("language"):
+                metadata.pop("language", None)
         return metadata
 
     def _layer_names(self, types: Sequence[str]) -> dict[str, str]:
@@ -143,7 +151,7 @@ class Cas:
             if single and kind == "String":
                 layer.columns[name] = texts
             elif single and kind == "FS" and (links := addresses.links(texts)):
-                layer.links[name] = links
+                layer.columns[name] = links
             else:
                 decode = decoder(kind, several, addresses.find)
                 layer.columns[name] = [None if text is None else decode(text) for text in texts]

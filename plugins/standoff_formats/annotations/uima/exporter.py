@@ -10,13 +10,19 @@ from typing import Any
 import orjson
 
 from standoff import Document, Exporter, ExportFolder
+from standoff.io import Origin, Utf16
 from standoff.model import Part
-from standoff_formats.annotations.listing import exported_parts, numbered, offsets
+from standoff_formats.annotations.listing import (
+    exported_parts,
+    numbered,
+    offsets,
+    set_origin,
+    with_empty_layers,
+)
 from standoff_formats.annotations.sets import layer_name, sets_and_types
 from standoff_formats.annotations.uima import cas, reader, values
 from standoff_formats.annotations.uima import type_system as ts
 from standoff_formats.annotations.uima.type_records import TYPE_RECORDS, recorded_types
-from standoff_formats.annotations.utf16 import Utf16
 from standoff_formats.markup import escaped, xml_bytes
 
 RESERVED = {"begin", "end", "sofa", "xmiID", "xmlns", *keyword.kwlist}
@@ -51,9 +57,11 @@ class _Xmi:
         self.types, self.type_of = recorded_types(doc)
         self.parts = exported_parts(doc)
         self.parts.pop(TYPE_RECORDS, None)
-        for name, place in sets_and_types(self.parts).items():
+        places = sets_and_types(with_empty_layers(doc, self.parts))
+        self.origin = set_origin(doc, places)
+        for name, part in self.parts.items():
             if name not in self.type_of:
-                self._declare(self.parts[name], *place)
+                self._declare(part, *places[name])
         self.ids = numbered(self.parts, cas.XMI_ID, dict.fromkeys(self.parts, ""), first=1)
         self.unused = count(max(map(max, self.ids.values()), default=0) + 1)
         self.sofa = next(self.unused)
@@ -122,23 +130,23 @@ class _Xmi:
         return name, feature
 
     def _metadata(self, metadata: dict[str, Any]) -> Iterator[str]:
-        """Give the language as UIMA does, and the rest as JSON."""
+        """Give the language, stated or detected, as UIMA does, and the rest as JSON."""
         described = [
             name for name in self.parts if cas.describes_document(self.type_of[name], self.types)
         ]
-        if isinstance(language := metadata.get("language"), str):
-            del metadata["language"]
-            if not described:
-                self.members.append(id := next(self.unused))
-                tag = self._tag(ts.DOCUMENT_ANNOTATION)
-                [end] = self.units.units([len(self.doc.text)])
-                yield f'<{tag} xmi:id="{id}" sofa="{self.sofa}" begin="0" end="{end}"'
-                yield f' language="{escaped(language)}"/>\n'
-        if metadata:
+        stated = isinstance(metadata.get("language"), str)
+        language = metadata.pop("language") if stated else self.doc.language
+        if not described:
+            metadata[cas.ADDED_LANGUAGE] = None if stated else language
             self.members.append(id := next(self.unused))
-            self.types[cas.METADATA_TYPE] = ts.Type(ts.TOP, {"json": ts.Feature(ts.STRING)})
-            json = escaped(orjson.dumps(metadata).decode())
-            yield f'<{self._tag(cas.METADATA_TYPE)} xmi:id="{id}" json="{json}"/>\n'
+            tag = self._tag(ts.DOCUMENT_ANNOTATION)
+            [end] = self.units.units([len(self.doc.text)])
+            yield f'<{tag} xmi:id="{id}" sofa="{self.sofa}" begin="0" end="{end}"'
+            yield f' language="{escaped(language)}"/>\n'
+        self.members.append(id := next(self.unused))
+        self.types[cas.METADATA_TYPE] = ts.Type(ts.TOP, {"json": ts.Feature(ts.STRING)})
+        json = escaped(orjson.dumps(metadata | {Origin.KEY: self.origin.to_text()}).decode())
+        yield f'<{self._tag(cas.METADATA_TYPE)} xmi:id="{id}" json="{json}"/>\n'
 
 
 def _attributes(

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from standoff import Document, InputFile, Reader, StandoffError
-from standoff_formats.annotations.building import well_formed
+from standoff_formats.annotations.errors import well_formed
 from standoff_formats.annotations.uima import type_system as ts
 from standoff_formats.annotations.uima.cas import ID, Cas, Structure
 from standoff_formats.json_values import parse_json
-from standoff_formats.markup import local_name, read_xml, root_name
+from standoff_formats.markup import is_xml_1_1, local_name, read_xml, root_name, with_controls
 
 SHARED_TYPE_SYSTEM = "TypeSystem.xml"
 OWN_TYPE_SYSTEM = "-typesystem.xml"
@@ -35,7 +35,9 @@ class XmiReader(Reader):
         """Yield a document for each view."""
         with well_formed("XMI"):
             cas = Cas(_type_system(file))
-            read_xml(file, _Gatherer(cas))
+            read_xml(file, _Gatherer(cas), controls=True)
+            if is_xml_1_1(file):
+                _put_back_controls(cas)
             cas.structures.pop("uima.cas.NULL", None)
             views = cas.structures.pop("uima.cas.View", [])
             cas.members = {
@@ -82,6 +84,13 @@ def _type_system(file: InputFile) -> ts.Types:
     except (OSError, StandoffError) as error:
         cause = getattr(error, "strerror", error)
         raise StandoffError(f"type system {given or (beside and beside.name)}: {cause}") from None
+
+
+def _put_back_controls(cas: Cas) -> None:
+    for structure in (each for rows in cas.structures.values() for each in rows):
+        for key, value in structure.items():
+            many = isinstance(value, list)
+            structure[key] = list(map(with_controls, value)) if many else with_controls(value)
 
 
 def _type_name(tag: str) -> str:

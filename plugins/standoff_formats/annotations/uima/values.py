@@ -72,7 +72,8 @@ def inferred(name: str, safe_name: str, values: Sequence[Any]) -> Feature:
     kinds, range = set(map(type, present)), None
     if kinds == {list}:
         items = {type(item) for value in present for item in value}
-        range = "StringArray" if items <= {str} else "FSArray" if items == {Ref} else None
+        arrays = {str: "StringArray", Ref: "FSArray", float: "DoubleArray"}
+        range = arrays.get(next(iter(items), str)) if len(items) <= 1 else None
     elif kinds == {int}:
         range = "Integer" if max(map(abs, present)) < 2**31 else "Long"
     elif kinds and kinds <= {int, float}:
