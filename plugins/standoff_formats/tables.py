@@ -5,20 +5,24 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, ClassVar, TypeAlias
 
+import numpy as np
 import orjson
 
-from standoff import Document, Exporter, ExportFolder, Layer, StandoffError
-from standoff.io import write_rows
-from standoff.model import Ref
-from standoff_formats.annotations.listing import offsets, values_of
+from standoff import Coded, Document, Exporter, ExportFolder, Layer, Records, StandoffError
+from standoff.io import csv_lines
+from standoff.model import Dense, Links, Plain, Ref
+from standoff_formats.annotations.listing import values_of
 
-Batch: TypeAlias = dict[str, Sequence[Any]]
+Batch: TypeAlias = dict[str, Sequence[Any] | Coded]
+"""Some rows of a table, as a column for each name."""
 
-BATCH_ROWS = 65_536
+BATCH_CHARACTERS, BATCH_DOCUMENTS = 200_000, 1000
+"""How much is turned into columns at once: enough to spread NumPy's cost for each call."""
 
 
 @dataclass
@@ -26,32 +30,21 @@ class Table:
     """Rows that wait on disk, since the columns are not known until the last document is seen."""
 
     spool: IO[bytes]
-    kinds: defaultdict[str, set[type]] = field(default_factory=lambda: defaultdict(set))
-    """The types of value in each column."""
+    kinds: dict[str, set[type]] = field(default_factory=dict)
+    """Each column, in order, with the types of its values if the format needs them."""
 
     places: list[int] = field(default_factory=list)
 
-    def add(self, fixed: Batch, features: Batch) -> None:
-        """Add rows. A feature that has the name of a fixed column gets an underscore."""
-        batch = fixed | {key + "_" * (key.rstrip("_") in fixed): features[key] for key in features}
-        for name, values in batch.items():
-            self.kinds[name].update(map(type, values))
+    def save(self, chunk: Any) -> None:
+        """Put some rows aside, in any form."""
         self.places.append(self.spool.tell())
-        pickle.dump(batch, self.spool)
+        pickle.dump(chunk, self.spool)
 
-    def batches(self) -> Iterator[dict[str, list[Any]]]:
-        """Yield the rows, many at a time, with every column."""
-        gathered: dict[str, list[Any]] = {name: [] for name in self.kinds}
-        size = 0
+    def chunks(self) -> Iterator[Any]:
+        """Yield what was saved, in order."""
         for place in self.places:
             self.spool.seek(place)
-            batch = pickle.load(self.spool)
-            for name, values in gathered.items():
-                values += batch.get(name) or [None] * len(batch["document"])
-            size += len(batch["document"]) + (self.spool.tell() - place) // 256
-            if size >= BATCH_ROWS or place == self.places[-1]:
-                yield gathered
-                gathered, size = {name: [] for name in self.kinds}, 0
+            yield pickle.load(self.spool)
 
 
 class TableExporter(Exporter):
@@ -63,17 +56,21 @@ class TableExporter(Exporter):
         """Write `documents` and `LAYER` files."""
         with TemporaryFile(dir=out.path("spool").parent) as spool:
             texts, layers = Table(spool), defaultdict[str, Table](lambda: Table(spool))
-            for doc in documents:
-                fixed: Batch = {"document": [doc.id], "source": [doc.source], "text": [doc.text]}
-                texts.add(fixed, {key: [value] for key, value in doc.metadata.items()})
-                for name, rows in doc.tables.items():
-                    if len(rows):
-                        features = {
-                            k: values_of(c, _row_name) for k, c in rows.whole().columns.items()
-                        }
-                        layers[name].add(_fixed_columns(doc, name), features)
+            for docs in _batches(documents):
+                self.add(texts, _document_columns(docs), len(docs))
+                by_name: defaultdict[str, list[Any]] = defaultdict(list)
+                for doc in docs:
+                    for name, rows in doc.tables.items():
+                        if len(rows):
+                            by_name[name].append(rows)
+                for name, tables in by_name.items():
+                    self.add(layers[name], _layer_columns(tables), sum(map(len, tables)))
             for name, table in [("documents", texts), *layers.items()]:
                 self.write_table(table, out.path(out.stem(name) + self.suffix))
+
+    @abstractmethod
+    def add(self, table: Table, batch: Batch, size: int) -> None:
+        """Add `size` rows to a table."""
 
     @abstractmethod
     def write_table(self, table: Table, path: Path) -> None:
@@ -85,12 +82,19 @@ class CsvExporter(TableExporter):
 
     suffix = ".csv"
 
+    def add(self, table: Table, batch: Batch, size: int) -> None:
+        """Spell the rows out at once, with the columns that are known so far."""
+        table.kinds |= {name: set() for name in batch}
+        missing = Coded(np.zeros(size, int), [None])
+        lines = csv_lines(batch.get(name, missing) for name in table.kinds)
+        table.save((len(table.kinds), lines.encode()))
+
     def write_table(self, table: Table, path: Path) -> None:
         """Write UTF-8 with a byte-order mark, without which Excel guesses another encoding."""
-        with path.open("w", encoding="utf-8-sig", newline="") as stream:
-            write_rows(stream, [table.kinds])
-            for batch in table.batches():
-                write_rows(stream, zip(*batch.values(), strict=True))
+        with path.open("wb") as stream:
+            stream.write(csv_lines([name] for name in table.kinds).encode("utf-8-sig"))
+            for width, lines in table.chunks():
+                stream.write(_widened(lines, len(table.kinds) - width))
 
 
 class ParquetExporter(TableExporter):
@@ -108,15 +112,23 @@ class ParquetExporter(TableExporter):
             ) from None
         super().write(documents, out)
 
+    def add(self, table: Table, batch: Batch, size: int) -> None:
+        """Keep the values, and note their types."""
+        columns = {name: c.values if isinstance(c, Coded) else c for name, c in batch.items()}
+        for name, values in columns.items():
+            table.kinds.setdefault(name, set()).update(map(type, values))
+        table.save((size, columns))
+
     def write_table(self, table: Table, path: Path) -> None:
-        """Write a column of lists, objects or mixed values as JSON text."""
+        """Write vectors as lists of floats, and other lists, objects or mixed values as JSON."""
         import pyarrow
         from pyarrow.parquet import ParquetWriter
 
         types = {name: _arrow_type(kinds - {type(None)}) for name, kinds in table.kinds.items()}
         schema = pyarrow.schema([(name, types[name] or "string") for name in types])
         with ParquetWriter(path, schema) as writer:
-            for batch in table.batches():
+            for size, columns in table.chunks():
+                batch = {name: columns.get(name, [None] * size) for name in types}
                 for name in [name for name in types if types[name] is None]:
                     batch[name] = [
                         None if v is None else orjson.dumps(v).decode() for v in batch[name]
@@ -124,29 +136,115 @@ class ParquetExporter(TableExporter):
                 writer.write_table(pyarrow.table(batch, schema=schema))
 
 
-def _arrow_type(kinds: set[type]) -> str | None:
-    choices: dict[str, set[type]] = {
-        "string": {str},
-        "bool": {bool},
-        "int64": {int},
-        "float64": {int, float},
+class Vector(list[float]):
+    """A row of a column of vectors, which Parquet tells from other lists by this type."""
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, characters = list[Document](), 0
+    for doc in documents:
+        batch.append(doc)
+        characters += len(doc.text)
+        if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def _with_features(fixed: Batch, features: Batch) -> Batch:
+    """Join the columns. A feature that has the name of a fixed column gets an underscore."""
+    return fixed | {key + "_" * (key.rstrip("_") in fixed): features[key] for key in features}
+
+
+def _document_columns(docs: Sequence[Document]) -> Batch:
+    fixed: Batch = {
+        "document": [doc.id for doc in docs],
+        "source": [doc.source for doc in docs],
+        "text": [doc.text for doc in docs],
     }
-    return next((name for name, held in choices.items() if kinds <= held), None)
+    keys = dict.fromkeys(chain.from_iterable(doc.metadata for doc in docs))
+    return _with_features(fixed, {key: [doc.metadata.get(key) for doc in docs] for key in keys})
+
+
+def _layer_columns(tables: Sequence[Layer | Records]) -> Batch:
+    """Put one layer of several documents end to end."""
+    sizes = list(map(len, tables))
+    owners = np.repeat(np.arange(len(tables)), sizes)
+    ordinals = np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
+    fixed: Batch = {
+        "document": Coded(owners, [table.owner.id for table in tables]),
+        "source": Coded(owners, [table.owner.source for table in tables]),
+        "row": Coded(ordinals, [f"{tables[0].name}#{row}" for row in range(max(sizes))]),
+    }
+    layers = [table for table in tables if isinstance(table, Layer)]
+    if len(layers) == len(tables):
+        fixed |= _span_columns(layers, sizes)
+    elif layers:  # the name is a layer's in some documents, and records' in others
+        for name in ("start", "end", "text"):
+            fixed[name] = [getattr(row, name, None) for table in tables for row in table]
+    keys = dict.fromkeys(chain.from_iterable(table.columns for table in tables))
+    return _with_features(fixed, {key: _feature_column(tables, key) for key in keys})
+
+
+def _span_columns(layers: Sequence[Layer], sizes: Sequence[int]) -> Batch:
+    spans = [layer.spans for layer in layers]
+    starts = np.concatenate([each.starts for each in spans])
+    ends = np.concatenate([each.ends for each in spans])
+    if any(layer.discontinuous for layer in layers):
+        texts = [text for layer in layers for text in layer.texts()]
+    else:
+        wholes = chain.from_iterable(map(repeat, [layer.owner.text for layer in layers], sizes))
+        rows = zip(wholes, starts.tolist(), ends.tolist(), strict=True)
+        texts = [text[start:end] for text, start, end in rows]
+    if (last := int(ends.max())) > len(ends):
+        return {"start": starts.tolist(), "end": ends.tolist(), "text": texts}
+    offsets = range(last + 1)  # in short texts they repeat, so each is spelt out once
+    return {"start": Coded(starts, offsets), "end": Coded(ends, offsets), "text": texts}
+
+
+def _feature_column(tables: Sequence[Layer | Records], key: str) -> Sequence[Any] | Coded:
+    columns: list[Any] = [table.columns.get(key) for table in tables]
+    kinds = set(map(type, columns))
+    if kinds == {Links} and len({column.layer for column in columns}) == 1:
+        rows = np.concatenate([column.ordinals for column in columns])
+        return Coded(rows + 1, [None, *(f"{columns[0].layer}#{n}" for n in range(rows.max() + 1))])
+    if kinds == {Coded}:
+        lengths = [len(column.vocabulary) for column in columns]
+        codes = np.concatenate([column.codes for column in columns])
+        codes += np.repeat(np.cumsum(lengths) - lengths, list(map(len, tables)))
+        vocabulary = Plain([value for column in columns for value in column.vocabulary])
+        return Coded(codes, values_of(vocabulary, _row_name))
+    values: list[Any] = []
+    for table, column in zip(tables, columns, strict=True):
+        if isinstance(column, Dense):
+            values += [row and Vector(row) for row in column.values]
+        else:
+            values += [None] * len(table) if column is None else column.values
+    return values_of(Plain(values), _row_name)
+
+
+def _widened(lines: bytes, cells: int) -> bytes:
+    """Add empty cells to each line. Only a line end outside quotes ends a line."""
+    if not cells:
+        return lines
+    pieces = lines.split(b'"')
+    pieces[::2] = [piece.replace(b"\r\n", b',""' * cells + b"\r\n") for piece in pieces[::2]]
+    return b'"'.join(pieces)
+
+
+def _arrow_type(kinds: set[type]) -> Any:
+    import pyarrow
+
+    choices: list[tuple[set[type], Any]] = [
+        ({str}, pyarrow.string()),
+        ({bool}, pyarrow.bool_()),
+        ({int}, pyarrow.int64()),
+        ({int, float}, pyarrow.float64()),
+        ({Vector}, pyarrow.list_(pyarrow.float32())),
+    ]
+    return next((type for held, type in choices if kinds <= held), None)
 
 
 def _row_name(ref: Ref) -> str:
     return f"{ref.layer}#{ref.ordinal}"
-
-
-def _fixed_columns(doc: Document, name: str) -> Batch:
-    table = doc.tables[name]
-    rows = [f"{name}#{ordinal}" for ordinal in range(len(table))]
-    fixed: Batch = {
-        "document": [doc.id] * len(rows),
-        "source": [doc.source] * len(rows),
-        "row": rows,
-    }
-    if isinstance(table, Layer):
-        fixed["start"], fixed["end"] = offsets(table.whole())
-        fixed["text"] = table.texts()
-    return fixed

@@ -5,6 +5,7 @@ import pyarrow.parquet
 import pytest
 
 from standoff import Document, StandoffError
+from standoff_formats.tables import BATCH_DOCUMENTS
 
 
 def table(files, name):
@@ -75,3 +76,21 @@ def test_without_pyarrow_the_error_gives_the_install_command(files, annotated, m
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     with pytest.raises(StandoffError, match="pip install pyarrow"):
         files.export(annotated, "parquet")
+
+
+def test_a_column_that_first_comes_late_is_empty_in_earlier_rows(files):
+    documents = [Document('say "a"\r\nb', id=str(n)) for n in range(BATCH_DOCUMENTS + 1)]
+    documents[-1].metadata = {"late": True}
+    files.export(documents, "csv")
+    first, *_, last = table(files, "documents.csv")
+    assert (first["text"], first["late"], last["late"]) == ('say "a"\r\nb', "", "true")
+
+
+def test_vectors_are_lists_of_floats_in_parquet_and_json_in_csv(files):
+    doc = Document("a b")
+    doc.add_layer("Sentence", [0, 2], [1, 3]).set_vectors("vector", [[0.5, 2], [float("nan")] * 2])
+    files.export(doc, "parquet")
+    files.export(doc, "csv")
+    read = pyarrow.parquet.read_table(files.folder / "out/Sentence.parquet").to_pydict()
+    assert read["vector"] == [[0.5, 2.0], None]
+    assert [row["vector"] for row in table(files, "Sentence.csv")] == ["[0.5,2.0]", ""]

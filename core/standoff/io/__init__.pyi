@@ -16,6 +16,7 @@ from .reading import MAX_BYTES as MAX_BYTES
 from .reading import Found as Found
 from .reading import InputFile as InputFile
 from .reading import decode as decode
+from .spreadsheet import csv_lines as csv_lines
 from .spreadsheet import write_rows as write_rows
 from .utf16 import Utf16 as Utf16
 from .validation import faults as faults

@@ -1,11 +1,10 @@
 """How documents become files: the `Exporter` extension point, and `export`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from standoff.errors import Failure, StandoffError, suggest
 from standoff.io.export_folder import ExportFolder, ExportReport, matches, staged
@@ -59,10 +58,34 @@ def _prepared(
             out.begin_document()
             if isinstance(item, Cluster):
                 out.report_loss("clusters are left out, and their documents written one by one")
-            yield _standing_alone(doc, layers, out)
+            yield doc if not layers and _is_closed(doc) else _standing_alone(doc, layers, out)
     for wanted in layers if seen else ():
         if not any(matches(name, wanted) for name in seen):
             raise StandoffError(f'no document has a layer "{wanted}".{suggest(wanted, seen)}')
+
+
+def _is_closed(doc: Document) -> bool:
+    """Tell whether a document is finished and refers only to itself, so that it needs no copy."""
+    for table in doc.tables.values():
+        if table._growing or table._drafts:
+            return False
+        for column in table.columns.values():
+            if not _stays_within(column, doc.tables):
+                return False
+    return True
+
+
+def _stays_within(column: Column, layers: Container[str]) -> bool:
+    """Tell, where that is quick to see, whether a column refers to nothing outside some layers."""
+    if isinstance(column, Links):
+        return column.layer in layers
+    if isinstance(column, Dense):
+        return True
+    values = column.vocabulary if isinstance(column, Coded) else column.values
+    kinds = set(map(type, values))
+    if kinds == {list}:
+        kinds = set(map(type, chain.from_iterable(values)))
+    return kinds <= SCALARS
 
 
 def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -> Document:
@@ -80,13 +103,9 @@ def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -
         return None
 
     def closed(column: Column) -> Column:
-        if isinstance(column, Dense):
+        if _stays_within(column, parts):
             return column
-        if isinstance(column, Links):
-            intact = column.layer in parts
-        else:
-            intact = _has_no_refs(column.vocabulary if isinstance(column, Coded) else column.values)
-        return column if intact else Plain([map_refs(value, kept) for value in column.values])
+        return Plain([map_refs(value, kept) for value in column.values])
 
     alone = Document(doc.text, id=doc.id, source=doc.source)
     alone.metadata = doc.metadata
@@ -95,11 +114,3 @@ def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -
         for part in parts.values()
     )
     return alone
-
-
-def _has_no_refs(values: Sequence[Any]) -> bool:
-    """Know the common columns, of scalars or of lists of them, without copying any."""
-    kinds = set(map(type, values))
-    if kinds == {list}:
-        kinds = set(map(type, chain.from_iterable(values)))
-    return kinds <= SCALARS

@@ -2,10 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
+import numpy as np
 import orjson
+
+from standoff.model.columns import Coded
 
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
@@ -15,6 +18,33 @@ def write_rows(stream: IO[str], rows: Iterable[Iterable[Any]]) -> None:
     # With all text quoted, a spreadsheet that splits on semicolons starts no cell inside it.
     writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows(map(cell, row) for row in rows)
+
+
+def csv_lines(columns: Iterable[Sequence[Any] | Coded]) -> str:
+    """Return what `write_rows` writes, given whole columns, which is several times quicker."""
+    lines = map(",".join, zip(*map(_fields, columns), strict=True))
+    return "\r\n".join([*lines, ""])
+
+
+def _fields(column: Sequence[Any] | Coded) -> Sequence[str]:
+    """Spell out a column, each distinct value once."""
+    if isinstance(column, Coded):
+        return np.array(_fields(column.vocabulary), dtype=object)[column.codes].tolist()  # type: ignore[no-any-return]
+    kinds = set(map(type, column)) - {type(None)}
+    if kinds not in ({str}, {int}):  # in a set, 1 would stand for 1.0 and True as well
+        return list(map(_field, column))
+    spelt = {  # most text starts with a letter and has no quote, and needs no closer look
+        value: f'"{value}"'
+        if type(value) is str and value[:1].isalnum() and '"' not in value
+        else _field(value)
+        for value in set(column)
+    }
+    return list(map(spelt.__getitem__, column))
+
+
+def _field(value: Any) -> str:
+    shown = cell(value)
+    return '"' + shown.replace('"', '""') + '"' if isinstance(shown, str) else repr(shown)
 
 
 def cell(value: Any) -> str | int | float:
