@@ -9,7 +9,7 @@ import numpy as np
 
 from standoff import Document, Layer, plain_document
 from standoff.io import Origin
-from standoff.model import SCALARS, Column, Dense, Ints, Links, Part, Ref, map_refs
+from standoff.model import Column, Dense, Ints, Links, Part, Ref, map_refs
 from standoff_formats.annotations.sets import is_structure, layer_name
 
 ARGUMENTS = ("Arg1", "Arg2")
@@ -38,7 +38,7 @@ def link_targets(column: Column, layers: Collection[str]) -> LinkTargets | None:
     """List a column's references, if it holds some and nothing else, and all are into `layers`."""
     if isinstance(column, Dense):
         return None
-    values = column.values
+    values: Sequence[Any] = column.values
     kinds = set(map(type, values)) - {type(None)}
     if kinds not in ({Ref}, {list}):
         return None
@@ -98,7 +98,7 @@ def values_of(column: Column, spell: Callable[[Ref], Any]) -> Sequence[Any]:
     values = column.values
     if isinstance(column, Links):
         return [ref and spell(ref) for ref in values]
-    if isinstance(column, Dense) or SCALARS.issuperset(map(type, values)):
+    if isinstance(column, Dense) or {Ref, list, dict}.isdisjoint(map(type, values)):
         return values
     return [None if value is None else map_refs(value, spell) for value in values]
 

@@ -53,7 +53,7 @@ class BioExporter(Exporter):
         """Tag each word. Of spans that overlap, the first and then the longest stays."""
         starts, ends = [start for start, _ in words], [end for _, end in words]
         tags, free = ["O"] * len(words), 0
-        begin, inside, end, single = self.scheme
+        begin, inside, end, single = list(self.scheme)
         for span in spans:
             first, last = bisect_right(ends, span.start), bisect_left(starts, span.end)
             if first < free or first >= last:

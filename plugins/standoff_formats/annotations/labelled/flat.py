@@ -139,7 +139,9 @@ class FlatLabels:
         """Add the rows of relation layers, and a relation for each reference that a span holds."""
         places = {span.row: place for place, span in enumerate(self.spans)}
         names = self._names(RELATION, relations)
-        arguments = {n: [p.columns[key].values for key in ARGUMENTS] for n, p in relations.items()}
+        arguments: dict[str, list[Any]] = {
+            n: [p.columns[key].values for key in ARGUMENTS] for n, p in relations.items()
+        }
         for row, label in self._rows(relations, names):
             first, second = (places[values[row.ordinal]] for values in arguments[row.layer])
             self.relations.append(Relation(first, second, label))

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 import orjson
 
-from standoff.model import REF_KEY, Ref, map_refs, refs_from_json
+from standoff.model import Ref, map_refs, ref_to_json, refs_from_json
 from standoff_formats.annotations.uima.type_system import (
     OURS,
     OURS_AS_JSON,
@@ -59,7 +59,7 @@ def encoder(kind: str, several: bool, id_of: Callable[[Ref], int]) -> Callable[[
 
     if kind == "JSON":
         return lambda value: orjson.dumps(
-            map_refs(value, lambda ref: {REF_KEY: [one(ref), 0]})
+            map_refs(value, lambda ref: ref_to_json(Ref(one(ref), 0)))
         ).decode()
     if kind == "Byte" and several:
         return lambda values: bytes(values).hex().upper()
