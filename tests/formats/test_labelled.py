@@ -231,3 +231,10 @@ def test_the_quoted_text_settles_how_offsets_count(files, text, start):
 def test_a_span_that_misses_its_quoted_text_is_refused(files):
     record = {"text": TEXT, "ner": [{"start": 0, "end": 3, "text": "Bo", "labels": ["PER"]}]}
     assert 'should cover "Bo"' in files.refusal("a.json", json.dumps([record]))
+
+
+def test_offsets_that_a_data_frame_made_floats_are_read_and_others_refused(files):
+    doc = files.read("a.jsonl", json.dumps({"text": TEXT, "label": [[0.0, 7.0, "PER"]]}))
+    assert doc["Source/Entity"].texts() == ["Ann Lee"]
+    task = {"data": {"text": TEXT}, "annotations": [{"result": [region("a", None, 7, "PER")]}]}
+    assert "whole number" in files.refusal("a.json", json.dumps(task))

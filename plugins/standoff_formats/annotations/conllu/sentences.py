@@ -30,10 +30,10 @@ def sentences_by_document(file: InputFile) -> Iterator[tuple[str, list[Sentence]
     sentences: list[Sentence] = []
     comments: list[str] = []
     for blank, group in groupby(file.lines(), str.isspace):
-        lines = [line.rstrip("\r\n") for line in group]
+        lines = [line.rstrip(" \t\r\n") for line in group]
         if not blank:
             comments += [line for line in lines if line[0] == "#"]
-            if rows := [line.rstrip(" \t").split("\t") for line in lines if line[0] != "#"]:
+            if rows := [line.split("\t") for line in lines if line[0] != "#"]:
                 if new := next(filter(None, map(NEW_DOCUMENT.match, comments)), None):
                     yield from [(id, sentences)] if sentences else ()
                     id, sentences = (new[1] or "").strip(), []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError
 from standoff.io import DocumentBuilder, Rows
@@ -10,6 +11,7 @@ from standoff_formats.annotations.sets import layer_name
 
 TAG = re.compile(r"O|[BIESLUM](?:[-_](\S.*))?")
 NAMED_TAG = re.compile(r"[BIESLUM][-_][^\W\d]")
+ANY_TAG = re.compile(r"[ \t](?:O\s|[BIESLUM][-_])")
 DOCUMENT_START = "-DOCSTART-"
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 NO_VALUE = ("_", "-", "-X-")
@@ -82,8 +84,11 @@ def _split(line: str, tabs: bool) -> list[str]:
     return list(filter(None, line.rstrip("\r\n").replace("\t", " ").split(" ")))
 
 
+@lru_cache(maxsize=1)  # each name of the format asks about the same file
 def _columns(head: str, certain: bool = False) -> Columns | None:
     """Work out the columns. Unless the format is `certain`, prose must not pass for it."""
+    if not certain and not ANY_TAG.search(head):
+        return None
     lines = [line for line in re.split("[\r\n]", head) if line.strip()]
     lines = lines[:-1] if len(lines) > LEAST_UNTAGGED else lines  # the last may be cut short
     certain = certain or head.startswith(DOCUMENT_START)
@@ -94,7 +99,7 @@ def _columns(head: str, certain: bool = False) -> Columns | None:
         return Columns(False, 2, 0, {1: "Entity"}, False) if certain and not head.strip() else None
     counts = list(map(len, rows))
     count = max(set(counts), key=counts.count)
-    has_header = len(rows) > 1 and not any(map(TAG.fullmatch, rows[0][1:]))
+    has_header = len(rows) > 1 and not any(TAG.fullmatch(cell.upper()) for cell in rows[0][1:])
     rows = rows[has_header:]
     whole = [row for row in rows if len(row) == count]
     needed = len(rows) * (0.5 if certain else 1 - STRAY_SHARE)
@@ -106,7 +111,7 @@ def _columns(head: str, certain: bool = False) -> Columns | None:
     ]
     tags = [row[place] for place in tagged for row in whole]
     named = any(map(NAMED_TAG.match, tags)) and len(whole) > 1
-    is_token = sum(" " not in row[word] for row in whole) >= needed if count > word else False
+    is_token = sum(" " not in row[word] for row in whole) * 2 > len(rows)
     plain = len(whole) >= LEAST_UNTAGGED and tags.count("O") * 2 > len(tags)
     if not tagged or not (certain or (is_token and (named or plain))):
         return None

@@ -53,7 +53,9 @@ def take_labels(record: dict[str, Any]) -> FoundLabels | None:
 
 
 def _is_span(value: Any) -> bool:
-    return list(map(type, value)) == [int, int, str] if type(value) is list else _is_entity(value)
+    if type(value) is not list:
+        return _is_entity(value)
+    return len(value) == 3 and {*map(type, value[:2])} <= {int, float} and is_text(value[2])
 
 
 class DoccanoExporter(Exporter):

@@ -35,12 +35,10 @@ class FoundLabels:
         self._whole: list[tuple[str, dict[str, Any]]] = []
 
     def span(
-        self, start: int, end: int, features: dict[str, Any], quoted: Any, set: str = UNNAMED
+        self, start: Any, end: Any, features: dict[str, Any], quoted: Any, set: str = UNNAMED
     ) -> Ref:
         """Add a span. `quoted` is the text that the file says it covers, if it says."""
-        if type(start) is not int or type(end) is not int:
-            raise StandoffError(f"the offsets of a span, {start!r} and {end!r}, must be integers")
-        ref = self.builder.add(f"{set}/{ENTITY}", start, end, **features)
+        ref = self.builder.add(f"{set}/{ENTITY}", _offset(start), _offset(end), **features)
         if isinstance(quoted, str):
             self._quotes.append((ref, quoted))
         return ref
@@ -111,6 +109,15 @@ class FoundLabels:
             for rows in self.builder.layers.values()
             for start, end in zip(counting(rows.starts), counting(rows.ends), strict=True)
         )
+
+
+def _offset(value: Any) -> int:
+    """Read an offset, which a spreadsheet or data frame may have turned into `7.0` or `"7"`."""
+    if type(value) is int:
+        return value
+    if not (found := re.fullmatch(r"(\d{1,12})(\.0)?", str(value))):
+        raise StandoffError(f"an offset must be a whole number, not {str(value)[:20]!r}")
+    return int(found[1])
 
 
 def _bare(text: str) -> str:

@@ -84,7 +84,8 @@ def _add_results(found: FoundLabels, results: list[dict[str, Any]], set: str) ->
         if result.get("type") == "relation":
             continue
         value = result["value"]
-        if type(value.get("start")) is int and not result.get("type", "").startswith("timeser"):
+        # Spans in HTML, dialogues and time series count from somewhere other than the text.
+        if "start" in value and not ("startOffset" in value or "instant" in value):
             regions[result.get("id", place), value["start"], value["end"]].append(result)
         else:
             _add_to_whole(found, result, set)

@@ -47,7 +47,7 @@ def take_labels(record: dict[str, Any]) -> FoundLabels | None:
         place = span.get("start"), span.get("end")
         ref = spans.get((*place, span.get("label"))) or spans.get(place)
         if ref is None and span and span.get("token_start") != span.get("token_end"):
-            ref = spans[place] = found.span(*place, {"label": span.get("label")}, None, set)  # type: ignore[arg-type]
+            ref = spans[place] = found.span(*place, {"label": span.get("label")}, None, set)
         if ref := ref or tokens.get(relation[side]):
             return ref
         raise StandoffError(f'a relation refers to token {relation[side]}, which "tokens" lacks')
