@@ -14,7 +14,7 @@ DOCUMENTS = 100_000
 PIPELINE = "steps:\n  - use: tokenizer\n  - use: sentence-splitter\n"
 
 
-def timings(data: Path) -> Iterator[Timing]:
+def measure(data: Path) -> Iterator[Timing]:
     """Time reading WNUT 2017's tags beside spaCy, and a CSV export of its sentences."""
     from spacy.training.converters import conll_ner_to_docs
 

@@ -67,3 +67,34 @@ def test_what_is_written_can_be_read_and_any_change_was_reported(tmp_path_factor
         assert back.text == doc.text or (format == "conllu" and report.losses)
     else:
         assert described(back) == described(doc)
+
+
+@pytest.mark.parametrize(
+    "format", ["brat", "doccano", "prodigy", "label-studio", "gate-xml", "xmi"]
+)
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(doc=documents())
+def test_an_unedited_export_restores_every_span_and_each_feature_that_it_held(
+    tmp_path_factory, format, doc
+):
+    folder = tmp_path_factory.mktemp("out")
+    standoff.export([doc], format, folder, layers=["*"])
+    [back] = standoff.read(folder)
+    restored, lossy = back.restored(), back.origin.lossy
+
+    def rows(layer):
+        lost = lossy.get(layer.name, ())
+        return sorted(
+            repr(
+                (
+                    "@fragments" in lost or (row.start, row.end),
+                    sorted(item for item in row.features.items() if item[0] not in lost),
+                )
+            )
+            for row in layer
+        )
+
+    assert (restored.id, restored.text) == (doc.id, doc.text)
+    assert {name: rows(restored[name]) for name in doc.layers} == {
+        name: rows(layer) for name, layer in doc.layers.items()
+    }
