@@ -17,10 +17,10 @@ CLOSERS = {
 """The marks that can close each opening mark. Single quotes have rules of their own."""
 
 PARAGRAPH_END = r"\n\s*\n"
-SINGLE_OPENER = r"(?<![^\s(\[:—–])['‘`](?=[\w.…])"
+SINGLE_OPENER = r"(?<![^\s(\[:—–])['‘`](?=[\w.…])(?!\d\d[s ,.])"  # but not '90s
 MARK = re.compile(rf"``|''|[\"“”„«»「」]|{PARAGRAPH_END}|(?P<single>{SINGLE_OPENER})")
 SINGLE_MARK = re.compile(
-    rf"(?P<closer>(?<=[^\s'])['’](?![\w']))|{SINGLE_OPENER}(?=[^\W\d])|(?P<end>{PARAGRAPH_END}|\Z)"
+    rf"(?P<closer>(?<=[^\s'])['’](?![\w']))|{SINGLE_OPENER}|`|(?P<end>{PARAGRAPH_END}|\Z)"
 )
 OPENS_A_WORD = re.compile(r"(?<=\s)(?:''|\")\w")
 STRAY_CLOSER = re.compile(r"(?<=[^\W\d]|[.,!?])(?:''|[\"”])(?!\w)")
@@ -60,18 +60,19 @@ def quotations(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _single_quotation_end(text: str, start: int) -> int | None:
-    """Find the end of what a single quote opens, or None for the apostrophe of "'em" or "'90s".
+    """Find the end of what a single quote opens. Give None for "'em" and for `code`.
 
     A mark after "s" may be a possessive, so it closes the quotation only if no surer mark does.
     """
-    if text[start + 1].isdigit() and text[start + 3 : start + 4] in "s ,.":
-        return None
-    possible = None
+    capital, possible = text[start + 1].isupper(), None
     for found in SINGLE_MARK.finditer(text, start + 1):
-        if not found["closer"]:
-            runs_on = found["end"] is not None and text[start + 1].isupper()
+        if found["closer"]:
+            if text[found.start() - 1] != "s":
+                return found.end()
+            possible = found.end()
+        elif found["end"] is not None:
+            runs_on = capital and text[start] != "`"
             return possible or (found.end() + (not found["end"]) if runs_on else None)
-        if text[found.start() - 1] != "s":
-            return found.end()
-        possible = found.end()
+        elif not (capital and text[found.end() : found.end() + 1].islower()):
+            return possible
     return None

@@ -103,7 +103,7 @@ def _word_pattern(eliding: bool) -> re.Pattern[str]:
     return re.compile(
         rf"""(?=[\w'’]) (?:
             [{HAN_AND_KANA}]{{1,2}}
-          | (?:[^\W\d_]\.){{2,}}                              # U.S.
+          | (?:[^\W\d_]\.){{2,}}(?!\w)                        # U.S.
           | [A-Za-z]{{2,6}}(?=n['’]t\b) | n['’]t\b            # do n't
           | (?<=[\w.]){clitic}
           | {run} (?:

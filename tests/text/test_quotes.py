@@ -15,6 +15,7 @@ from standoff_text import quotations
         "'It's a scandal. The farmers' fund is gone. He must go,'",
         "‘It’s the farmers’ fund,’",
         "'old boys'",
+        "'Let 'em go, as in the '90s.'",
     ],
 )
 def test_each_kind_of_mark_makes_a_quotation(quotation):
@@ -23,7 +24,13 @@ def test_each_kind_of_mark_makes_a_quotation(quotation):
 
 
 @pytest.mark.parametrize(
-    "text", ["In the '90s the boys' club shut.", "Let 'em go, it's late.", 'A 12" pipe broke.']
+    "text",
+    [
+        "`Pipeline` runs the users' steps.",
+        "In the '90s the boys' club shut.",
+        "Let 'em go, it's late.",
+        'A 12" pipe broke.',
+    ],
 )
 def test_apostrophes_and_inches_make_none(text):
     assert list(quotations(text)) == []

@@ -11,7 +11,7 @@ from standoff_text import fold, is_word, split_words, stems, terms, terms_in, wo
     [
         ("en", "COVID-19 hit AT&T in the U.S. and cost 1,200 jobs, or 3.5% of them."),
         ("en", "O'Neill's well-known F-16 didn't fly at 10:30, so it's a 3-1 loss."),
-        ("en", "Mr. Lee of Acme Inc. can’t write C++ or Node.js."),
+        ("en", "Mr. Lee of Acme U.S.A and Lund Inc. can’t write C++ or Node.js."),
         ("de", "Die Häuser kosten 1.200 Euro."),
         ("fr", "L'eau qu'il boit coûte 3,50 euros."),
     ],

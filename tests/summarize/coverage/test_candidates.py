@@ -63,6 +63,11 @@ def test_faults_are_named(judge, text, fault):
     assert {each["fault"] for each in judge(f"{LEAD}\n\n{text}")[1:]} == {fault}
 
 
+def test_a_claim_inside_single_quotes_cannot_stand_alone(judge):
+    text = f"{LEAD} 'This is a scandal. The mayor stole the flood fund. He must go,' Ray said."
+    assert {each["fault"] for each in judge(text)[1:]} == {"quotation"}
+
+
 def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge):
     text = f'"The wall is gone. "The town will recover," Ann Lee said. {LEAD}'
     assert judge(text)[-1]["fault"] is None
