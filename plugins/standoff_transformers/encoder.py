@@ -12,6 +12,7 @@ import numpy as np
 from standoff import SetupError
 from standoff_transformers.arrays import Floats, Ints
 from standoff_transformers.checkpoint import Checkpoint, Head, is_path
+from standoff_transformers.graph import GRAPH_VERSION
 from standoff_transformers.graph.families import can_build, first_position
 from standoff_transformers.networks.base import Input, Network
 from standoff_transformers.windows import Window, windows
@@ -71,7 +72,8 @@ class Encoder:
         That includes a repository's commit, but not the content of a folder.
         """
         commit = self.checkpoint.commit
-        return [commit and self.model, commit, self.precision, self.window, self.onnx_file]
+        settings = self.precision, self.window, self.onnx_file
+        return [commit and self.model, commit, *settings, GRAPH_VERSION]
 
     def load(self, head: Head | None = None) -> None:
         """Load the model now, in a step's `setup`, so that a failure stops the run at once."""

@@ -119,3 +119,25 @@ def test_the_probe_for_overflow_is_one_integer_product():
         '<ir_version: 7, opset_import: ["": 13]>'
         "g (uint8[4,4] a, int8[4,4] b) => (int32[4,4] c) { c = MatMulInteger(a, b) }"
     )
+
+
+@pytest.mark.parametrize("precision", ["float32", "int8"])
+@pytest.mark.parametrize("kind", ["bert", "mpnet", "deberta-v2"])
+def test_a_classifiers_scores_are_the_same_to_the_bit_in_any_batch(tiny, kind, precision):
+    encoder, texts = Encoder(tiny(kind, "text"), precision=precision), [TEXT, SECOND, "", "a"]
+    assert (encoder.classify(texts) == [encoder.classify([text])[0] for text in texts]).all()
+
+
+def test_an_outlying_dimension_does_not_spoil_int8(tiny):
+    path = tiny() / "model.safetensors"
+    weights = load_file(path)
+    for name, array in weights.items():
+        if name.endswith("Norm.bias"):
+            array[3] = 20
+        elif name.endswith(("query.weight", "key.weight", "value.weight", "ate.dense.weight")):
+            array[:, 3] = 0
+    save_file(weights, path)
+    exact = output(Encoder(path.parent), "states")
+    assert output(Encoder(path.parent, precision="int8"), "states") == pytest.approx(
+        exact, abs=0.02
+    )

@@ -11,17 +11,15 @@ from standoff import SetupError
 from standoff.models import cache_folder
 from standoff_transformers.arrays import Floats
 from standoff_transformers.checkpoint import Checkpoint, Head
+from standoff_transformers.graph import GRAPH_VERSION
 from standoff_transformers.networks.base import Input, Network
 from standoff_transformers.networks.session import open_session
-
-GRAPH_VERSION = 1
-"""Raise it with any change to the graph that is written, so that cached ones are built again."""
 
 
 class BuiltNetwork(Network):
     """A graph that takes its windows end to end, with no padding."""
 
-    capacity = 512
+    capacity = 512  # from 128 to 1,024 were timed with BERT and MiniLM, and differ by a tenth
 
     def __init__(self, checkpoint: Checkpoint, head: Head, int8: bool) -> None:
         self._head = head
