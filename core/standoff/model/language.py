@@ -38,7 +38,7 @@ ADDRESS = re.compile(r"(?<!\S)\S*?(?:[@_=\\]|://|\w[./]\w)\S*")
 FEWEST_WORDS = 3
 """The distinct words in lower case below which text in Latin letters is not judged.
 
-One fewer will do if there is a letter that English lacks.
+One will do if there is a letter that English lacks.
 """
 
 LEAST_CHANCE, LEAST_ODDS = 0.25, 50
@@ -115,7 +115,7 @@ def _evidence(sample: str) -> str:
     if 3 * sum(map(len, other_scripts)) > sum(map(len, words)):
         return " ".join(part for part in sample.split() if NOT_LATIN.search(part))
     plain = [word for word in words if len(word) > 1 and word.islower()]
-    if len(set(plain)) < FEWEST_WORDS - (not all(map(str.isascii, words))):
+    if len(set(plain)) < (FEWEST_WORDS if all(map(str.isascii, words)) else 1):
         return ""
     return " ".join(words if 2 * len(plain) >= len(words) else plain)
 
