@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 
 from standoff import SetupError, StandoffError, explain
+from standoff.models import loading
 from standoff_nlp.chunks import LONGEST, Found, windows
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
@@ -25,7 +26,8 @@ def load(source: SavedModel | str) -> Any:
             return language_class(source)()
         if isinstance(source.given, str) and find_spec(source.given):
             import_module(source.given)  # a package may register components of its own
-        nlp = spacy.load(source.folder)
+        with loading(source.folder):
+            nlp = spacy.load(source.folder)
     except (OSError, ValueError, ImportError) as error:
         name = source if isinstance(source, str) else source.given
         raise SetupError(f"spaCy cannot load {name}: {explain(error)}") from error
@@ -54,17 +56,28 @@ def pipes_for(job: str, nlp: Any) -> list[str]:
     """Name the components that `syntax` or `entities` needs."""
     names = nlp.pipe_names
     assigns = {name: nlp.get_pipe_meta(name).assigns for name in names}
-    finders = [name for name in names if "doc.ents" in assigns[name]]
+    declared = [name for name in names if "doc.ents" in assigns[name]]
     if job == "syntax":
         if not any("token.dep" in assigned for assigned in assigns.values()):
             raise SetupError(f"The model {_name(nlp)} has no parser. Use `sentence-splitter`.")
-        return [n for n in names if n not in finders and not nlp.get_pipe_meta(n).retokenizes]
+        return [n for n in names if n not in declared and not nlp.get_pipe_meta(n).retokenizes]
+    finders = [name for name in names if name in declared or _may_set_entities(nlp, name)]
     if not finders:
         raise SetupError(f"The model {_name(nlp)} finds no entities. Choose another `model`.")
     if [nlp.get_pipe_meta(name).factory for name in finders] != ["ner"]:
         return list(names[: names.index(finders[-1]) + 1])  # rules may test any earlier result
     heard = [n for n in names if finders[0] in getattr(nlp.get_pipe(n), "listening_components", ())]
     return heard + finders
+
+
+def _may_set_entities(nlp: Any, name: str) -> bool:
+    """Tell whether a component could set `doc.ents` without declaring it, as a user's can."""
+    pipe, meta = nlp.get_pipe(name), nlp.get_pipe_meta(name)
+    if meta.factory == "span_ruler":
+        return bool(pipe.annotate_ents)
+    return not meta.retokenizes and not getattr(
+        pipe, "__module__", type(pipe).__module__
+    ).startswith("spacy.")
 
 
 def tokens(nlp: Any, texts: Sequence[str]) -> Iterator[Found]:

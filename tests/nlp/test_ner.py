@@ -1,5 +1,7 @@
 import pytest
 import spacy
+from spacy.language import Language
+from spacy.tokens import Span
 
 import standoff
 from standoff import Document, StandoffError
@@ -83,3 +85,31 @@ def test_a_chinese_model_refuses_tokens_that_are_not_its_own(tmp_path):
     assert entities(standoff.Pipeline.of(Tokenizer(model=tmp_path), ner)(doc)) == [("Oslo", "GPE")]
     with pytest.raises(StandoffError, match="Give `tokenizer` the same model"):
         standoff.Pipeline.of(Tokenizer(), ner)(doc)
+
+
+@Language.component("test_undeclared_entities")
+def undeclared_entities(doc):
+    doc.ents = [Span(doc, 1, 3, "BOAT")]
+    return doc
+
+
+@pytest.mark.parametrize("factory", ["span_ruler", "test_undeclared_entities"])
+def test_a_component_that_sets_entities_without_declaring_it_is_run(annotate, tmp_path, factory):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "OTHER", "pattern": "sank"}])
+    if factory == "span_ruler":
+        ruler = nlp.add_pipe(factory, config={"annotate_ents": True})
+        ruler.add_patterns([{"label": "BOAT", "pattern": "Sea Wren"}])
+    else:
+        nlp.add_pipe(factory)
+    nlp.to_disk(tmp_path)
+    found = entities(annotate("The Sea Wren sank.", Ner(model=tmp_path)))
+    assert found == [(span.text, span.label_) for span in nlp("The Sea Wren sank.").ents]
+    assert ("Sea Wren", "BOAT") in found
+
+
+def test_a_damaged_model_gets_a_remedy(annotate, tmp_path):
+    spacy.blank("en").to_disk(tmp_path)
+    (tmp_path / "tokenizer").write_bytes(b"\x85\xa1")
+    with pytest.raises(StandoffError, match=r"may be damaged.*Install it again"):
+        annotate("Ann left.", Ner(model=tmp_path))

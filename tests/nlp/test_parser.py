@@ -80,3 +80,9 @@ def test_a_model_that_lacks_the_component_says_so(annotate, tmp_path, step, mess
     spacy.blank("en").to_disk(tmp_path)
     with pytest.raises(StandoffError, match=message):
         annotate("Ann left.", step(model=tmp_path))
+
+
+def test_a_model_does_not_see_soft_hyphens(annotate):
+    doc = annotate("Ann sold the bo\u00adats in Nor\u00adway.", Parser(), Ner())
+    assert doc["Token"][3]["lemma"] == "boat"
+    assert (doc["Entity"][-1].text, doc["Entity"][-1]["label"]) == ("Nor\u00adway", "GPE")

@@ -88,3 +88,18 @@ def test_a_models_own_rules_apply_and_are_read_again_when_it_changes(tmp_path, m
         doc = Document("gimme")
         Tokenizer(model=str(tmp_path / "model")).process(doc)
         assert doc["Token"].texts() == parts
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ber\u00adgen and Oslo\u200b. \ufeffYes\u2060", "Ber\u00adgen and Oslo . Yes"),
+        ("well-\u200bknown \u200b", "well - known"),
+        ("We will return!It was the room.the bed", "We will return ! It was the room . the bed"),
+        ("-No fever\n-Cough, -5 or -x", "- No fever - Cough , -5 or -x"),
+        ("Lund¹² paid $250³ in 2019.⁴ for 10⁶ km²", "Lund ¹² paid $ 250 ³ in 2019 . ⁴ for 10⁶ km²"),
+        ("He died in 1901.[2]", "He died in 1901 . [ 2 ]"),
+    ],
+)
+def test_tokens_are_the_words_that_a_reader_sees(annotate, text, expected):
+    assert annotate(text)["Token"].texts() == expected.split(" ")

@@ -2,4 +2,6 @@
 
 `export` takes the rules and weights out of whatever it recognises, and `cache` keeps them, so
 later runs need not import spaCy. Nothing here changes spaCy for its other users.
+
+The algorithms are those of spaCy and thinc, by Explosion. The file NOTICE has their licence.
 """

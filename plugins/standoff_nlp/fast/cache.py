@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -29,7 +28,10 @@ def exported(job: str, source: SavedModel | str) -> Export | None:
 
         return export(job, source)
 
-    code = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("export*.py"))))
+    here = Path(__file__).parent
+    code = b"".join(
+        map(Path.read_bytes, [*sorted(here.glob("export*.py")), here.parent / "stock.py"])
+    )
     return cached(job, (spacy_version(), source, code), run)
 
 
@@ -37,7 +39,7 @@ def cached(name: str, inputs: object, make: Callable[[], Export | None]) -> Expo
     """Return what `make` gives, from disk if it was called before with equal `inputs`."""
     key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]
     path = cache_folder() / "exports" / f"{name}-{key}.npz"
-    with suppress(OSError, EOFError, ValueError, KeyError, BadZipFile):  # missing or damaged
+    with suppress(Exception):  # it is missing or damaged, and can be made again
         return _read(path)
     result = make()
     with suppress(OSError):  # a cache that cannot be written costs only time

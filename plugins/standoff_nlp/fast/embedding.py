@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from standoff.models import loading
 from standoff_nlp.fast.cache import Export
 from standoff_nlp.fast.hashes import hash_keys, hash_string
 from standoff_nlp.fast.maxout import Floats, Maxout
@@ -48,7 +49,8 @@ class Embedding:
         self.width = self._mix.width
         self._static = exported["vectors"]
         if self._static:
-            self._vectors = np.load(model / "vocab" / "vectors", mmap_mode="r")
+            with loading(model):
+                self._vectors = np.load(model / "vocab" / "vectors", mmap_mode="r")
 
     def __call__(self, words: Sequence[Word]) -> Floats:
         """Return a row for each word."""
