@@ -11,7 +11,7 @@ from standoff.model import Ints
 from standoff_nlp.pieces import CONTINUES, OPENS, UNKNOWN, Pieces
 from standoff_nlp.sentences.blocks import layer_edges, layout_edges
 from standoff_nlp.sentences.conventions import conventions
-from standoff_nlp.sentences.splitting import Lines, sentence_starts
+from standoff_nlp.sentences.splitting import Lines, sentence_edges
 from standoff_nlp.spacing import INVISIBLE
 
 LONGEST_PIECE = 1000
@@ -95,8 +95,8 @@ class Batch:
         doc = self.docs[int(self._firsts.searchsorted(first, "right")) - 1]
         starts = self._starts[first:end]
         text = doc.text[starts[0] : self._ends[end - 1]]
-        offsets = sentence_starts(text, conventions(doc.language))
-        return first + (starts - starts[0]).searchsorted(sorted(offsets))
+        offsets = sentence_edges(text, conventions(doc.language))[:-1]
+        return first + (starts - starts[0]).searchsorted(offsets)
 
     def _by_token(self, by_document: Sequence[int]) -> Ints:
         return np.repeat(by_document[:-1], np.diff(self._firsts))
@@ -115,13 +115,7 @@ def _block_edges(doc: Document) -> list[int]:
 
 def _sentence_edges(doc: Document, abbreviations: tuple[str, ...], lines: Lines) -> list[int]:
     language = conventions(doc.language, abbreviations)
-    edges = sorted({0, *layer_edges(doc), len(doc.text)})
-    return edges + [
-        start + offset
-        for start, end in pairwise(edges)
-        if not doc.text[start:end].isspace()
-        for offset in sentence_starts(doc.text[start:end], language, lines)
-    ]
+    return sentence_edges(doc.text, language, lines, layer_edges(doc))
 
 
 def _given_edges(doc: Document) -> list[int]:

@@ -1,12 +1,13 @@
 """The sentence position module of Saggion and Gaizauskas (2004, section 2.1)."""
 
 from standoff import Document, Processor
+from standoff_text import DATELINE_SENTENCES, skip_dateline
 
 
 class SentencePosition(Processor):
     """Number the sentences, and score their places in the document and in the paragraph.
 
-    The i-th sentence that is no heading has the `position` 1/i. Headings score 0.
+    The i-th sentence that is no heading or dateline has the `position` 1/i. Those score 0.
     """
 
     reads = ("Sentence", "Paragraph?", "Heading?")
@@ -21,7 +22,7 @@ class SentencePosition(Processor):
 
     def process(self, doc: Document) -> None:
         """Add the three values to every sentence."""
-        sentences, headings = doc["Sentence"], _heading_rows(doc)
+        sentences, headings = doc["Sentence"], _heading_rows(doc) | _dateline_rows(doc)
         absolute, relative = [0.0] * len(sentences), [0.0] * len(sentences)
         body = [row for row in range(len(sentences)) if row not in headings]
         for i, row in enumerate(body, 1):
@@ -42,3 +43,9 @@ def _heading_rows(doc: Document) -> set[int]:
     """Find the sentences that start inside a heading."""
     slices = doc["Sentence"].slices(doc["Heading"]) if "Heading" in doc else []
     return {row for rows in slices for row in range(rows.start, rows.stop)}
+
+
+def _dateline_rows(doc: Document) -> set[int]:
+    """Find the opening sentences that are nothing but a dateline."""
+    spans = zip(range(DATELINE_SENTENCES), doc["Sentence"], strict=False)
+    return {row for row, span in spans if skip_dateline(doc.text, span.start) >= span.end}

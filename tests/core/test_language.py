@@ -40,6 +40,7 @@ def test_an_unknown_language_is_refused(stated):
         ("القطار لا يعمل اليوم.", "ar"),
         ("Het is de trein of de bus naar het centrum.", "nl"),
         ("Il a vu The Lord of the Rings avec ses amis hier soir, dans un petit cinéma.", "fr"),
+        ("50 µg α β", "en"),
         ("metformin 500 mg po bid", "en"),
         ("2024-01-01 12:00:00 GET /api/v1/de/la/casa 200", "en"),
     ],
@@ -49,7 +50,7 @@ def test_plainly_foreign_text_is_detected_however_short(text, code):
 
 
 @pytest.mark.parametrize(
-    "text", [CAST, "Ann sued Bo.", "The name 北京 means northern capital.", "50 µg α β", "", "12"]
+    "text", [CAST, "Ann sued Bo.", "The name 北京 means northern capital.", "", "12"]
 )
 def test_english_and_lists_of_names_are_settled_without_the_detector(text, monkeypatch):
     monkeypatch.delattr(language, "_detector")

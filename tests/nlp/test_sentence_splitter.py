@@ -36,6 +36,7 @@ CASES = {
         "The room was clean :) |The food was not. :( |Never again!!! |we left",
         "The staff were kind |The food was cold.",
         "Cells were stained. |p53 was absent. |Growth of E. coli slowed.",
+        "OSLO, Norway (AP) _ |A storm flooded the port. |It is shut.",
         "*214 |The court agreed.",
         "Ask then-Gov. Ann Lee, e.g. The Times did.",
     ],
@@ -147,3 +148,8 @@ def test_a_summary_does_not_end_at_an_abbreviation():
     summary = standoff.summarize([standoff.Document(" ".join(sentences))], sentences=2)
     assert len(summary.sentences) == 2
     assert {sentence.text for sentence in summary.sentences} < set(sentences)
+
+
+def test_the_sentence_after_a_dateline_is_the_first_by_position():
+    doc = standoff.load("annotate")("OSLO (AP) _ A storm flooded the port. It is shut.")
+    assert doc["Sentence"].column("position") == (0, 1, 0.5)

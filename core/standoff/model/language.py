@@ -100,7 +100,8 @@ def _looked_up(name: str) -> str | None:
 
 
 def _has_english_words(text: str) -> bool:
-    words = text.lower().split()
+    """Count English words. Those with a capital may be in a title, unless they come first."""
+    words = (text.lower() if text.isupper() else text[:1].lower() + text[1:]).split()
     found = [word for word in words if word in ENGLISH_WORDS]
     if len(found) < ENGLISH_SHARE * len(words) or SHARED_WORDS.issuperset(found):
         return False

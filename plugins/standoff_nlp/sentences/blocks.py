@@ -19,6 +19,7 @@ LINE_END = re.compile(r"[\r\n\x0b\x85\u2028]")
 PARAGRAPH_SEPARATOR = re.compile("\u2029")
 ENDED = re.compile(r"""[.!?:;…。！？]["'”’»)\]]*$""")
 FULL_STOP = re.compile(r"""[.!?…。！？]["'”’»)\]]*$""")
+PROSE = re.compile(rf"{FULL_STOP.pattern}|[a-z]{{3}}[.!?]\s|[。，،]")
 NUMBER = r"\(?(?:\d{1,3}(?:\.\d{1,2})*[.)]|[a-z]\)|[ivx]{1,4}\))|\[\d{1,3}\]|\[[ xX]\]"
 ITEM = re.compile(rf"(?:[-*+–—]|{NUMBER})\s|[-*+–](?=\w)|\d{{1,2}}[.)](?=[^\W\d])")
 COMPLETE = re.compile(r"#{1,6}\s|[-=_*~]{3,}$")
@@ -128,11 +129,16 @@ def _follows_short_line(
         return (is_list or is_greeting) and filled < SHORT_LAST * max(width, USUAL * is_list)
     if width > WIDEST:
         return True
-    if not (FULL_STOP.search(line[-8:]) or any(each[0].islower() for each in near[1:])):
+    if not _is_prose(near[len(above) - 1 :]) and not any(each[0].islower() for each in above[:-1]):
         width = max(width, USUAL)
         if opened and len(near) > len(above) + 1:  # in a list, the longest line is an item too
             filled = min(filled, _columns(line) + 1)
     return filled < (SHORT_FIRST if opened else SHORT_LAST) * width
+
+
+def _is_prose(lines: Sequence[str]) -> bool:
+    """Tell whether any line after the first goes on with a sentence or ends one."""
+    return any(line[0].islower() or PROSE.search(line) for line in lines[1:])
 
 
 def _is_lower_case_list(lines: Sequence[str], language: Conventions) -> bool:

@@ -1,7 +1,7 @@
 """Cut a text into sentences."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from standoff_nlp.sentences.doubtful_stops import end_sentences
 from standoff_nlp.sentences.stops import judged_stops, unmarked_starts
 from standoff_nlp.sentences.unpunctuated import guessed_starts
 from standoff_nlp.spacing import respaced
+from standoff_text import DATELINE_SENTENCES, skip_dateline
 
 Lines: TypeAlias = Literal["guess", "break", "sentence"]
 """What a line break means. See `SentenceSplitter.lines`."""
@@ -27,16 +28,34 @@ def split_sentences(
 
         split_sentences("Dr. Lee left. It rained.") == [(0, 13), (14, 24)]
     """
-    starts = sentence_starts(text, conventions(language, tuple(abbreviations)), lines)
-    spans = []
-    for start, end in pairwise(sorted({0, *starts, len(text)})):
+    edges = sentence_edges(text, conventions(language, tuple(abbreviations)), lines)
+    return list(_trimmed(text, edges))
+
+
+def sentence_edges(
+    text: str, language: Conventions, lines: Lines = "guess", paragraphs: Iterable[int] = ()
+) -> list[int]:
+    """Return, in order, offsets that have one sentence or only white space between each pair.
+
+    `paragraphs` are offsets at which a sentence is known to start or end.
+    """
+    edges = {0, *paragraphs, len(text)}
+    for start, end in pairwise(sorted(edges)):
+        if not (paragraph := text[start:end]).isspace():
+            edges.update(start + offset for offset in _starts(paragraph, language, lines))
+    if lines != "sentence":  # a dateline would be parsed as the subject of the report's opening
+        first = list(islice(_trimmed(text, sorted(edges)), DATELINE_SENTENCES))
+        edges.update(skip_dateline(text, start) for start, _ in first)
+    return sorted(edges)
+
+
+def _trimmed(text: str, edges: Iterable[int]) -> Iterator[tuple[int, int]]:
+    for start, end in pairwise(edges):
         if rest := text[start:end].lstrip():
-            spans.append((end - len(rest), end - len(rest) + len(rest.rstrip())))
-    return spans
+            yield end - len(rest), end - len(rest) + len(rest.rstrip())
 
 
-def sentence_starts(text: str, language: Conventions, lines: Lines = "guess") -> list[int]:
-    """Return offsets, in no order, that have a sentence on either side, or only white space."""
+def _starts(text: str, language: Conventions, lines: Lines) -> list[int]:
     if lines == "sentence":
         return [line_end.end() for line_end in LINE_END.finditer(text)]
     seen = respaced(text, language.language)

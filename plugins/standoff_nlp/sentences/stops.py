@@ -50,6 +50,7 @@ THAI_GAP = re.compile(r"(?<=[\u0e01-\u0e45\u0e47-\u0e4e]{25})\s+(?=[\u0e01-\u0e4
 """Thai has no stop. A space after a long run of letters mostly ends a sentence."""
 
 UNMARKED = re.compile(rf"\s(?<=[a-z].)\s*(?={FIRST_WORD})", re.DOTALL)
+AFTER_SMILEY = re.compile(r"[:;]-?[()D](?<!\d..)\s+(?=[A-Z])")
 LABEL = re.compile(
     rf"\s*(?:\*\d{{1,4}}|\[(?:\d{{1,3}}(?:, ?\d{{1,3}})*|\*)\]"
     rf"|\d\d?(?=\s+(?:{FIRST_WORD}|See\b)))\s+(?=[\"'`“(\[]*[A-Z])"
@@ -103,6 +104,7 @@ def unmarked_starts(text: str, language: Conventions) -> Iterator[int]:
     """Yield the starts of sentences that follow no stop, as in `it was good The bed` and Thai."""
     if label := LABEL.match(text):
         yield label.end()
+    yield from (smiley.end() for smiley in AFTER_SMILEY.finditer(text))
     if not text.isascii():
         yield from (gap.end() for gap in THAI_GAP.finditer(text))
     for gap in UNMARKED.finditer(text) if language.language == "en" else ():

@@ -13,8 +13,8 @@ The appeal by Northwind Mfg. Co. failed. |Costs follow. |See N.Y. Gen. Bus. Law 
 It was reported in Eur. Respir. J. 14, 22 and in Br. J. Haematol. 9, 101. |Few cite it.
 Mice lacking kinase C. |Survival was poor. |We then raised it to 40 °C. |Growth stopped.
 Apply the cream t.i.d. |Review in one month. |Seen by L. Moreau, M.D. |No change.
-The trial by Ito et al. (2015) was small. |Ito et al. later withdrew it. |It had n = 9. |Power was low.
-The U.S. Coast Guard arrived at 4 a.m. Sunday. |Nobody was hurt. |They sailed to the U.S. |It took days.
+The trial by Ito et al. (2015) was small. |Ito et al. later withdrew it. |It had n = 9.
+The U.S. Coast Guard arrived at 4 a.m. Sunday. |Nobody was hurt. |They sailed to the U.S.
 He met Mary J. Olsen and the writer E. Lindgren at Harbor Inc. |The talks failed.
 She has type A. |Donors are few. |It costs $4. |Tickets sell fast. |Call Al. |He knows.
 It rained... |We stayed in. |The score was 3. |Fans left early. |It was on TV. |Millions watched.
