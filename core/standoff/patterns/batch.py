@@ -154,8 +154,9 @@ class Batch:
             target = self._target(stack, feature, name)
             places = [target.places.get(offset) for offset in stack.offsets]
             firsts = stack.spread([-1 if at is None else target.firsts[at] for at in places])
-            kept = firsts[sources] >= 0
-            links[target.layer] = sources[kept], (firsts[sources] + ordinals)[kept]
+            firsts = firsts[sources]
+            kept = firsts >= 0 if None in places else slice(None)
+            links[target.layer] = sources[kept], (firsts + ordinals)[kept]
         return links
 
     def _target(self, stack: Stack, feature: str, stored: str) -> Stack:

@@ -1,14 +1,15 @@
 """One place where a pattern matches."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from standoff.pages import notebook_html
 from standoff.patterns.batch import SearchedDocument
+from standoff.patterns.stack import Stack
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Match:
     """A stretch of a document's text. If it is one annotation, it has a layer and features."""
 
@@ -16,7 +17,28 @@ class Match:
     end: int
     text: str
     layer: str | None
-    features: dict[str, Any]
+    _features: dict[str, Any] | tuple[Stack, int]
+    """The features, or the row to read them from when they are first asked for."""
+
+    @property
+    def features(self) -> dict[str, Any]:
+        """The features of its annotation. A reference is `{"@ref": [layer, ordinal]}`."""
+        if isinstance(self._features, tuple):
+            stack, row = self._features
+            self._features = stack.features(row)
+        return self._features
+
+    def __repr__(self) -> str:
+        return f"<Match {self.start}-{self.end} {self.text!r} {self.features}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Match) and self.__reduce__() == other.__reduce__()
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        names = ("features" if one.name == "_features" else one.name for one in fields(self))
+        return type(self), tuple(getattr(self, name) for name in names)
 
     def to_json(self) -> dict[str, Any]:
         """Return it as a JSON object."""
@@ -29,7 +51,7 @@ class Match:
         }
 
 
-@dataclass(slots=True, repr=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Hit(Match):
     """A match of a whole pattern, with its named parts and its document."""
 

@@ -2,21 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import TYPE_CHECKING, Any, overload
-
-import numpy as np
 
 from standoff.errors import StandoffError
 from standoff.model.scope import ANY
 from standoff.pages import notebook_html
 from standoff.patterns import tree
-from standoff.patterns.batch import Batch, Rows
+from standoff.patterns.batch_hits import BatchHits
 from standoff.patterns.conditions import own_features
 from standoff.patterns.corpus import Corpus
-from standoff.patterns.engine.matches import WHOLE, MatchSet
-from standoff.patterns.hit import Hit, Match
-from standoff.patterns.keys import BatchHits, Key, MetadataCheck, default_keys, key_named
+from standoff.patterns.engine.matches import WHOLE
+from standoff.patterns.hit import Hit
+from standoff.patterns.keys import Key, MetadataCheck, default_keys, key_named
 from standoff.patterns.parsed import ParsedPattern
 from standoff.patterns.search import Search
 
@@ -41,7 +38,7 @@ class Hits:
             yield from self._fetched
             return
         for batch, found in self._search(all_features=True).run():
-            yield from chain.from_iterable(hits_by_document(self.pattern, batch, found))
+            yield from BatchHits(batch, found).objects(self.pattern)
 
     def __len__(self) -> int:
         return len(self._all())
@@ -139,40 +136,3 @@ class Hits:
             for layer, path in () if all_features else key.paths:
                 search.load(layer, own_features(layer, path))
         return (BatchHits(batch, found) for batch, found in search.run(by_cluster))
-
-
-def hits_by_document(pattern: ParsedPattern, batch: Batch, found: MatchSet) -> Iterator[list[Hit]]:
-    """Yield the hits of each document of a batch, at the document's own offsets."""
-    is_one_annotation = tree.covers_one(pattern.tree)
-    cuts = np.searchsorted(found.starts, batch.offsets).tolist()
-    shifts = np.repeat(batch.offsets[:-1], np.diff(cuts))
-    starts, ends = (found.starts - shifts).tolist(), (found.ends - shifts).tolist()
-    for document, offset, first, last in zip(
-        batch.documents, batch.offsets, cuts, cuts[1:], strict=False
-    ):
-        hits = [
-            Hit(start, end, document.text[start:end], None, {}, {}, document)
-            for start, end in zip(starts[first:last], ends[first:last], strict=True)
-        ]
-        for index, hit in enumerate(hits if is_one_annotation or pattern.parts else (), first):
-            trace = found.trace(index, hit.end + offset)
-            if is_one_annotation:
-                hit.layer, row = trace[WHOLE][0]
-                stack = batch[hit.layer]
-                hit.features = stack.features(row)
-                if stack.discontinuous:
-                    hit.text = stack.text(row, batch.text)
-            for name in pattern.parts:
-                if name in trace:
-                    hit.parts[name] = _part(batch, trace[name], offset)
-        yield hits
-
-
-def _part(batch: Batch, rows: Rows, offset: int) -> Match:
-    if len(rows) > 1:
-        start, end = batch.span(rows)
-        return Match(start - offset, end - offset, batch.text[start:end], None, {})
-    ((layer, row),) = rows
-    stack = batch[layer]
-    start, end = stack.starts.item(row) - offset, stack.ends.item(row) - offset
-    return Match(start, end, stack.text(row, batch.text), layer, stack.features(row))

@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -14,8 +12,9 @@ from standoff.model.scope import ANY, Features, allows
 from standoff.model.values import SCALARS, Ref, map_refs, ref_to_json
 from standoff.patterns import tree
 from standoff.patterns.batch import Batch, Rows, SearchedDocument
+from standoff.patterns.batch_hits import BatchHits
 from standoff.patterns.conditions import TEXT
-from standoff.patterns.engine.matches import WHOLE, MatchSet, Trace
+from standoff.patterns.engine.matches import ABSENT, WHOLE
 from standoff.patterns.invisibles import without_invisibles
 from standoff.patterns.parsed import ParsedPattern
 
@@ -28,28 +27,6 @@ STANDARD = (*ORIGINS, *OFFSETS, "left", TEXT, "right")
 
 USUAL_METADATA = ("date", "title", "language")
 """Where no document has one of these, its column is empty; any other name is taken for a slip."""
-
-
-class BatchHits:
-    """The hits in one batch."""
-
-    def __init__(self, batch: Batch, matches: MatchSet) -> None:
-        self.batch, self.matches = batch, matches
-
-    @cached_property
-    def counts(self) -> list[int]:
-        """The number of hits in each document."""
-        return list(np.diff(np.searchsorted(self.matches.starts, self.batch.offsets)).tolist())
-
-    @cached_property
-    def traces(self) -> list[Trace]:
-        """The annotations in the parts of each hit."""
-        ends = self.matches.ends.tolist()
-        return list(map(self.matches.trace, range(len(ends)), ends))
-
-    def spread(self, values: Iterable[Any]) -> list[Any]:
-        """Repeat a value of each document for all its hits."""
-        return list(chain.from_iterable(map(repeat, values, self.counts)))
 
 
 class Key:
@@ -93,15 +70,15 @@ class PositionKey(Key):
 
     def values(self, hits: BatchHits) -> list[Any]:
         """Return the offset in its own document, or the text beside it, for each hit."""
-        is_start, shifts = self.name in ("start", "left"), hits.spread(hits.batch.offsets)
+        is_start = self.name in ("start", "left")
         if self.part != WHOLE:
             return [
                 hits.batch.span(trace[self.part])[not is_start] - shift
                 if self.part in trace
                 else None
-                for trace, shift in zip(hits.traces, shifts, strict=True)
+                for trace, shift in zip(hits.traces, hits.shifts.tolist(), strict=True)
             ]
-        offsets = (hits.matches.starts if is_start else hits.matches.ends) - np.array(shifts, int)
+        offsets = (hits.matches.starts if is_start else hits.matches.ends) - hits.shifts
         if self.name in OFFSETS:
             return list(offsets.tolist())
         texts = hits.spread(document.text for document in hits.batch.documents)
@@ -122,13 +99,17 @@ class FeatureKey(Key):
     def values(self, hits: BatchHits) -> list[Any]:
         """Return the value for each hit. A reference is given as the text that it points to."""
         batch, matches = hits.batch, hits.matches
-        if self.part == WHOLE and self.path == (TEXT,):
-            if not any(batch[layer].discontinuous for layer in self.layers):
-                spans = map(slice, matches.starts.tolist(), matches.ends.tolist())
-                return list(map(batch.text.__getitem__, spans))
-        elif self.part == WHOLE and matches.rows is not None:
-            return [self._value(batch, [(self.layers[0], row)]) for row in matches.rows.tolist()]
-        return [self._value(batch, trace.get(self.part, [])) for trace in hits.traces]
+        is_continuous = not any(batch[layer].discontinuous for layer in self.layers)
+        if self.part == WHOLE and self.path == (TEXT,) and is_continuous:
+            return hits.cut(matches.starts, matches.ends)
+        if matches.part_rows is None:
+            return [self._value(batch, trace.get(self.part, [])) for trace in hits.traces]
+        layer, rows = matches.part_rows[self.part]
+        if self.path == (TEXT,):
+            return hits.texts(batch[layer], rows)
+        return [
+            None if row == ABSENT else self._value(batch, [(layer, row)]) for row in rows.tolist()
+        ]
 
     def tally(self, hits: BatchHits) -> Counter[Any]:
         """Count the hits by their values, with array operations where each is one annotation."""

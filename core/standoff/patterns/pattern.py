@@ -1,14 +1,16 @@
 """A pattern, and the ways to search documents in memory with it."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import islice
 
 from standoff.model.document import Document
 from standoff.patterns.batch import Batch
+from standoff.patterns.batch_hits import BatchHits
 from standoff.patterns.corpus import Documents, pages
 from standoff.patterns.engine.matcher import Matcher
 from standoff.patterns.engine.matches import MatchSet
 from standoff.patterns.hit import Hit
-from standoff.patterns.hits import Hits, hits_by_document
+from standoff.patterns.hits import Hits
 from standoff.patterns.parsed import ParsedPattern
 from standoff.patterns.suggestions import mistyped_values
 
@@ -32,7 +34,9 @@ class Pattern(ParsedPattern):
         A missing layer counts as empty, since a step's `reads` are checked before it runs.
         """
         for _, batch in batches(documents, [self]):
-            yield from hits_by_document(self, batch, Matcher(batch, self.scope).hits(self.tree))
+            found = BatchHits(batch, Matcher(batch, self.scope).hits(self.tree))
+            hits = found.objects(self)
+            yield from (list(islice(hits, count)) for count in found.counts)
 
     def suggestions(self, search: Callable[["Pattern"], Hits]) -> list[str]:
         """Explain a search with no hits: `Entity[label=person]` gets a sentence offering `PERSON`.

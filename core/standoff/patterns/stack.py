@@ -34,6 +34,7 @@ class Stack(ABC):
         self.layer, self.offsets, self.sizes = layer, offsets, sizes
         self.firsts = list(accumulate(sizes, initial=0))
         self._coded: dict[str, Codes] = {}
+        self._single_columns: dict[tuple[int, str], Column | None] = {}
 
     def __len__(self) -> int:
         return self.firsts[-1]
@@ -42,9 +43,19 @@ class Stack(ABC):
     def columns(self, place: int) -> Mapping[str, Column]:
         """Return the features of one document's rows."""
 
+    def read_column(self, place: int, feature: str) -> Column | None:
+        """Return one feature of one document's rows. A store may decode it without the others."""
+        return self.columns(place).get(feature)
+
+    def column(self, place: int, feature: str) -> Column | None:
+        """Do as `read_column`, once."""
+        if (key := (place, feature)) not in self._single_columns:
+            self._single_columns[key] = self.read_column(place, feature)
+        return self._single_columns[key]
+
     def codes(self, place: int, feature: str) -> Codes:
-        """Return one feature of one document's rows."""
-        column = self.columns(place).get(feature)
+        """Return one feature of one document's rows, as codes."""
+        column = self.column(place, feature)
         coded = (
             Coded(np.zeros(self.sizes[place], int), [None]) if column is None else column.coded()
         )
@@ -73,7 +84,7 @@ class Stack(ABC):
         """Name the layers that a feature refers to. One document of plain values settles it."""
         layers: set[str] = set()
         for place in range(len(self.sizes)):
-            column = self.columns(place).get(feature)
+            column = self.column(place, feature)
             if isinstance(column, Links):
                 layers.add(column.layer)
             elif column is not None:
@@ -90,7 +101,7 @@ class Stack(ABC):
         """For each layer that a feature refers to, give the rows here and the ordinals there."""
         found: dict[str, tuple[list[Any], list[Any]]] = {}
         for place, first in enumerate(self.firsts[:-1]):
-            column = self.columns(place).get(feature)
+            column = self.column(place, feature)
             if isinstance(column, Links):
                 linked = np.flatnonzero(column.ordinals >= 0)
                 pairs: list[Any] = [(column.layer, first + linked, column.ordinals[linked])]
@@ -129,7 +140,7 @@ class Stack(ABC):
     def value(self, row: int, feature: str) -> Any:
         """Return one feature of one row, as it is stored."""
         place = bisect_right(self.firsts, row) - 1
-        column = self.columns(place).get(feature)
+        column = self.column(place, feature)
         return None if column is None else _cell(column, row - self.firsts[place])
 
     def text(self, row: int, text: str) -> str:

@@ -17,13 +17,18 @@ With more, as for lemmas, only a difference of case is pointed out.
 
 def mistyped_values(pattern: ParsedPattern, search: Callable[[str], Hits]) -> Iterator[str]:
     """Yield a sentence for each value that is tested with `=` and that no annotation has."""
+    nodes = pattern.tree.walk()
+    roles = {role for node in nodes if isinstance(node, tree.Dependency) for role in node.labels}
     for (layer, feature), values in _tested(pattern).items():
         quoted = layer.replace("\\", "\\\\").replace('"', '\\"')
         counts = search(f'"{quoted}"').count_by(f"features.{feature}")
         present = {value for value in counts if type(value) is str and not value.startswith("[")}
         for value in sorted(values - present):
             similar = {other for other in present if other.casefold() == value.casefold()}
-            if hint := suggest(value, present if len(present) <= FEW_VALUES else similar):
+            hint = suggest(value, present if len(present) <= FEW_VALUES else similar)
+            if feature == "dep" and value in roles:
+                hint += f' A preposition goes in quotes: with "{value}".'
+            if hint:
                 yield f'No {layer} has {feature}="{value}".{hint}'
 
 

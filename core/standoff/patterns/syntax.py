@@ -191,7 +191,8 @@ class _Builder(Transformer_NonRecursive[Token, tree.Node]):
 
     def _repeated(self, body: tree.Node, least: int, most: int | None, sign: Token) -> tree.Node:
         if most is None and isinstance(body, tree.Repeat) and body.least <= 1:
-            body, least = body.body, least * body.least  # (A{0,240})+ is A*, and (A{1,9})+ is A+
+            least *= body.least  # (A{0,240})+ is A*, and (A{1,9})+ is A+
+            body = body.body
         if most is None and tree.steps(body) > MAX_LOOP:
             raise self._error(
                 f"what is repeated without limit may have at most {MAX_LOOP} elements, with "

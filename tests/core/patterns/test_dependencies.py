@@ -98,6 +98,11 @@ def test_subjects_and_objects_are_found_in_any_order_and_voice(marked, expected)
     assert list(map(" ".join, parts(pattern, parsed(marked)))) == expected
 
 
+def test_a_phrase_stops_short_of_the_clause_that_it_is_the_subject_of():
+    doc = parsed("a/det/1 firm/ROOT/1 ,/punct/1 which/nsubj/4 hired/relcl/1 Bo/dobj/4")
+    assert parts("Token with subject who:Token+", doc) == [("a firm",)]
+
+
 APPOINTED = parsed(
     "Acme/compound/1 Ltd/nsubj/2 named/ROOT/2 Ann/compound/4 Lee/dobj/2 As/prep/2 its/poss/8 "
     "chief/amod/8 executive/pobj/5 ,/punct/8 on/prep/2 Monday/pobj/10",

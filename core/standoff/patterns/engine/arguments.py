@@ -98,8 +98,9 @@ class Arguments:
         seen = set(found)
         for token in found:  # it grows
             more = self._children(token, {"conj", "appos"})
-            if self.labels[token] == "appos" and self.heads[token] != NO_HEAD:
-                more.append(self.heads[token])
+            head = self.heads[token]
+            if self.labels[token] == "appos" and head != NO_HEAD and not self._is_verb(head):
+                more.append(head)
             found += [other for other in more if other not in seen]
             seen.update(more)
         return found
@@ -121,6 +122,9 @@ class Arguments:
     def _children(self, token: int, labels: Collection[str] | None = None) -> list[int]:
         children = self._by_head[self._bounds[token] : self._bounds[token + 1]]
         return children if labels is None else [c for c in children if self.labels[c] in labels]
+
+    def _is_verb(self, token: int) -> bool:
+        return str(self.tags[token]).startswith("VB")
 
     def _word(self, token: int) -> str:
         return self.parse.text(token).lower()

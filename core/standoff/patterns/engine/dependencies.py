@@ -11,12 +11,18 @@ import numpy as np
 
 from standoff.model.columns import Ints
 from standoff.patterns.engine.arguments import Arguments
-from standoff.patterns.engine.matches import FixedMatches, MatchSet, Trace, subset, with_parts_of
+from standoff.patterns.engine.matches import (
+    ABSENT,
+    WHOLE,
+    FixedMatches,
+    MatchSet,
+    Trace,
+    subset,
+    taken,
+    with_parts_of,
+)
 from standoff.patterns.engine.parse import NO_HEAD, Pairs, Parse
 from standoff.patterns.tree import Dependency, parts
-
-ABSENT = -1
-"""Takes the place of a match of the right side, where that is optional and there is none."""
 
 
 def dependency_matches(node: Dependency, body: MatchSet, other: MatchSet, parse: Parse) -> MatchSet:
@@ -24,13 +30,15 @@ def dependency_matches(node: Dependency, body: MatchSet, other: MatchSet, parse:
 
     If the right side has named parts, each of its matches makes a match of the whole.
     """
-    indexes, tokens = _arcs(node, parse.head_tokens(body.starts, body.ends), parse)
+    heads = parse.head_tokens(body)
+    indexes, tokens = _arcs(node, heads, parse)
     if node.required.single:
-        heads = parse.head_tokens(other.starts, other.ends)
-        arcs, partners = parse.matching(tokens, heads, np.argsort(heads, kind="stable"))
+        arcs, partners = parse.matching(tokens, parse.head_tokens(other))
         indexes = indexes[arcs]
     else:
-        indexes, other = _phrases(indexes, tokens, other, parse)
+        if "head" in node.roles or "ancestor" in node.roles:  # their phrases hold the left side
+            heads = np.full_like(heads, NO_HEAD)
+        indexes, other = _phrases(heads, (indexes, tokens), other, parse)
         partners = np.arange(len(indexes))
     has_partner = np.zeros(len(body.starts), np.bool_)
     has_partner[indexes] = True
@@ -50,7 +58,10 @@ def _combined(left: FixedMatches, other: MatchSet, partners: Ints) -> FixedMatch
             return left.explain(index)
         return with_parts_of(other.trace(partner, other.ends.item(partner)), left.explain(index))
 
-    return FixedMatches(left.starts, left.ends, explain, left.rows)
+    ours, theirs = left.part_rows, taken(other.part_rows, partners)
+    if ours and theirs and ours.keys() & theirs.keys() == {WHOLE}:
+        return FixedMatches(left.starts, left.ends, explain, theirs | ours)
+    return FixedMatches(left.starts, left.ends, explain)
 
 
 def _arcs(node: Dependency, heads: Ints, parse: Parse) -> Pairs:
@@ -60,7 +71,8 @@ def _arcs(node: Dependency, heads: Ints, parse: Parse) -> Pairs:
     found = [
         present[indexes] * size + tokens for indexes, tokens in _roles(node, heads[present], parse)
     ]
-    indexes, tokens = np.divmod(np.unique(np.concatenate(found)), size)
+    pairs = np.sort(np.concatenate(found))
+    indexes, tokens = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], size)
     return indexes, tokens
 
 
@@ -84,17 +96,15 @@ def _roles(node: Dependency, heads: Ints, parse: Parse) -> Iterator[Pairs]:
         yield indexes, found
 
 
-def _phrases(
-    indexes: Ints, tokens: Ints, sequence: MatchSet, parse: Parse
-) -> tuple[Ints, MatchSet]:
+def _phrases(heads: Ints, arcs: Pairs, sequence: MatchSet, parse: Parse) -> tuple[Ints, MatchSet]:
     """Find the leftmost-longest match of a sequence that holds each token and stays in its phrase.
 
     A match inside another for the same left side, as a conjunct's may be, is left out.
     """
     kept: list[tuple[int, int, int]] = []
-    pairs = zip(indexes.tolist(), tokens.tolist(), strict=True)
-    for index, arcs in groupby(pairs, key=itemgetter(0)):
-        found = filter(None, (_around(token, sequence, parse) for _, token in arcs))
+    pairs = zip(arcs[0].tolist(), arcs[1].tolist(), strict=True)
+    for index, own in groupby(pairs, key=itemgetter(0)):
+        found = filter(None, (_around(to, heads.item(index), sequence, parse) for _, to in own))
         covered = 0
         for match, end in sorted(found, key=lambda one: (one[0], -one[1])):
             if end > covered:
@@ -105,8 +115,8 @@ def _phrases(
     )
 
 
-def _around(token: int, sequence: MatchSet, parse: Parse) -> tuple[int, int] | None:
-    start, end = parse.phrase(token)
+def _around(token: int, head: int, sequence: MatchSet, parse: Parse) -> tuple[int, int] | None:
+    start, end = parse.phrase(token, head)
     first, last = sequence.starts.searchsorted([start, parse.tokens.starts.item(token) + 1])
     for match in range(first, last):
         reached = sequence.longest(match, end)

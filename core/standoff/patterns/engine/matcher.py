@@ -15,6 +15,7 @@ from standoff.patterns.engine.matches import (
     MatchSet,
     leftmost_longest,
     named,
+    no_matches,
     with_every_end,
 )
 from standoff.patterns.engine.parse import Parse
@@ -70,7 +71,7 @@ class Matcher:
     def _dependency(self, node: Dependency) -> MatchSet:
         body = self._whole(node.body)
         if not len(body.starts):
-            return body
+            return no_matches()
         if (layer := node.token_layer) not in self._parses:
             self._parses[layer] = Parse(self.batch, layer, self._limit)
         return dependency_matches(node, body, self.matches(node.required), self._parses[layer])
@@ -82,7 +83,7 @@ class Matcher:
                 stack.starts[rows],
                 stack.ends[rows],
                 lambda index: {WHOLE: [(node.layer, rows.item(index))]},
-                rows,
+                {WHOLE: (node.layer, rows)},
             ).in_order()
         if isinstance(node, Named):
             body = self.matches(node.body)
@@ -90,7 +91,7 @@ class Matcher:
                 body.starts,
                 body.ends,
                 lambda index: named(body.trace(index, body.ends.item(index)), [node.name]),
-                body.rows,
+                body.part_rows and body.part_rows | {node.name: body.part_rows[WHOLE]},
             )
         assert isinstance(node, Choice)
         return _union([self.matches(item) for item in node.items])
@@ -99,7 +100,7 @@ class Matcher:
         leaves = {leaf: self._whole(leaf) for leaf in dict.fromkeys(_leaves(node))}
         missing = {leaf for leaf in leaves if not len(leaves[leaf].starts)}
         if not automaton_of(node).can_accept(missing):
-            return leaves[missing.pop()]
+            return no_matches()
         layers = {element.layer for leaf in leaves for element in covered(leaf)}
         free = self.scope in layers or (self.scope == "Sentence" and layers & {*WIDE_LAYERS})
         return SequenceMatches(

@@ -19,6 +19,11 @@ ANYWHERE = sys.maxsize
 Trace: TypeAlias = dict[str, Rows]
 """The annotations in each named part of a match."""
 
+PartRows: TypeAlias = dict[str, tuple[str, Ints]]
+"""For each named part, its layer and its row in every match, or `ABSENT`."""
+
+ABSENT = -1
+
 
 class MatchSet(ABC):
     """All the matches of a pattern in a batch, by where they start, in text order.
@@ -32,8 +37,13 @@ class MatchSet(ABC):
     ends: Ints
     """No match from that start ends later."""
 
-    rows: Ints | None = None
-    """The row of each match, if they are annotations of one layer."""
+    part_rows: PartRows | None = None
+    """All the traces as arrays, if each part is at most one annotation of one layer."""
+
+    @property
+    def rows(self) -> Ints | None:
+        """The row of each match, if they are annotations of one layer."""
+        return None if self.part_rows is None else self.part_rows[WHOLE][1]
 
     @property
     def nearest(self) -> Ints:
@@ -62,9 +72,13 @@ class FixedMatches(MatchSet):
     """Matches that have one end each."""
 
     def __init__(
-        self, starts: Ints, ends: Ints, explain: Callable[[int], Trace], rows: Ints | None = None
+        self,
+        starts: Ints,
+        ends: Ints,
+        explain: Callable[[int], Trace],
+        part_rows: PartRows | None = None,
     ) -> None:
-        self.starts, self.ends, self.explain, self.rows = starts, ends, explain, rows
+        self.starts, self.ends, self.explain, self.part_rows = starts, ends, explain, part_rows
 
     def take(self, indexes: Ints) -> "FixedMatches":
         """Return some of them."""
@@ -72,7 +86,7 @@ class FixedMatches(MatchSet):
             self.starts[indexes],
             self.ends[indexes],
             lambda index: self.explain(indexes.item(index)),
-            None if self.rows is None else self.rows[indexes],
+            taken(self.part_rows, indexes),
         )
 
     def in_order(self) -> "FixedMatches":
@@ -88,7 +102,25 @@ class FixedMatches(MatchSet):
 
     def trace(self, index: int, end: int) -> Trace:
         """Tell which annotations make up one match."""
-        return self.explain(index)
+        if self.part_rows is None:
+            return self.explain(index)
+        return {
+            name: [(layer, row)]
+            for name, (layer, rows) in self.part_rows.items()
+            if (row := rows.item(index)) != ABSENT
+        }
+
+
+def no_matches() -> FixedMatches:
+    """Return an empty set."""
+    return FixedMatches(np.zeros(0, np.int64), np.zeros(0, np.int64), lambda _: {})
+
+
+def taken(part_rows: PartRows | None, indexes: Ints) -> PartRows | None:
+    """Keep the rows of some matches. The index `ABSENT` gives the row `ABSENT`."""
+    return part_rows and {
+        name: (layer, np.append(rows, ABSENT)[indexes]) for name, (layer, rows) in part_rows.items()
+    }
 
 
 def subset(matches: MatchSet, indexes: Ints) -> FixedMatches:
@@ -97,7 +129,7 @@ def subset(matches: MatchSet, indexes: Ints) -> FixedMatches:
         matches.starts,
         matches.ends,
         lambda index: matches.trace(index, matches.ends.item(index)),
-        matches.rows,
+        matches.part_rows,
     ).take(indexes)
 
 

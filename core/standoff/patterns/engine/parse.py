@@ -9,6 +9,7 @@ import numpy as np
 from standoff.errors import StandoffError
 from standoff.model.columns import Ints
 from standoff.patterns.batch import Batch
+from standoff.patterns.engine.matches import WHOLE, MatchSet
 
 Pairs: TypeAlias = tuple[Ints, Ints]
 """Indexes into a list that was given, each beside something that was found for it."""
@@ -27,11 +28,13 @@ class Parse:
         if links := batch.links(layer, "head").get(layer):
             self.heads[links[0]] = links[1]
         self.heads[self.heads == np.arange(len(self.heads))] = NO_HEAD
-        self._in_text_order = np.argsort(self.tokens.starts, kind="stable")
 
-    def head_tokens(self, starts: Ints, ends: Ints) -> Ints:
-        """Find the token of each span that is nearest the root, or `NO_HEAD` if it has no token."""
-        order, size = self._in_text_order, len(self.heads)
+    def head_tokens(self, matches: MatchSet) -> Ints:
+        """Find the token of each match that is nearest the root, or `NO_HEAD` if it has none."""
+        if matches.part_rows and matches.part_rows[WHOLE][0] == self.tokens.layer:
+            return matches.part_rows[WHOLE][1]
+        starts, ends = matches.starts, matches.ends
+        order, size = np.argsort(self.tokens.starts, kind="stable"), len(self.heads)
         firsts = np.searchsorted(self.tokens.ends[order], starts, side="right")
         lasts = np.searchsorted(self.tokens.starts[order], ends)
         best = firsts
@@ -43,12 +46,13 @@ class Parse:
 
     def children(self, tokens: Ints, labels: Collection[str] | None = None) -> Pairs:
         """Pair tokens with their children, or with those whose `dep` is one of some labels."""
-        indexes, children = self.matching(tokens, self.heads, self._by_head)
         if labels is None:
-            return indexes, children
+            return self._joined(tokens, *self._by_head)
         codes, vocabulary = self.tokens.coded("dep")
-        kept = np.array([label in labels for label in vocabulary], np.bool_)[codes[children]]
-        return indexes[kept], children[kept]
+        is_wanted = np.frombuffer(bytes(map(labels.__contains__, vocabulary)), np.bool_)
+        labelled = np.flatnonzero(is_wanted.take(codes))
+        indexes, children = self.matching(tokens, self.heads[labelled])
+        return indexes, labelled[children]
 
     def parents(self, tokens: Ints) -> Pairs:
         """Pair tokens with their heads. A root has none."""
@@ -69,23 +73,29 @@ class Parse:
             self._check(total := total + len(reached))
         return np.concatenate([one for one, _ in levels]), np.concatenate([to for _, to in levels])
 
-    def phrase(self, token: int) -> tuple[int, int]:
-        """Return the offsets of a token with its descendants, without a comma at either end."""
-        first, last = (edge.item(token) for edge in self._subtree_edges)
+    def phrase(self, token: int, outside: int = NO_HEAD) -> tuple[int, int]:
+        """Return the offsets of a token with its descendants, without a comma at either end.
+
+        It stops short of the branch that holds `outside`: "a firm" in "a firm that sells boats".
+        """
+        firsts, lasts = self._subtree_edges
+        first, last = firsts.item(token), lasts.item(token)
+        for _ in range(last - first if first <= outside <= last else 0):
+            if (head := self.heads.item(outside)) == token and outside > token:
+                last = max(token, firsts.item(outside) - 1)
+            elif head == token:
+                first = min(token, lasts.item(outside) + 1)
+            if (outside := head) in (token, NO_HEAD):
+                break
         while first < token and self.text(first).strip() in SEPARATORS:
             first += 1
         while last > token and self.text(last).strip() in SEPARATORS:
             last -= 1
         return self.tokens.starts.item(first), self.tokens.ends.item(last)
 
-    def matching(self, wanted: Ints, keys: Ints, order: Ints) -> Pairs:
-        """Pair each wanted number with every index at which `keys` has it. `order` sorts them."""
-        ordered = keys[order]
-        firsts = np.searchsorted(ordered, wanted)
-        counts = np.searchsorted(ordered, wanted, side="right") - firsts
-        self._check(total := int(counts.sum()))
-        positions = np.arange(total) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
-        return np.repeat(np.arange(len(wanted)), counts), order[positions]
+    def matching(self, wanted: Ints, tokens: Ints) -> Pairs:
+        """Pair each wanted token with every index at which a list of tokens has it."""
+        return self._joined(wanted, *self._grouped(tokens))
 
     def text(self, token: int) -> str:
         """Return the text of one token."""
@@ -99,12 +109,24 @@ class Parse:
     @cached_property
     def child_lists(self) -> tuple[list[int], list[int]]:
         """All tokens in the order of their heads, and where the children of each token start."""
-        bounds = np.cumsum(np.bincount(self.heads + 1, minlength=len(self.heads) + 1))
-        return self._by_head.tolist(), bounds.tolist()
+        order, bounds = self._by_head
+        return order.tolist(), bounds.tolist()
 
     @cached_property
-    def _by_head(self) -> Ints:
-        return np.argsort(self.heads, kind="stable")
+    def _by_head(self) -> tuple[Ints, Ints]:
+        return self._grouped(self.heads)
+
+    def _grouped(self, tokens: Ints) -> tuple[Ints, Ints]:
+        """Sort the indexes of a list by the token there, and give where each token's start."""
+        counts = np.bincount(tokens - NO_HEAD, minlength=len(self.heads) + 1)
+        return np.argsort(tokens, kind="stable"), np.cumsum(counts)
+
+    def _joined(self, wanted: Ints, order: Ints, bounds: Ints) -> Pairs:
+        firsts = bounds[wanted]
+        counts = bounds[wanted + 1] - firsts
+        self._check(total := int(counts.sum()))
+        positions = np.arange(total) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
+        return np.repeat(np.arange(len(wanted)), counts), order[positions]
 
     @cached_property
     def _jumps(self) -> list[Ints]:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from standoff.model.columns import Ints
-from standoff.patterns.engine.matches import ANYWHERE, MatchSet, Trace, with_parts_of
+from standoff.patterns.engine.matches import ANYWHERE, MatchSet, Trace, taken, with_parts_of
 from standoff.patterns.tree import Related, parts
 
 
@@ -29,7 +29,7 @@ class RelatedMatches(MatchSet):
         self.floors, self.ceilings = floors[self.kept], ceilings[self.kept]
         self.starts = body.starts[self.kept]
         self.ends = np.minimum(body.ends[self.kept], self.ceilings)
-        self.rows = None if body.rows is None else body.rows[self.kept]
+        self.part_rows = None if self.has_parts else taken(body.part_rows, self.kept)
 
     @property
     def nearest(self) -> Ints:
