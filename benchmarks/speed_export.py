@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from benchmarks.harness import Timing, command, cpu_time, timed
 
@@ -16,13 +17,12 @@ PIPELINE = "steps:\n  - use: tokenizer\n  - use: sentence-splitter\n"
 
 def measure(data: Path) -> Iterator[Timing]:
     """Time reading WNUT 2017's tags beside spaCy, and a CSV export of its sentences."""
-    from spacy.training.converters import conll_ner_to_docs
+    from spacy.training.converters.conll_ner_to_docs import conll_ner_to_docs
 
     path = data / "formats/bio/wnut17-dev.conll"
     ours = timed(lambda: list(standoff.read(path)), clock=cpu_time)
-    theirs = timed(
-        lambda: list(conll_ner_to_docs(path.read_text("utf-8"), no_print=True)), clock=cpu_time
-    )
+    convert: Any = conll_ner_to_docs
+    theirs = timed(lambda: list(convert(path.read_text("utf-8"), no_print=True)), clock=cpu_time)
     yield Timing("read 15,733 tagged tokens", ours, "spaCy's converter", theirs, "CPU time")
 
     [corpus] = standoff.read(path)

@@ -16,6 +16,7 @@ from standoff_formats.annotations.sets import UNNAMED
 
 SPAN_KEYS = ("label", "labels", "entities")
 CATEGORY_KEYS = ("label", "labels", "cats")
+OVERLAP = "spans overlap, and doccano drops some unless the project allows that. See --layer"
 _is_entity = has_keys("start_offset", "end_offset", "label")
 _is_relation = has_keys("from_id", "to_id", "type")
 
@@ -70,9 +71,7 @@ class DoccanoExporter(Exporter):
                 labels = FlatLabels(doc, out, "doccano")
                 labels.report_unchosen()
                 if labels.overlap():
-                    out.report_loss(
-                        "spans overlap; doccano keeps all only if the project allows it"
-                    )
+                    out.report_loss(OVERLAP)
                 spans, relations = spans or labels.has_spans, relations or labels.has_relations
                 categories = categories or labels.has_categories
                 record = _record(labels, [next(ids) for _ in labels.spans])
