@@ -42,14 +42,12 @@ Found = set[tuple[int, int, int, str]]
 
 def families() -> None:
     """Print the largest difference from the reference, for real models of each family."""
-    print("| Family | Model | Output | float32 | int8 |\n|---|---|---|--:|--:|")
+    print("| Family | Model | Output | Largest difference |\n|---|---|---|--:|")
 
     def row(family: str, model: str, output: str, expected: np.ndarray) -> None:
-        differences = []
-        for encoder in Encoder(model), Encoder(model, precision="int8"):
-            ours = encoder.embed(TEXTS) if output == "vectors" else encoder.score_pairs(pairs, True)
-            differences.append(f"{abs(ours - expected).max():.1g}")
-        print("", family, f"`{model}`", output, *differences, "", sep=" | ", flush=True)
+        encoder = Encoder(model)
+        ours = encoder.embed(TEXTS) if output == "vectors" else encoder.score_pairs(pairs, True)
+        print(f"| {family} | `{model}` | {output} | {abs(ours - expected).max():.1g} |", flush=True)
 
     pairs = list(zip(TEXTS, TEXTS[::-1], strict=True))
     for family, model in EMBEDDERS.items():
@@ -96,7 +94,7 @@ def entities(data: Path) -> None:
         scores = [
             f"{200 * len(expected & each) / (len(expected) + len(each)):.1f}" for each in ours
         ]
-        print("", name, len(texts), len(expected), *scores, "", sep=" | ", flush=True)
+        print(f"| {name} | {len(texts)} | {len(expected)} | {' | '.join(scores)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -151,8 +151,8 @@ class Encoder:
         """Run a cross-encoder. Return a row for each pair, with a probability for each label.
 
         A pair is a query and a passage, or a premise and a hypothesis. With `logits`, the scores
-        are left unscaled. A pair that does not `fit` is scored window by window: a model with one
-        label gives its best window's score, and any other the mean of its windows.
+        are left unscaled. A pair that does not `fit` is scored for each window of one text with
+        each of the other: a model with one label gives the best score, and any other the mean.
         """
         distinct = list(dict.fromkeys(pairs))
         split = {text: self._tokenizer.split(text) for text in {t for p in distinct for t in p}}

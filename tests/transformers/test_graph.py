@@ -17,7 +17,9 @@ from safetensors.numpy import load_file, save_file
 from standoff import SetupError
 from standoff_transformers import Encoder
 from standoff_transformers.graph.families import FAMILIES
-from standoff_transformers.networks.session import INT8_PRODUCT
+from standoff_transformers.graph.linear import int8_product
+from standoff_transformers.graph.writer import FLOAT, GraphWriter
+from standoff_transformers.networks.session import INT8_PRODUCT, open_session
 
 EXPECTED = Path(__file__).with_name("expected.json")
 TEXT, SECOND = "The ferry to Bergen sails at noon, says Ann Lindqvist.", "It is late."
@@ -128,16 +130,14 @@ def test_a_classifiers_scores_are_the_same_to_the_bit_in_any_batch(tiny, kind, p
     assert (encoder.classify(texts) == [encoder.classify([text])[0] for text in texts]).all()
 
 
-def test_an_outlying_dimension_does_not_spoil_int8(tiny):
-    path = tiny() / "model.safetensors"
-    weights = load_file(path)
-    for name, array in weights.items():
-        if name.endswith("Norm.bias"):
-            array[3] = 20
-        elif name.endswith(("query.weight", "key.weight", "value.weight", "ate.dense.weight")):
-            array[:, 3] = 0
-    save_file(weights, path)
-    exact = output(Encoder(path.parent), "states")
-    assert output(Encoder(path.parent, precision="int8"), "states") == pytest.approx(
-        exact, abs=0.02
-    )
+def test_an_outlying_dimension_does_not_spoil_int8(tmp_path):
+    random = np.random.RandomState(0)
+    rows, weight = random.randint(-10, 10, (1, 5, 64)), random.randn(8, 64).astype(np.float32)
+    rows[..., 3], weight[:, 3] = 400, 0
+    with (tmp_path / "weights.bin").open("wb") as file:
+        op = GraphWriter(file)
+        result = int8_product(op, op("Cast", "rows", to=FLOAT), weight)
+        op.save(tmp_path / "model.onnx", {"rows": rows.shape}, result)
+    error = open_session(tmp_path / "model.onnx").run(None, {"rows": rows})[0] - rows @ weight.T
+    plain_error = (np.rint(rows / 400 * 127) * 400 / 127 - rows) @ weight.T
+    assert error.std() < plain_error.std() / 2

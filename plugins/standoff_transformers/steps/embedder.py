@@ -35,7 +35,7 @@ class Embedder(ModelStep):
 
     def setup(self) -> None:
         """Fetch and load the model, with its pooling."""
-        self._encoder.embed([""], self.prefix)
+        self._encoder.embed(["a"], self.prefix)
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Embed all the documents, whose texts go through the model together. Blanks get none."""

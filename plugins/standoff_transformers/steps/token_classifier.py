@@ -28,6 +28,7 @@ class TokenClassifier(ModelStep):
             for number, doc in enumerate(docs)
             for _, fragments in self._units(doc)
             for start, end in fragments
+            if doc.text[start:end].strip()
         ]
         results = self._encoder.label_pieces([text for _, _, text in places])
         # Spans of `over` that overlap may each find one entity. It gets the best of their scores.
