@@ -51,7 +51,7 @@ class Documents:
 
     def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield every document."""
-        ids = [doc.id for doc in self.documents if not doc.source]
+        ids = [doc.id for doc in self.documents if _is_unnamed(doc.source)]
         # Texts that were annotated one by one all have the id "1", so they go by their position.
         renumber = len(set(ids)) < len(ids) and all(id.isdecimal() or not id for id in ids)
         position = 1
@@ -59,11 +59,16 @@ class Documents:
             batch = Batch.of(page, wanted)
             if renumber:
                 batch.documents = [
-                    info if info.source else info._replace(id=str(number))
+                    info._replace(id=str(number)) if _is_unnamed(info.source) else info
                     for number, info in enumerate(batch.documents, position)
                 ]
             position += len(page)
             yield batch
+
+
+def _is_unnamed(source: str) -> bool:
+    """Tell whether a document came from no file. A pipeline gives a bare text `text:DIGEST`."""
+    return not source or source.startswith("text:")
 
 
 def pages(sized: Iterable[tuple[T, int]], elements: int) -> Iterator[list[T]]:

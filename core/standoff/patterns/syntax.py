@@ -20,8 +20,7 @@ MAX_SIZE = 500
 MAX_LOOP = 100
 """The most elements under one `*` or `+`, written out likewise.
 
-A loop is the one piece that is filled cell by cell. At 100 it takes about six times as long as
-`Token+`.
+A loop that has not settled after a few sweeps is filled cell by cell, at a cost for each element.
 """
 
 MAX_DEPTH = 50

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+import standoff
 from standoff import Cluster, Document, StandoffError
 from standoff.patterns import Pattern
 
@@ -104,7 +105,12 @@ def test_a_large_pattern_takes_smaller_batches_and_refuses_too_long_a_text(tagge
 
 
 def test_unnamed_documents_are_told_apart_by_their_position(tagged):
-    hits = Pattern("Token").find([tagged("x", id="1"), tagged("y", id="1"), tagged("z")])
+    @standoff.processor(writes=["Token"])
+    def whole(doc):
+        doc.add("Token", 0, len(doc.text))
+
+    pipeline = standoff.Pipeline.of(whole)
+    hits = Pattern("Token").find([pipeline("x"), pipeline("y"), tagged("z")])
     assert [hit.document for hit in hits] == ["1", "2", "3"]
 
 

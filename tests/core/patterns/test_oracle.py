@@ -170,7 +170,10 @@ def cases(seed, number):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_hits_equal_those_of_brute_force(seed):
+def test_hits_equal_those_of_brute_force(seed, monkeypatch):
+    if seed % 2:  # take the way of long loops too
+        monkeypatch.setattr("standoff.patterns.engine.reach.LONG_LOOP", 1)
+        monkeypatch.setattr("standoff.patterns.engine.reach.MAX_SWEEPS", 3)
     total = 0
     for pattern, docs in cases(seed, 150):
         expected = [

@@ -25,6 +25,13 @@ UNREACHED = -1
 MAX_BYTES = 512 << 20
 CELL_BYTES, MOVE_BYTES = 4, 40
 
+LONG_LOOP, MAX_SWEEPS = 16, 24
+"""A loop of so many states is swept with array operations until it settles, at most so often.
+
+One sweep takes a path once round the loop, so a long loop crosses any sentence in a few. Filling
+cell by cell costs as much as about thirty sweeps.
+"""
+
 
 class Reach:
     """An automaton laid over a lattice."""
@@ -78,8 +85,14 @@ class Reach:
     def _fill_loop(self, table: Table, loop: range) -> None:
         """Fill all points at once as far as that goes, and then the rest from the far end."""
         # A path that takes no step turns back at most once (Myers and Miller 1989).
-        for number in [*loop, *loop]:
-            self._fill(table, number)
+        total = None
+        for _ in range(MAX_SWEEPS if len(loop) >= LONG_LOOP else 2):
+            for number in loop:
+                self._fill(table, number)
+            if len(loop) >= LONG_LOOP:
+                earlier, total = total, table[loop.start : loop.stop].sum(dtype=np.int64)
+                if total == earlier:  # cells only ever rise, so none changed
+                    return
         cells = table.reshape(-1).data
         fillers, filled = self._dependencies(loop)
         for filler, cell in zip(fillers.data, filled.data, strict=True):
