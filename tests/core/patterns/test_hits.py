@@ -105,11 +105,13 @@ def test_a_large_pattern_takes_smaller_batches_and_refuses_too_long_a_text(tagge
 
 
 def test_unnamed_documents_are_told_apart_by_their_position(tagged):
-    @standoff.processor(writes=["Token"])
-    def whole(doc):
-        doc.add("Token", 0, len(doc.text))
+    class Whole(standoff.Processor):
+        writes = ("Token",)
 
-    pipeline = standoff.Pipeline.of(whole)
+        def process(self, doc):
+            doc.add("Token", 0, len(doc.text))
+
+    pipeline = standoff.Pipeline.of(Whole)
     hits = Pattern("Token").find([pipeline("x"), pipeline("y"), tagged("z")])
     assert [hit.document for hit in hits] == ["1", "2", "3"]
 

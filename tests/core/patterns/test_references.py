@@ -54,6 +54,13 @@ def test_a_condition_follows_references_into_any_layer(find, condition, expected
     assert [hit.document for hit in find(f"Key/Deal[{condition}]")] == list(expected)
 
 
+def test_the_index_finds_a_word_with_a_soft_hyphen(tmp_path):
+    docs = [deal(str(n), name, "Firm") for n, name in enumerate(["Ber\u00adgen", "Oslo", "Rome"])]
+    with standoff.open_store(tmp_path / "store.db") as store:
+        standoff.run(standoff.Pipeline.of(Nothing()), docs, store=store).raise_failures()
+        assert [hit.end for hit in store.query("Key/Firm[text=Bergen]")] == [7]
+
+
 def test_a_mistyped_feature_after_a_dot_is_an_error(find):
     with pytest.raises(StandoffError, match='Did you mean "label"'):
         find("Key/Deal[buyer.lable~x]").count()
