@@ -1,0 +1,1 @@
+"""Numbers, money, percentages and measures."""

@@ -1,0 +1,201 @@
+"""What the words around a number say about it: whether it is a quantity at all, and of what."""
+
+import re
+from collections.abc import Callable
+
+from standoff_extract.grammar.words import Words
+from standoff_extract.quantities.amounts import Amount
+from standoff_text import english
+
+LABELS = frozenset(
+    """no nos number numbers section sections sec subsection article articles art clause clauses
+    paragraph paragraphs para paras page pages p pp pg chapter chapters ch part vol volume line lines
+    figure figures fig figs table tables rule rules item items step note notes footnote n nn verse
+    room suite floor gate flight route highway exit phase stage type grade level class category
+    version model size round game season episode day week year exhibit appendix schedule title
+    count counts claim claims docket case form ext tel phone fax box code zip id isbn doi eq equation
+    lot bed channel question option experiment study group supra ante post infra # § ¶ * @ © °
+    """.split()
+)
+"""A bare number after one of these names something, as in `section 5`."""
+
+ABBREVIATED = frozenset("no nos sec art para p pp pg ch vol fig figs n nn ext tel eq v c".split())
+LIST_LINKS = frozenset({",", "and", "or", "-", "&"})
+IN_LIST = re.compile(r"[\d.,()&-]+|\w|and|or")
+LIST_WORDS = 40
+"""How far back a list such as `§§ 5102, 5103(a), 5107` is followed to its label."""
+
+CALENDAR_WORDS = english("weekdays") | english("months") | {"spring", "summer", "autumn", "winter"}
+OPENERS = frozenset("the a an all only of in to at by with from for just another and but".split())
+MEASURED = frozenset("age aged hr rr pulse bmi inr egfr gcs ph n total score quantity qty".split())
+"""Capitalised or not, these are followed by a measurement and not by a name's number."""
+
+STREETS = frozenset("street st avenue ave road rd lane drive boulevard blvd way place square".split())
+CITATION = re.compile(r"[A-Z][A-Za-z]{0,5} \.|(US|USC|CFR|FR|WL|NY|NE|NW|SE|SW|AD|F|P|A|So) (\d|§)")
+"""What follows the volume of a law report: `410 U.S. 113`, `28 USC 1331`."""
+
+MONEY_WORDS = re.compile(
+    r"\b(cost|pa(y|id)|worth|fine[ds]?\b|price|fund|spen[dt]|salar|wage|profit|revenue|debt|budget"
+    r"|compensat|dollar|euro|sold|invest|donat|fee|loan|cash|tax|reward|damages|earn|bail|\$)"
+)
+WEIGHT_WORDS = re.compile(r"\b(weigh|kilo|kg|heav|ounce|tons?\b|feet|foot|tall|bomb|lift)")
+YEARS = range(100, 2100)
+RECENT_YEARS = range(1800, 2051)
+BEFORE_YEARS = frozenset("the a an in since his her its their our early late ' s".split())
+TIME_UNITS = frozenset("s min h day week month year decade century".split())
+CONTEXT_WORDS = 12
+"""How many words on each side decide between pounds of money and of weight."""
+
+
+def is_quantity(amount: Amount, words: Words, modifies_noun: Callable[[int], bool]) -> bool:
+    """Tell a quantity from a year, a label, a citation, a list number or part of a code."""
+    first, stop = amount.first, amount.stop
+    word, before, after = words[first], words[first - 1], words[stop]
+    joined_before = words.touches(first) and words.touches(first - 1) and before in "-/:._"
+    if joined_before and word[0].isalnum():  # "COVID-19", but "a two-story, 12-room" is fine
+        is_compound = before == "-" and amount.unit and words[first - 2].isalpha()
+        if not (is_compound or (before in ":." and words[first - 2].isalpha() and amount.unit)):
+            return False
+    if words.touches(stop) and words.touches(stop + 1) and after in "-/:_":
+        if words[stop + 1][0].isdecimal() and amount.unit is None:
+            return False
+    if amount.unit is not None:
+        return not _is_citation(amount, words)
+    numerals = [n for n in range(first, stop) if words[n][-1].isdecimal()]
+    if not numerals:
+        if stop - first == 1 and word.lower() == "one" and not modifies_noun(first):
+            return False
+        return not words.is_name(first) or not word.istitle()
+    if amount.scale != 1 or "," in words[numerals[0]]:
+        return True
+    return not (
+        _is_year(amount, words, numerals[0])
+        or _is_citation(amount, words)
+        or _is_label(amount, words, numerals[0])
+    )
+
+
+def settle_ambiguity(amount: Amount, words: Words) -> None:
+    """Decide what the rules cannot: `5 pounds`, `5m people`, `went up to 5`, `over 10 years`."""
+    first, stop = amount.first, amount.stop
+    if amount.unit == "pound" and not _are_pounds_money(amount, words):
+        amount.unit, amount.is_money = "lb", False
+    if amount.unit == "m" and words[stop - 1] == "m" and words.touches(stop - 1):
+        if _is_plural(words[stop]) and words[stop] not in ("across", "downwards", "upwards"):
+            amount.unit, amount.value = None, amount.value * 10**6
+            amount.upper = amount.upper and amount.upper * 10**6
+    opening, before = words[first].lower(), words[first - 1].lower()
+    spans_time = opening == "over" and amount.unit in TIME_UNITS and before not in (
+        *("for", "in", "of", "just", "well", "is", "was", "are", "were", "aged", "took", "little"),
+    )  # fmt: skip
+    moves = opening == "up" and before in ("go", "goes", "went", "gone", "add", "adds", "added")
+    if spans_time or (moves and words[first + 1] == "to"):
+        amount.first, amount.bound = first + 1 + moves, None
+
+
+def _are_pounds_money(amount: Amount, words: Words) -> bool:
+    if words[amount.stop] == "of" or words[amount.stop - 2] == "-" and amount.value < 10**5:
+        return False
+    near = " ".join(words.lower(amount.first - CONTEXT_WORDS, amount.stop + CONTEXT_WORDS))
+    money, weight = len(MONEY_WORDS.findall(near)), len(WEIGHT_WORDS.findall(near))
+    return money > weight or (money == weight and amount.value >= 10**6)
+
+
+def _is_plural(word: str) -> bool:
+    ends_so = word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 3
+    return word.islower() and (ends_so or word in ("people", "men", "women", "children", "staff"))
+
+
+def _is_year(amount: Amount, words: Words, numeral: int) -> bool:
+    written, before = words[numeral], words[numeral - 1].lower()
+    if not written.isdecimal() or int(written) not in YEARS:
+        return False
+    counts = _is_plural(words[amount.stop])
+    if len(written) == 4:
+        is_recent = int(written) in RECENT_YEARS and int(written) % 100 != 0
+        return is_recent or not counts or before in BEFORE_YEARS
+    dates = before == "of" and words[numeral - 2].lower() in CALENDAR_WORDS
+    dates |= before in ("in", "since", "until") and not words[amount.stop].isalpha()
+    return dates and not counts and not words[numeral - 2][-1:].isdecimal()
+
+
+def _is_citation(amount: Amount, words: Words) -> bool:
+    """Tell the volume of a report, which could pass for a number or even `5 U.` or `3 L.`."""
+    last, stop = amount.stop - 1, amount.stop
+    if amount.unit is not None:
+        is_initial = len(words[last]) == 1 and words[last].isupper() and words[stop] == "."
+        return is_initial and (words.touches(stop + 1) or words[stop + 1] == "Ed")
+    if words.starts_line(stop) or not CITATION.match(f"{words[stop]} {words[stop + 1]}"):
+        return False
+    return any(word[0].isdecimal() or word in "§_" for word in words.lower(stop + 1, stop + 9))
+
+
+def _is_label(amount: Amount, words: Words, numeral: int) -> bool:
+    """Tell whether bare digits name or number something, and count nothing."""
+    first, stop = amount.first, amount.stop
+    written, before, after = words[numeral], words[first - 1], words[stop]
+    counts = _is_plural(after) and not words.starts_block(stop)
+    if len(written) > 4 and written.isdecimal() and not written.endswith("00"):
+        return not counts  # a postcode or a serial number
+    if amount.upper is not None and (len(written), len(words[stop - 1])) == (3, 4):
+        return not written.endswith("0")  # a telephone number
+    if amount.bound:
+        return False
+    if _is_marker(amount, words):
+        return True
+    if any(words[n].lower() in STREETS and words[n].istitle() for n in (stop + 1, stop + 2)):
+        return after[:1].isupper()
+    if before[-1:].isdecimal() and not words.starts_line(first) and not after.islower():
+        return True  # the rest of a number that has spaces in it
+    return _follows_label(words, first, counts)
+
+
+def _is_marker(amount: Amount, words: Words) -> bool:
+    """Tell the number of a list item, paragraph, heading, page, footnote or reference."""
+    first, stop = amount.first, amount.stop
+    before, after = words[first - 1], words[stop]
+    if before == "[" or after == "]" or (after == "(" and words.touches(stop)):
+        return True
+    if after == ")" and words[first].isdecimal():
+        opens = "(" in words.lower(first - CONTEXT_WORDS, first - 1)
+        return before == "(" or (not opens and len(words[first]) < 3)
+    if words.touches(first) and before in ('.', ',', '"', "”", ")"):
+        return not after.islower()
+    if "\t" in words.gaps[first] or "\t" in words.gaps[stop]:
+        return False  # a cell of a table
+    ends_sentence = before in (".", "?", "!") and words[first - 2].lower() not in ("approx", "ca")
+    if not (words.starts_block(first) or ends_sentence or (words.starts_line(first) and after in ".)")):
+        return words.starts_line(first) and words.starts_line(stop)
+    names_people = after.istitle() and after.endswith("s") and len(after) > 5 and "." not in words[first]
+    return words.starts_line(stop) or not (after.islower() or after in ("-", "(") or names_people)
+
+
+def _follows_label(words: Words, first: int, counts: bool) -> bool:
+    """Look back, over any list of numbers, for a name or a word such as `section`."""
+    index = first - 1
+    if not counts and words[index] in LIST_LINKS and not words[index - 1][1:].isalpha():
+        while index > first - LIST_WORDS and IN_LIST.fullmatch(words[index]):
+            index -= 1
+        listed = words.lower(index + 1, first)
+        if not any(map(str.isdecimal, listed)) and "§" not in words[index]:
+            return False
+        if len(listed[0]) == 4 and words[index].lower() in CALENDAR_WORDS:
+            return False
+        index += listed[:1] == ["."]
+    word = words[index]
+    if words.starts_block(index + 1):
+        return False
+    if word == "." and words.touches(index):  # "Fig. 3", "123 F. Supp. 456"
+        word = words[index - 1]
+        return word.lower() in ABBREVIATED or (not counts and word[:1].isupper() and len(word) < 5)
+    if word in ("d", "th") and words.touches(index):  # "F.2d 113"
+        return words[index - 2] == "." or words[index - 2].isupper()
+    if word == "at":  # the page of a citation
+        return words[index - 1] in (",", ".", "d") and not words[first + 1].islower()
+    if word.lower() in LABELS:
+        return not counts or not word.isalpha()
+    if counts or not word[:1].isupper() or (word.isupper() and "." in words[first]):
+        return False
+    if word.lower() in CALENDAR_WORDS or word.lower() in MEASURED:
+        return False
+    return words.is_name(index) or not (words[first + 1].islower() or word.lower() in OPENERS)
