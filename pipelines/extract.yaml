@@ -5,3 +5,4 @@ steps:
     when: {language: en}
   - use: quantities
     when: {language: en}
+  - use: name-linker

@@ -1,12 +1,32 @@
 """From text to a table: dates, amounts, and names across documents."""
 
+from typing import TYPE_CHECKING
+
+import lazy_loader
+
 from standoff import hookimpl
+
+if TYPE_CHECKING:
+    from standoff import Exporter
+    from standoff_extract.pronouns import replace_pronouns as replace_pronouns
+
+# Its `__dir__` would hide the hooks from pluggy.
+__getattr__, _, _ = lazy_loader.attach(__name__, submod_attrs={"pronouns": ["replace_pronouns"]})
 
 
 @hookimpl
 def standoff_processors() -> dict[str, type]:
     """Give the steps that `extract` adds to `annotate`."""
+    from standoff_extract.names.name_linker import NameLinker
     from standoff_extract.quantities.quantities import Quantities
     from standoff_extract.times.times import Times
 
-    return {"times": Times, "quantities": Quantities}
+    return {"times": Times, "quantities": Quantities, "name-linker": NameLinker}
+
+
+@hookimpl
+def standoff_exporters() -> "dict[str, Exporter]":
+    """Give the format of plain text with names in place of pronouns."""
+    from standoff_extract.pronouns import ResolvedTextExporter
+
+    return {"resolved-text": ResolvedTextExporter()}

@@ -105,7 +105,9 @@ class Grammar:
         self._terms = {name: Node(rules) for name, rules in terms.items()}
         symbols = {symbol for rules in terms.values() for rule in rules for symbol in rule.symbols}
         self._words = symbols - terms.keys()
-        self._numerals = [(s, re.compile(s[1:-1])) for s in sorted(symbols) if s[1:] and s[0] == "/"]
+        self._numerals = [
+            (s, re.compile(s[1:-1])) for s in sorted(symbols) if s[1:] and s[0] == "/"
+        ]
         self._terminals = lru_cache(CACHED_WORDS)(self._find_terminals)
         self._may_start = lru_cache(CACHED_WORDS)(self._find_may_start)
         self._first = cache(self._find_first)

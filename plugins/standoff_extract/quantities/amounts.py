@@ -7,6 +7,7 @@ from fractions import Fraction
 from standoff_extract.grammar.matcher import Match
 from standoff_extract.grammar.numbers import CALENDAR_FIELDS, NUMBER, NUMBER_FIELDS, number
 from standoff_extract.grammar.words import Words
+from standoff_extract.word_lists import WORDS
 
 FIELDS = {
     **NUMBER_FIELDS,
@@ -23,18 +24,12 @@ FIELDS = {
 }
 """The fields that a rule may set, each with a regular expression for its values."""
 
-CHANGES = frozenset(
-    "rose rise rises risen rising fell fall falls fallen falling increase increased increases"
-    " increasing decrease decreased decreasing drop dropped drops grew grow grown grows growing"
-    " climbed jumped slipped declined decline gained lost up down cut raised raise raising reduced"
-    " reduce reduction lowered doubled tripled soared plunged surged shrank went changed amended"
-    " expanded extended improved titrated tapered".split()
-)
+CHANGES = WORDS.words("quantities.changes")
 """After these, `from 5 to 10` tells of a change, and is two quantities."""
 
-RANGES = frozenset("range ranged ranges ranging vary varied varies varying anywhere".split())
+RANGES = WORDS.words("quantities.ranges")
 ALIKE = 5
-"""The largest ratio of two numbers in a list that share one unit."""
+"""The largest ratio of two numbers in a list, or a change, that share a unit."""
 
 CHANGE_REACH = 10
 """How many words back a verb of change is sought."""
@@ -75,10 +70,10 @@ def amounts(match: Match, words: Words) -> Iterator[Amount]:
         low.unit, low.is_money = high.unit, high.is_money
     elif high.unit is None and not stated_twice:
         high.unit, high.is_money = low.unit, low.is_money
-    if low.scale == 1 and not stated_twice and low.unit == high.unit:
-        # "$5 to $10 million", but not "500 to 1 million"
-        if low.value * high.scale < high.value * (10 if is_change else 1) or high.scale < 1:
-            low.value *= high.scale
+    # "$5 to $10 million" shares its scale, and "500 to 1 million" does not.
+    fits_scale = low.value * high.scale < high.value * (ALIKE if is_change else 1) or high.scale < 1
+    if low.scale == 1 and not stated_twice and low.unit == high.unit and fits_scale:
+        low.value *= high.scale
     if low.unit == high.unit and low.value < high.value and not is_change:
         yield replace(low, first=match.first, stop=high.stop, upper=high.value)
     elif link != "-" or low.unit or high.unit:  # "won 3-1" holds no quantity

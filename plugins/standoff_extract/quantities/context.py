@@ -1,36 +1,28 @@
 """What the words around a number say about it: whether it is a quantity at all, and of what."""
 
 import re
-from collections.abc import Callable
 
+from standoff import Annotation, Layer
 from standoff_extract.grammar.words import Words
 from standoff_extract.quantities.amounts import Amount
+from standoff_extract.word_lists import WORDS
 from standoff_text import english
 
-LABELS = frozenset(
-    """no nos number numbers section sections sec subsection article articles art clause clauses
-    paragraph paragraphs para paras page pages p pp pg chapter chapters ch part vol volume line lines
-    figure figures fig figs table tables rule rules item items step note notes footnote n nn verse
-    room suite floor gate flight route highway exit phase stage type grade level class category
-    version model size round game season episode day week year exhibit appendix schedule title
-    count counts claim claims docket case form ext tel phone fax box code zip id isbn doi eq equation
-    lot bed channel question option experiment study group supra ante post infra # § ¶ * @ © °
-    """.split()
-)
+LABELS = WORDS.words("quantities.labels")
 """A bare number after one of these names something, as in `section 5`."""
 
-ABBREVIATED = frozenset("no nos sec art para p pp pg ch vol fig figs n nn ext tel eq v c".split())
+ABBREVIATED = WORDS.words("quantities.abbreviated")
 LIST_LINKS = frozenset({",", "and", "or", "-", "&"})
 IN_LIST = re.compile(r"[\d.,()&-]+|\w|and|or")
 LIST_WORDS = 40
 """How far back a list such as `§§ 5102, 5103(a), 5107` is followed to its label."""
 
 CALENDAR_WORDS = english("weekdays") | english("months") | {"spring", "summer", "autumn", "winter"}
-OPENERS = frozenset("the a an all only of in to at by with from for just another and but".split())
-MEASURED = frozenset("age aged hr rr pulse bmi inr egfr gcs ph n total score quantity qty".split())
+OPENERS = WORDS.words("quantities.openers")
+MEASURED = WORDS.words("quantities.measured")
 """Capitalised or not, these are followed by a measurement and not by a name's number."""
 
-STREETS = frozenset("street st avenue ave road rd lane drive boulevard blvd way place square".split())
+STREETS = WORDS.words("quantities.streets")
 CITATION = re.compile(r"[A-Z][A-Za-z]{0,5} \.|(US|USC|CFR|FR|WL|NY|NE|NW|SE|SW|AD|F|P|A|So) (\d|§)")
 """What follows the volume of a law report: `410 U.S. 113`, `28 USC 1331`."""
 
@@ -41,13 +33,13 @@ MONEY_WORDS = re.compile(
 WEIGHT_WORDS = re.compile(r"\b(weigh|kilo|kg|heav|ounce|tons?\b|feet|foot|tall|bomb|lift)")
 YEARS = range(100, 2100)
 RECENT_YEARS = range(1800, 2051)
-BEFORE_YEARS = frozenset("the a an in since his her its their our early late ' s".split())
-TIME_UNITS = frozenset("s min h day week month year decade century".split())
+BEFORE_YEARS = WORDS.words("quantities.before-years")
+TIME_UNITS = WORDS.words("quantities.time-units")
 CONTEXT_WORDS = 12
 """How many words on each side decide between pounds of money and of weight."""
 
 
-def is_quantity(amount: Amount, words: Words, modifies_noun: Callable[[int], bool]) -> bool:
+def is_quantity(amount: Amount, words: Words, tokens: Layer) -> bool:
     """Tell a quantity from a year, a label, a citation, a list number or part of a code."""
     first, stop = amount.first, amount.stop
     word, before, after = words[first], words[first - 1], words[stop]
@@ -56,14 +48,14 @@ def is_quantity(amount: Amount, words: Words, modifies_noun: Callable[[int], boo
         is_compound = before == "-" and amount.unit and words[first - 2].isalpha()
         if not (is_compound or (before in ":." and words[first - 2].isalpha() and amount.unit)):
             return False
-    if words.touches(stop) and words.touches(stop + 1) and after in "-/:_":
-        if words[stop + 1][0].isdecimal() and amount.unit is None:
-            return False
+    joined_after = words.touches(stop) and words.touches(stop + 1) and after in "-/:_"
+    if joined_after and words[stop + 1][0].isdecimal() and amount.unit is None:
+        return False
     if amount.unit is not None:
         return not _is_citation(amount, words)
     numerals = [n for n in range(first, stop) if words[n][-1].isdecimal()]
     if not numerals:
-        if stop - first == 1 and word.lower() == "one" and not modifies_noun(first):
+        if stop - first == 1 and word.lower() == "one" and not _modifies_noun(tokens, words, first):
             return False
         return not words.is_name(first) or not word.istitle()
     if amount.scale != 1 or "," in words[numerals[0]]:
@@ -72,6 +64,7 @@ def is_quantity(amount: Amount, words: Words, modifies_noun: Callable[[int], boo
         _is_year(amount, words, numerals[0])
         or _is_citation(amount, words)
         or _is_label(amount, words, numerals[0])
+        or _numbers_a_noun(amount, words, tokens)
     )
 
 
@@ -80,10 +73,10 @@ def settle_ambiguity(amount: Amount, words: Words) -> None:
     first, stop = amount.first, amount.stop
     if amount.unit == "pound" and not _are_pounds_money(amount, words):
         amount.unit, amount.is_money = "lb", False
-    if amount.unit == "m" and words[stop - 1] == "m" and words.touches(stop - 1):
-        if _is_plural(words[stop]) and words[stop] not in ("across", "downwards", "upwards"):
-            amount.unit, amount.value = None, amount.value * 10**6
-            amount.upper = amount.upper and amount.upper * 10**6
+    may_be_millions = amount.unit == words[stop - 1] == "m" and words.touches(stop - 1)
+    if may_be_millions and _is_plural(words[stop]) and not words[stop].endswith("wards"):
+        amount.unit, amount.value = None, amount.value * 10**6
+        amount.upper = amount.upper and amount.upper * 10**6
     opening, before = words[first].lower(), words[first - 1].lower()
     spans_time = opening == "over" and amount.unit in TIME_UNITS and before not in (
         *("for", "in", "of", "just", "well", "is", "was", "are", "were", "aged", "took", "little"),
@@ -94,11 +87,36 @@ def settle_ambiguity(amount: Amount, words: Words) -> None:
 
 
 def _are_pounds_money(amount: Amount, words: Words) -> bool:
-    if words[amount.stop] == "of" or words[amount.stop - 2] == "-" and amount.value < 10**5:
+    if words[amount.stop] == "of" or (words[amount.stop - 2] == "-" and amount.value < 10**5):
         return False
     near = " ".join(words.lower(amount.first - CONTEXT_WORDS, amount.stop + CONTEXT_WORDS))
     money, weight = len(MONEY_WORDS.findall(near)), len(WEIGHT_WORDS.findall(near))
     return money > weight or (money == weight and amount.value >= 10**6)
+
+
+def _token(tokens: Layer, words: Words, index: int) -> Annotation | None:
+    row = int(tokens.starts.searchsorted(words.span(index, index + 1)[0]))
+    return tokens[row] if row < len(tokens) else None
+
+
+def _modifies_noun(tokens: Layer, words: Words, index: int) -> bool:
+    """Tell `one child` from `one of them` and `one may ask`. Without a parse, say no."""
+    token = _token(tokens, words, index)
+    return token is not None and token.get("dep") == "nummod"
+
+
+def _numbers_a_noun(amount: Amount, words: Words, tokens: Layer) -> bool:
+    """Tell whether the parse joins a whole number to the noun before it: `chromosome 17`."""
+    first, before = amount.first, words[amount.first - 1]
+    if not (words[first].isdecimal() and before.isalpha()) or before.lower() in MEASURED:
+        return False
+    if _is_plural(words[amount.stop]) or words[amount.stop] == "-" or words.starts_line(first):
+        return False
+    noun = _token(tokens, words, first - 1)
+    if noun is None or noun.get("tag") not in ("NN", "NNS") or noun.ordinal + 1 == len(tokens):
+        return False
+    heads = tokens.links("head")
+    return bool(heads[noun.ordinal + 1] == noun.ordinal or noun.get("dep") in ("compound", "nmod"))
 
 
 def _is_plural(word: str) -> bool:
@@ -159,14 +177,20 @@ def _is_marker(amount: Amount, words: Words) -> bool:
     if after == ")" and words[first].isdecimal():
         opens = "(" in words.lower(first - CONTEXT_WORDS, first - 1)
         return before == "(" or (not opens and len(words[first]) < 3)
-    if words.touches(first) and before in ('.', ',', '"', "”", ")"):
+    if after == "." and words[stop + 1].islower() and len(words[first]) == 1:
+        return True
+    if words.touches(first) and before in (".", ",", '"', "”", ")"):
         return not after.islower()
     if "\t" in words.gaps[first] or "\t" in words.gaps[stop]:
         return False  # a cell of a table
     ends_sentence = before in (".", "?", "!") and words[first - 2].lower() not in ("approx", "ca")
-    if not (words.starts_block(first) or ends_sentence or (words.starts_line(first) and after in ".)")):
+    if not (
+        words.starts_block(first) or ends_sentence or (words.starts_line(first) and after in ".)")
+    ):
         return words.starts_line(first) and words.starts_line(stop)
-    names_people = after.istitle() and after.endswith("s") and len(after) > 5 and "." not in words[first]
+    names_people = (
+        after.istitle() and after.endswith("s") and len(after) > 5 and "." not in words[first]
+    )
     return words.starts_line(stop) or not (after.islower() or after in ("-", "(") or names_people)
 
 
@@ -191,7 +215,8 @@ def _follows_label(words: Words, first: int, counts: bool) -> bool:
     if word in ("d", "th") and words.touches(index):  # "F.2d 113"
         return words[index - 2] == "." or words[index - 2].isupper()
     if word == "at":  # the page of a citation
-        return words[index - 1] in (",", ".", "d") and not words[first + 1].islower()
+        cited = words[index - 1] in (",", ".", "d") or words[index - 1].isdecimal()
+        return cited and not words[first + 1].islower()
     if word.lower() in LABELS:
         return not counts or not word.isalpha()
     if counts or not word[:1].isupper() or (word.isupper() and "." in words[first]):

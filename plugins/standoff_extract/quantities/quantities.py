@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import StringConstraints
 
-from standoff import Document, Layer, Processor
+from standoff import Document, Processor
 from standoff_extract.grammar.matcher import Grammar
 from standoff_extract.grammar.step import GrammarFiles, load_grammar
 from standoff_extract.grammar.words import Words
@@ -33,7 +33,7 @@ class Quantities(Processor):
     `bound` at-least.
     """
 
-    reads = ("Token.dep?",)
+    reads = ("Token.tag?", "Token.dep?", "Token.head?")
     writes = tuple(f"Quantity.{feature}" for feature in FEATURES)
     languages = ("en",)
 
@@ -54,12 +54,11 @@ class Quantities(Processor):
     def process(self, doc: Document) -> None:
         """Add the `Quantity` layer."""
         words = Words(doc.text)
-        modifies_noun = partial(_modifies_noun, doc["Token"], words)
         found: list[Amount] = []
         for match in self._grammar.matches(words):
             for amount in amounts(match, words):
                 settle_ambiguity(amount, words)
-                if is_quantity(amount, words, modifies_noun):
+                if is_quantity(amount, words, doc["Token"]):
                     if amount.is_money and amount.unit and amount.unit.islower():
                         codes = USUAL_CURRENCIES | self.currencies
                         amount.unit = codes.get(amount.unit, UNKNOWN_CURRENCY)
@@ -73,11 +72,11 @@ def _append(found: list[Amount], amount: Amount, words: Words) -> None:
     """Add a quantity, or extend the last if this restates it: `ten percent (10%)`."""
     last = found[-1] if found else None
     bracketed = words[amount.first - 1] + words[amount.stop] == "()"
-    if last and bracketed and last.stop + 1 == amount.first and last.value == amount.value:
-        if last.unit in (None, amount.unit):
-            found[-1] = replace(amount, first=last.first, stop=amount.stop + 1, bound=last.bound)
-            return
-    found.append(amount)
+    follows = last and bracketed and last.stop + 1 == amount.first
+    if last and follows and last.value == amount.value and last.unit in (None, amount.unit):
+        found[-1] = replace(amount, first=last.first, stop=amount.stop + 1, bound=last.bound)
+    else:
+        found.append(amount)
 
 
 def _rows(amount: Amount, words: Words) -> Iterator[tuple[Any, ...]]:
@@ -98,10 +97,6 @@ def _rows(amount: Amount, words: Words) -> Iterator[tuple[Any, ...]]:
 def _json(value: Fraction | None) -> int | float | None:
     if value is None:
         return None
-    return value.numerator if value.denominator == 1 and abs(value.numerator) < 2**63 else float(value)
-
-
-def _modifies_noun(tokens: Layer, words: Words, index: int) -> bool:
-    """Tell `one child` from `one of them` and `one may ask`. Without a parse, say no."""
-    row = int(tokens.starts.searchsorted(words.span(index, index + 1)[0]))
-    return row < len(tokens) and tokens[row].get("dep") == "nummod"
+    return (
+        value.numerator if value.denominator == 1 and abs(value.numerator) < 2**63 else float(value)
+    )

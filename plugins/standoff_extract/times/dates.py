@@ -56,11 +56,13 @@ class Date(NamedTuple):
         return None
 
     def shifted(self, count: int, unit: str) -> "Date":
-        """Move by some units. Parts finer than the unit, and those that cannot be told, are lost."""
+        """Move by some units. Finer parts, and those that cannot be told, are lost."""
         if unit in DAYS_IN:
             day = self.whole()
             ordinal = day.toordinal() + count * DAYS_IN[unit] if day else 0
-            return Date.of(date.fromordinal(ordinal)) if 0 < ordinal < date.max.toordinal() else Date()
+            return (
+                Date.of(date.fromordinal(ordinal)) if 0 < ordinal < date.max.toordinal() else Date()
+            )
         in_years = MONTHS_IN[unit] >= 12
         if self.year is None or not (self.month or in_years):
             return Date()

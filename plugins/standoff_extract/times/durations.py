@@ -19,7 +19,12 @@ LETTERS = {
 CLOCK_UNITS = ("hour", "minute", "second")
 MULTIPLES = {"fortnight": (2, "week"), "decade": (10, "year"), "century": (100, "year")}
 VAGUE_MULTIPLES = {"fortnight": "PXW", "decade": "PXDE", "century": "PXCE"}
-SUBUNITS = {"year": (12, "month"), "day": (24, "hour"), "hour": (60, "minute"), "minute": (60, "second")}
+SUBUNITS = {
+    "year": (12, "month"),
+    "day": (24, "hour"),
+    "hour": (60, "minute"),
+    "minute": (60, "second"),
+}
 
 
 def duration_value(expression: Expression) -> str:
@@ -36,7 +41,9 @@ def duration_value(expression: Expression) -> str:
             counts[smaller] = counts.get(smaller, 0) + rest
             if whole := counts.pop(unit) // 1:
                 counts[unit] = Fraction(whole)
-    parts = {unit: f"{float(counts[unit]):.12g}{LETTERS[unit]}" for unit in LETTERS if unit in counts}
+    parts = {
+        unit: f"{float(counts[unit]):.12g}{LETTERS[unit]}" for unit in LETTERS if unit in counts
+    }
     days = "".join(part for unit, part in parts.items() if unit not in CLOCK_UNITS)
     clock = "".join(part for unit, part in parts.items() if unit in CLOCK_UNITS)
     return f"P{days}T{clock}" if clock else f"P{days or 'XX'}"

@@ -7,6 +7,7 @@ from fractions import Fraction
 from standoff_extract.grammar.matcher import Field, Match
 from standoff_extract.grammar.numbers import CALENDAR_FIELDS, NUMBER_FIELDS, number
 from standoff_extract.grammar.words import Words
+from standoff_extract.word_lists import WORDS
 
 FIELDS = {
     **NUMBER_FIELDS,
@@ -33,13 +34,10 @@ FIELDS = {
 SHARED_IN_RANGE = ("type", "year", "month", "meridiem", "vague")
 """What one side of a range takes from the other: `3-5 March 2024`, `9 to 11 am`."""
 
-MONTH_LEADS = frozenset(
-    "in of since until till by from to through during for and or between before after last next"
-    " early late mid - on the a".split()
-)
+MONTH_LEADS = WORDS.words("times.month-leads")
 """Words after which a lone `May` or `March` is a month."""
 
-YEAR_LEADS = frozenset("in since until till by from to during of between and circa c ( -".split())
+YEAR_LEADS = WORDS.words("times.year-leads")
 RECENT_YEARS = range(1700, 2060)
 """Four digits in this range are a year wherever they stand. Others need a word like `in`."""
 

@@ -12,16 +12,24 @@ from standoff_extract.times.expression import Expression
 from standoff_extract.times.tense import Tense, Tenses
 
 MONTHS_OF = {
-    **{"Q1": (1, 3), "Q2": (4, 6), "Q3": (7, 9), "Q4": (10, 12), "H1": (1, 6), "H2": (7, 12)},
-    **{"SP": (3, 5), "SU": (6, 8), "FA": (9, 11), "WI": (12, 14)},
+    "Q1": (1, 3),
+    "Q2": (4, 6),
+    "Q3": (7, 9),
+    "Q4": (10, 12),
+    "H1": (1, 6),
+    "H2": (7, 12),
+    "SP": (3, 5),
+    "SU": (6, 8),
+    "FA": (9, 11),
+    "WI": (12, 14),
 }
-"""The first and last month of each part of a year. Winter belongs to the year in which it starts."""
+"""The first and last month of each part of a year. Winter has the year in which it starts."""
 
 MONTHS_AHEAD = {Tense.PAST: 0, Tense.UNKNOWN: 4, Tense.FUTURE: 10}
 """How far after the document's date a month with no year may lie. Set on TimeBank."""
 
 FIRST_WEEKDAY = {Tense.PAST: -6, Tense.UNKNOWN: -5, Tense.FUTURE: 0}
-"""The first of the seven days, counted from the document's date, among which a weekday is sought."""
+"""The first of the seven days, counted from the document's date, in which a weekday lies."""
 
 YEARS_AHEAD = 20
 """How far after the document's date a two-digit year may lie."""
@@ -54,7 +62,9 @@ class Resolver:
         looks_back = "from" in expression and expression.fields["shift"].startswith("-")
         if not looks_back and "era" not in expression and (date.year or "XXXX-XX-XX" in value):
             self.earlier, self.earlier_end = date, expression.end
-        return date.value("week") if "whole-week" in expression else value + _time_of_day(expression)
+        return (
+            date.value("week") if "whole-week" in expression else value + _time_of_day(expression)
+        )
 
     def _date(self, expression: Expression) -> tuple[Date, str]:
         fields = expression.fields
@@ -117,7 +127,9 @@ class Resolver:
         """Choose the date to count from: the document's, or for `the next day` an earlier one."""
         if "from" not in expression:
             return self.written
-        if _is_year_ago(expression) and not (self.is_history or self._follows(expression, SENTENCE_END)):
+        if _is_year_ago(expression) and not (
+            self.is_history or self._follows(expression, SENTENCE_END)
+        ):
             return self.written
         return self.earlier if self.earlier_end else self.written
 
@@ -228,7 +240,9 @@ def _time_of_day(expression: Expression) -> str:
         clock = f"{clock[:2]}:{clock[2:] or '00'}"
     written, _, rest = clock.replace(".", ":").partition(":")
     hour = int(written)
-    meridiem = fields.get("meridiem") or {"MO": "am", "AF": "pm", "EV": "pm"}.get(fields.get("part", ""))
+    meridiem = fields.get("meridiem") or {"MO": "am", "AF": "pm", "EV": "pm"}.get(
+        fields.get("part", "")
+    )
     if fields.get("part") == "NI" and not meridiem:
         meridiem = "pm" if 6 <= hour < 12 else "am"
     if meridiem and hour <= 12:

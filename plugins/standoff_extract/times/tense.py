@@ -4,20 +4,16 @@ from enum import IntEnum
 from functools import cached_property
 
 from standoff import Document
+from standoff_extract.word_lists import WORDS
 
-FUTURE_AUXILIARIES = frozenset("will shall 'll ’ll wo would must should may might".split())
-POSTPONEMENTS = frozenset(
-    "schedule expect plan set slate postpone delay adjourn reschedule defer extend book".split()
-)
+FUTURE_AUXILIARIES = WORDS.words("times.future-auxiliaries")
+POSTPONEMENTS = WORDS.words("times.postponements")
 """The verbs under which a date lies ahead, whatever their tense: `was postponed until Monday`."""
 
-DONE_WITH_GOVERNOR = frozenset(
-    "begin start continue manage fail refuse decline try attempt seem appear force have come"
-    " happen able unable reach use say believe report".split()
-)
+DONE_WITH_GOVERNOR = WORDS.words("times.done-with-governor")
 """An infinitive looks ahead, except after these, whose time it shares: `refused to comment`."""
 
-AHEAD = frozenset("until till by through starting beginning".split())
+AHEAD = WORDS.words("times.ahead")
 """Words before a date that put it ahead if the clause is in the present."""
 
 LEADS = {"since": -1, "ended": -1, "payable": 1, "effective": 1, "due": 1}

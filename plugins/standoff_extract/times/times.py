@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from standoff import Document, Processor
-from standoff_extract.grammar.step import GrammarFiles, load_grammar
 from standoff_extract.grammar.matcher import Grammar
+from standoff_extract.grammar.step import GrammarFiles, load_grammar
 from standoff_extract.grammar.words import Words
 from standoff_extract.times.dates import Date
 from standoff_extract.times.durations import duration_value, set_value
@@ -26,8 +26,8 @@ HEAD = 600
 
 DATE_LABEL = re.compile(
     r"(?:^|\n)[\W_]*"
-    r"(?:(?:(?:visit|meeting|service|report|invoice) )?dated?(?: of (?:visit|meeting|service|issue))?"
-    r"|sent|published)?[\W_]*\Z",
+    r"(?:(?:(?:visit|meeting|service|report|invoice) )?dated?"
+    r"(?: of (?:visit|meeting|service|issue))?|sent|published)?[\W_]*\Z",
     re.IGNORECASE,
 )
 """What may stand before a document's own date on its line."""
@@ -45,7 +45,7 @@ class Times(Processor):
     languages = ("en",)
 
     order: Order = "auto"
-    """How to read `03/04/2024`. `auto` follows the document's other dates, or else leaves it open."""
+    """How to read `03/04/2024`. `auto` follows the document's other dates, or leaves it open."""
 
     date_key: str = "date"
     """The metadata that holds the day on which a document was written, in ISO 8601."""
@@ -64,7 +64,9 @@ class Times(Processor):
     def process(self, doc: Document) -> None:
         """Add the `Time` layer."""
         words = Words(doc.text)
-        found = [each for match in self._grammar.matches(words) for each in expressions(match, words)]
+        found = [
+            each for match in self._grammar.matches(words) for each in expressions(match, words)
+        ]
         written = Date.parse(doc.metadata.get(self.date_key))
         order = document_order(found, written) if self.order == "auto" else self.order
         choices = [each for each in (_choices(each, order) for each in found) if each]
@@ -97,9 +99,9 @@ def _stated_date(text: str, found: Sequence[Expression]) -> Date:
             break
         date = Date(*map(each.number, Date._fields))
         alone = not text[each.end : each.end + HEAD].partition("\n")[0].strip(" \t\r.*_")
-        if date.whole() and (label := DATE_LABEL.search(text, 0, each.start)):
-            if alone or re.search(r"\w", label[0]):
-                return date
+        label = DATE_LABEL.search(text, 0, each.start)
+        if date.whole() and label and (alone or re.search(r"\w", label[0])):
+            return date
     return Date()
 
 

@@ -1,0 +1,1 @@
+"""One id and one full name for each person and organisation, across documents."""
