@@ -12,3 +12,4 @@ from .pattern import Pattern as Pattern
 from .pattern import batches as batches
 from .pattern import match_all as match_all
 from .syntax import PatternError as PatternError
+from .where import LimitedProcessor as LimitedProcessor
