@@ -1,39 +1,106 @@
-"""A document put together from the paragraphs and headings that a format marks."""
+"""The blocks that every format is read into. `rendering` makes a document of them."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
-from standoff import Document
+from standoff_formats.documents.inline import Inline
+from standoff_formats.documents.inline import one_line as one_line
 
 GAP = "\n\n"
-CELL_GAP = " | "
-"""What parts the cells of a table row, which is one paragraph."""
+"""What parts blocks in the text."""
+
+LIST_ITEM = "Layout/ListItem"
+CELL = "Layout/Cell"
+NOTE = "Layout/Note"
+CODE = "Layout/Code"
+QUOTED_MAIL = "Layout/QuotedMail"
+CUE = "Layout/Cue"
+PAGE = "Layout/Page"
+
+LONGEST_CELL = 1000
+"""The characters past which a cell of several paragraphs is a column of the page, and no datum."""
 
 
-class Block(NamedTuple):
-    """A paragraph, or with a level a heading."""
+@dataclass(slots=True, eq=False)
+class Paragraph:
+    """A paragraph, or with a level a heading. Verbatim text keeps its white space."""
 
-    text: str
-    level: int | None = None
+    content: list[Inline]
+    level: int = 0
+    verbatim: bool = False
 
 
-def from_blocks(blocks: Iterable[Block], metadata: Mapping[str, Any], id: str = "") -> Document:
-    """Join blocks with blank lines, each on one line. Metadata that is empty is left out."""
-    kept = [Block(text, level) for raw, level in blocks if (text := one_line(raw))]
-    known = {key: value for key, value in metadata.items() if value not in (None, "")}
-    if kept and kept[0].level:
-        known.setdefault("title", kept[0].text)
-    doc = Document(GAP.join(block.text for block in kept), id=id, metadata=known)
-    paragraphs, start = doc.layer("Paragraph"), 0
-    for text, level in kept:
-        if level:
-            doc.add("Heading", start, start + len(text), level=level)
+@dataclass(slots=True, eq=False)
+class Group:
+    """Blocks that are one annotation of a layer. The label, such as `4.`, opens their text."""
+
+    layer: str
+    blocks: list["Block"]
+    label: str = ""
+    features: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Cell:
+    """A cell of a table, with the number of columns and rows that it spans."""
+
+    blocks: list["Block"]
+    is_header: bool = False
+    columns: int = 1
+    rows: int = 1
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    """Rows of cells. A cell that a row above spans into is left out, as in HTML."""
+
+    rows: list[list[Cell]]
+
+
+Block: TypeAlias = Paragraph | Group | Table
+
+
+def list_item(blocks: list[Block], level: int, label: str = "") -> Group:
+    """Make an item. `label` is its number as printed, such as `4.` or `(a)`; a bullet has none."""
+    number = label.strip(" .()[]:")
+    is_whole = number.isdecimal() and len(number) < 19
+    features = {"number": int(number) if is_whole else number or None, "level": level}
+    return Group(LIST_ITEM, blocks, label, features)
+
+
+def note(blocks: list[Block], mark: str) -> Group:
+    """Make a footnote or an endnote. The rest of a note from the page before has no mark."""
+    return Group(NOTE, blocks, f"[{mark}]" if mark else "", {"mark": mark or None})
+
+
+def table(rows: list[list[Cell]]) -> list[Block]:
+    """Make a table, or give the blocks of its cells if it only lays out the page."""
+    cells = [cell for row in rows for cell in row]
+    is_data = any(len(row) > 1 for row in rows) and (
+        any(cell.is_header for cell in cells) or not any(map(_is_page_column, cells))
+    )
+    return [Table(rows)] if is_data else [block for cell in cells for block in cell.blocks]
+
+
+def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
+    """Yield every paragraph, in order, however deep it lies."""
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block
+        elif isinstance(block, Group):
+            yield from paragraphs_in(block.blocks)
         else:
-            paragraphs.add(start, start + len(text))
-        start += len(text) + len(GAP)
-    return doc
+            for row in block.rows:
+                for cell in row:
+                    yield from paragraphs_in(cell.blocks)
 
 
-def one_line(text: str) -> str:
-    """Reduce each run of white space to one space, and drop it at the edges."""
-    return " ".join(text.split())
+def _is_page_column(cell: Cell) -> bool:
+    if any(isinstance(block, Table) for block in cell.blocks):
+        return True
+    found = list(paragraphs_in(cell.blocks))
+    texts = (piece for each in found for piece in each.content if isinstance(piece, str))
+    return len(found) > 1 and (
+        any(each.level for each in found) or sum(map(len, map(str.strip, texts))) > LONGEST_CELL
+    )

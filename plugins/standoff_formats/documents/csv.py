@@ -13,6 +13,8 @@ DELIMITERS = ",;\t|"
 HEADER_WITHIN = 20
 """The lines in which the header must come, since people put titles and notes above it."""
 
+SAMPLE_LINES = 200
+
 
 class CsvReader(Reader):
     """A table with a document in each row. The other columns become its metadata."""
@@ -25,8 +27,9 @@ class CsvReader(Reader):
         records = RecordReader(file)
         above, delimiter, header = _header(file, records)
         text = records.text_field(header)
-        quoted = delimiter != "\t" or _is_quoted(file)
-        for number, row in _rows(file, above + 1, delimiter, quoted):
+        quoted = delimiter != "\t" or _is_quoted(file, above + 1, len(header))
+        padded = _is_padded(file, above, delimiter, len(header))
+        for number, row in _rows(file, above + 1, delimiter, quoted, padded):
             if isinstance(row, str):
                 yield Failure(file.source, f"line {number}: {row}")
             elif any(row[len(header) :]) or len(row) <= header.index(text):
@@ -44,7 +47,7 @@ def _header(file: InputFile, records: RecordReader) -> tuple[int, str, list[str]
     widest: list[str] = []
     first: list[str] = []
     for above, line in enumerate(islice(file.lines(), HEADER_WITHIN)):
-        splits = {mark: next(csv.reader([line], delimiter=mark), []) for mark in _marks(file)}
+        splits = {mark: _cells(line, mark, padded=True) for mark in _marks(file)}
         for delimiter, cells in sorted(splits.items(), key=lambda split: -len(split[1])):
             # Below a line as wide as itself, it is a row in which a cell happens to say "text".
             if records.find_text_field(cells) and (len(widest) < 2 or len(cells) > len(widest)):
@@ -70,20 +73,54 @@ def _names(cells: list[str]) -> list[str]:
     return names
 
 
-def _is_quoted(file: InputFile) -> bool:
-    """Spreadsheets quote the cells of a TSV file; in most others a quotation mark is just text."""
-    return not any(isinstance(row, str) for _, row in _rows(file, 0, "\t", quoted=True))
+def _cells(line: str, delimiter: str, padded: bool) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=padded), [])
+
+
+def _is_padded(file: InputFile, above: int, delimiter: str, width: int) -> bool:
+    """Tell whether a space after a delimiter is layout, as in `id, text`, and no part of a cell."""
+    header, *rows = islice(file.lines(), above, above + SAMPLE_LINES)
+    if width > 1 and header.count(delimiter + " ") >= width - 1:
+        return True
+    # Or only a quoted cell has a space before it, and would be cut at its delimiters.
+    return any(
+        len(_cells(row, delimiter, padded=False)) > width == len(_cells(row, delimiter, True))
+        for row in rows
+        if f'{delimiter} "' in row
+    )
+
+
+def _is_quoted(file: InputFile, skipped: int, width: int) -> bool:
+    """Spreadsheets quote the cells of a TSV file; in most others a quotation mark is just text.
+
+    It is text if quotes do not pair, or if they would join lines that are each a whole row.
+    """
+    doubted = False
+    for number, row in _rows(file, skipped, "\t", quoted=True, padded=False):
+        if isinstance(row, str):
+            return False
+        if width == 1 and "\n" in row[0] and not doubted:
+            doubted = True
+            file.notice(
+                f"the quotation mark on line {number} is taken to open a text of several lines."
+                " If each line is a text, add a second column, such as an id."
+            )
+        elif "\t" in "".join(row):
+            lines = filter(str.strip, "\t".join(row).splitlines())
+            if all(line.count("\t") == width - 1 for line in lines):
+                return False
+    return True
 
 
 def _rows(
-    file: InputFile, skipped: int, delimiter: str, quoted: bool
+    file: InputFile, skipped: int, delimiter: str, quoted: bool, padded: bool
 ) -> Iterator[tuple[int, list[str] | str]]:
     """Yield each row that is not blank, or what is wrong with it, with the line that starts it."""
     rows = csv.reader(
         islice(file.lines(), skipped, None),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
+        skipinitialspace=padded,
         strict=True,
     )
     while True:

@@ -10,7 +10,9 @@ MONTH_NUMBERS = {
     name[:length]: number for number, name in enumerate(MONTHS.split(), 1) for length in (3, 4, 9)
 }
 PARTIAL = re.compile(r"[12]\d{3}(-(0[1-9]|1[0-2]))?")
-MAIL = re.compile(r"(\w{3}, +)?\d\d? \w{3} \d{4} \d\d:\d\d.*")
+MAIL = re.compile(
+    r"(\w{3,9},? +)?\d\d?[ -]+[A-Za-z]{3,9}[ -]+\d\d(\d\d)? +\d\d?:\d\d(?!.*[AaPp][Mm]).*"
+)
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 TIME = re.compile(r",? +\d\d?:\d\d.*")
 LONGEST = 100

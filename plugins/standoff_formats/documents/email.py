@@ -3,17 +3,45 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from itertools import accumulate, groupby
+from typing import TYPE_CHECKING, Any
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError, plain_document
-from standoff.io import decode
-from standoff_formats.documents.blocks import from_blocks
+from standoff.model import PARAGRAPH_BREAK
+from standoff_formats.documents.blocks import GAP, QUOTED_MAIL, Block, Group, Paragraph
+from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
-from standoff_formats.documents.html_text import html_blocks, parse_html
+from standoff_formats.documents.html_text import PageText, parse_html
+from standoff_formats.documents.inline import inline_text, one_line
+from standoff_formats.documents.quoted_mail import (
+    ATTRIBUTION,
+    LONGEST_ATTRIBUTION,
+    MARKED_LINES,
+    QUOTE_MARKS,
+    earlier_message_start,
+    quoted_spans,
+)
+from standoff_formats.documents.rendering import render
+
+if TYPE_CHECKING:
+    from email.message import Message
 
 ENVELOPE = re.compile(rb"^From \S.*\n", re.MULTILINE)
 QUOTED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 HEADERS = {"title": "subject", "from": "from", "to": "to", "cc": "cc", "message_id": "message-id"}
+SHOWN_HEADERS = ("From", "Date", "Subject", "To")
+"""What a mail program shows above a forwarded message."""
+
+MEANINGFUL_MARKUP = re.compile(rb"<(?:su[pb]|s|del|strike|th)[\s>]|line-through", re.IGNORECASE)
+"""What the plain version of a message cannot say."""
+
+STUB = re.compile(rb"html|browser|https?:|\A\s*\Z", re.IGNORECASE)
+LONGEST_STUB = 300
+"""A plain version as short as this may only say that the message is in HTML."""
+
+RAW_BYTES = re.compile("[\udc80-\udcff]")
+ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
+ENCODED_WORDS = re.compile(rf"{ENCODED_WORD}(?:\s*{ENCODED_WORD})*")
 
 
 class EmailReader(Reader):
@@ -23,41 +51,197 @@ class EmailReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document | Failure]:
         """Yield a document for each message."""
-        data = file.data()
+        data = file.data().removeprefix(b"\xef\xbb\xbf")
         if file.suffix == ".eml" or not data.startswith(b"From "):
-            yield _document(data, "", file.options.encoding)
+            yield _Mail(data, file).document("")
             return
         for number, message in enumerate(ENVELOPE.split(data)[1:], 1):
             try:
-                id = f"{file.name}:{number}"
-                yield _document(QUOTED_FROM.sub(b"", message), id, file.options.encoding)
+                yield _Mail(QUOTED_FROM.sub(b"", message), file).document(f"{file.name}:{number}")
             except StandoffError as error:
                 yield Failure(file.source, f"message {number}: {error}")
 
 
-def _document(data: bytes, id: str, encoding: str | None) -> Document:
-    from email import message_from_bytes
+class _Mail:
+    """One message, read as a mail program shows it: every inline text part, in order."""
 
-    message: Any = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=_policy())
-    body = message.get_body(("plain", "html"))
-    if body is None:
-        raise StandoffError("the message has no text")
-    fields: dict[str, Any] = {key: str(message.get(name, "")) for key, name in HEADERS.items()}
-    fields["date"] = iso_date(str(message.get("date", "")))
-    fields["attachments"] = [part.get_filename() for part in message.walk() if part.get_filename()]
-    metadata = {key: value for key, value in fields.items() if value}
-    text = decode(body.get_payload(decode=True), body.get_content_charset(encoding))
-    if body.get_content_subtype() == "html":
-        return from_blocks(html_blocks(parse_html(text)), metadata, id)
-    return plain_document(text, id=id, metadata=metadata)
+    def __init__(self, data: bytes, file: InputFile) -> None:
+        from email import message_from_bytes
+
+        self._file = file
+        self._message = message_from_bytes(data, policy=_policy())
+        self._attachments: list[str] = []
+        self._unread: list[str] = []
+        self._plain: list[str | None] = []  # each text part, if it stands as it was written
+
+    def document(self, id: str) -> Document:
+        metadata: dict[str, Any] = {
+            key: self._header(self._message, name) for key, name in HEADERS.items()
+        }
+        metadata["date"] = iso_date(self._header(self._message, "date"))
+        blocks = self._blocks(self._message, metadata["title"])
+        if not self._plain:
+            held = f", only {', '.join(self._unread)}" if self._unread else ""
+            raise StandoffError(f"the message has no text{held}")
+        if self._unread:
+            where = f"message {id.rpartition(':')[2]}: " if id else ""
+            self._file.notice(f"{where}these attachments were not read: {', '.join(self._unread)}")
+        metadata["attachments"] = self._attachments
+        if len(self._plain) == 1 and (text := self._plain[0]) is not None:
+            known = {key: value for key, value in metadata.items() if value}
+            return plain_document(text, id=id, metadata=known)
+        return render(blocks, metadata, id, self._file.notice)
+
+    def _blocks(self, part: "Message", subject: str) -> list[Block]:
+        kind = part.get_content_type()
+        if part.is_multipart():
+            children: Any = part.get_payload()
+            if kind in ("message/rfc822", "message/global"):
+                return self._forwarded(children[0])
+            if kind == "multipart/alternative" and children:
+                children = [_best_version(children)]
+            if kind.startswith("multipart/"):
+                return [block for child in children for block in self._blocks(child, subject)]
+        name = one_line(self._decoded(part.get_filename() or ""))
+        is_attached = part.get_content_disposition() == "attachment" and part is not self._message
+        # A multipart with no boundary to be found is shown as it stands.
+        if is_attached or not kind.startswith(("text/plain", "text/html", "multipart/")):
+            self._attachments += [name] if name else []
+            self._unread += [] if kind.endswith("signature") else [name or kind]
+            return []
+        data, label = _content(part), part.get_content_charset()
+        if kind == "text/html":
+            page = parse_html(decode_declared(data, label or page_charset(data), self._file))
+            self._plain.append(None)
+            return _with_earlier_mail(PageText(page).blocks, subject)
+        text = decode_declared(data, label, self._file)
+        if str(part.get_param("format")).lower() == "flowed":
+            text = unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+        blocks = _plain_blocks(text, subject)
+        self._plain.append(None if MARKED_LINES.search(text) or _has_quotes(blocks) else text)
+        return blocks
+
+    def _forwarded(self, message: "Message") -> list[Block]:
+        shown = {name: self._header(message, name) for name in SHOWN_HEADERS}
+        lines = "\n".join(f"{name}: {value}" for name, value in shown.items() if value)
+        self._plain.append(None)
+        headers = Group(QUOTED_MAIL, [Paragraph([lines], verbatim=True)])
+        return [headers, *self._blocks(message, shown["Subject"])]
+
+    def _header(self, message: "Message", name: str) -> str:
+        return one_line(self._decoded(message.get(name, "")))
+
+    def _decoded(self, value: str) -> str:
+        """Decode a header's encoded words, and any raw bytes as the body's are."""
+        from email.errors import HeaderParseError
+        from email.header import decode_header
+
+        def word(found: re.Match[str]) -> str:
+            pieces = decode_header(one_line(found[0]))
+            return "".join(
+                decode_declared(data, label.partition("*")[0], self._file) for data, label in pieces
+            )
+
+        try:
+            if RAW_BYTES.search(value):
+                charsets = filter(None, self._message.get_charsets())
+                data = value.encode("utf-8", "surrogateescape")
+                value = decode_declared(data, next(charsets, None), self._file)
+            return ENCODED_WORDS.sub(word, value)
+        except (HeaderParseError, StandoffError):  # a header must not cost a message its text
+            return value
+
+
+def unflowed(text: str, deletes_space: bool) -> str:
+    """Join the lines of `format=flowed` text (RFC 3676): one that ends in a space goes on."""
+    pieces: list[str] = []
+    open_depth = None
+    for line in re.split(r"\r?\n", text):
+        words = line.lstrip(">")
+        depth, words = len(line) - len(words), words.removeprefix(" ")
+        if depth != open_depth or words == "-- ":
+            pieces.append("\n" * bool(pieces) + (">" * depth + " " if depth else ""))
+        open_depth = depth if words.endswith(" ") and words.strip() not in ("--", "") else None
+        pieces.append(words[:-1] if open_depth is not None and deletes_space else words)
+    return "".join(pieces)
+
+
+def _content(part: "Message") -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _best_version(versions: list["Message"]) -> "Message":
+    """Choose the plain version, unless it says less than the HTML does."""
+    plain = next((each for each in versions if each.get_content_type() == "text/plain"), None)
+    for version in reversed(versions):
+        for part in version.walk():
+            if part.get_content_type() == "text/html":
+                text = b"" if plain is None else _content(plain)
+                is_stub = len(text.strip()) <= LONGEST_STUB and STUB.search(text)
+                if is_stub or MEANINGFUL_MARKUP.search(_content(part)):
+                    return version
+    return versions[-1] if plain is None else plain
+
+
+def _plain_blocks(text: str, subject: str) -> list[Block]:
+    """Part plain text into its own paragraphs and quoted ones, without the `>` marks."""
+    blocks: list[Block] = []
+    position = 0
+    for start, end in quoted_spans(text, subject):
+        blocks += _paragraphs(text[position:start])
+        blocks.append(Group(QUOTED_MAIL, _paragraphs(text[start:end])))
+        position = end
+    return blocks + _paragraphs(text[position:])
+
+
+def _paragraphs(text: str) -> list[Block]:
+    if ">" in text:  # a change in the depth of quotation starts a paragraph
+        lines = groupby(text.splitlines(keepends=True), _depth)
+        text = GAP.join(QUOTE_MARKS.sub("", "".join(run)) for _, run in lines)
+    return [Paragraph([each], verbatim=True) for each in PARAGRAPH_BREAK.split(text)]
+
+
+def _depth(line: str) -> int:
+    return marks[0].count(">") if (marks := QUOTE_MARKS.match(line)) else 0
+
+
+def _has_quotes(blocks: list[Block]) -> bool:
+    return any(isinstance(block, Group) for block in blocks)
+
+
+def _with_earlier_mail(blocks: list[Block], subject: str) -> list[Block]:
+    """Mark what HTML mail quotes with no markup, and the line that introduces a quotation."""
+    texts = [inline_text(each.content) if isinstance(each, Paragraph) else "" for each in blocks]
+    for place, following in enumerate(blocks[1:]):
+        is_quoted = isinstance(following, Group) and following.layer == QUOTED_MAIL
+        if (
+            is_quoted
+            and len(texts[place]) < LONGEST_ATTRIBUTION
+            and ATTRIBUTION.match(texts[place])
+        ):
+            assert isinstance(following, Group)
+            following.blocks.insert(0, blocks[place])
+            blocks[place], texts[place] = Paragraph([]), ""
+    start = earlier_message_start(text := "\n".join(texts), subject)
+    if start == len(text):
+        return blocks
+    ends = enumerate(accumulate(len(each) + 1 for each in texts))
+    first, end = next((place, end) for place, end in ends if end > start)
+    own, rest = blocks[:first], blocks[first:]
+    if cut := start - (end - len(texts[first]) - 1):  # it starts after a line break
+        own.append(Paragraph([texts[first][:cut]], verbatim=True))
+        rest[0] = Paragraph([texts[first][cut:]], verbatim=True)
+    return [*own, Group(QUOTED_MAIL, rest)]
 
 
 @cache
 def _policy() -> Any:
-    """Read addresses and dates as plain text, since their parsers raise on malformed ones."""
-    from email import headerregistry, policy
+    """Leave headers as they are written, since their parsers raise on malformed ones."""
+    from email.policy import Compat32
 
-    registry: Any = headerregistry.HeaderRegistry()
-    for name in (*HEADERS.values(), "date"):
-        registry.map_to_type(name, headerregistry.UnstructuredHeader)
-    return policy.default.clone(header_factory=registry)
+    class Unparsed(Compat32):
+        def header_fetch_parse(self, name: str, value: str) -> str:
+            return value
+
+    return Unparsed()

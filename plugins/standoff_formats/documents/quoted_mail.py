@@ -10,15 +10,18 @@ from typing import Any, TypeAlias
 
 from standoff import Document, plain_document
 from standoff.model import trimmed
+from standoff_formats.documents.blocks import QUOTED_MAIL
 
 Span: TypeAlias = tuple[int, int]
 
-QUOTED_MAIL = "Layout/QuotedMail"
 REST = r"[^\r\n]*+(?:\r\n?|\n|\Z)"
 START = r"(?<![^\r\n])"
 
-MARKED_LINES = re.compile(rf"{START}(?: {{0,4}}>{REST})+")
-QUOTE_MARKS = re.compile(rf"{START} {{0,4}}>(?: ?>)* ?")
+MARK = r" {0,4}>(?![=\d]|From )"
+"""The mark of a quoted line. `>65` is a comparison, and `>From` an escape of mailboxes."""
+
+MARKED_LINES = re.compile(rf"{START}(?:{MARK}{REST})+")
+QUOTE_MARKS = re.compile(rf"{START}{MARK}(?: ?>(?![=\d]))* ?")
 WROTE = r"wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|написал|写道"
 ATTRIBUTION = re.compile(
     rf"{START}(?:(?:On|Am|Le|El|Il|Em|Op|Den) [^\r\n]*\d[^\r\n]*[^\r\n.:!?]\r?\n)?"

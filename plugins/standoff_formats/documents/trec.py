@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError
-from standoff_formats.documents.blocks import Block, from_blocks, one_line
+from standoff_formats.documents.blocks import Paragraph
 from standoff_formats.documents.dates import iso_date
+from standoff_formats.documents.inline import one_line
+from standoff_formats.documents.rendering import render
 
 DOC_START = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 SIGNATURE = re.compile(r"(<\?xml[^>]*>\s*)?(<DOCSTREAM>\s*)?<DOC(>\s*<(DOCNO|DOCID)>|\s+id=)")
@@ -81,4 +83,5 @@ def _document(id: str, fields: dict[str, str]) -> Document:
         "date": iso_date(in_id[1] if in_id else one_line(fields.get("date", ""))),
         "type": one_line(fields.get("type", "")),
     }
-    return from_blocks(map(Block, PARAGRAPH_BREAK.split(fields["text"])), metadata, id)
+    paragraphs = (Paragraph([text]) for text in PARAGRAPH_BREAK.split(fields["text"]))
+    return render(paragraphs, metadata, id)

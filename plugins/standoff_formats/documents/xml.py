@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from standoff import Document, InputFile, Reader
-from standoff.model import PARAGRAPH_BREAK
-from standoff_formats.annotations.building import Rows, annotated
+from standoff.io import DocumentBuilder, Rows
+from standoff.model import PARAGRAPH_BREAK, trimmed
 from standoff_formats.annotations.sets import layer_name
-from standoff_formats.documents.blocks import GAP, one_line
+from standoff_formats.documents.blocks import GAP, PAGE
 from standoff_formats.documents.dates import iso_date
+from standoff_formats.documents.inline import UNSPACED_WRAP, one_line
+from standoff_formats.documents.numbering import whole_number
+from standoff_formats.documents.xml_layout import Layout, is_mixed
 from standoff_formats.markup import Element, local_name, read_xml
 
 HEADINGS = {"head", "title", "headline", "heading", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -36,17 +39,21 @@ class XmlReader(Reader):
         metadata = _metadata(root)
         for header in list(root.iter("{*}teiHeader")):
             header.clear(keep_tail=True)
-        flow = _Flow()
+        flow = _Flow(Layout(root))
         flow.follow(root)
         if not flow.pieces:
             file.notice("it has no text between its tags. Attributes are features, never text.")
-        yield annotated("".join(flow.pieces), flow.layers, metadata=metadata)
+        text = "".join(flow.pieces)
+        if breaks := flow.layers.get(layer_name("", "pb")):
+            flow.layers[PAGE] = _pages(text, breaks)
+        yield DocumentBuilder(flow.layers).build(text, metadata=metadata)
 
 
 class _Flow:
     """The text of a tree, with one space between words and a blank line between blocks."""
 
-    def __init__(self) -> None:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
         self.pieces: list[str] = []
         self.layers: defaultdict[str, Rows] = defaultdict(Rows, Paragraph=Rows())
         self._length = 0
@@ -60,23 +67,27 @@ class _Flow:
         # For each open element: its rows, its row, its gap, whether its children run on in a line,
         # and the layer of its text.
         stack: list[tuple[Rows, int, str, bool, str]] = [(Rows(), 0, "", False, "Paragraph")]
+        gaps, roles = self._layout.gaps, self._layout.roles
         for event, element in etree.iterwalk(root, events=("start", "end")):
             if event == "start":
                 name, (*_, running, kind) = local_name(element.tag), stack[-1]
-                gap = _gap_around(element, name.lower(), running, len(stack))
+                gap = gaps.get(element) or _gap_around(element, name.lower(), running, len(stack))
                 kind = "Heading" if gap == GAP and name.lower() in HEADINGS else kind
                 kind = "Paragraph" if name.lower() in BLOCKS else kind
                 rows = self.layers[layer_name("", name)]
                 features = {local_name(key): value for key, value in element.items()}
                 row = rows.add(self._length, self._length, features)
                 self._waiting.append((rows, row))
-                stack.append((rows, row, gap, gap != GAP or _is_mixed(element), kind))
+                stack.append((rows, row, gap, gap != GAP or is_mixed(element), kind))
                 text = element.text
             else:
                 rows, row, gap, *_ = stack.pop()
                 rows.ends[row] = self._length
                 if self._waiting:
                     self._waiting.pop()
+                elif element in roles:
+                    layer, features = roles[element]
+                    self.layers[layer].add(rows.starts[row], self._length, features)
                 text = element.tail
             self._gap = max(self._gap, gap, key=len)
             if text:
@@ -85,6 +96,8 @@ class _Flow:
     def _write(self, text: str, kind: str) -> None:
         for place, paragraph in enumerate(PARAGRAPH_BREAK.split(text.strip(" \t\r\n"))):
             self._gap = GAP if place else self._gap or " " * (text[0] in " \t\r\n")
+            if "\n" in paragraph:
+                paragraph = UNSPACED_WRAP.sub("", paragraph)
             if words := XML_SPACE.sub(" ", paragraph).strip(" "):
                 self._append(words, kind)
         self._gap = self._gap or " " * (text[-1] in " \t\r\n")
@@ -111,10 +124,14 @@ def _gap_around(element: Element, name: str, running: bool, depth: int) -> str:
     return "" if running or name in INLINE else GAP
 
 
-def _is_mixed(element: Element) -> bool:
-    """Tell whether an element is running text, in which children mark words."""
-    texts = [element.text, *(child.tail for child in element)]
-    return local_name(element.tag) in ("p", "para") or any(text and text.strip() for text in texts)
+def _pages(text: str, breaks: Rows) -> Rows:
+    """Make a page of the text from each of TEI's page beginnings to the next."""
+    pages, ends = Rows(), [*breaks.starts[1:], len(text)]
+    for place, (start, end) in enumerate(zip(breaks.starts, ends, strict=True)):
+        if text[start:end].strip():
+            number = whole_number(breaks.features[place].get("n"), place + 1)
+            pages.add(*trimmed(text, start, end), {"number": number})
+    return pages
 
 
 def _metadata(root: Element) -> dict[str, Any]:

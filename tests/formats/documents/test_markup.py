@@ -15,7 +15,7 @@ def test_a_page_gives_its_main_content_title_and_date(files):
     assert doc.metadata == {"title": "Ferry stops", "date": "2024-03-14"}
     assert [(each.text, each["level"]) for each in doc["Heading"]] == [("Ferry stops", 1)]
     assert doc["Paragraph"].texts() == [
-        "The ferry stopped. It rained.",
+        "The ferry stopped.\nIt rained.",
         "Buses run",
         "Trains wait",
         "Tickets stay valid.",
@@ -60,7 +60,7 @@ def test_markdown_loses_its_markup_and_keeps_its_structure(files):
     )
     assert doc.metadata == {"title": "Notes", "date": "2024-03-14"}
     assert [(each.text, each["level"]) for each in doc["Heading"]] == [("The plan", 2)]
-    paragraphs = ["See the map now.", "one", "two", "a | b", "1 | 2", "Raw & ready."]
+    paragraphs = ["See the map now.", "one", "two", "code()", "a | b", "1 | 2", "Raw & ready."]
     assert doc["Paragraph"].texts() == paragraphs
 
 

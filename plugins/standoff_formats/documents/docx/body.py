@@ -1,0 +1,245 @@
+"""The blocks of a Word document's body and notes."""
+
+from collections.abc import Iterator, Mapping
+
+from standoff_formats.documents.blocks import (
+    Block,
+    Cell,
+    Paragraph,
+    list_item,
+    note,
+    table,
+)
+from standoff_formats.documents.docx.numbering import Numbering, formatted
+from standoff_formats.documents.docx.styles import (
+    OFF,
+    VAL,
+    Styles,
+    W,
+    is_gone,
+    own_properties,
+    value,
+)
+from standoff_formats.documents.equations import equation_text
+from standoff_formats.documents.inline import LINE_BREAK, Inline, Lowered, NoteMark, Raised, Unread
+from standoff_formats.documents.numbering import whole_number
+from standoff_formats.documents.symbol_fonts import PRIVATE, UNKNOWN, is_symbol_font, symbols
+from standoff_formats.markup import Element, local_name
+
+MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+PARAGRAPH, RUN, TEXT, TABLE = f"{W}p", f"{W}r", f"{W}t", f"{W}tbl"
+PARAGRAPH_PROPERTIES, RUN_PROPERTIES = f"{W}pPr", f"{W}rPr"
+SIGNS: dict[str, Inline] = {
+    f"{W}tab": " ",
+    f"{W}ptab": " ",
+    f"{W}br": LINE_BREAK,
+    f"{W}cr": LINE_BREAK,
+    f"{W}noBreakHyphen": "-",
+}
+DRAWN = {
+    "chart": "chart",
+    "relIds": "diagram",
+    "OLEObject": "embedded object",
+    "pic": "picture",
+    "imagedata": "picture",
+}
+"""The elements that tell what a drawing is, the most telling first."""
+
+NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
+FIRST_ROW = 0x20
+"""The bit of a table's look that sets off its first row."""
+
+LEAST_RISE = 4
+"""The half-points from which text that is moved up or down is a superscript or a subscript."""
+
+
+class Body:
+    """Reads a document's parts, which are given by name: `document`, `styles`, `footnotes`..."""
+
+    def __init__(self, parts: Mapping[str, Element]) -> None:
+        self._parts = parts
+        self._styles = Styles(parts.get("styles"))
+        self._numbering = Numbering(parts.get("numbering"), self._styles)
+        self._marks: dict[str, dict[str, str]] = {kind: {} for kind in NOTE_FORMATS}
+        self._counted = dict.fromkeys(NOTE_FORMATS, 0)
+        self._fields: list[bool] = []  # for each open field, whether its code is still running
+
+    def blocks(self) -> list[Block]:
+        """Return the body, and after it the notes that it refers to."""
+        found = self._blocks(self._parts["document"])
+        for kind, marks in self._marks.items():
+            part = self._parts.get(f"{kind}s")
+            notes = {} if part is None else {each.get(f"{W}id"): each for each in part}
+            for id, mark in list(marks.items()):
+                if id in notes:
+                    found.append(note(self._blocks(notes[id]), mark))
+        return found
+
+    def _blocks(self, parent: Element) -> list[Block]:
+        found: list[Block] = []
+        carried: list[Inline] = []  # the text before a paragraph mark that is deleted
+        for element in _within(parent, PARAGRAPH, TABLE, f"{W}altChunk"):
+            if element.tag == PARAGRAPH:
+                carried = self._paragraph(element, carried, found)
+                continue
+            found += [Paragraph(carried)] if carried else []
+            carried = []
+            is_table = element.tag == TABLE
+            found += self._table(element) if is_table else [Paragraph([Unread("embedded file")])]
+        return [*found, Paragraph(carried)] if carried else found
+
+    def _paragraph(
+        self, element: Element, content: list[Inline], found: list[Block]
+    ) -> list[Inline]:
+        """Add a paragraph and its text boxes to `found`. Return what runs into the next."""
+        holder = element[0] if len(element) and element[0].tag == PARAGRAPH_PROPERTIES else None
+        own = own_properties(holder)
+        style = self._styles.properties(own.get("pStyle", ""))
+        boxes: list[Block] = []
+        self._runs(element, style, content, boxes)
+        self._fields = [False] * len(self._fields)  # a code left open must not hide what follows
+        if holder is not None:
+            mark = style | own_properties(holder.find(RUN_PROPERTIES))
+            if is_gone(mark, ("del", "moveFrom", "vanish")):
+                found += boxes
+                return content
+        properties = style | own
+        level = whole_number(properties.get("outlineLvl"), 9) + 1  # 10 is body text
+        block: Block = Paragraph(content, level if 0 < level < 10 else 0)
+        if item := self._numbering.next_item(properties):
+            block = list_item([block], *item)
+        found += [block, *boxes] if content else boxes
+        return []
+
+    def _runs(
+        self, parent: Element, style: dict[str, str], content: list[Inline], boxes: list[Block]
+    ) -> None:
+        for element in parent:
+            tag = element.tag
+            if tag == RUN:
+                self._run(element, style, content, boxes)
+            elif tag in (f"{MATH}oMath", f"{MATH}oMathPara"):
+                gap = " " * (tag != f"{MATH}oMath")
+                content.append(gap + equation_text(element) + gap)
+            elif tag != PARAGRAPH_PROPERTIES:
+                self._runs(element, style, content, boxes)
+
+    def _run(
+        self, run: Element, style: dict[str, str], content: list[Inline], boxes: list[Block]
+    ) -> None:
+        properties, is_seen = style, not (style and is_gone(style))
+        for element in run:
+            tag = str(element.tag)
+            if tag == RUN_PROPERTIES:
+                if own := own_properties(element):
+                    properties = style | self._styles.properties(own.get("rStyle", "")) | own
+                    is_seen = not is_gone(properties)
+            elif tag == f"{W}fldChar":
+                shown = self._field(element)
+                content += shown if is_seen else []
+            elif not is_seen or True in self._fields:
+                continue
+            elif tag == TEXT:
+                text = element.text or ""
+                content += _shown(text, properties) if properties or not text.isascii() else [text]
+            elif tag in SIGNS:
+                content.append(SIGNS[tag])
+            elif tag == f"{W}sym":
+                sign = chr(max(int(element.get(f"{W}char", "20"), 16), 0x20))
+                content += _shown(sign, properties | {"font": element.get(f"{W}font", "")})
+            elif tag in (f"{W}footnoteReference", f"{W}endnoteReference"):
+                content.append(NoteMark(self._mark(element, run)))
+                if element.get(f"{W}customMarkFollows", "0") not in OFF:
+                    return
+            elif tag == f"{W}ruby":
+                for name, opening, closing in (("rubyBase", "", ""), ("rt", "(", ")")):
+                    content.append(opening)
+                    for part in element.iterchildren(W + name):
+                        self._runs(part, style, content, boxes)
+                    content.append(closing)
+            elif len(element):
+                content += _unread(element)
+                for box in _within(element, f"{W}txbxContent"):
+                    boxes += self._blocks(box)
+
+    def _field(self, character: Element) -> list[Inline]:
+        """Follow a field, of which only the result is seen. Return what a form's field shows."""
+        kind = character.get(f"{W}fldCharType")
+        if kind == "begin":
+            self._fields.append(True)
+        elif self._fields:
+            self._fields[-1:] = [False] if kind == "separate" else []
+        if (box := character.find(f"{W}ffData/{W}checkBox")) is not None:
+            return ["☐" if value(box, "checked", value(box, "default", "0")) in OFF else "☒"]
+        if (menu := character.find(f"{W}ffData/{W}ddList")) is not None:
+            chosen = whole_number(value(menu, "result", value(menu, "default")), 0)
+            return [each.get(VAL, "") for each in menu.findall(f"{W}listEntry")[chosen:][:1]]
+        return []
+
+    def _mark(self, reference: Element, run: Element) -> str:
+        kind = local_name(reference.tag).removesuffix("Reference")
+        if reference.get(f"{W}customMarkFollows", "0") not in OFF:
+            mark = run.findtext(TEXT, "").strip() or "*"
+        else:
+            settings = self._parts.get("settings")
+            start = whole_number(value(settings, f"{kind}Pr/numStart"), 1)
+            format = value(settings, f"{kind}Pr/numFmt", NOTE_FORMATS[kind])
+            mark = formatted(start + self._counted[kind], format)
+            self._counted[kind] += 1
+        return self._marks[kind].setdefault(reference.get(f"{W}id", ""), mark)
+
+    def _table(self, element: Element) -> list[Block]:
+        rows: list[list[Cell]] = []
+        for row in _within(element, f"{W}tr"):
+            is_header = value(row, "trPr/tblHeader", "0") not in OFF
+            skipped = whole_number(value(row, "trPr/gridBefore"), 0)
+            cells = [Cell([], columns=skipped)] if skipped > 0 else []
+            for cell in _within(row, f"{W}tc"):
+                span = next(cell.iterchildren(f"{W}tcPr"), None)
+                columns = max(whole_number(value(span, "gridSpan"), 1), 1)
+                cells.append(Cell(self._blocks(cell), is_header, columns))
+            rows.append(cells)
+        if len(rows) > 1 and _sets_off_first_row(element) and all(map(_is_label, rows[0])):
+            for each in rows[0]:
+                each.is_header = True
+        return table(rows)
+
+
+def _within(parent: Element, *tags: str) -> Iterator[Element]:
+    """Yield the outermost elements with these tags, through whatever wraps them."""
+    for element in parent:
+        if element.tag in tags:
+            yield element
+        else:
+            yield from _within(element, *tags)
+
+
+def _shown(text: str, properties: dict[str, str]) -> list[Inline]:
+    """Give a run's text as its font and position show it."""
+    font, unread = properties.get("font", ""), 0
+    if is_symbol_font(font) or (text and max(text) >= chr(PRIVATE.start)):
+        text = symbols(text, font)
+        unread = text.count(UNKNOWN)
+    position, rise = properties.get("vertAlign"), whole_number(properties.get("position"), 0)
+    piece: Inline = text
+    if position == "superscript" or (rise >= LEAST_RISE and len(text) <= 3):
+        piece = Raised(text)
+    elif position == "subscript" or (rise <= -LEAST_RISE and len(text) <= 3):
+        piece = Lowered(text)
+    return [piece, *[Unread("symbol")] * unread]
+
+
+def _unread(drawing: Element) -> list[Inline]:
+    names = {local_name(each.tag) for each in drawing.iter(*(f"{{*}}{name}" for name in DRAWN))}
+    return [Unread(kind) for name, kind in DRAWN.items() if name in names][:1]
+
+
+def _sets_off_first_row(table: Element) -> bool:
+    if (look := table.find(f"{W}tblPr/{W}tblLook")) is None:
+        return False
+    stated = look.get(f"{W}firstRow")
+    return stated not in OFF if stated else bool(int(look.get(VAL, "0"), 16) & FIRST_ROW)
+
+
+def _is_label(cell: Cell) -> bool:
+    return len(cell.blocks) <= 2 and all(isinstance(each, Paragraph) for each in cell.blocks)

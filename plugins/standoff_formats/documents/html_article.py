@@ -1,0 +1,222 @@
+"""Which blocks of a page are its article. No word is taken from the extractor, only its choice.
+
+Each paragraph gets a serial number in its text, trafilatura runs, and the numbers that come out
+are its choice. It also drops parts of an article (a table of links, a caption, a short line), so
+a block that stands in the same container as chosen ones is kept too.
+"""
+
+import re
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from standoff_formats.documents.blocks import NOTE, Block, Group, Paragraph, paragraphs_in
+from standoff_formats.documents.html_text import BLOCKS, LEVELS, LISTS, PageText
+from standoff_formats.documents.inline import inline_text, one_line
+from standoff_formats.markup import Element
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
+FURNITURE = re.compile(
+    r"(?<![a-z])(cookies?[-_]?(banner|bar|notice|consent|popup|message|policy)|consent[-_]|gdpr"
+    r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar|sidebar)( |$)",
+    re.IGNORECASE,
+)
+"""The classes, ids and roles of what a site puts around its content."""
+
+PROMOTION = re.compile(
+    r"(?<![a-z])(share|sharing|social|related|promo|newsletter|subscri|signup|advert|ads?\b|tags?\b"
+    r"|recommend|comments?\b|breadcrumb|pagina|widget|sponsor|teaser|toolbar|more\b|meta\b)",
+    re.IGNORECASE,
+)
+"""The same for what it puts inside an article. These are only believed if the extractor agrees."""
+
+CONTENT = "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
+CONTAINERS = {"div", "article", "main", "body", "form", "header", "html"}
+MENU_MARK = re.compile("[|·•»›]")
+COPYRIGHT = re.compile(
+    r"©|copyright:? *(©|\(c\)|(19|20)\d\d\b)|\(c\) *(19|20)\d\d\b|.*[.,|] all rights reserved\.?$",
+    re.IGNORECASE,
+)
+INVITATION = re.compile(
+    r"(You can )?(Follow|Like|Find|Join|Connect with) (us|me|him|her|(the )?[A-Z@][^.,]{0,40}) on"
+    r" (Twitter|X|Facebook|Instagram|LinkedIn|YouTube|TikTok|Threads|Bluesky|social media)\b"
+    r"|(Sign up|Subscribe) (for|to) [^.]{0,50}\b(?i:newsletter)|Share (this|on) \w+:?$"
+)
+LONGEST_LINE = 300
+SERIAL = re.compile("\u241e(\\d+)\u241f")
+
+
+def article_blocks(page: "HtmlElement", title: str) -> list[Block]:
+    """Return the blocks of a page's main content. The page is changed on the way."""
+    text = PageText(page)
+    furniture = _furniture(page)
+    content = [
+        paragraph
+        for paragraph in paragraphs_in(text.blocks)
+        if text.holders[paragraph] not in furniture and not _is_site_notice(paragraph)
+    ]
+    # With no links it has no menus, and with no marked content there is nothing to choose.
+    if page.xpath("//a[@href] | //main | //article"):
+        lines = {each: list(_lineage(text.holders[each])) for each in content}
+        if chosen := _extracted(page, text, content, furniture):
+            content = [*_with_neighbours(lines, chosen), *_headline(content, chosen, title)]
+    return _only(text.blocks, set(content))
+
+
+@cache
+def trafilatura() -> Any:
+    """Import the library, without its warnings about a downloader that is never used."""
+    with warnings.catch_warnings(action="ignore"):
+        return import_module("trafilatura")
+
+
+def _furniture(page: "HtmlElement") -> set[Element]:
+    """Find the blocks in menus, and in what the page itself calls furniture."""
+    found: set[Element] = set()
+    for element in page.iter(*BLOCKS):
+        if element in found:
+            continue
+        marked = FURNITURE.search(_names(element)) or (
+            element.tag in FURNITURE_TAGS and not _is_part_of_article(element)
+        )
+        if (marked or _is_menu(element)) and not element.xpath(CONTENT):
+            found.update(element.iter(*BLOCKS))
+    return found
+
+
+def _is_part_of_article(element: Element) -> bool:
+    """Know a note, a box of facts or a quotation's source, which use the tags of furniture."""
+    if "note" in _names(element):
+        return True
+    if element.tag == "footer":
+        return next(element.iterancestors("blockquote", "figure"), None) is not None
+    in_article = element.tag == "aside" and next(element.iterancestors("article"), None) is not None
+    return in_article and element.find(".//a[@href]") is None
+
+
+def _is_menu(element: "HtmlElement") -> bool:
+    """Know a short line of links, parted by bars or bullets, that does not end as a sentence."""
+    if element.tag not in ("p", "div") or any(child.tag in BLOCKS for child in element):
+        return False
+    text = one_line(element.text_content())
+    return (
+        len(text) <= LONGEST_LINE
+        and not text.endswith((".", "!", "?"))
+        and len(MENU_MARK.findall(text)) >= 2
+        and len(element.findall(".//a[@href]")) >= 2
+    )
+
+
+def _is_site_notice(paragraph: Paragraph) -> bool:
+    """Tell whether a paragraph is a copyright line, or asks the reader to follow the site."""
+    text = one_line("".join(piece for piece in paragraph.content if isinstance(piece, str)))
+    is_line = not paragraph.level and not paragraph.verbatim and len(text) <= LONGEST_LINE
+    return is_line and bool(COPYRIGHT.match(text) or INVITATION.match(text))
+
+
+def _extracted(
+    page: "HtmlElement", text: PageText, content: list[Paragraph], furniture: set[Element]
+) -> set[Paragraph]:
+    """Return the paragraphs that trafilatura keeps any of."""
+    from copy import deepcopy
+
+    from lxml import etree
+
+    for serial, paragraph in enumerate(content):
+        if paragraph in text.longest:
+            element, place = text.longest[paragraph]
+            setattr(element, place, f"\u241e{serial}\u241f{getattr(element, place).lstrip()}")
+    for element in furniture:
+        element.tag = "furniture"
+    page = deepcopy(page)
+    etree.strip_elements(page, "furniture", with_tail=False)
+    for division in page.iter("div"):  # it drops text that is in no paragraph
+        if not division.attrib and not any(child.tag in BLOCKS for child in division):
+            division.tag = "p"
+    body = page.find("body")
+    if body is not None and body.find(".//main") is None:  # it keeps lists only in marked content
+        body.tag, outer = "main", page.makeelement("body")
+        body.addprevious(outer)
+        outer.append(body)
+    options = trafilatura().settings.Extractor(output_format="python", comments=False)
+    options.min_extracted_size = 1  # below this it would fall back on all the text
+    found = trafilatura().bare_extraction(page, options=options)
+    serials = map(int, SERIAL.findall("".join(found.body.itertext()))) if found else ()
+    return {content[serial] for serial in serials if serial < len(content)}
+
+
+def _with_neighbours(
+    lines: dict[Paragraph, list[Element]], chosen: set[Paragraph]
+) -> Iterator[Paragraph]:
+    """Yield the chosen paragraphs, and the others that their containers hold."""
+    homes = {lines[paragraph][-1] for paragraph in chosen}
+    places = [place for place, paragraph in enumerate(lines) if paragraph in chosen]
+    for place, (paragraph, line) in enumerate(lines.items()):
+        if paragraph in chosen:
+            yield paragraph
+            continue
+        home = next((at for at, element in enumerate(line) if element in homes), None)
+        if home is None or any(PROMOTION.search(_names(element)) for element in line[:home]):
+            continue
+        in_table = any(element.tag == "table" for element in line[:home])
+        if places[0] < place < places[-1] or in_table or not _is_link(line[0]):
+            yield paragraph
+
+
+def _lineage(holder: Element) -> Iterator[Element]:
+    """Yield an element and those around it, up to the container that sets it among others."""
+    for element in (holder, *holder.iterancestors()):
+        yield element
+        if element.tag in CONTAINERS and not _is_wrapper(element, holder):
+            return
+
+
+def _is_wrapper(element: Element, holder: Element) -> bool:
+    """Tell whether a `<div>` only dresses a paragraph, a table or a listing."""
+    if element.tag != "div":
+        return False
+    if element is holder:
+        return not element.attrib and not any(child.tag in BLOCKS for child in element)
+    is_part = next(element.iterancestors("td", "th", "li", "figure", "dd"), None) is not None
+    return is_part or (len(element) == 1 and element[0].tag not in (*LEVELS, *LISTS, "span", "a"))
+
+
+def _is_link(holder: Element) -> bool:
+    """Tell whether most of a block's text is in links."""
+    if next(holder.iterancestors("a"), None) is not None:
+        return True
+    linked = sum(len("".join(link.itertext()).strip()) for link in holder.iter("a"))
+    return 2 * linked > len(one_line("".join(holder.itertext())))
+
+
+def _headline(content: list[Paragraph], chosen: set[Paragraph], title: str) -> list[Paragraph]:
+    """Find the heading above the article that says what its title does."""
+    found = []
+    for paragraph in content:
+        if paragraph in chosen:
+            break
+        if paragraph.level == 1 and inline_text(paragraph.content) == title:
+            found = [paragraph]
+    return [] if any(each.level == 1 for each in chosen) else found
+
+
+def _only(blocks: list[Block], kept: set[Paragraph]) -> list[Block]:
+    """Keep these paragraphs, whole tables that hold any of them, and the notes."""
+    left: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Group):
+            if block.layer != NOTE:
+                block.blocks = _only(block.blocks, kept)
+            left.append(block)
+        elif not kept.isdisjoint(paragraphs_in([block])):
+            left.append(block)
+    return left
+
+
+def _names(element: Element) -> str:
+    return f"{element.get('id', '')} {element.get('class', '')} {element.get('role', '')}"

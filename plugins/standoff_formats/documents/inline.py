@@ -1,0 +1,172 @@
+"""The marks that can stand in a line of text, and how every format's marks become characters."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+
+@dataclass(slots=True, frozen=True)
+class Raised:
+    """A superscript."""
+
+    text: str
+
+
+@dataclass(slots=True, frozen=True)
+class Lowered:
+    """A subscript."""
+
+    text: str
+
+
+@dataclass(slots=True, frozen=True)
+class NoteMark:
+    """The number or sign that refers to a footnote or an endnote."""
+
+    text: str
+
+
+@dataclass(slots=True, frozen=True)
+class LineBreak:
+    """The end of a line that the writer ended. A line that merely wraps ends in white space."""
+
+
+@dataclass(slots=True, frozen=True)
+class Milestone:
+    """The start of a page or a cue, which runs to the next milestone whatever the blocks."""
+
+    layer: str
+    features: dict[str, Any]
+
+
+@dataclass(slots=True, frozen=True)
+class Unread:
+    """Something that is seen here and cannot be read as text, such as "picture"."""
+
+    kind: str
+
+
+Inline: TypeAlias = str | Raised | Lowered | NoteMark | LineBreak | Milestone | Unread
+
+LINE_BREAK = LineBreak()
+MILESTONE = "\0"
+"""Keeps the place of a milestone in rendered text. No reader lets a NUL through."""
+
+UNSPACED = "\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
+"""Chinese and Japanese characters and punctuation. Korean puts spaces between its words."""
+
+UNSPACED_WRAP = re.compile(rf"(?<=[{UNSPACED}])[ \t]*+[\r\n][ \t\r\n]*+(?=\0?[{UNSPACED}])")
+
+SUPERSCRIPTS = dict(
+    zip(
+        "0123456789+-−–=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ",
+        strict=True,
+    )
+)
+SUBSCRIPTS = dict(
+    zip("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
+)
+SIGNS = re.compile(r"[*∗†‡§¶#®™©°′″'’,.]+")
+"""What means the same on the line as above it."""
+
+ORDINAL_ENDING = re.compile(r"st|nd|rd|th|er|re|[eè]me|nde?", re.IGNORECASE)
+CITATION = re.compile(r"(?:\d{1,3}|[a-z])(?: ?[,–-] ?(?:\d{1,3}|[a-z]))*")
+NO_BASE = re.compile(r"(?:[^\W\d_]{3}|\d{3}|[$£€¥][\d.,]+\w?|[.,;:!?%”’\"。，])\Z")
+"""The end of a word, a sum or a clause: what a superscript is a note on, and no power of."""
+
+LONG_BASE = re.compile(r"\b(?:sin|cos|tan|log|sec|min|mol|rad|[cC]hi|10+)\Z")
+OPERAND = re.compile(r"[+−-]?[\w.]+|.")
+PHRASE = re.compile(r"\w{2} \w{2}")
+
+
+def inline_text(content: Iterable[Inline]) -> str:
+    """Render a block's content. White space collapses, and only a `LineBreak` gives a new line.
+
+    >>> inline_text(["10", Raised("6"), " cells", NoteMark("1"), "."])
+    '10⁶ cells [1].'
+    """
+    lines: list[str] = []
+    pieces: list[str] = []
+    after_mark = False
+    for piece in _joined_scripts(content):
+        if isinstance(piece, str):
+            if piece:
+                pieces.append(" " + piece if after_mark and piece[0].isalnum() else piece)
+                after_mark = False
+        elif isinstance(piece, Raised):
+            pieces.append(superscript(piece.text, "".join(pieces[-4:])[-20:]))
+            after_mark = pieces[-1].startswith(" ")
+        elif isinstance(piece, Lowered):
+            pieces.append(subscript(piece.text))
+        elif isinstance(piece, NoteMark):
+            pieces.append(f" [{one_line(piece.text)}]")
+            after_mark = True
+        elif isinstance(piece, Milestone):
+            pieces.append(MILESTONE)
+        elif isinstance(piece, LineBreak):
+            lines.append(unwrapped("".join(pieces)))
+            pieces = []
+    lines.append(unwrapped("".join(pieces)))
+    return "\n".join(filter(None, lines))
+
+
+def unwrapped(text: str) -> str:
+    """Put text on one line. A wrap in Chinese or Japanese leaves no space."""
+    return " ".join((text if text.isascii() else UNSPACED_WRAP.sub("", text)).split())
+
+
+def one_line(text: str) -> str:
+    """Reduce each run of white space to one space, and drop it at the edges."""
+    return " ".join(text.split())
+
+
+def superscript(text: str, before: str = "") -> str:
+    """Write raised text that follows `before`: `10⁶`, `10^0.5`, `1st`, and a citation `Lund ¹²`.
+
+    What looks like a note's mark stays raised, in case it is a power after all.
+    """
+    words, after = one_line(text), " " * text[-1:].isspace()
+    is_ordinal = before[-1:].isdigit() and ORDINAL_ENDING.fullmatch(words)
+    if not words or is_ordinal or SIGNS.fullmatch(words):
+        return text
+    if words in ("TM", "tm"):
+        return "™" + after
+    if words[0] + words[-1] == "[]" or PHRASE.search(words):
+        return f" {words} " if PHRASE.search(words) and words[0] != "[" else f" {words}{after}"
+    if CITATION.fullmatch(words) and NO_BASE.search(before) and not LONG_BASE.search(before):
+        return " " + "".join(SUPERSCRIPTS.get(sign, sign) for sign in words) + after
+    return " " * text[0].isspace() + script(words, SUPERSCRIPTS, "^") + after
+
+
+def subscript(text: str) -> str:
+    """Write lowered text: `H₂O`, `HbA_1c`."""
+    words = one_line(text)
+    if not words or PHRASE.search(words):
+        return f" {words} " if words else text
+    return " " * text[0].isspace() + script(words, SUBSCRIPTS, "_") + " " * text[-1].isspace()
+
+
+def script(text: str, forms: dict[str, str], operator: str) -> str:
+    """Use Unicode's raised or lowered `forms` if each character has one, and else `operator`."""
+    if not text or SIGNS.fullmatch(text):
+        return text
+    tight = text.replace(" ", "") if not re.search(r"\w \w", text) else text
+    if all(sign in forms or sign == "," for sign in tight):
+        return "".join(forms.get(sign, sign) for sign in tight)
+    return operator + (text if OPERAND.fullmatch(text) else f"({text})")
+
+
+def _joined_scripts(content: Iterable[Inline]) -> list[Inline]:
+    """Join the pieces of a superscript, since formats cut a run of text anywhere."""
+    joined: list[Inline] = []
+    for piece in content:
+        last = joined[-1] if joined else None
+        if isinstance(piece, Raised) and isinstance(last, Raised):
+            joined[-1] = Raised(last.text + piece.text)
+        elif isinstance(piece, Lowered) and isinstance(last, Lowered):
+            joined[-1] = Lowered(last.text + piece.text)
+        elif piece != "":
+            joined.append(piece)
+    return joined

@@ -1,0 +1,193 @@
+"""The lines of a page: words on one baseline, with their superscripts, up to any wide gap."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from standoff_formats.documents.inline import Inline, Lowered, Raised
+from standoff_formats.documents.pdf.characters import Characters
+from standoff_formats.documents.symbol_fonts import UNKNOWN
+
+WIDE_GAP = 0.85
+"""The ems of space that may part columns or cells. TeX leaves 1 between columns."""
+
+SCRIPT_SIZE, SCRIPT_REACH = 0.9, 0.65
+"""A superscript's type is smaller than this share of its line's, and within these ems of it."""
+
+LONG_STEP = 2.3
+"""A step from one character to the next that is this many times the usual may cross a gap."""
+
+SIGNS = {
+    ord("ﬀ"): "ff",
+    ord("ﬁ"): "fi",
+    ord("ﬂ"): "fl",
+    ord("ﬃ"): "ffi",
+    ord("ﬄ"): "ffl",
+    **dict.fromkeys((*range(9), 11, 12, *range(14, 32), *range(0x7F, 0xA0)), UNKNOWN),
+    **dict.fromkeys((2, 0xFFFE), "-"),  # what PDFium puts for a hyphen at the end of a line
+}
+TEX_SIGNS = {0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"} | {
+    0x10: "“",
+    0x11: "”",
+    0x15: "–",
+    0x16: "—",
+    0x88: "•",
+}
+"""TeX's T1 encoding, which its bitmap fonts use without saying so."""
+
+TEX_LIGATURE = re.compile("[a-z][\x1b-\x1f][a-z]| [\x1c\x1d][a-z]{2}")
+ODD = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufb00-\ufb04\ufffe\ud800-\udfff¨´ˆ˜ˇ]")
+PRIVATE = re.compile("[\uf020-\uf0ff]")
+ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
+LOOSE_ACCENT = re.compile("([¨ˆ˜ˇ]|´(?=[aeiouAEIOUı]))([A-Za-zı])")
+"""An accent that is drawn apart from its letter, and before it."""
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Text on one baseline. Lengths are in points, and `baseline` grows up the page."""
+
+    content: list[Inline]
+    text: str
+    """Its characters, with no regard to which are raised."""
+
+    left: float
+    right: float
+    baseline: float
+    size: float
+    page: int
+
+    def is_level_with(self, other: "Line") -> bool:
+        """Tell whether two lines have the same baseline, or nearly."""
+        return abs(self.baseline - other.baseline) < self.size / 2 and self.page == other.page
+
+    def extend(self, other: "Line") -> None:
+        """Take in what follows on the same baseline."""
+        if len(other.text) > len(self.text):
+            self.size, self.baseline = other.size, other.baseline
+        self.content += [" ", *other.content]
+        self.text += " " + other.text
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+
+
+class _Run(NamedTuple):
+    """Characters that follow one another on exactly one baseline."""
+
+    text: str
+    gap: str
+    """The white space that PDFium has before it."""
+
+    left: float
+    right: float
+    baseline: float
+    size: float
+    is_tilted: bool
+
+
+def page_lines(page: Any, number: int) -> list[Line]:
+    """Give the lines of a page in the order of drawing, and close the page."""
+    runs = _runs(Characters(page))
+    page.close()
+    return [line for group in _grouped(runs) if (line := _line(*group, number)).text]
+
+
+def _runs(characters: Characters) -> list[_Run]:
+    places, xs, ys = characters.places, characters.xs, characters.ys
+    if not len(places):
+        return []
+    steps, moves = np.abs(np.diff(xs)), np.abs(np.diff(ys)) > 0.3
+    usual = float(np.median(steps[~moves])) if not moves.all() else 0
+    firsts = np.append(0, np.flatnonzero(moves | (steps > LONG_STEP * usual)) + 1)
+    lasts = np.append(firsts[1:], len(places)) - 1
+    sizes, tilts = characters.sizes_and_tilts(places[(firsts + lasts) // 2].tolist())
+    sizes = np.where(sizes < 1.5, max(2 * usual, 1), sizes)  # a bitmap font states no true size
+    rightmost = np.where(xs[lasts] < xs[firsts], firsts, lasts)
+    starts, ends = places[firsts].tolist(), (places[lasts] + 1).tolist()
+    text = _as_seen(characters)
+    signs = SIGNS | TEX_SIGNS if TEX_LIGATURE.search(text) else SIGNS
+    texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    return list(
+        map(
+            _Run,
+            [_plain(each, signs) if ODD.search(each) else each for each in texts],
+            [text[end:start] for start, end in zip(starts, [0, *ends], strict=False)],
+            np.minimum.reduceat(xs, firsts).tolist(),
+            characters.right_edges(places[rightmost].tolist()).tolist(),
+            ys[firsts].tolist(),
+            np.round(sizes, 1).tolist(),
+            tilts.tolist(),
+        )
+    )
+
+
+def _as_seen(characters: Characters) -> str:
+    """Give the text with signs for private characters, and with spaces for struck ones."""
+    text = PRIVATE.sub(lambda found: characters.symbol(found.start()), characters.text)
+    if not (struck := characters.struck()):
+        return text
+    kept = list(text)
+    for place in struck:
+        kept[place] = " "
+    return "".join(kept)
+
+
+def _plain(text: str, signs: dict[int, str]) -> str:
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(signs)
+    return LOOSE_ACCENT.sub(
+        lambda found: unicodedata.normalize("NFC", found[2].replace("ı", "i") + ACCENTS[found[1]]),
+        text,
+    )
+
+
+def _grouped(runs: list[_Run]) -> Iterator[tuple[list[_Run], _Run]]:
+    """Yield the runs of each line, and the one that sets its baseline and size."""
+    if not runs:
+        return
+    group, main, left, right = runs[:1], runs[0], runs[0].left, runs[0].right
+    for run in runs[1:]:
+        size = max(main.size, run.size)
+        if run.is_tilted or main.is_tilted:
+            last = group[-1]
+            distance = abs(run.baseline - last.baseline) + abs(run.left - last.left)
+            joins = run.is_tilted and main.is_tilted and distance < 2 * size
+        else:
+            is_level = abs(run.baseline - main.baseline) < SCRIPT_REACH * size
+            joins = is_level and max(run.left - right, left - run.right) < WIDE_GAP * size
+        if not joins:
+            yield group, main
+            group, main, left, right = [run], run, run.left, run.right
+            continue
+        group.append(run)
+        left, right = min(left, run.left), max(right, run.right)
+        is_after_initial = len(main.text) == 1 and len(run.text) > 8  # a large first letter
+        is_longer = len(run.text) > len(main.text) and run.size > SCRIPT_SIZE * main.size
+        if is_longer or is_after_initial or 0.5 < main.size / run.size < SCRIPT_SIZE:
+            main = run
+    yield group, main
+
+
+def _line(runs: list[_Run], main: _Run, page: int) -> Line:
+    if len(runs) == 1:
+        text = main.text.strip()
+        return Line([text], text, main.left, main.right, main.baseline, main.size, page)
+    content: list[Inline] = []
+    texts: list[str] = []
+    right = runs[0].left
+    for run in runs:
+        is_apart = not run.is_tilted and run.left - right > 0.15 * main.size
+        if texts and (is_apart or " " in run.gap):
+            content.append(" ")
+            texts.append(" ")
+        rise = (run.baseline - main.baseline) / main.size
+        if run.is_tilted or run.size > SCRIPT_SIZE * main.size or -0.07 < rise < 0.15:
+            content.append(run.text)
+        else:
+            content.append(Raised(run.text) if rise > 0 else Lowered(run.text))
+        texts.append(run.text)
+        right = max(right, run.right)
+    left = min(run.left for run in runs)
+    return Line(content, "".join(texts).strip(), left, right, main.baseline, main.size, page)
