@@ -30,6 +30,7 @@ def standoff_readers() -> "dict[str, Reader]":
     from standoff_formats.annotations.brat.reader import BratReader
     from standoff_formats.annotations.conllu.reader import ConlluReader
     from standoff_formats.annotations.gate_xml import GateXmlReader
+    from standoff_formats.annotations.labelled.bio import BioReader
     from standoff_formats.annotations.spacy_doc.reader import DocBinReader
     from standoff_formats.annotations.uima.reader import UimaJsonReader, XmiReader
     from standoff_formats.documents import (
@@ -40,6 +41,7 @@ def standoff_readers() -> "dict[str, Reader]":
         json,
         markdown,
         pdf,
+        subtitles,
         text,
         trec,
         xml,
@@ -54,6 +56,7 @@ def standoff_readers() -> "dict[str, Reader]":
         "pdf": pdf.PdfReader(),
         "docx": docx.DocxReader(),
         "email": email.EmailReader(),
+        "subtitles": subtitles.SubtitleReader(),
         "csv": csv.CsvReader(),
         "json": json.JsonReader(),
         "jsonl": json.JsonLinesReader(),
@@ -64,6 +67,12 @@ def standoff_readers() -> "dict[str, Reader]":
         "uima-json": UimaJsonReader(),
         "conllu": ConlluReader(),
         "brat": BratReader(),
+        "bio": BioReader(),
+        "bioes": BioReader(),
+        "conll-2003": BioReader(),
+        "doccano": json.LabelledJsonReader(),
+        "prodigy": json.LabelledJsonReader(),
+        "label-studio": json.LabelledJsonReader(),
         "docbin": DocBinReader(),
         "compressed": archives.CompressedReader(),
         "zip": archives.ZipReader(),
@@ -79,6 +88,10 @@ def standoff_exporters() -> "dict[str, Exporter]":
     from standoff_formats.annotations.conllu.exporter import ConlluExporter
     from standoff_formats.annotations.gate_xml import GateXmlExporter
     from standoff_formats.annotations.jsonl import JsonLinesExporter
+    from standoff_formats.annotations.labelled.bio_exporter import BioExporter, Conll2003Exporter
+    from standoff_formats.annotations.labelled.doccano import DoccanoExporter
+    from standoff_formats.annotations.labelled.label_studio import LabelStudioExporter
+    from standoff_formats.annotations.labelled.prodigy import ProdigyExporter
     from standoff_formats.annotations.spacy_doc.exporter import DocBinExporter
     from standoff_formats.annotations.uima.exporter import XmiExporter
     from standoff_formats.tables import CsvExporter, ParquetExporter
@@ -90,6 +103,12 @@ def standoff_exporters() -> "dict[str, Exporter]":
         "xmi": XmiExporter(),
         "conllu": ConlluExporter(),
         "brat": BratExporter(),
+        "bio": BioExporter(),
+        "bioes": BioExporter("BIES"),
+        "conll-2003": Conll2003Exporter(),
+        "doccano": DoccanoExporter(),
+        "prodigy": ProdigyExporter(),
+        "label-studio": LabelStudioExporter(),
         "docbin": DocBinExporter(),
         "csv": CsvExporter(),
         "parquet": ParquetExporter(),
