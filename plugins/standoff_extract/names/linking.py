@@ -30,6 +30,9 @@ SHARED_NAMES_IF_GENERIC = 4
 SHARED_PART = 0.25
 """The least part of its names that it must share. Like those above, set by reading news links."""
 
+UNIQUE_ACRONYM = 4
+"""An acronym of this length, such as NASA or U.N., needs no context if only one name fits it."""
+
 LEAD = 2
 """How many times more names it must share with that identity than with any other."""
 
@@ -152,7 +155,10 @@ class Linker:
             return None
         context = self.contexts[referent.document] - {each.lower() for each in referent.spellings}
         shared = [len(context & rival.context) for rival in rivals]
-        needed = max(needed, round(SHARED_PART * len(context)))
+        if referent.label == PERSON or not referent.fullest.isupper():
+            needed = max(needed, round(SHARED_PART * len(context)))
+        elif len(rivals) == 1 and len(referent.fullest) >= UNIQUE_ACRONYM:
+            return rivals[0]
         best, second = sorted([*shared, 0], reverse=True)[:2]
         return rivals[shared.index(best)] if best >= max(needed, LEAD * second) else None
 

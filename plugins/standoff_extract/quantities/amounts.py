@@ -15,12 +15,13 @@ FIELDS = {
     "unit": r"\S+",
     "currency": r"[A-Z]{3}|[a-z]+",
     "bound": "about|more-than|less-than|at-least|at-most",
-    "range": "to|between|list",
+    "range": "to|between|list|margin",
     "divide": r"[1-9]\d*",
     "power": "[23]",
     "inches": NUMBER,
+    "exponent": r"\d\d?",
     "pair": r"\d+/\d+",
-    **dict.fromkeys(["negative", "per", "cents"], ""),
+    **dict.fromkeys(["negative", "per", "each", "cents", "negative-exponent"], ""),
 }
 """The fields that a rule may set, each with a regular expression for its values."""
 
@@ -46,6 +47,7 @@ class Amount:
     is_money: bool = False
     upper: Fraction | None = None
     bound: str | None = None
+    margin: Fraction | None = None
     scale: Fraction | int = 1
     """What its last scale and its unit multiply by, which the start of a range may leave out."""
     unit_follows: bool = False
@@ -61,6 +63,12 @@ def amounts(match: Match, words: Words) -> Iterator[Amount]:
     link = words[low.stop].lower()
     if any(field[:2] == ("range", "list") for field in match.fields):
         yield from _listed(low, high)
+        return
+    if link == "±":
+        with_unit = low if low.unit else high
+        yield replace(
+            low, stop=high.stop, margin=high.value, unit=with_unit.unit, is_money=with_unit.is_money
+        )
         return
     if link == "and":
         low.first += 1  # "between"
@@ -97,6 +105,9 @@ def _read(match: Match, words: Words) -> Amount | None:
         value = (whole or Fraction()) + (cents or Fraction()) / 100
     elif "pair" in names:
         value = Fraction(names["pair"].value.partition("/")[0])
+    elif "exponent" in names:
+        exponent = int(names["exponent"].value) * (-1 if "negative-exponent" in names else 1)
+        value = (number(fields) or 1) * Fraction(10) ** exponent
     elif (found := number(fields)) is not None:
         value = found
     else:
@@ -137,6 +148,8 @@ def _unit(match: Match) -> str:
             parts[-1] = value
         elif name == "power":
             powers[-1] = value
+    if any(field.name == "each" for field in match.fields):  # "11 x 10^9/L"
+        parts[0] = f"/{parts[0]}"
     return "/".join(part + power for part, power in zip(parts, powers, strict=True))
 
 

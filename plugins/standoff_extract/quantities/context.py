@@ -11,6 +11,9 @@ from standoff_text import english
 LABELS = WORDS.words("quantities.labels")
 """A bare number after one of these names something, as in `section 5`."""
 
+WEAK_LABELS = WORDS.words("quantities.weak-labels")
+"""The same, unless a plural follows: `in week 3`, but `that week 3 people left`."""
+
 ABBREVIATED = WORDS.words("quantities.abbreviated")
 LIST_LINKS = frozenset({",", "and", "or", "-", "&"})
 IN_LIST = re.compile(r"[\d.,()&-]+|\w|and|or")
@@ -89,9 +92,11 @@ def settle_ambiguity(amount: Amount, words: Words) -> None:
 def _are_pounds_money(amount: Amount, words: Words) -> bool:
     if words[amount.stop] == "of" or (words[amount.stop - 2] == "-" and amount.value < 10**5):
         return False
-    near = " ".join(words.lower(amount.first - CONTEXT_WORDS, amount.stop + CONTEXT_WORDS))
-    money, weight = len(MONEY_WORDS.findall(near)), len(WEIGHT_WORDS.findall(near))
-    return money > weight or (money == weight and amount.value >= 10**6)
+    for distance in range(CONTEXT_WORDS):  # the nearest cue decides
+        near = f"{words[amount.first - 1 - distance]} {words[amount.stop + distance]}".lower()
+        if WEIGHT_WORDS.search(near) or MONEY_WORDS.search(near):
+            return not WEIGHT_WORDS.search(near)
+    return amount.value >= 10**6
 
 
 def _token(tokens: Layer, words: Words, index: int) -> Annotation | None:
@@ -172,7 +177,12 @@ def _is_marker(amount: Amount, words: Words) -> bool:
     """Tell the number of a list item, paragraph, heading, page, footnote or reference."""
     first, stop = amount.first, amount.stop
     before, after = words[first - 1], words[stop]
-    if before == "[" or after == "]" or (after == "(" and words.touches(stop)):
+    if (
+        (before in ("+", "^") and words.touches(first) and words[stop][:1].isdecimal())
+        or before == "["
+        or after == "]"
+        or (after == "(" and words.touches(stop))
+    ):
         return True
     if after == ")" and words[first].isdecimal():
         opens = "(" in words.lower(first - CONTEXT_WORDS, first - 1)
@@ -217,8 +227,8 @@ def _follows_label(words: Words, first: int, counts: bool) -> bool:
     if word == "at":  # the page of a citation
         cited = words[index - 1] in (",", ".", "d") or words[index - 1].isdecimal()
         return cited and not words[first + 1].islower()
-    if word.lower() in LABELS:
-        return not counts or not word.isalpha()
+    if word.lower() in LABELS or (word.lower() in WEAK_LABELS and not counts):
+        return True
     if counts or not word[:1].isupper() or (word.isupper() and "." in words[first]):
         return False
     if word.lower() in CALENDAR_WORDS or word.lower() in MEASURED:

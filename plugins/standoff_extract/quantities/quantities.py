@@ -17,7 +17,7 @@ from standoff_extract.quantities.amounts import FIELDS, Amount, amounts
 from standoff_extract.quantities.context import is_quantity, settle_ambiguity
 
 BUILT_IN = [Path(__file__).with_name(f"{n}.grammar") for n in ("quantities", "units", "currencies")]
-FEATURES = ("kind", "value", "unit", "upper", "bound")
+FEATURES = ("kind", "value", "unit", "upper", "bound", "margin")
 USUAL_CURRENCIES = {"dollar": "USD", "pound": "GBP", "yen": "JPY"}
 UNKNOWN_CURRENCY = "XXX"
 """ISO 4217's code for money of no known currency."""
@@ -88,10 +88,11 @@ def _rows(amount: Amount, words: Words) -> Iterator[tuple[Any, ...]]:
         kind = {None: "number", "%": "percent"}.get(amount.unit, "measure")
     systolic, _, diastolic = words[amount.first].partition("/")
     if amount.unit == "mmHg" and diastolic and amount.value == int(systolic):
-        yield start, start + len(systolic), kind, int(systolic), amount.unit, None, None
-        yield start + len(systolic) + 1, end, kind, int(diastolic), amount.unit, None, None
+        yield start, start + len(systolic), kind, int(systolic), amount.unit, None, None, None
+        yield start + len(systolic) + 1, end, kind, int(diastolic), amount.unit, None, None, None
     else:
-        yield start, end, kind, _json(amount.value), amount.unit, _json(amount.upper), amount.bound
+        value, upper, margin = map(_json, (amount.value, amount.upper, amount.margin))
+        yield start, end, kind, value, amount.unit, upper, amount.bound, margin
 
 
 def _json(value: Fraction | None) -> int | float | None:

@@ -58,7 +58,9 @@ def set_value(expression: Expression) -> str:
     if "weekday" in fields:
         return f"XXXX-WXX-{fields['weekday']}{part}"
     if "month" in fields:
-        return f"XXXX-{int(fields['month']):02}"
+        return f"XXXX-{int(fields['month']):02}" + (
+            f"-{day:02}" if (day := expression.number("day")) else ""
+        )
     if "period" in fields:
         return "XXXX-WXX-WE" if fields["period"] == "WE" else f"XXXX-{fields['period']}"
     return f"XXXX-XX-XX{part}"

@@ -66,10 +66,6 @@ def expressions(match: Match, words: Words) -> Iterator[Expression]:
     sides = [_read(side, words) for side in match.split("range")]
     if len(sides) == 2:
         first, second = sides
-        if second.fields.get("type") == "SET":  # "every 4 to 6 hours" is one set
-            second.start = first.start
-            yield second
-            return
         if not _complete_range(first, second):
             del sides[1]
     yield from sides

@@ -60,10 +60,29 @@ class Resolver:
         """Return the TIMEX3 value of a date or a time of day."""
         date, value = self._date(expression)
         looks_back = "from" in expression and expression.fields["shift"].startswith("-")
-        if not looks_back and "era" not in expression and (date.year or "XXXX-XX-XX" in value):
+        is_cited = date.month is None and self.text.startswith((")", ";", "]"), expression.end)
+        if not (looks_back or is_cited or "era" in expression) and (
+            date.year or "XXXX-XX-XX" in value
+        ):
             self.earlier, self.earlier_end = date, expression.end
         return (
             date.value("week") if "whole-week" in expression else value + _time_of_day(expression)
+        )
+
+    def counts_ahead(self, expression: Expression) -> bool:
+        """Tell whether a duration names a date, as in `we will meet in two weeks`."""
+        start, lengths = expression.start, expression.lengths
+        if expression.fields != {"type": "DURATION"} or self.text[start - 4 : start] != " in ":
+            return False
+        is_plain = len(lengths) == 1 and not self.text.startswith("the", start)
+        if (
+            not is_plain
+            or lengths[0][1] in CLOCK_UNITS
+            or self.text.startswith("-", expression.end)
+        ):
+            return False
+        return (
+            self.written.day is not None and self.tenses.at(start, expression.end) is Tense.FUTURE
         )
 
     def _date(self, expression: Expression) -> tuple[Date, str]:

@@ -87,6 +87,8 @@ class Tenses:
             return Tense.FUTURE
         if lead == "until" and helpers & {"has", "have"}:  # "has given them until Tuesday"
             return Tense.FUTURE
+        if tag == "VB" and not helpers and self._heads[index] == index:  # "Return on Monday."
+            return Tense.FUTURE
         if tag == "VBN" and not helpers:  # "the order issued Thursday"
             return Tense.PAST
         if tag == "VBD" or helpers & {"has", "have", "had", "was", "were", "did"}:

@@ -108,6 +108,8 @@ def _stated_date(text: str, found: Sequence[Expression]) -> Date:
 def _features(choices: Sequence[Expression], resolver: Resolver) -> dict[str, Any]:
     expression, alternatives = choices[0], None
     fields = expression.fields
+    if resolver.counts_ahead(expression):
+        fields.update(type="DATE", shift="1")
     kind = fields.get("type") or ("TIME" if fields.keys() & {"clock", "hour", "part"} else "DATE")
     if "value" in fields:
         value = fields["value"]
