@@ -145,8 +145,7 @@ class _Transformer:
         return self.op("Add", product(self.op, rows, weight), bias)
 
     def activated(self, rows: str, bias: Floats, activation: str) -> str:
-        if activation.startswith("gelu"):
-            return self.op(
-                "BiasGelu" if activation == "gelu" else "FastGelu", rows, bias, domain=FUSED
-            )
-        return self.op(activation.capitalize(), self.op("Add", rows, bias))
+        if activation in ("gelu_new", "gelu_pytorch_tanh"):
+            return self.op("FastGelu", rows, bias, domain=FUSED)
+        domain = FUSED if activation == "gelu" else ""
+        return self.op(activation.capitalize(), self.op("Add", rows, bias), domain=domain)

@@ -29,7 +29,12 @@ def open_session(path: Path) -> Any:
     if int8_overflows():  # this avoids it, but would halve the speed where it is not needed
         options.add_session_config_entry("session.x64quantprecision", "1")
     with loading(path):
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            path,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["BiasGeluFusion"],  # `Add` and then `Gelu` take two thirds as long
+        )
 
 
 @cache
