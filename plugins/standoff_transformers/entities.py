@@ -51,8 +51,8 @@ def entities(
 def _by_word(probabilities: Floats, firsts: Ints, lasts: Ints, aggregation: Aggregation) -> Floats:
     """Return a row of probabilities for each word, given its first and last piece."""
     if aggregation == "average":
-        counts = (lasts - firsts + 1).astype(np.float32)
-        return np.add.reduceat(probabilities, firsts) / counts[:, None]
+        means = np.add.reduceat(probabilities, firsts) / (lasts - firsts + 1)[:, None]
+        return means.astype(np.float32)
     if aggregation == "max":
         words = np.repeat(firsts, lasts - firsts + 1)
         surest_first = np.lexsort((-probabilities.max(axis=1), words))

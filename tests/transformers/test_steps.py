@@ -96,6 +96,20 @@ def test_each_span_gets_a_vector_unless_it_is_blank(minilm):
     assert np.isnan(vectors[1]).all()
 
 
+def test_a_pattern_limits_each_step_to_its_hits(tiny):
+    doc = document(TEXT, Line=[FIRST, SECOND], Cue=["ferry", ("Zoë", {"kind": "name"})])
+    limit = {"over": "Line", "where": "Cue[kind=name]"}
+    entities = apply(TokenClassifier(model=tiny("bert", "tokens"), **limit), doc)["Entity"]
+    assert min(entities.starts) > len(FIRST)
+    folder = tiny("bert", "text")
+    assert apply(TextClassifier(model=folder, **limit), doc)["Category"].texts() == [SECOND]
+    vectors = apply(Embedder(model=folder, **limit), doc)["Line"].vectors("embedding")
+    assert np.isnan(vectors).all(axis=1).tolist() == [True, False]
+    for kind, count in (("name", 1), ("place", 0)):
+        step = Embedder(model=folder, over=None, where=f"Cue[kind={kind}]")
+        assert len(apply(step, doc)["Document"]) == count
+
+
 def test_stored_results_follow_the_weights_and_nothing_else_in_the_folder(tiny, write, tmp_path):
     def ran(**settings):
         with standoff.open_store(tmp_path / "a.db", create=True) as store:

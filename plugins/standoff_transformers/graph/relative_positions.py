@@ -22,7 +22,8 @@ def mpnet_table(weights: Weights, longest: int) -> Floats:
     far = np.log(np.maximum(abs(distances), 8).astype(np.float32) / 8) / np.float32(np.log(16)) * 8
     buckets = np.where(abs(distances) < 8, abs(distances), np.minimum(8 + far.astype(int), 15))
     table = weights["encoder.relative_attention_bias.weight"]
-    return table.take(buckets + 16 * (distances < 0), axis=0).T
+    biases: Floats = table[buckets + 16 * (distances < 0)]
+    return biases.T
 
 
 def mpnet_bias(op: GraphWriter, table: str, length: str, longest: int) -> str:

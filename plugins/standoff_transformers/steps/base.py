@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from standoff import Document, Processor, folder_of
+from standoff import Document, folder_of
+from standoff.patterns import LimitedProcessor
 from standoff_transformers.checkpoint import Head, is_path
 
 if TYPE_CHECKING:
@@ -16,7 +18,15 @@ if TYPE_CHECKING:
 SCORE_DIGITS = 4
 
 
-class ModelStep(Processor):
+class Unit(NamedTuple):
+    """A text that the model reads by itself: a whole document, or a span and its row in `over`."""
+
+    row: int
+    text: str
+    fragments: list[tuple[int, int]]
+
+
+class ModelStep(LimitedProcessor):
     """A step that gives an `Encoder` whole documents, or the spans of one layer."""
 
     head: ClassVar[Head]
@@ -30,7 +40,7 @@ class ModelStep(Processor):
     over: str | None = None
     """A layer, such as `Sentence`, whose spans the model reads one by one, not the whole text."""
     precision: Literal["float32", "int8"] = "float32"
-    """`int8` is about twice as fast, and changes a few results."""
+    """`int8` is up to 2.5 times as fast, and changes a few results."""
     window: int | None = Field(None, ge=16)
     """The most word pieces read at once. A longer text goes in overlapping windows."""
     onnx_file: str | None = None
@@ -67,8 +77,8 @@ class ModelStep(Processor):
 
     @property
     def reads(self) -> Sequence[str]:
-        """The layer `over`, if there is one."""
-        return (self.over,) if self.over else ()
+        """The layer `over`, and what `where` needs."""
+        return (self.over, *self.where_reads) if self.over else self.where_reads
 
     def setup(self) -> None:
         """Fetch and load the model."""
@@ -100,8 +110,12 @@ class ModelStep(Processor):
             allow_pickle=self.allow_pickle,
         )
 
-    def _units(self, doc: Document) -> list[tuple[str, list[tuple[int, int]]]]:
-        """Return the text and the fragments of each span that the model is to read."""
+    def _units(self, doc: Document) -> list[Unit]:
+        """Return what the model is to read: all that `where` allows and that is not blank."""
         if self.over:
-            return [(span.text, span.fragments) for span in doc[self.over]]
-        return [(doc.text, [(0, len(doc.text))])]
+            units = [Unit(span.ordinal, span.text, span.fragments) for span in doc[self.over]]
+        else:
+            units = [Unit(0, doc.text, [(0, len(doc.text))])]
+        units = [unit for unit in units if unit.text.strip()]
+        bounds = [(min(unit.fragments)[0], max(unit.fragments)[1]) for unit in units]
+        return list(compress(units, self.wanted(doc, bounds)))

@@ -1,7 +1,6 @@
 """The `embedder` step."""
 
 from collections.abc import Sequence
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -39,19 +38,14 @@ class Embedder(ModelStep):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Embed all the documents, whose texts go through the model together. Blanks get none."""
-        layers = [
-            doc[self.over] if self.over else doc.add_layer(WHOLE, [0], [len(doc.text)])
-            for doc in docs
-        ]
-        texts = [text for layer in layers for text in layer.texts()]
-        is_text = np.array([bool(text.strip()) for text in texts], dtype=np.bool_)
-        vectors = self._encoder.embed(list(compress(texts, is_text)), self.prefix)
-        ends = np.cumsum([len(layer) for layer in layers])[:-1]
-        parts = np.split(vectors, np.append(0, is_text.cumsum())[ends])
-        for layer, has_vector, part in zip(layers, np.split(is_text, ends), parts, strict=True):
-            if len(part):
+        chosen = list(map(self._units, docs))
+        vectors = self._encoder.embed([unit.text for each in chosen for unit in each], self.prefix)
+        parts = np.split(vectors, np.cumsum(list(map(len, chosen)))[:-1])
+        for doc, units, part in zip(docs, chosen, parts, strict=True):
+            if units:
+                layer = doc[self.over] if self.over else doc.add_layer(WHOLE, [0], [len(doc.text)])
                 matrix = np.full((len(layer), part.shape[1]), np.nan, dtype=np.float32)
-                matrix[has_vector] = part
+                matrix[[unit.row for unit in units]] = part
                 layer.set_vectors("embedding", matrix)
 
     def _default_revision(self) -> str | None:

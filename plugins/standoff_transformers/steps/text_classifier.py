@@ -18,17 +18,12 @@ class TextClassifier(ModelStep):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Label all the documents, whose texts go through the model together. Blanks get none."""
-        units = [
-            (doc, text, fragments)
-            for doc in docs
-            for text, fragments in self._units(doc)
-            if text.strip()
-        ]
-        rows = self._encoder.classify([text for _, text, _ in units]).tolist()
-        for (doc, _, fragments), scores in zip(units, rows, strict=True):
+        units = [(doc, unit) for doc in docs for unit in self._units(doc)]
+        rows = self._encoder.classify([unit.text for _, unit in units]).tolist()
+        for (doc, unit), scores in zip(units, rows, strict=True):
             for label, score in self._chosen(scores):
                 doc.layer("Category").add_fragments(
-                    fragments, label=label, score=round(score, SCORE_DIGITS)
+                    unit.fragments, label=label, score=round(score, SCORE_DIGITS)
                 )
 
     def _chosen(self, scores: Sequence[float]) -> list[tuple[str, float]]:

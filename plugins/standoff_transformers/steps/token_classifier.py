@@ -26,9 +26,8 @@ class TokenClassifier(ModelStep):
         places = [
             (number, start, doc.text[start:end])
             for number, doc in enumerate(docs)
-            for _, fragments in self._units(doc)
-            for start, end in fragments
-            if doc.text[start:end].strip()
+            for unit in self._units(doc)
+            for start, end in unit.fragments
         ]
         results = self._encoder.label_pieces([text for _, _, text in places])
         # Spans of `over` that overlap may each find one entity. It gets the best of their scores.
