@@ -12,8 +12,9 @@ from standoff_nlp.models import spacy_model_meta, spacy_version
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
 
-TOKENS_AT_ONCE = 7500
-"""This bounds the memory that a model takes."""
+FEWEST_TOKENS, MOST_TOKENS, PIECES_AT_ONCE = 4000, 12_000, 32
+"""How much a model is given at once. The parser takes a step in all pieces together, so it is
+quicker with many, until their tokens outgrow the processor's cache. Set by timing news."""
 
 
 def _name_or_folder(model: Any, info: ValidationInfo) -> Any:
@@ -85,7 +86,9 @@ class ModelStep(SpacyStep):
         from standoff_nlp import engines
 
         columns: Columns = {name: [] for name in names}
-        for group in pieces.groups(TOKENS_AT_ONCE):
+        usual_length = len(pieces.words) // max(1, len(pieces.bounds) - 1)
+        at_once = min(max(FEWEST_TOKENS, PIECES_AT_ONCE * usual_length), MOST_TOKENS)
+        for group in pieces.groups(at_once):
             with engines.exclusively():
                 found = engines.annotator(self.job, self._saved)(group)
             for name, values in columns.items():

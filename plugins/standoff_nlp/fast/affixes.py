@@ -35,6 +35,8 @@ class AffixTokenizer:
         self._is_token = patterns["token_match"].match
         self._is_url = patterns["url_match"].match
         self._cases = rules["cases"]
+        self._letters_stay_whole = rules["letters_stay_whole"]
+        """Whether no pattern can match in a run of ASCII letters, as is so for English."""
         self._case_openings = {
             text[:end] for text in self._cases for end in range(1, len(text) + 1)
         }
@@ -64,16 +66,21 @@ class AffixTokenizer:
         return Found(ends - lengths, ends, list(map(itemgetter(1), tokens)))
 
     def _split(self, chunk: str) -> tuple[tuple[int, str | None], ...]:
+        if self._is_plain(chunk) and chunk not in self._cases:
+            return ((len(chunk), None),)
         tokens = self._peel(chunk, self._cases)
         if len(tokens) > 1:
             tokens = self._rejoin_cases(tokens)
         return tuple([(len(word), norm) for word, norm in tokens])
 
+    def _is_plain(self, text: str) -> bool:
+        return self._letters_stay_whole and text.isalpha() and text.isascii()
+
     def _peel(self, text: str, cases: Export) -> list[Token]:
         """Take off prefixes and suffixes until a special case or a bare word is left."""
         prefixes: list[Token] = []
         suffixes: list[Token] = []
-        while text and text not in cases and not self._is_token(text):
+        while text and text not in cases and not (self._is_plain(text) or self._is_token(text)):
             prefix = match[0] if (match := self._prefix(text)) else ""
             rest, suffix = text[len(prefix) :], ""
             if not (prefix and rest in cases):
@@ -94,6 +101,8 @@ class AffixTokenizer:
         return match[0] if match else ""
 
     def _split_infixes(self, text: str) -> list[Token]:
+        if self._is_plain(text):
+            return [(text, None)]
         cuts = [cut for infix in self._infixes(text) if infix.start() for cut in infix.span()]
         if not cuts or self._is_token(text) or self._is_url(text):
             return [(text, None)] if text else []

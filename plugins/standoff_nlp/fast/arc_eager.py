@@ -96,11 +96,11 @@ class Forest:
 
 def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flags]:
     """Return the projective trees, and the tokens at which there was a close call."""
-    products = np.empty((SLOTS, len(vectors) + 1, scorer.empty.shape[1]), np.float32)
-    np.matmul(scorer.reduce(vectors), scorer.lower, out=products[:, 1:])
-    products[:, 0] = scorer.empty
-    table = products.reshape(-1, products.shape[-1])
-    first_rows = np.arange(1, len(table), len(vectors) + 1)[:, None]
+    products = np.empty((len(vectors) + 1, scorer.empty.size), np.float32)
+    np.matmul(scorer.reduce(vectors), np.hstack(list(scorer.lower)), out=products[1:])
+    products[0] = scorer.empty.ravel()
+    table = products.reshape(-1, scorer.empty.shape[1])
+    first_rows = np.arange(SLOTS, 2 * SLOTS)[:, None]
     offsets = scorer.offsets(np.arange(2 * BREAK)[:, None] & [NEEDS[move] for move in scorer.moves])
 
     forest, close = Forest(pieces, scorer), np.zeros(len(vectors), bool)
@@ -112,7 +112,7 @@ def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flag
         if len(packed) < len(states) * STATE.size:
             parsers = list(compress(parsers, states))
         slots = np.frombuffer(packed, np.int64).reshape(-1, SLOTS + 1).T
-        summed = np.add.reduce(table.take(slots[:SLOTS] + first_rows, axis=0))
+        summed = np.add.reduce(table.take(slots[:SLOTS] * SLOTS + first_rows, axis=0))
         scores = scorer(summed, offsets.take(slots[SLOTS], axis=0))
         states = list(map(send, parsers, scores.argmax(axis=1).tolist()))
         all_scores.append(scores)

@@ -47,6 +47,7 @@ class Embedding:
         self._tables = exported["tables"]
         self._mix = Maxout(exported["layers"][0])
         self.width = self._mix.width
+        self.reads_spaces = any(table["attribute"] == "SPACY" for table in self._tables)
         self._static = exported["vectors"]
         if self._static:
             with loading(model):
@@ -75,9 +76,10 @@ class Embedding:
         return list(map(self._symbols.get, strings, map(_hash, strings)))
 
     def _look_up(self, table: Export, keys: Sequence[int]) -> Floats:
-        rows = hash_keys(np.array(keys, np.uint64), table["seed"]) % len(table["E"])
+        distinct, places = np.unique(np.array(keys, np.uint64), return_inverse=True)
+        rows = hash_keys(distinct, table["seed"]) % len(table["E"])
         summed: Floats = table["E"].take(rows.astype(np.intp), axis=0).sum(axis=0)
-        return summed
+        return summed.take(places, axis=0)
 
     def _project(self, static: Export, orths: Sequence[int]) -> Floats:
         keys = np.array(orths, np.uint64)

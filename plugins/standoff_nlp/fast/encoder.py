@@ -5,6 +5,7 @@ The convolutions take half the usual multiplications, by Winograd's F(4, 3): see
 """
 
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,8 @@ class Encoder:
 
     def __call__(self, pieces: Pieces, afresh: bool) -> Floats:
         """Return a row for each token. With `afresh`, nothing from earlier calls is used."""
-        words = list(zip(pieces.words, pieces.norms, pieces.spaces, strict=True))
+        spaces = pieces.spaces if self._embed.reads_spaces else [False] * len(pieces.words)
+        words = list(zip(pieces.words, pieces.norms, spaces, strict=True))
         if afresh:
             embedded = np.vstack([self._embedded[:1], self._embed(words)])
             rows = np.arange(1, len(embedded))
@@ -70,21 +72,27 @@ class Encoder:
         if len(self._rows) + len(words) > REMEMBERED_WORDS:
             self._rows.clear()
         rows, first = self._rows, len(self._rows) + 1
-        if new := [word for word in dict.fromkeys(words) if word not in rows]:
+        found = np.fromiter(map(rows.get, words, repeat(0)), np.int64, len(words))
+        if unknown := [words[place] for place in np.flatnonzero(found == 0).tolist()]:
+            new = list(dict.fromkeys(unknown))
             self._embedded[first : first + len(new)] = self._embed(new)
             rows.update(zip(new, range(first, first + len(new)), strict=True))
-        return np.fromiter(map(rows.__getitem__, words), np.int64, len(words))
+            found[found == 0] = list(map(rows.__getitem__, unknown))
+        return found
 
     def _convolve(self, embedded: Floats, rows: Ints) -> Floats:
         """Apply the layers to tiles of four tokens, each with a neighbour on either side."""
         width, count = self._embed.width, len(rows) // TILE
         tiles = np.zeros((TILE + 2, width, count), np.float32)
         tiles[1:-1] = embedded[rows.reshape(count, TILE).T].transpose(0, 2, 1)
+        products = np.empty((TILE + 2, self._filters[0].shape[1], count), np.float32)
+        mapped = np.empty((TILE, *products.shape[1:]), np.float32)
         for layer, filters in zip(self._layers, self._filters, strict=True):
             tiles[0, :, 1:] = tiles[-2, :, :-1]
             tiles[-1, :, :-1] = tiles[1, :, 1:]
-            products = filters @ (INPUT @ tiles.reshape(TILE + 2, -1)).reshape(tiles.shape)
-            mapped = (OUTPUT @ products.reshape(TILE + 2, -1)).reshape(TILE, -1, count)
+            inputs = (INPUT @ tiles.reshape(TILE + 2, -1)).reshape(tiles.shape)
+            np.matmul(filters, inputs, out=products)
+            np.matmul(OUTPUT, products.reshape(TILE + 2, -1), out=mapped.reshape(TILE, -1))
             mapped += layer.bias
             tiles[1:-1] += layer.activate(mapped)
         return tiles[1:-1].transpose(2, 0, 1).reshape(-1, width)

@@ -40,13 +40,18 @@ def _abbreviations(defaults: Any) -> Export:
 def _tokenizer(tokenizer: Any) -> Export:
     expect(type(tokenizer) is Tokenizer)
     expect(all(len(text.split()) <= 1 for text in tokenizer.rules))
-    methods = {name: getattr(tokenizer, name) for name in PATTERNS}
     cases = {}
     for text, rule in tokenizer.rules.items():
         tokens = [{attrs.intify_attr(key): value for key, value in t.items()} for t in rule]
         cases[text] = [(token[attrs.ORTH], token.get(attrs.NORM)) for token in tokens]
-    patterns = {name: method and method.__self__.pattern for name, method in methods.items()}
-    return {"patterns": patterns, "cases": cases}
+    patterns = _patterns(tokenizer)
+    is_english = patterns == _patterns(stock.shared("en").tokenizer)
+    return {"patterns": patterns, "cases": cases, "letters_stay_whole": is_english}
+
+
+def _patterns(tokenizer: Any) -> dict[str, str | None]:
+    methods = {name: getattr(tokenizer, name) for name in PATTERNS}
+    return {name: method and method.__self__.pattern for name, method in methods.items()}
 
 
 def _entities(nlp: Any, names: Sequence[str]) -> Export:
