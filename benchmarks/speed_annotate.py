@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -21,18 +20,17 @@ steps:
   - {{use: ner, with: {{model: {0}}}}}
 """
 STOCK_SCRIPT = "import sys, spacy; list(spacy.load(sys.argv[1]).pipe(sys.argv[2:]))"
-SMALL, MEDIUM = "en_core_web_sm", "en_core_web_md"
+SMALL = "en_core_web_sm"
+
+STORIES, LINES = 280, 5000
+"""The stories have over 200,000 tokens."""
 
 
-def stock_rate(model: str, texts: list[str], batch_sizes: tuple[int, ...]) -> float:
-    """Return the CPU seconds a character that spaCy takes at the best of some batch sizes."""
+def stock_seconds(model: str, texts: list[str], batch_size: int) -> float:
+    """Return the CPU seconds that spaCy takes for all the texts, once it is loaded and warm."""
     nlp = spacy.load(spacy_model(model))
     list(nlp.pipe(texts[:5]))
-    seconds = min(
-        timed(lambda size=size: list(nlp.pipe(texts, batch_size=size)), 1, cpu_time)
-        for size in batch_sizes
-    )
-    return seconds / sum(map(len, texts))
+    return timed(lambda: sum(map(len, nlp.pipe(texts, batch_size=batch_size))), 1, cpu_time)
 
 
 def run_seconds(folder: Path, model: str, texts: list[str], by_command: bool = True) -> float:
@@ -54,29 +52,28 @@ def run_seconds(folder: Path, model: str, texts: list[str], by_command: bool = T
 
 
 def measure(data: Path) -> Iterator[Timing]:
-    """Yield CPU times. On the large inputs, spaCy's is scaled up from a sample."""
+    """Yield CPU times. spaCy reads the whole of each input, in batches of a size that suits it."""
     news, reviews = (
         [doc["text"] for cluster in clusters(data, name) for doc in cluster["documents"]]
         for name in ("duc2006", "opinosis")
     )
-    lines = list(islice(cycle(reviews), 10_000))
-    long_text = " ".join(" ".join(news * 2).split())[:5_000_000]
-    rates = {model: stock_rate(model, news[:24], (2, 8, 32)) for model in (SMALL, MEDIUM)}
-    line_rate = stock_rate(SMALL, reviews[:600], (32, 256))
+    stories, lines = news[::3][:STORIES], reviews[:LINES]
+    news_seconds = stock_seconds(SMALL, stories, batch_size=8)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        for model in rates:
-            run_seconds(folder, model, news[:1])  # the first use of a model exports it
-        for job, model, texts, by_command, rate in [
-            ("300 news stories, Python", SMALL, news[:300], False, rates[SMALL]),
-            ("300 news stories, command", SMALL, news[:300], True, rates[SMALL]),
-            (f"300 news stories, {MEDIUM}, command", MEDIUM, news[:300], True, rates[MEDIUM]),
-            ("10,000 one-line documents, command", SMALL, lines, True, line_rate),
-            ("one text of 5M characters, command", SMALL, [long_text], True, rates[SMALL]),
+        run_seconds(folder, SMALL, news[:1])  # the first use of a model exports it
+        for job, texts, by_command, peer_seconds in [
+            (f"{STORIES} news stories, command", stories, True, news_seconds),
+            (f"{STORIES} news stories, Python", stories, False, news_seconds),
+            (
+                f"{LINES:,} one-line documents, command",
+                lines,
+                True,
+                stock_seconds(SMALL, lines, 64),
+            ),
         ]:
-            seconds = run_seconds(folder, model, texts, by_command)
-            peer_seconds = rate * sum(map(len, texts))
-            note = "CPU; spaCy's is scaled from a sample, without loading or storing"
+            seconds = run_seconds(folder, SMALL, texts, by_command)
+            note = "CPU; spaCy's is without loading or storing"
             yield Timing(f"annotate {job}", seconds, "spaCy nlp.pipe", peer_seconds, note)
 
         script = [sys.executable, "-c", STOCK_SCRIPT, spacy_model(SMALL), *news[:10]]

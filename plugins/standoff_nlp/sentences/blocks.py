@@ -71,7 +71,8 @@ def layout_edges(text: str, language: Conventions) -> list[int]:
 def _line_breaks(text: str, language: Conventions) -> Iterator[int]:
     """Yield the start of each line that does not merely continue the one before."""
     starts, lines = zip(*((m.start(), m[1].strip()) for m in LINE.finditer(text)), strict=True)
-    in_list, in_record, opened, previous = False, False, True, ""
+    in_list = in_record = under_label = False
+    opened, previous = True, ""
     for number, line in enumerate(lines):
         if not line or not previous:
             breaks, ended, is_item = True, True, bool(ITEM.match(line))
@@ -89,11 +90,14 @@ def _line_breaks(text: str, language: Conventions) -> Iterator[int]:
                 or MARKED.match(line)
                 or COMPLETE.match(previous)
                 or _starts_record(lines, number, in_record, language)
+                or (under_label and not in_list and _is_next_entry(previous, line, language))
                 or _follows_short_line(lines, number, opened, language)
             )
         if breaks:
             yield starts[number]
             in_list, in_record = is_item, bool(RECORD.match(line))
+            if in_record or not line:
+                under_label = line.endswith(":") and len(line) < NARROWEST
         opened, previous = breaks or ended, line
 
 
@@ -107,6 +111,13 @@ def _starts_record(
         return True
     is_followed = any(map(RECORD.match, lines[number + 1 : number + 2]))
     return is_followed and not _is_unfinished(lines[number - 1], language)
+
+
+def _is_next_entry(previous: str, line: str, language: Conventions) -> bool:
+    """Tell whether a line under a label such as `Drugs:` is a further entry, even in lower case."""
+    is_short = len(previous) < SHORT_FIRST * USUAL and not previous.endswith(",")
+    goes_on = line.split(None, 1)[0] in language.starters or _is_unfinished(previous, language)
+    return is_short and not goes_on
 
 
 def _follows_short_line(

@@ -20,11 +20,13 @@ NEXT_WORDS = re.compile(r"([\w'’]*(?:\.\w+)*)([^\w\s]*)\s*(\S*)")
 VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 
 
-def end_sentences(stops: Sequence[Stop], language: Conventions) -> list[bool]:
-    """Tell for each stop whether it ends a sentence."""
+def likely_starts(stops: Sequence[Stop], language: Conventions) -> list[int]:
+    """Return the offset after each stop that more likely than not ends a sentence."""
+    if not stops:
+        return []
     rows = [features(stop, language) for stop in stops]
-    columns = {name: [row[name] for row in rows] for name in rows[0]}
-    return list((_network().predict(columns)[:, 0] > 0.5).tolist())
+    chances = _network().predict({name: [row[name] for row in rows] for name in rows[0]})
+    return [stop.start for stop, chance in zip(stops, chances[:, 0], strict=True) if chance > 0.5]
 
 
 def features(stop: Stop, language: Conventions) -> dict[str, float]:

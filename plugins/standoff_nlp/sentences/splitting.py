@@ -1,5 +1,6 @@
 """Cut a text into sentences."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Literal, TypeAlias
@@ -8,11 +9,17 @@ import numpy as np
 
 from standoff_nlp.sentences.blocks import LINE_END, layout_edges
 from standoff_nlp.sentences.conventions import Conventions, conventions
-from standoff_nlp.sentences.doubtful_stops import end_sentences
+from standoff_nlp.sentences.doubtful_stops import likely_starts
 from standoff_nlp.sentences.stops import judged_stops, unmarked_starts
 from standoff_nlp.sentences.unpunctuated import guessed_starts
 from standoff_nlp.spacing import respaced
 from standoff_text import DATELINE_SENTENCES, skip_dateline
+
+OPENING = re.compile(r"""(?:\S++\s++){3,}\S*[.!?]["'”’)]*""")
+"""A sentence of four words or more."""
+
+STOPS_AT_ONCE = 1000
+"""This bounds the memory that the features of doubtful stops take."""
 
 Lines: TypeAlias = Literal["guess", "break", "sentence"]
 """What a line break means. See `SentenceSplitter.lines`."""
@@ -43,10 +50,20 @@ def sentence_edges(
     for start, end in pairwise(sorted(edges)):
         if not (paragraph := text[start:end]).isspace():
             edges.update(start + offset for offset in _starts(paragraph, language, lines))
-    if lines != "sentence":  # a dateline would be parsed as the subject of the report's opening
+    if lines != "sentence":
         first = list(islice(_trimmed(text, sorted(edges)), DATELINE_SENTENCES))
-        edges.update(skip_dateline(text, start) for start, _ in first)
+        edges.update(_after_dateline(text, start, end) for start, end in first)
     return sorted(edges)
+
+
+def _after_dateline(text: str, start: int, end: int) -> int:
+    """Part a dateline from a report's opening, whose subject the parser would take it for.
+
+    `ASPIRIN - 75 mg` and `HOME_URL` only look like one, so a whole sentence must follow a space.
+    """
+    after = skip_dateline(text, start)
+    is_apart = text[after - 1].isspace() or ")" in text[start:after]
+    return after if is_apart and OPENING.fullmatch(text, after, end) else start
 
 
 def _trimmed(text: str, edges: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -79,9 +96,10 @@ def _starts_in_block(block: str, language: Conventions) -> Iterator[int]:
             starts.append(stop.start)
         elif ends_sentence is None:
             doubtful.append(stop)
-    if doubtful:
-        verdicts = zip(doubtful, end_sentences(doubtful, language), strict=True)
-        starts += [stop.start for stop, ends_sentence in verdicts if ends_sentence]
+        if len(doubtful) == STOPS_AT_ONCE:
+            starts += likely_starts(doubtful, language)
+            doubtful.clear()
+    starts += likely_starts(doubtful, language)
     for start, end in pairwise([*sorted(starts), len(block)]):
         yield start
         yield from (start + offset for offset in guessed_starts(block[start:end], language))

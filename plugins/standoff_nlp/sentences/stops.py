@@ -164,18 +164,20 @@ def _ends_before_lower_case(stop: Stop, language: Conventions) -> bool:
         return False
     if mark != ".":
         return len(mark) > 1 or not word.istitle()  # Yahoo! said
-    if word.isdigit() or _is_abbreviation(word, language):
+    if _is_abbreviation(word, language):
         return False
     is_uncapitalised = len(stop.before) < CONTEXT and stop.before.lstrip()[:1].islower()
     if language.language != "en":
-        return is_uncapitalised
+        return is_uncapitalised and not word.isdigit()
     next_word, use = "".join(WORD.findall(stop.following)[:1]), usage(word)
     if not next_word.islower():  # eBay, mRNA
-        return len(word) > 2
+        return len(word) > 2 or not word
+    if next_word == "i" or (next_word in language.openers and next_word not in language.linking):
+        return True
     is_word = len(word) > 6 or use.zipf > (3.5 if use.is_ordinary and len(word) > 4 else 4.4)
     if word.islower() and word not in language.numbering:
         return is_word
-    return (is_word and next_word in language.openers) or next_word == "i"
+    return is_word and next_word in language.openers
 
 
 def _ends_in_english(stop: Stop, language: Conventions) -> bool | None:

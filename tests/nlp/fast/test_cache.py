@@ -22,15 +22,15 @@ def test_once_a_model_is_exported_a_new_process_does_not_import_spacy():
 
 def test_a_damaged_export_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("STANDOFF_CACHE", str(tmp_path))
-    expected = exported("words", "en")
+    expected = exported("abbreviations", "en")
     [file] = (tmp_path / "exports").iterdir()
     size = file.stat().st_size
     file.write_bytes(file.read_bytes()[: size // 2])
-    assert exported("words", "en") == expected
+    assert exported("abbreviations", "en") == expected
     assert file.stat().st_size == size
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("STANDOFF_CACHE", str(tmp_path / "file"))
-    assert "the" in exported("words", "en")["stop_words"]
+    assert "Mr" in exported("abbreviations", "en")["abbreviations"]

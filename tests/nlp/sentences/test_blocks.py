@@ -29,6 +29,8 @@ LISTS = [
     "Name: Ann Lee     |Ward: 4\n|Allergies: none that the family can think of\n|Diet: soft",
     "2024-03-01 10:00:01 INFO the server started and listens on\n|2024-03-01 10:00:09 WARN slow",
     "ann: is the ferry running this morning or should we wait for it\n|bo: no idea",
+    "Drugs:\n|lisinopril 10 mg daily\n|metformin 500 mg b.i.d.\n|Allergies: none",
+    "ASPIRIN - 75 mg daily\n|HOME_URL: none",
     "Dear Bo,\n|The morning boat to the islands left two hours late on Monday.",
     "Harbour Board v. Northern Ferries, 12 F.3d 45 (1999)\n|Court of Appeals\n|Filed: 4 May\n|Open",
     "姓名：李安\n|年龄：40",
