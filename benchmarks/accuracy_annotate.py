@@ -14,7 +14,7 @@ from benchmarks.harness import clusters
 from benchmarks.sentence_corpora import Sample, Spans, f1, gum, treebank
 
 from standoff import Document
-from standoff_nlp.batch import Batch
+from standoff_nlp.batch import TokenBatch
 from standoff_nlp.models import spacy_model
 from standoff_nlp.ner import Ner
 from standoff_nlp.parser import Parser
@@ -63,8 +63,8 @@ def compare_with_spacy(model: str, texts: list[str]) -> None:
     for doc in annotated(texts, Parser(model=model), Ner(model=model)):
         stock = {(t.idx, t.idx + len(t)) for t in nlp.tokenizer(doc.text) if not t.is_space}
         counts["differ in offsets"] += len(spans(doc, "Token") - stock)
-        parsed = nlp.pipe(documents(nlp.vocab, Batch([doc]).pieces(False)), disable=["ner"])
-        named = nlp.get_pipe("ner").pipe(documents(nlp.vocab, Batch([doc]).pieces(True)))
+        parsed = nlp.pipe(documents(nlp.vocab, TokenBatch([doc]).pieces(False)), disable=["ner"])
+        named = nlp.get_pipe("ner").pipe(documents(nlp.vocab, TokenBatch([doc]).pieces(True)))
         theirs = zip((t for d in parsed for t in d), (t for d in named for t in d), strict=True)
         for token, (word, name) in zip(doc["Token"], theirs, strict=True):
             ours = [token[feature] or "" for feature in ("lemma", "pos", "tag", "dep", "morph")]

@@ -18,7 +18,7 @@ LONGEST_PIECE = 1000
 """The most tokens that a model reads as one text."""
 
 
-class Batch:
+class TokenBatch:
     """Tokens are numbered through the batch, leaving out any imported ones that are blank."""
 
     def __init__(self, docs: Sequence[Document]) -> None:
@@ -96,7 +96,7 @@ class Batch:
         starts = self._starts[first:end]
         text = doc.text[starts[0] : self._ends[end - 1]]
         offsets = sentence_edges(text, conventions(doc.language))[:-1]
-        return first + (starts - starts[0]).searchsorted(offsets)
+        return first + starts.searchsorted(np.add(offsets, starts[0]))
 
     def _by_token(self, by_document: Sequence[int]) -> Ints:
         return np.repeat(by_document[:-1], np.diff(self._firsts))

@@ -23,7 +23,7 @@ SCRIPT_CHUNK = (
 """For text with no spaces: a Chinese character or mark, or a run of one other script."""
 
 
-class Found(NamedTuple):
+class TokenOffsets(NamedTuple):
     """Tokens, with the norms that special cases give them."""
 
     starts: Ints

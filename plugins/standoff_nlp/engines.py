@@ -7,11 +7,11 @@ from threading import RLock
 from typing import Any
 
 from standoff import Document
-from standoff_nlp.chunks import CHUNK, SCRIPT_CHUNK, Found
+from standoff_nlp.chunks import CHUNK, SCRIPT_CHUNK, TokenOffsets
 from standoff_nlp.fast.affixes import AffixTokenizer
 from standoff_nlp.fast.cache import exported
-from standoff_nlp.fast.entities import Entities
-from standoff_nlp.fast.syntax import Syntax
+from standoff_nlp.fast.entities import EntityModel
+from standoff_nlp.fast.syntax import SyntaxModel
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
 from standoff_nlp.spacing import respaced
@@ -32,17 +32,17 @@ def exclusively() -> Iterator[None]:
         yield
 
 
-def tokens(source: SavedModel | str, docs: Sequence[Document]) -> list[Found]:
+def tokens(source: SavedModel | str, docs: Sequence[Document]) -> list[TokenOffsets]:
     """Find the tokens of each document, with the tokenizer of a model or a language."""
     seen = [respaced(doc.text, doc.language) for doc in docs]
     return [
-        Found(text.starts(found.starts), text.ends(found.ends), found.norms)
+        TokenOffsets(text.starts(found.starts), text.ends(found.ends), found.norms)
         for text, found in zip(seen, _tokenizer(source)([each.text for each in seen]), strict=True)
     ]
 
 
 @lru_cache(100)
-def _tokenizer(source: SavedModel | str) -> Callable[[Sequence[str]], Iterator[Found]]:
+def _tokenizer(source: SavedModel | str) -> Callable[[Sequence[str]], Iterator[TokenOffsets]]:
     chunk = SCRIPT_CHUNK if source in ("ja", "zh") else CHUNK
     source = "xx" if source in NEED_SEGMENTERS else source
     if rules := exported("tokens", source):
@@ -56,7 +56,7 @@ def _tokenizer(source: SavedModel | str) -> Callable[[Sequence[str]], Iterator[F
 def annotator(job: str, model: SavedModel) -> Callable[[Pieces], Columns]:
     """Return the function that finds `syntax` or `entities` with a model."""
     if weights := exported(job, model):
-        return (Syntax if job == "syntax" else Entities)(weights, model.folder)
+        return (SyntaxModel if job == "syntax" else EntityModel)(weights, model.folder)
     from standoff_nlp import stock
 
     nlp = stock.shared(model)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from standoff import Document
-from standoff_nlp.batch import Batch
+from standoff_nlp.batch import TokenBatch
 from standoff_nlp.model_step import ModelStep
 from standoff_nlp.sentences.blocks import STRUCTURE
 
@@ -20,7 +20,7 @@ class Ner(ModelStep):
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the entities."""
         self._check_tokens(docs)
-        batch = Batch(docs)
+        batch = TokenBatch(docs)
         columns = self._annotate(batch.pieces(keep_sentences=True), ("label", "length"))
         lengths = np.array(columns["length"], np.int64)
         firsts = np.flatnonzero(lengths)

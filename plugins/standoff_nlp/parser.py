@@ -6,7 +6,7 @@ import numpy as np
 
 from standoff import Document
 from standoff.model import Ints
-from standoff_nlp.batch import Batch
+from standoff_nlp.batch import TokenBatch
 from standoff_nlp.model_step import ModelStep
 from standoff_nlp.sentences.blocks import STRUCTURE
 
@@ -45,7 +45,7 @@ class Parser(ModelStep):
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Parse the documents."""
         self._check_tokens(docs)
-        batch = Batch(docs)
+        batch = TokenBatch(docs)
         columns = self._annotate(batch.pieces(self.keep_sentences), (*FEATURES, "head"))
         for feature in FEATURES:
             batch.set_column(feature, columns[feature])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from standoff import Document, Processor
-from standoff_nlp.batch import Batch
+from standoff_nlp.batch import TokenBatch
 from standoff_nlp.models import spacy_version
 from standoff_nlp.sentences.blocks import STRUCTURE
 from standoff_nlp.sentences.splitting import Lines
@@ -29,6 +29,6 @@ class SentenceSplitter(Processor):
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Add the sentences."""
-        batch = Batch(docs)
+        batch = TokenBatch(docs)
         bounds = batch.sentences(self.abbreviations, self.lines)
         batch.add_spans("Sentence", bounds[:-1], bounds[1:])

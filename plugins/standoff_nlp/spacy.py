@@ -18,6 +18,7 @@ from standoff import Document, SetupError, explain, suggest
 from standoff_nlp.model_step import Model, SpacyStep
 
 CHARACTERS_AT_ONCE = 100_000
+"""This bounds spaCy's memory, which grows with the text that it is given."""
 
 LAYERS = ("Token", "Sentence", "Entity", "Span", "Doc")
 TOKEN_FEATURES = ("norm", "lemma", "pos", "tag", "morph", "dep", "head")

@@ -60,7 +60,7 @@ def _from_tokens(nlp: Any, doc: Document, start: int, end: int, features: Collec
     """Keep the text exact, as spaCy does, by a further token for what lies between two tokens."""
     tokens = doc["Token"]
     rows, words, spaces = _words(doc, start, end)
-    lists = {}
+    lists: dict[str, Any] = {}
     for feature in features:
         if feature in TOKEN_LISTS and not tokens.lacks(feature):
             values, filler = tokens.column(feature), "dep" if feature == "dep" else ""

@@ -14,7 +14,7 @@ from thinc.api import Model, NumpyOps
 
 from standoff import SetupError, StandoffError, explain
 from standoff.models import loading
-from standoff_nlp.chunks import LONGEST, Found, windows
+from standoff_nlp.chunks import LONGEST, TokenOffsets, windows
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
 
@@ -80,7 +80,7 @@ def _may_set_entities(nlp: Any, name: str) -> bool:
     ).startswith("spacy.")
 
 
-def tokens(nlp: Any, texts: Sequence[str]) -> Iterator[Found]:
+def tokens(nlp: Any, texts: Sequence[str]) -> Iterator[TokenOffsets]:
     """Find the tokens of each text."""
     for text in texts:
         starts, ends, norms = list[int](), list[int](), list[str | None]()
@@ -91,7 +91,7 @@ def tokens(nlp: Any, texts: Sequence[str]) -> Iterator[Found]:
                         starts.append(text.index(token.text, ends[-1] if ends else 0))
                         ends.append(starts[-1] + len(token))
                         norms.append(None if token.norm == token.lex.norm else token.norm_)
-        yield Found(np.array(starts, np.int64), np.array(ends, np.int64), norms)
+        yield TokenOffsets(np.array(starts, np.int64), np.array(ends, np.int64), norms)
 
 
 def syntax(nlp: Any, pipes: Sequence[str], pieces: Pieces) -> Columns:

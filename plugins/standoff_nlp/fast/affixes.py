@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from standoff_nlp.chunks import Found
+from standoff_nlp.chunks import TokenOffsets
 from standoff_nlp.fast.cache import Export
 
 Token: TypeAlias = tuple[str, str | None]
@@ -43,7 +43,7 @@ class AffixTokenizer:
         self._chunk = re.compile(chunk)
         self._tokens = lru_cache(REMEMBERED_CHUNKS)(self._split)
 
-    def __call__(self, texts: Sequence[str]) -> Iterator[Found]:
+    def __call__(self, texts: Sequence[str]) -> Iterator[TokenOffsets]:
         """Find the tokens of each text, at the cost of one long text."""
         windows = WINDOW.finditer(" ".join(texts))
         found = [self._find(window[0], window.start()) for window in windows]
@@ -52,9 +52,9 @@ class AffixTokenizer:
         origins = list(accumulate((len(text) + 1 for text in texts), initial=0))
         edges = pairwise(starts.searchsorted(origins).tolist())
         for origin, (low, high) in zip(origins, edges, strict=False):
-            yield Found(starts[low:high] - origin, ends[low:high] - origin, norms[low:high])
+            yield TokenOffsets(starts[low:high] - origin, ends[low:high] - origin, norms[low:high])
 
-    def _find(self, text: str, origin: int) -> Found:
+    def _find(self, text: str, origin: int) -> TokenOffsets:
         parts = self._chunk.split(text)
         edges = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
         chunks = list(map(self._tokens, parts[1::2]))
@@ -63,7 +63,7 @@ class AffixTokenizer:
         counts = np.fromiter(map(len, chunks), np.int64, len(chunks))
         ends = lengths.cumsum()
         ends += np.repeat(origin + edges[1::2] - ends[counts.cumsum() - 1], counts)
-        return Found(ends - lengths, ends, list(map(itemgetter(1), tokens)))
+        return TokenOffsets(ends - lengths, ends, list(map(itemgetter(1), tokens)))
 
     def _split(self, chunk: str) -> tuple[tuple[int, str | None], ...]:
         if self._is_plain(chunk) and chunk not in self._cases:

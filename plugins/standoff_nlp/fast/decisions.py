@@ -28,7 +28,9 @@ def choose(scores: Floats) -> tuple[Ints, Flags]:
     return best, top - scores[rows, scores.argmax(axis=1)] < CLOSE
 
 
-def settled(decide: Callable[[Pieces, bool], tuple[Columns, Flags]], pieces: Pieces) -> Columns:
+def decide_stably(
+    decide: Callable[[Pieces, bool], tuple[Columns, Flags]], pieces: Pieces
+) -> Columns:
     """Decide all pieces together, and then those with a close call alone and afresh."""
     columns, close = decide(pieces, False)
     for number in set(pieces.bounds.searchsorted(np.flatnonzero(close), "right").tolist()):

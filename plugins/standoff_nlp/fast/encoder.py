@@ -17,6 +17,8 @@ from standoff_nlp.fast.maxout import Floats, Maxout
 from standoff_nlp.pieces import Pieces
 
 REMEMBERED_WORDS = 60_000
+"""The embeddings that are kept between calls: 23 MB in the standard models."""
+
 STRIP = 768
 """The tokens that pass through all layers together, so as to stay in the processor's cache."""
 

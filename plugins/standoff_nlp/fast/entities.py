@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.fast.decisions import Flags, choose, settled
+from standoff_nlp.fast.decisions import Flags, choose, decide_stably
 from standoff_nlp.fast.encoder import Encoder
 from standoff_nlp.fast.scorer import Scorer
 from standoff_nlp.pieces import OPENS, Columns, Pieces
 
 
-class Entities:
+class EntityModel:
     """Gives the columns `label` and `length`, which are set at the first token of an entity."""
 
     def __init__(self, exported: Export, model: Path) -> None:
@@ -36,7 +36,7 @@ class Entities:
 
     def __call__(self, pieces: Pieces) -> Columns:
         """Annotate some pieces."""
-        return settled(self._predict, pieces)
+        return decide_stably(self._predict, pieces)
 
     def _predict(self, pieces: Pieces, afresh: bool) -> tuple[Columns, Flags]:
         score = self._scorer

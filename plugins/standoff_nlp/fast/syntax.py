@@ -8,7 +8,7 @@ import numpy as np
 from standoff_nlp.fast.arc_eager import NONE, parse
 from standoff_nlp.fast.attribute_rules import REMEMBERED, AttributeRules
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.fast.decisions import Flags, choose, settled
+from standoff_nlp.fast.decisions import Flags, choose, decide_stably
 from standoff_nlp.fast.edit_trees import apply_tree
 from standoff_nlp.fast.encoder import Encoder
 from standoff_nlp.fast.lemmas import Lemmatizer
@@ -17,7 +17,7 @@ from standoff_nlp.fast.scorer import Scorer
 from standoff_nlp.pieces import Columns, Pieces
 
 
-class Syntax:
+class SyntaxModel:
     """Gives the columns `lemma`, `pos`, `tag`, `dep` and `morph`, and `head` as a distance."""
 
     def __init__(self, exported: Export, model: Path) -> None:
@@ -33,7 +33,7 @@ class Syntax:
         blank: Columns = {
             name: [None] * len(pieces.words) for name in ("lemma", "pos", "tag", "morph")
         }
-        columns = blank | settled(self._predict, pieces)
+        columns = blank | decide_stably(self._predict, pieces)
         if trees := columns.pop("edit_tree", None):
             edited = zip(map(apply_tree, trees, pieces.words), pieces.words, strict=True)
             columns["lemma"] = [word if lemma is None else lemma or None for lemma, word in edited]

@@ -20,6 +20,8 @@ PARAGRAPH_SEPARATOR = re.compile("\u2029")
 ENDED = re.compile(r"""[.!?:;…。！？]["'”’»)\]]*$""")
 FULL_STOP = re.compile(r"""[.!?…。！？]["'”’»)\]]*$""")
 PROSE = re.compile(rf"{FULL_STOP.pattern}|[a-z]{{3}}[.!?]\s|[。，،]")
+"""A sign of running text: the end of a sentence, or a Chinese or Arabic comma."""
+
 NUMBER = r"\(?(?:\d{1,3}(?:\.\d{1,2})*[.)]|[a-z]\)|[ivx]{1,4}\))|\[\d{1,3}\]|\[[ xX]\]"
 ITEM = re.compile(rf"(?:[-*+–—]|{NUMBER})\s|[-*+–](?=\w)|\d{{1,2}}[.)](?=[^\W\d])")
 COMPLETE = re.compile(r"#{1,6}\s|[-=_*~]{3,}$")
@@ -50,6 +52,7 @@ Lines that were wrapped in a proportional font differ by up to a quarter in char
 """
 
 LINES_AROUND = 4
+"""How many lines on either side of a break show the width of the text."""
 
 
 def layer_edges(doc: Document) -> list[int]:

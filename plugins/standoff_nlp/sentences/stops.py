@@ -41,9 +41,13 @@ END = re.compile(
 WORD = re.compile(r"\w+(?:\.(?!\.))?")
 LAST_WORD = re.compile(r"(?<![\w.'’])\w(?:[\w.'’:]|(?<=\.)-)*$")
 DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.-?)*[^\W\d]|(?:[^\W\d]{1,2}\.)+[^\W\d]{2}")
+"""An initial, or an abbreviation such as `U.S` or `b.i.d`."""
+
 NUMBERING = re.compile(
     r"[\s(#*>]*(?:(?:(?:Figure|Fig\.|Table) )?\d{1,3}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{1,4}|[ivx]{1,4})"
 )
+"""All that stands before the stop in `3.` or `Figure 2.`, which labels the next sentence."""
+
 AMOUNT = re.compile(r"[§$£€#~<±]?\s?\d")
 SPEAKER = re.compile(r"(?:[A-Z][\w.]*\s+){1,3}(\w+)(?:[.,]|\s+\w+ly\b)")
 THAI_GAP = re.compile(r"(?<=[\u0e01-\u0e45\u0e47-\u0e4e]{25})\s+(?=[\u0e01-\u0e44])")

@@ -125,7 +125,7 @@ def _english_scores(words: Sequence[str], language: Conventions) -> NDArray[np.f
 def _scores(words: Sequence[str], language: Conventions) -> NDArray[np.float64]:
     """Favour a cut between a content word and a stop word, where a phrase at least ends."""
     is_stop_word = np.array([word in language.starters for word in words], float)
-    return is_stop_word - np.roll(is_stop_word, 1) - 1 - CUT_BONUS
+    return np.asarray(is_stop_word - np.roll(is_stop_word, 1) - 1 - CUT_BONUS)
 
 
 @cache

@@ -22,6 +22,7 @@ UNLISTED = 1e-8
 """The frequency assumed for a word that a list lacks: that of the rarest words in it."""
 
 OTHER_LANGUAGES = ("de", "it")
+"""Two that seldom share the same English word: German has "Patient", and Italian "file"."""
 
 ORDINARY = 1.1
 """The `nativeness` from which a word counts as ordinary. Common surnames reach about 1."""

@@ -4,7 +4,7 @@ from spacy.training import Example
 
 from standoff import Document
 from standoff_nlp import engines, stock
-from standoff_nlp.batch import Batch
+from standoff_nlp.batch import TokenBatch
 from standoff_nlp.fast import decisions, encoder
 from standoff_nlp.fast.cache import exported
 from standoff_nlp.parser import Parser
@@ -20,7 +20,7 @@ def batch(varied_texts):
     docs = [Document(text, metadata={"language": "en"}) for text in varied_texts]
     Tokenizer().process_batch(docs)
     SentenceSplitter().process_batch(docs)
-    return Batch(docs)
+    return TokenBatch(docs)
 
 
 @pytest.fixture(scope="module")
