@@ -208,7 +208,7 @@ class Grammar:
     def _find_terminals(self, word: str) -> Symbols:
         """Give the symbols that a word matches. A capital in a rule, or a lone letter, is exact."""
         is_exact = len(word) == 1 or (word[0].islower() and word in self._words)  # "mM" is no "mm"
-        spellings = (word,) if is_exact else (word, word.lower())
+        spellings: Symbols = (word,) if is_exact else (word, word.lower())
         if word[2:] and word.isupper():
             spellings += (word.title(),)
         found = [spelling for spelling in dict.fromkeys(spellings) if spelling in self._words]

@@ -79,6 +79,7 @@ def fullest(spellings: Counter[str], label: str) -> str:
         return next(iter(spellings))
 
     def fullness(written: str) -> tuple[int, ...]:
+        length: tuple[int, ...]
         if label == PERSON:
             name = person_name(written)
             length = len(name.words) > 1, len(name.words[0]), len(name.words), not name.titled

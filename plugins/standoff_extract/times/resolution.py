@@ -237,7 +237,7 @@ def _is_about_today(expression: Expression) -> bool:
 
 def _is_year_ago(expression: Expression) -> bool:
     """Tell whether it is `a year ago` or `a year earlier`, with which reports compare figures."""
-    return expression.lengths == [(1, "year")] and expression.fields.get("shift") == "-1"
+    return expression.lengths == [(Fraction(1), "year")] and expression.fields.get("shift") == "-1"
 
 
 def _whole_units(count: Fraction | None, unit: str) -> tuple[int, str]:

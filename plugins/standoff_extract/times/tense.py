@@ -53,9 +53,11 @@ class Tenses:
         if self._word(stop) in ("'s", "’s"):  # the verb says nothing of "Wednesday's ruling"
             return Tense.UNKNOWN
         token = max(stop - 1, 0)
+        under_noun = False  # "they invited her to a party in May" may look ahead
         for _ in range(MAX_STEPS):
             if (tense := self._of(token, lead)) is not None:
-                return tense
+                return Tense.UNKNOWN if under_noun and tense is Tense.PAST else tense
+            under_noun |= token < first and self.tokens[token].get("tag") in ("NN", "NNS")
             if self._heads[token] in (token, -1):
                 break
             token = self._heads[token]
@@ -83,7 +85,7 @@ class Tenses:
             return Tense.FUTURE
         if token.get("lemma") in POSTPONEMENTS and lead in (*AHEAD, "for", "to"):
             return Tense.FUTURE
-        if token.get("lemma") in ("schedule", "expect") and tag != "VBD":
+        if token.get("lemma") in ("schedule", "expect", "plan", "set") and tag != "VBD":
             return Tense.FUTURE
         if lead == "until" and helpers & {"has", "have"}:  # "has given them until Tuesday"
             return Tense.FUTURE
