@@ -209,7 +209,9 @@ def _initials(name: Name) -> list[str]:
 
 def _fits(name: Name, referents: Sequence[Referent], identity: Identity) -> bool:
     """Tell whether a name could be an identity's. Papers drop a `Jr.`, but not within one text."""
-    if not all(name.matches(n) and not _middle_names_differ(name, n) for n in identity.names):
+    is_initial = len(name.words[0]) == 1  # "R. Lund" need not match "Bob Lund" too
+    others = identity.names[:1] if is_initial else identity.names
+    if not all(name.matches(each) and not _middle_names_differ(name, each) for each in others):
         return False
     if name.words[0] != identity.names[0].words[0] and not name.gender.admits(identity.gender):
         return False

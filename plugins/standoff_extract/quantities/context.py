@@ -26,7 +26,7 @@ MEASURED = WORDS.words("quantities.measured")
 """Capitalised or not, these are followed by a measurement and not by a name's number."""
 
 STREETS = WORDS.words("quantities.streets")
-CITATION = re.compile(r"[A-Z][A-Za-z]{0,5} \.|(US|USC|CFR|FR|WL|NY|NE|NW|SE|SW|AD|F|P|A|So) (\d|§)")
+CITATION = re.compile(r"[A-Z][A-Za-z]{0,5} \.|([A-Z]{1,4}|So) (\d|§)|§")
 """What follows the volume of a law report: `410 U.S. 113`, `28 USC 1331`."""
 
 MONEY_WORDS = re.compile(
@@ -34,7 +34,7 @@ MONEY_WORDS = re.compile(
     r"|compensat|dollar|euro|sold|invest|donat|fee|loan|cash|tax|reward|damages|earn|bail|\$)"
 )
 WEIGHT_WORDS = re.compile(r"\b(weigh|kilo|kg|heav|ounce|tons?\b|feet|foot|tall|bomb|lift)")
-YEARS = range(100, 2100)
+YEARS = range(100, 2101)
 RECENT_YEARS = range(1800, 2051)
 BEFORE_YEARS = WORDS.words("quantities.before-years")
 TIME_UNITS = WORDS.words("quantities.time-units")
@@ -58,11 +58,24 @@ def is_quantity(amount: Amount, words: Words, tokens: Layer) -> bool:
         return not _is_citation(amount, words)
     numerals = [n for n in range(first, stop) if words[n][-1].isdecimal()]
     if not numerals:
-        if stop - first == 1 and word.lower() == "one" and not _modifies_noun(tokens, words, first):
+        if (
+            stop - first == 1
+            and word.lower() == "one"
+            and (_is_plural(after) or not _modifies_noun(tokens, words, first))
+        ):
             return False
+        is_label = before.lower() in LABELS or before.lower() in WEAK_LABELS
+        if (
+            is_label
+            and stop - first == 1
+            and not (after.isalpha() and _modifies_noun(tokens, words, first))
+        ):
+            return False  # "season four"
         return not words.is_name(first) or not word.istitle()
-    if amount.scale != 1 or "," in words[numerals[0]]:
+    if amount.scale != 1:
         return True
+    if "," in words[numerals[0]]:
+        return not (before == "." and _follows_label(words, first, _is_plural(after)))
     return not (
         _is_year(amount, words, numerals[0])
         or _is_citation(amount, words)
@@ -71,7 +84,7 @@ def is_quantity(amount: Amount, words: Words, tokens: Layer) -> bool:
     )
 
 
-def settle_ambiguity(amount: Amount, words: Words) -> None:
+def settle_ambiguity(amount: Amount, words: Words, tokens: Layer) -> None:
     """Decide what the rules cannot: `5 pounds`, `5m people`, `went up to 5`, `over 10 years`."""
     first, stop = amount.first, amount.stop
     if amount.unit == "pound" and not _are_pounds_money(amount, words):
@@ -85,7 +98,15 @@ def settle_ambiguity(amount: Amount, words: Words) -> None:
         *("for", "in", "of", "just", "well", "is", "was", "are", "were", "aged", "took", "little"),
     )  # fmt: skip
     moves = opening == "up" and before in ("go", "goes", "went", "gone", "add", "adds", "added")
-    if spans_time or (moves and words[first + 1] == "to"):
+    is_preposition = (  # "fall under two headings"
+        opening in ("under", "over", "about", "above", "below", "around")
+        and amount.unit is None
+        and amount.value < 10
+        and _modifies_noun(tokens, words, first + 1)
+        and (token := _token(tokens, words, first)) is not None
+        and token.get("dep") == "prep"
+    )
+    if spans_time or is_preposition or (moves and words[first + 1] == "to"):
         amount.first, amount.bound = first + 1 + moves, None
 
 
@@ -189,8 +210,10 @@ def _is_marker(amount: Amount, words: Words) -> bool:
         return before == "(" or (not opens and len(words[first]) < 3)
     if after == "." and words[stop + 1].islower() and len(words[first]) == 1:
         return True
+    if words[first - 2] == "." and before in ("”", '"') and after[:1].isupper():
+        return True
     if words.touches(first) and before in (".", ",", '"', "”", ")"):
-        return not after.islower()
+        return before not in ".," or not after.islower()
     if "\t" in words.gaps[first] or "\t" in words.gaps[stop]:
         return False  # a cell of a table
     ends_sentence = before in (".", "?", "!") and words[first - 2].lower() not in ("approx", "ca")
@@ -216,7 +239,10 @@ def _follows_label(words: Words, first: int, counts: bool) -> bool:
         if len(listed[0]) == 4 and words[index].lower() in CALENDAR_WORDS:
             return False
         index += listed[:1] == ["."]
+    index -= words[index] == ":" and words[index - 1].lower() in ("number", "no", "id", "ref")
     word = words[index]
+    if word == "[":
+        return True
     if words.starts_block(index + 1):
         return False
     if word == "." and words.touches(index):  # "Fig. 3", "123 F. Supp. 456"

@@ -57,7 +57,7 @@ class Quantities(Processor):
         found: list[Amount] = []
         for match in self._grammar.matches(words):
             for amount in amounts(match, words):
-                settle_ambiguity(amount, words)
+                settle_ambiguity(amount, words, doc["Token"])
                 if is_quantity(amount, words, doc["Token"]):
                     if amount.is_money and amount.unit and amount.unit.islower():
                         codes = USUAL_CURRENCIES | self.currencies

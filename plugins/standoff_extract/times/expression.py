@@ -171,4 +171,6 @@ def _is_no_year(words: Words, index: int) -> bool:
     after = words[index + 2]
     if words[index + 1] == "-" and words.touches(index + 1) and after.isdecimal():
         return not (len(after) == 4 and words[index] < after < "2200")
+    if words[index - 1] == "," and len(words[index - 2]) == 4 and words[index - 2].isdecimal():
+        return abs(int(words[index]) - int(words[index - 2])) > 100  # a list of years
     return int(words[index]) not in RECENT_YEARS and words[index - 1].lower() not in YEAR_LEADS

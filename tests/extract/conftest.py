@@ -1,0 +1,8 @@
+import pytest
+
+import standoff
+
+
+@pytest.fixture(scope="session")
+def extract():
+    return standoff.load("extract")

@@ -1,0 +1,113 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from standoff import Document
+from standoff.testing import apply, check_processor
+from standoff_extract.quantities.quantities import Quantities
+
+QUANTITIES = Quantities()
+
+
+def found(text, step=QUANTITIES):
+    doc = apply(step, Document(text, metadata={"language": "en"}))
+    return [(each.text, each["value"], each.get("unit")) for each in doc["Quantity"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value", "unit", "more"),
+    [
+        ("$3.2m", "money", 3_200_000, "USD", {}),
+        ("£8bn", "money", 8_000_000_000, "GBP", {}),
+        ("340p", "money", 3.4, "GBP", {}),
+        ("1.250,50 €", "money", 1250.5, "EUR", {}),
+        ("HK$350", "money", 350, "HKD", {}),
+        ("CHF 12,500.00", "money", 12500, "CHF", {}),
+        ("20 million Canadian dollars", "money", 20_000_000, "CAD", {}),
+        ("ten dollars and fifty cents", "money", 10.5, "USD", {}),
+        ("Five Thousand Dollars ($5,000)", "money", 5000, "USD", {}),
+        ("500 pesos", "money", 500, "XXX", {}),
+        ("between $5 and $10 million", "money", 5_000_000, "USD", {"upper": 10_000_000}),
+        ("5–10 mg", "measure", 5, "mg", {"upper": 10}),
+        ("15 mg/kg/day", "measure", 15, "mg/kg/day", {}),
+        ("10 µM", "measure", 10, "umol/L", {}),
+        ("−5 °C", "measure", -5, "°C", {}),
+        ("60 miles an hour", "measure", 60, "mi/h", {}),
+        ("3 square kilometres", "measure", 3, "km2", {}),
+        ("6 feet 3 inches", "measure", 6.25, "ft", {}),
+        ("thirty (30) days", "measure", 30, "day", {}),
+        ("54.3 ± 8.1 years", "measure", 54.3, "year", {"margin": 8.1}),
+        ("half a mile", "measure", 0.5, "mi", {}),
+        ("up to 7 1/2 per cent", "percent", 7.5, "%", {"bound": "at-most"}),
+        ("at least two dozen", "number", 24, None, {"bound": "at-least"}),
+        ("two million three hundred thousand", "number", 2_300_000, None, {}),
+        ("a hundred and five", "number", 105, None, {}),
+        ("seven point six five", "number", 7.65, None, {}),
+        ("500 to 1 million", "number", 500, None, {"upper": 1_000_000}),
+        ("1.5e-3", "number", 0.0015, None, {}),
+        ("three-quarters", "number", 0.75, None, {}),
+    ],
+)
+def test_a_quantity_is_one_span(text, kind, value, unit, more):
+    (quantity,) = apply(QUANTITIES, Document(f"we saw {text} there"))["Quantity"]
+    expected = {"kind": kind, "value": value, **({"unit": unit} if unit else {}), **more}
+    assert (quantity.text, quantity.features) == (text, expected)
+
+
+def test_a_change_is_two_quantities_and_no_range():
+    assert found("It rose from 5 to 8 percent.") == [("5", 5, "%"), ("8 percent", 8, "%")]
+    assert found("It ranged from 5 to 8 percent.") == [("5 to 8 percent", 5, "%")]
+    assert found("Shares rose 15 pence to $3.") == [("15 pence", 0.15, "GBP"), ("$3", 3, "USD")]
+
+
+def test_a_list_shares_its_unit():
+    assert found("nine or ten months") == [("nine", 9, "month"), ("ten months", 10, "month")]
+
+
+def test_a_blood_pressure_is_two_quantities():
+    assert found("BP 120/80") == [("120", 120, "mmHg"), ("80", 80, "mmHg")]
+
+
+def test_the_context_settles_pounds_and_m():
+    assert [unit for *_, unit in found("It weighs 12 pounds and costs 40 pounds.")] == ["lb", "GBP"]
+    assert found("5m people ran 100m") == [("5m", 5_000_000, None), ("100m", 100, "m")]
+
+
+def test_a_shared_currency_name_follows_the_parameter():
+    step = Quantities(currencies={"dollar": "CAD", "peso": "MXN"})
+    assert [unit for *_, unit in found("$5, US$5 and 5 pesos", step)] == ["CAD", "USD", "MXN"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On 4 March 2021, at 9:30 am, and in 1999.",
+        "See Roe v. Wade, 410 U.S. 113, 120 (1973); 547 U. S. 398; 38 U.S.C. §§ 5102, 5103(a).",
+        "Flight 800, section 5, Fig. 2, type 2 diabetes, COVID-19 and H5N1 [6, 19, 20].",
+        "Call 555-123-4567, or visit 10 Downing Street.",
+        "1. The first.\n2. The second, which we won 3-1.",
+        "No one asked, and one may doubt it.",
+    ],
+)
+def test_labels_dates_and_citations_are_no_quantities(text):
+    assert found(text) == []
+
+
+def test_the_parse_tells_a_count_from_a_pronoun(extract):
+    doc = extract("She has one child. The red one is on chromosome 17.")
+    assert [(each.start, each.text) for each in doc["Quantity"]] == [(8, "one")]
+
+
+PIECES = """0 1 2.5 1,000 3,5 1/2 120/80 99999999999999999999999 - ± ( ) / ^ 10 e x $ £ p m % to and
+or between about over a half one hundred trillion point mg per feet pounds cents mmHg BP ½ . ,"""
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=8), st.sampled_from(["", " "]))
+def test_any_run_of_words_gives_numbers(pieces, space):
+    for text, value, _ in found(space.join(pieces)):
+        assert text and isinstance(value, int | float)
+
+
+def test_it_keeps_the_contract():
+    check_processor(Quantities(), ["It cost $5 to $10."])
