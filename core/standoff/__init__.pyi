@@ -35,6 +35,8 @@ from .processor.base import secret as secret
 from .processor.decorator import annotator as annotator
 from .runner.pipeline import Pipeline as Pipeline
 from .runner.report import Report as Report
+from .store.corrections import Correction as Correction
+from .store.corrections import CorrectionError as CorrectionError
 from .store.protocol import Selection as Selection
 from .store.protocol import Store as Store
 from .store.summary import Summary as Summary

@@ -12,8 +12,8 @@ from standoff.store.protocol import Store
 if TYPE_CHECKING:
     from standoff.io.inputs import Input, Item
     from standoff.model.document import Document
-    from standoff.runner.census import Census
     from standoff.runner.pipeline import Pipeline
+    from standoff.runner.seen_inputs import SeenInputs
 
 MEMORY = ":memory:"
 
@@ -61,7 +61,7 @@ def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Documen
 
 
 def read_items(
-    inputs: "Input | Iterable[Input]", census: "Census | None" = None, /, **options: Any
+    inputs: "Input | Iterable[Input]", seen: "SeenInputs | None" = None, /, **options: Any
 ) -> "Iterator[Item]":
     """Read one input or several."""
     from standoff.io.inputs import Input, read_inputs
@@ -74,4 +74,4 @@ def read_items(
     # Path.exists would raise for a text that is too long to be a name.
     if isinstance(first, str) and first.strip("./") and os.path.exists(first):  # noqa: PTH110
         log.warning("%r is taken as text. To read the file or folder, give Path(%r).", first, first)
-    return (census.read if census else read_inputs)(several, ReadOptions(**options))
+    return (seen.read if seen else read_inputs)(several, ReadOptions(**options))

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from standoff import Deduplication, Document, Selection, StandoffError, Store
-from standoff_evaluate.diff.comparison import compare_stored
-from standoff_evaluate.diff.sides import Labelling, annotation_layers, parse_renames, sets_among
+from standoff_evaluate.diff import Labelling, compare_stored, parse_renames, sets_among
 from standoff_web.document import document_view
 from standoff_web.paging import PAGE_SIZE, offset, page_of, whole_number
 from standoff_web.redundancy import Redundancy
@@ -35,7 +34,7 @@ def document(store: Store, asked: Asked) -> Values:
     clusters = [cluster for cluster in with_id if cluster.number in numbers]
     members = store.cluster(whole_number(asked, "cluster")) if "cluster" in asked else ()
     member = next((doc for doc in members if (doc.source, doc.id) == (source, id)), None)
-    doc = member or _stored(store, source, id)
+    doc = member or _stored(store, source, id, pipeline=_chosen(asked).pipeline)
     if doc is None:
         raise StandoffError(f'there is no document "{id}" from "{source}"')
     return document_view(doc) | {"clusters": clusters[-MAX_CLUSTERS:]}
@@ -45,8 +44,11 @@ def query(store: Store, asked: Asked) -> Values:
     """Show a page of a pattern's hits. The browser then asks for `counts`."""
     if pattern := asked.get("pattern", "").strip():
         numbers = {(info.id, info.pipeline): info.number for info in store.list_clusters()}
-        return {"page": page_of(store.query(pattern), asked), "cluster_numbers": numbers}
-    infos = store.list_layers()
+        return {
+            "page": page_of(store.query(pattern, _chosen(asked)), asked),
+            "cluster_numbers": numbers,
+        }
+    infos = store.list_layers(_chosen(asked).pipeline)
     features = {info.layer: list[str]() for info in infos if info.kind == "annotations"}
     for info in infos:
         features.get(info.layer, []).extend(info.features)
@@ -55,7 +57,7 @@ def query(store: Store, asked: Asked) -> Values:
 
 def counts(store: Store, asked: Asked) -> Values:
     """Count all of a pattern's hits, which may take much longer than finding the first."""
-    counted: Counter[Any] = store.query(asked.get("pattern", "")).count_by(
+    counted: Counter[Any] = store.query(asked.get("pattern", ""), _chosen(asked)).count_by(
         asked.get("by") or "text"
     )
     top = counted.most_common(MAX_BARS)
@@ -91,24 +93,31 @@ def deduplication(store: Store, asked: Asked) -> Values:
 
 def compare(store: Store, asked: Asked) -> Values:
     """Compare two layers or sets."""
-    known = annotation_layers(store)
+    known = list(store.layer_features())
     values: Values = {"sides": [*sets_among(known), *known]}
     if asked.get("key") and asked.get("response"):
         features, renames, only = (_listed(asked, name) for name in ("feature", "map", "only"))
         labelling = Labelling(features, parse_renames(renames), only)
-        diff = compare_stored(store, asked["key"], asked["response"], labelling, Selection())
+        sides, of_key = (asked["key"], asked["response"]), asked.get("key_pipeline") or None
+        diff = compare_stored(store, *sides, labelling, _chosen(asked), of_key)
         values |= {"diff": diff, "page": page_of(diff.disagreements, asked)}
     return values
+
+
+def _chosen(asked: Asked) -> Selection:
+    return Selection(pipeline=asked.get("pipeline") or None)
 
 
 def _listed(asked: Asked, name: str) -> list[str]:
     return [item.strip() for item in asked.get(name, "").split(",") if item.strip()]
 
 
-def _stored(store: Store, source: str, id: str, layers: list[str] | None = None) -> Document | None:
+def _stored(
+    store: Store, source: str, id: str, layers: list[str] | None = None, pipeline: str | None = None
+) -> Document | None:
     for info in store.list_documents(Selection(documents=[id])):
         if (info.source, info.id) == (source, id):
-            return store.document(info.number, layers)
+            return store.document(info.number, layers, pipeline=pipeline)
     return None
 
 

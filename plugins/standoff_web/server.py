@@ -48,6 +48,8 @@ class Viewer:
         show = partial(render, served=True, store_name=self._store.name, asked=asked)
         try:
             with open_store(self._store, create=False) as store:
+                names = list(dict.fromkeys(each.name for each in store.list_pipelines()))
+                show = partial(show, pipelines=names)
                 return HTMLResponse(show(template, **route(store, asked)))
         except StandoffError as error:
             return HTMLResponse(

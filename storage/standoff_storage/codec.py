@@ -50,10 +50,20 @@ def encode_output(subject: Document | Cluster, output: Output) -> list[Encoded]:
         text = subject.text if isinstance(subject, Document) else None
         if isinstance(subject, Cluster) and position is not None and position != CLUSTER:
             text = subject.documents[position].text
-        for part in (piece for whole in parts for piece in _vectors_apart(whole)):
-            shape, data = encode(part, isinstance(subject, Cluster))
-            terms = "" if text is None else index.terms_of(part, text)
-            encoded.append(Encoded(position, shape, part.size, data, terms))
+        for part in parts:
+            encoded += encode_part(part, position, text, isinstance(subject, Cluster))
+    return encoded
+
+
+def encode_part(
+    part: Part, position: int | None, text: str | None, in_cluster: bool
+) -> list[Encoded]:
+    """Encode a part of a document with this text, or of a cluster. Vectors make a second one."""
+    encoded = []
+    for piece in _vectors_apart(part):
+        shape, data = encode(piece, in_cluster)
+        terms = "" if text is None else index.terms_of(piece, text)
+        encoded.append(Encoded(position, shape, piece.size, data, terms))
     return encoded
 
 

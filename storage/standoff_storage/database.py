@@ -4,9 +4,10 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from threading import RLock
+from tempfile import TemporaryDirectory
+from threading import RLock, local
 from typing import Any
 
 import orjson
@@ -15,7 +16,6 @@ from sqlalchemy import Connection, QueuePool, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from standoff import StandoffError
-from standoff_storage.schema import APPLICATION_ID, FORMAT
 
 log = logging.getLogger("standoff.store")
 
@@ -41,7 +41,7 @@ class Database:
             self._touch(path)
         if path and not path.is_file():
             folder = "it is a folder, not a store"
-            raise self._error(folder if path.is_dir() else "there is no such store. See --store.")
+            raise self.error(folder if path.is_dir() else "there is no such store. See --store.")
         self._file = file = path.resolve() if path else None
         self._engine = create_engine(
             "sqlite://",
@@ -53,15 +53,49 @@ class Database:
         )
         self._turn = nullcontext() if path else RLock()  # memory has a single connection
         self._run_lock = FileLock(file.with_name(f".{file.name}.lock")) if file else None
-        try:
-            self._bring_up_to_date(create)
-        except BaseException:
-            self.close()
-            raise
+        self._rehearsed = local()
+        self._copy: TemporaryDirectory[str] | None = None
+        self._is_frozen = False
+
+    @property
+    def is_rehearsing(self) -> bool:
+        """Whether this thread's changes will be taken back."""
+        return getattr(self._rehearsed, "connection", None) is not None
+
+    @property
+    def is_writable(self) -> bool:
+        """Whether the file and its folder can be written."""
+        file = self._file
+        return file is None or (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
 
     def close(self) -> None:
         """Close every connection, which folds the journal into the file."""
         self._engine.dispose()
+        if self._copy:
+            self._copy.cleanup()
+
+    @contextmanager
+    def through_a_copy(self) -> Iterator[None]:
+        """Write to a temporary copy of a read-only file, and afterwards read from that."""
+        self._copy = TemporaryDirectory(prefix="standoff-")
+        copy = Path(self._copy.name, "copy.db")
+        with closing(self._connect()) as original, closing(sqlite3.connect(copy)) as target:
+            original.backup(target)
+        self._engine.dispose()
+        self._file, self._run_lock = copy, FileLock(copy.with_suffix(".lock"))
+        yield
+        self._is_frozen = True
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Make this thread's transactions one, and take it back at the end."""
+        with self._transaction("BEGIN") as connection:
+            self._rehearsed.connection = connection
+            try:
+                yield
+            finally:
+                self._rehearsed.connection = None
+                connection.rollback()
 
     def reading(self) -> AbstractContextManager[Connection]:
         """See the store as it stands at one moment."""
@@ -69,6 +103,8 @@ class Database:
 
     def writing(self) -> AbstractContextManager[Connection]:
         """Change the store, wholly or not at all."""
+        if self._is_frozen and not self.is_rehearsing:
+            raise self.error(READ_ONLY)
         return self._transaction("BEGIN IMMEDIATE")
 
     def execute(self, statement: str) -> Any:
@@ -83,8 +119,8 @@ class Database:
         if self._run_lock is None:
             yield
             return
-        if not self._is_writable():
-            raise self._error(READ_ONLY)
+        if self._is_frozen or not self.is_writable:
+            raise self.error(READ_ONLY)
         try:
             self._run_lock.acquire(timeout=0)
         except Timeout:
@@ -97,6 +133,9 @@ class Database:
 
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Connection]:
+        if self.is_rehearsing:
+            yield self._rehearsed.connection
+            return
         with self._connection() as connection:
             connection.exec_driver_sql(opening)
             yield connection
@@ -108,13 +147,13 @@ class Database:
                 yield connection
         except DBAPIError as error:
             code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-            raise self._error(CAUSES.get(code, str(error.orig))) from error
+            raise self.error(CAUSES.get(code, str(error.orig))) from error
 
     def _connect(self) -> sqlite3.Connection:
         address = ":memory:"
         if self._file:
             # Where no journal can be made and none is left, nothing can be writing.
-            frozen = not self._is_writable() and not Path(f"{self._file}-wal").exists()
+            frozen = not self.is_writable and not Path(f"{self._file}-wal").exists()
             address = self._file.as_uri() + ("?immutable=1" if frozen else "?mode=rw")
         connection = sqlite3.connect(
             address,
@@ -126,43 +165,14 @@ class Database:
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
         return connection
 
-    def _bring_up_to_date(self, create: bool) -> None:
-        with self.reading() as connection:
-            scalar = connection.exec_driver_sql
-            is_ours = scalar("PRAGMA application_id").scalar() == APPLICATION_ID
-            is_empty = not scalar("SELECT count(*) FROM sqlite_master").scalar()
-            found = int(scalar("SELECT version_num FROM _format").scalar_one()) if is_ours else 0
-        if not is_ours and not (is_empty and create):
-            raise self._error(NO_STORE)
-        if found > FORMAT:
-            raise self._error(
-                f"it has format {found}, and this Standoff reads up to {FORMAT}. Upgrade Standoff."
-            )
-        if found < FORMAT:
-            with self.locked():
-                self.execute("PRAGMA journal_mode = WAL")
-                self._migrate()
-
-    def _migrate(self) -> None:
-        from alembic.command import upgrade
-        from alembic.config import Config
-
-        with self.writing() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "standoff_storage:migrations")
-            upgrade(config, str(FORMAT))
-
     def _touch(self, path: Path) -> None:
         try:
             with suppress(FileExistsError):
                 path.touch(mode=0o600, exist_ok=False)  # SQLite gives its journals the same mode
                 log.info("Created the store %s.", path)
         except OSError as error:
-            raise self._error(f"it cannot be created: {error.strerror}") from None
+            raise self.error(f"it cannot be created: {error.strerror}") from None
 
-    def _is_writable(self) -> bool:
-        file = self._file
-        return file is None or (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
-
-    def _error(self, cause: str) -> StandoffError:
+    def error(self, cause: str) -> StandoffError:
+        """Return an error that names the store."""
         return StandoffError(f"{self.path or 'the store in memory'}: {cause}")

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 from sqlalchemy import (
     ColumnElement,
+    FromClause,
     Select,
     Table,
     TableValuedAlias,
@@ -20,17 +21,34 @@ from sqlalchemy import (
     func,
     select,
     true,
+    union_all,
 )
 
 from standoff.model.values import spelling
 from standoff.store.protocol import Selection
-from standoff_storage.schema import clusters, documents, members, summaries, summary_sources
-
-QUOTING = select(summary_sources.c.summary_id).join(
+from standoff_storage.schema import (
+    clusters,
+    corrections,
     documents,
-    (documents.c.source == summary_sources.c.source) & (documents.c.name == summary_sources.c.name),
+    members,
+    pipelines,
+    pointers,
+    revisions,
+    summaries,
+    summary_revisions,
+)
+
+QUOTING = select(summary_revisions.c.summary_id).select_from(
+    summary_revisions.join(revisions).join(
+        documents,
+        (documents.c.source == revisions.c.source) & (documents.c.name == revisions.c.name),
+    )
 )
 """Each summary, joined to the documents that it was made from."""
+
+IS_CHECKED = documents.c.id.in_(
+    select(corrections.c.document_id).filter_by(action="check", undone=None, shift=0)
+)
 
 
 def among(column: ColumnElement[Any], values: Iterable[int | str]) -> ColumnElement[bool]:
@@ -46,11 +64,24 @@ def listed(values: Iterable[Any]) -> TableValuedAlias:
 def named(table: Table, names: Sequence[str]) -> ColumnElement[bool]:
     """Test a document's name and source against ids, files and folders."""
     paths = [name.rstrip(os.sep) for name in names if Path(name).is_absolute()]
-    # The members of a cluster that a file holds have the source FILE#CLUSTER.
-    starts = listed(path + mark for path in paths for mark in (os.sep, "#"))
-    other = table.alias()
-    inside = select(other.c.source).join(starts, starts_with(other.c.source, starts.c.value))
-    return among(table.c.name, names) | among(table.c.source, names) | table.c.source.in_(inside)
+    given, other = listed(paths).c.value, table.alias()
+    below = starts_with(other.c.source, given.concat(os.sep))
+    return table.c.id.in_(
+        union_all(
+            select(other.c.id).where(among(other.c.name, names)),
+            select(other.c.id).where(among(other.c.source, names)),
+            select(other.c.id).where(below),
+            select(other.c.id).where(from_file(other, given)),
+        )
+    )
+
+
+def from_file(table: FromClause, file: ColumnElement[str]) -> ColumnElement[bool]:
+    """Test that a document came from a file, and not from one whose name is longer."""
+    length = func.length(file)
+    rest = func.substr(table.c.source, length + 1, 1)
+    is_own = (rest == "") | (rest.in_(["#", " ", "/"]) & table.c.file_length.between(1, length))
+    return starts_with(table.c.source, file) & is_own
 
 
 def starts_with(column: ColumnElement[str], start: ColumnElement[str]) -> ColumnElement[bool]:
@@ -58,24 +89,31 @@ def starts_with(column: ColumnElement[str], start: ColumnElement[str]) -> Column
     return column.between(start, start.concat("\U0010ffff"))
 
 
-def selected_documents(selection: Selection) -> ColumnElement[bool]:
-    """Test a row of `documents`."""
-    date, tests = func.json_extract(documents.c.metadata, "$.date"), []
+def selected_documents(selection: Selection, table: Table = documents) -> ColumnElement[bool]:
+    """Test a row of `documents`, or of `revisions` by place and metadata."""
+    date, tests = func.json_extract(table.c.metadata, "$.date"), []
     if selection.documents:
-        tests.append(named(documents, selection.documents))
+        tests.append(named(table, selection.documents))
     if selection.clusters:
         inside = select(members.c.document_id).join(clusters).where(_named_clusters(selection))
-        tests.append(documents.c.id.in_(inside))
+        tests.append(table.c.id.in_(inside))
+    if name := selection.pipeline:
+        own = select(pipelines.c.id).where((pipelines.c.name == name) | (pipelines.c.home == name))
+        is_own = (pointers.c.pipeline_id + 0).in_(own)
+        tests.append(exists().where(pointers.c.document_id == table.c.id, is_own))
+    if selection.checked is not None:
+        tests.append(IS_CHECKED if selection.checked else ~IS_CHECKED)
     if selection.since:
         tests.append(cast(date, Text) >= selection.since)
     if selection.until:
         tests.append(func.substr(date, 1, len(selection.until)) <= selection.until)
-    return and_(true(), *tests, *(_has(key, value) for key, value in selection.metadata.items()))
+    return and_(true(), *tests, *(_has(table, *pair) for pair in selection.metadata.items()))
 
 
 def filters_documents(selection: Selection) -> bool:
     """Tell whether a selection tests documents themselves, and not just their clusters."""
-    return bool(selection.documents or selection.since or selection.until or selection.metadata)
+    given = selection.documents or selection.since or selection.until or selection.metadata
+    return bool(given) or selection.checked is not None
 
 
 def selected_clusters(selection: Selection) -> ColumnElement[bool]:
@@ -88,7 +126,9 @@ def selected_summaries(selection: Selection) -> ColumnElement[bool]:
     """Test a row of `summaries`."""
     return and_(
         summaries.c.cluster.in_(selection.clusters) if selection.clusters else true(),
-        summaries.c.pipeline == selection.pipeline if selection.pipeline else true(),
+        summaries.c.pipeline.in_([name, Path(name).stem])
+        if (name := selection.pipeline)
+        else true(),
         _through(summaries.c.id, QUOTING, selection),
     )
 
@@ -96,7 +136,9 @@ def selected_summaries(selection: Selection) -> ColumnElement[bool]:
 def _named_clusters(selection: Selection) -> ColumnElement[bool]:
     return and_(
         clusters.c.name.in_(selection.clusters) if selection.clusters else true(),
-        clusters.c.pipeline == selection.pipeline if selection.pipeline else true(),
+        (clusters.c.pipeline == name) | (clusters.c.home == name)
+        if (name := selection.pipeline)
+        else true(),
     )
 
 
@@ -108,8 +150,8 @@ def _through(id: ColumnElement[Any], holders: Select[Any], given: Selection) -> 
     return id.in_(holders.where(selected_documents(selection)))
 
 
-def _has(key: str, value: Any) -> ColumnElement[bool]:
-    entry = func.json_each(documents.c.metadata).table_valued("key", "value", "type")
+def _has(table: Table, key: str, value: Any) -> ColumnElement[bool]:
+    entry = func.json_each(table.c.metadata).table_valued("key", "value", "type")
     spelt = case(
         (entry.c.type.in_(["true", "false"]), entry.c.type), else_=cast(entry.c.value, Text)
     )

@@ -6,6 +6,7 @@ from zlib import crc32
 
 from standoff.model.columns import Coded, Column, Dense, Links
 from standoff.model.part import FRAGMENTS, Part
+from standoff.patterns.invisibles import has_invisibles, without_invisibles
 
 TEXT = "text"
 """The feature under which covered text is indexed."""
@@ -24,7 +25,10 @@ def hashed(layer: str, feature: str, values: Iterable[str]) -> list[str]:
 
 
 def terms_of(part: Part, text: str) -> str:
-    """List the short strings of a part, and its short covered texts."""
+    """List the short strings of a part, and its short covered texts.
+
+    The index forgets a part by being given its terms again, so a change here needs a migration.
+    """
     if part.kind == "records":
         return ""
     terms = []
@@ -37,6 +41,10 @@ def terms_of(part: Part, text: str) -> str:
         if FRAGMENTS in part.columns:
             broken: list[Any] = [pieces for pieces in part.columns[FRAGMENTS].values if pieces]
             covered |= {" ".join(text[start:end] for start, end in pieces) for pieces in broken}
+        if has_invisibles(text):  # a pattern also compares a text as it reads
+            spans = zip(part.spans.starts.tolist(), part.spans.ends.tolist(), strict=True)
+            longer = (text[start:end] for start, end in spans if end - start <= 2 * LONGEST)
+            covered |= set(map(without_invisibles, {*covered, *longer}))
         terms += hashed(part.layer, TEXT, covered)
     return " ".join(terms)
 

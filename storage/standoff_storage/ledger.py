@@ -1,138 +1,276 @@
-"""The side of the store that a run works with."""
+"""The side of the store that a run works with. `standoff.store.ledger.Ledger` documents it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
-from functools import cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from standoff import Failure
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Output
 from standoff.model.values import CLUSTER
-from standoff.store.protocol import Held, Update
-from standoff.store.provenance import Provenance
+from standoff.store.ledger import (
+    ClusterUpdate,
+    DocumentUpdate,
+    Located,
+    PaidResult,
+    StoredCluster,
+    StoredDocument,
+)
+from standoff.store.places import Place
+from standoff.store.provenance import Provenance, annotation_set
 from standoff.store.summary import Summary
-from standoff_storage import removal, summary_rows
-from standoff_storage.catalogue import Catalogue
-from standoff_storage.codec import Encoded, encode_output
+from standoff_storage import (
+    cluster_rows,
+    correction_rows,
+    moving,
+    paid_rows,
+    pointers,
+    removal,
+    summary_rows,
+    writing,
+)
+from standoff_storage.answers import SqliteAnswers
+from standoff_storage.catalogue import Catalogues, PipelineRow, forget_unused
+from standoff_storage.codec import encode_output
 from standoff_storage.database import Database
-from standoff_storage.filters import among, listed, starts_with
+from standoff_storage.filters import among, from_file, listed
 from standoff_storage.loading import Loader
 from standoff_storage.lookup import document_rows
-from standoff_storage.schema import cluster_results, clusters, documents, failures, members, parts
-from standoff_storage.writing import Writer
+from standoff_storage.part_rows import compact_index
+from standoff_storage.schema import (
+    cluster_results,
+    clusters,
+    documents,
+    failures,
+    paid,
+    paid_revisions,
+    parts,
+    revisions,
+)
 
 UNREAD = failures.c.home.is_(None)
+LOCATED = documents.c["id", "source", "name", "file_length", "digest", "fingerprint", "has_left"]
 
 
 class SqliteLedger:
-    """See `standoff.store.Ledger`."""
+    """See `standoff.store.ledger.Ledger`."""
 
     encoder = staticmethod(encode_output)
 
-    def __init__(self, database: Database, catalogue: Catalogue) -> None:
-        self._database, self._catalogue = database, catalogue
+    def __init__(self, database: Database, catalogues: Catalogues) -> None:
+        self._database, self._catalogues = database, catalogues
+        self.answers = SqliteAnswers(database)
+        self._untidy: set[int] = set()
+        self._has_replaced = False
 
-    def locked(self) -> AbstractContextManager[object]:
-        """Wait until no other run is writing, and keep others waiting."""
-        return self._database.locked()
+    @contextmanager
+    def session(self, name: str, home: str, dry_run: bool) -> Iterator[None]:
+        """Hold the store for one run, and at its end free what the run has replaced."""
+        with self._database.rehearsal() if dry_run else self._database.locked():
+            self._untidy, self._has_replaced = set(), False
+            with self._loader() as loader:
+                earlier = moving.earlier_home(loader.catalogue, PipelineRow(name, home))
+            if earlier:
+                with self._database.writing() as connection:
+                    moving.move_pipeline(connection, earlier, home)
+            yield
+            if (self._untidy or self._has_replaced) and not dry_run:
+                with self._database.writing() as connection:
+                    removal.refresh_all(connection, self._catalogues, self._untidy)
+                    compact_index(connection, self._catalogues.current(connection))
+                    forget_unused(connection)
 
-    def held_documents(self, docs: Sequence[Document], home: str) -> list[Held | None]:
-        """Look up documents for a run of the pipeline at `home`."""
-        own = parts.c.document_id == documents.c.id, parts.c.cluster_id.is_(None)
-        steps = select(func.group_concat(parts.c.step_id)).where(*own).scalar_subquery()
+    def documents(self, docs: Sequence[Document], home: str) -> list[StoredDocument | None]:
+        """Look up documents by source and id."""
         failed = exists().where(failures.c.document_id == documents.c.id, failures.c.home == home)
-        member = exists().where(members.c.document_id == documents.c.id)
+        columns = select(documents.c.id, documents.c.digest, failed, documents.c.has_left)
+        with self._loader() as loader:
+            rows = document_rows(loader.connection, docs, columns)
+            texts = {row[0]: doc.text for row, doc in zip(rows, docs, strict=True) if row}
+            if not texts:
+                return [None] * len(docs)
+            held = pointers.load(loader.connection, texts)
+            edits = correction_rows.edits_in(loader.connection, texts)
+        found = [StoredDocument(*row[:4]) if row else None for row in rows]
+        for each in filter(None, found):
+            some = held[each.number]
+            if len(some) > 2:  # a document may be in thousands of clusters, alike in all
+                some = list({(p.pipeline, p.cluster > 0, *p[4:7]): p for p in some}.values())
+            each.results = [pointer.results(loader.catalogue) for pointer in some]
+            each.edits = edits.get(each.number, ())
+        return found
+
+    def originals(self, numbers: Sequence[int]) -> dict[int, Document]:
+        """Load documents as they arrived."""
+        with self._loader() as loader:
+            return loader.originals(numbers)
+
+    def cluster(self, cluster: Cluster, home: str) -> StoredCluster | None:
+        """Look up a cluster by source and id."""
+        tests = clusters.c.name == cluster.id, clusters.c.source == cluster.source
+        with self._loader() as loader:
+            own = clusters.c.home == home
+            return cluster_rows.find(loader.connection, loader.catalogue, *tests, own)
+
+    def cluster_numbered(self, number: int) -> StoredCluster:
+        """Look up a cluster by its number."""
+        with self._loader() as loader:
+            found = cluster_rows.find(loader.connection, loader.catalogue, clusters.c.id == number)
+        assert found
+        return found
+
+    def clusters_holding(self, numbers: Sequence[int], home: str) -> dict[int, Place]:
+        """Name a pipeline's clusters that hold any of some documents."""
         with self._database.reading() as connection:
-            made = self._catalogue.refresh(connection).steps
-            columns = select(documents.c.id, documents.c.digest, steps, failed, member)
-            rows = document_rows(connection, docs, columns)
+            holders = among(clusters.c.id, cluster_rows.holding(connection, numbers))
+            query = select(*clusters.c["id", "source", "name"]).where(holders).filter_by(home=home)
+            return {number: Place(*place) for number, *place in connection.execute(query)}
 
-        @cache
-        def results(ids: str | None) -> tuple[Provenance, ...]:
-            return tuple(made[id] for id in sorted({*map(int, ids.split(","))})) if ids else ()
+    def cluster_steps(self, numbers: Sequence[int]) -> dict[int, list[Provenance]]:
+        """List the steps with results in each cluster that holds any of some documents."""
+        with self._loader() as loader:
+            return {
+                number: list(cluster_rows.notices(loader.connection, loader.catalogue, number))
+                for number in cluster_rows.holding(loader.connection, numbers)
+            }
 
-        def held(number: int, digest: str, ids: str | None, failed: bool, member: bool) -> Held:
-            return Held(number, digest, results(ids), has_failed=failed, is_member=member)
+    def parts(self, groups: Sequence[Sequence[int]]) -> list[Output]:
+        """Load results of documents, each given as the numbers of its parts."""
+        with self._loader() as loader:
+            wanted = among(parts.c.id, (number for group in groups for number in group))
+            found = {row[0]: part for row, part in loader.parts(wanted)}
+        return [{None: [found[number] for number in group]} for group in groups]
 
-        return [held(*row[:5]) if row else None for row in rows]
+    def cluster_output(self, cluster: int, step: Provenance) -> Output:
+        """Load one result of a cluster."""
+        output: Output = {}
+        with self._loader() as loader:
+            own = parts.c.cluster_id == cluster, parts.c.step_id == loader.catalogue.step_id(step)
+            for row, part in loader.parts(*own):
+                output.setdefault(CLUSTER if row.position is None else row.position, []).append(
+                    part
+                )
+        return output
 
-    def held_cluster(self, cluster: Cluster, home: str) -> Held | None:
-        """Look up a cluster of the pipeline at `home`."""
-        name, source = clusters.c.name == cluster.id, clusters.c.source == cluster.source
-        return next(iter(self._held_clusters(name, source, clusters.c.home == home)), None)
+    def paid_results(self, subjects: Iterable[int]) -> list[PaidResult]:
+        """List the expensive results that were made of subjects with these fingerprints."""
+        with self._loader() as loader:
+            return paid_rows.listed(loader.connection, loader.catalogue, subjects)
 
-    def clusters_around(self, document: Held) -> list[Held]:
-        """Look up each cluster that a document is in."""
-        holders = select(members.c.cluster_id).filter_by(document_id=document.number)
-        return self._held_clusters(clusters.c.id.in_(holders))
+    def paid_output(self, number: int) -> Output:
+        """Load an expensive result."""
+        with self._loader() as loader:
+            return paid_rows.output(loader, number)
 
-    def annotated_clusters(self, home: str) -> list[Cluster]:
-        """List, without their members, the clusters that hold results of the pipeline at `home`."""
-        query = select(clusters.c.name, clusters.c.source).filter_by(home=home)
-        with self._database.reading() as connection:
-            rows = connection.execute(query.join(cluster_results).distinct())
-            return [Cluster([], id=name, source=source) for name, source in rows]
+    def paid_steps(self, stored: StoredDocument | StoredCluster) -> list[Provenance]:
+        """List the steps that have been paid for a document or cluster, in any state of it."""
+        query = select(paid.c.step_id).filter_by(cluster=stored.number)
+        if isinstance(stored, StoredDocument):
+            tied = documents.join(revisions, moving.AT_SAME_PLACE).join(paid_revisions).join(paid)
+            query = select(paid.c.step_id).select_from(tied).where(paid.c.cluster.is_(None))
+            query = query.where(documents.c.id == stored.number)
+        with self._loader() as loader:
+            return [loader.catalogue.steps[step] for step in loader.connection.scalars(query)]
 
-    def outputs(self, wanted: Sequence[tuple[Held, Provenance]]) -> list[Output]:
-        """Load stored results: those of documents, or else those of clusters."""
-        in_clusters = wanted[0][0].is_cluster
-        owner = parts.c.cluster_id if in_clusters else parts.c.document_id
-        keys = [(held.number, self._catalogue.step_id(step)) for held, step in wanted]
-        found: dict[tuple[int, int], Output] = {key: {} for key in keys}
-        tests = [among(owner, {n for n, _ in keys}), parts.c.step_id.in_({s for _, s in keys})]
-        with self._database.reading() as connection:
-            for row, part in Loader(connection, self._catalogue).parts(*tests):
-                output = found.get((getattr(row, owner.name), row.step_id), {})
-                position = CLUSTER if row.document_id is None else row.position
-                output.setdefault(position, []).append(part)
-        return [found[key] for key in keys]
-
-    def save(self, updates: Sequence[Update], pipeline: str, home: str) -> None:
-        """Apply updates in one transaction."""
-        imported = list(map(_imported, updates))
-        results = [result for each in updates for result in each.results]
-        steps = {step for step, _, _ in results}
-        encoded = [*filter(None, imported), *(output for _, output, _ in results)]
-        shapes = {part.shape for some in encoded for part in some}
-        if self._catalogue.lacks(shapes, steps):
-            with self._database.writing() as connection:  # apart, so that no copy outlives its row
-                self._catalogue.add(connection, shapes, steps)
+    def save_documents(self, updates: Sequence[DocumentUpdate], name: str, home: str) -> None:
+        """Apply a pipeline's updates in one transaction."""
+        pipeline, imported = PipelineRow(name, home), list(map(writing.imported_parts, updates))
+        self._has_replaced |= any(each.stored for each in updates)
         with self._database.writing() as connection:
-            catalogue = self._catalogue.refresh(connection)
-            Writer(connection, catalogue, pipeline, home).write(updates, imported)
+            untidy = writing.save_documents(
+                connection, self._catalogues, pipeline, updates, imported
+            )
+        self._untidy |= untidy
+
+    def save_cluster(self, change: ClusterUpdate, /, name: str, home: str) -> None:
+        """Apply a pipeline's update in one transaction."""
+        self._has_replaced |= change.stored is not None
+        with self._database.writing() as connection:
+            pipeline = PipelineRow(name, home)
+            self._untidy |= writing.save_cluster(connection, self._catalogues, pipeline, change)
+
+    def clear_clusters(self, home: str) -> list[Provenance]:
+        """Withdraw, and list, the results of a pipeline that no longer has cluster steps."""
+        query = select(cluster_results.c.cluster_id, cluster_results.c.step_id).join(clusters)
+        with self._loader() as loader:
+            rows = loader.connection.execute(query.where(clusters.c.home == home)).all()
+        if rows:
+            with self._database.writing() as connection:
+                numbers = {number for number, _ in rows}
+                self._untidy |= cluster_rows.clear(connection, loader.catalogue, numbers)
+        return [loader.catalogue.steps[step] for _, step in rows]
 
     def save_summary(self, summary: Summary, cluster: Cluster) -> Summary:
         """Keep a summary, unless the same one is there, and return it with its number."""
         with self._database.writing() as connection:
             return summary_rows.save(connection, summary, cluster)
 
-    def documents_from(self, files: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-        """Yield each file with the source and id of every document whose source starts so."""
-        file = listed(files).c.value
-        query = select(file, documents.c.source, documents.c.name)
+    def last_number(self) -> int:
+        """Return the highest number of a stored document, or 0."""
         with self._database.reading() as connection:
-            yield from connection.execute(query.where(starts_with(documents.c.source, file)))
+            return connection.scalar(select(func.max(documents.c.id))) or 0
 
-    def drop(self, held: Sequence[Held]) -> None:
-        """Delete documents, with their results and clusters. Summaries stay."""
-        with self._database.writing() as connection:
-            removal.drop(connection, [each.number for each in held])
+    def with_fingerprints(self, fingerprints: Iterable[int], last: int) -> list[Located]:
+        """Find the documents, up to some number, whose texts have these fingerprints."""
+        return self._located(
+            among(documents.c.fingerprint, fingerprints), documents.c.id + 0 <= last
+        )
 
-    def tidy(self) -> None:
-        """Free what withdrawn results have left behind, if that is much."""
+    def located(self, numbers: Iterable[int]) -> list[Located]:
+        """Find documents by number."""
+        return self._located(among(documents.c.id, numbers))
+
+    def documents_from(self, sources: Iterable[str]) -> list[tuple[str, Located]]:
+        """Pair each of some files, or files in archives, with every document that it gave."""
+        file = listed(sources).c.value
+        with self._database.reading() as connection:
+            rows = connection.execute(select(file, *LOCATED).where(from_file(documents, file)))
+            return [(row[0], _located(row[1:])) for row in rows]
+
+    def move(self, moves: Mapping[int, Place]) -> None:
+        """Give documents new places. A record's cluster, which went by its number too, goes."""
+        if not moves:
+            return
+        shifted = [
+            each
+            for each in self.located(moves)
+            if each.place.source != (new := moves[each.number].source)
+            and new.startswith(f"{each.file}#")
+        ]
         with self._database.writing() as connection:
-            removal.tidy_index(connection, self._catalogue)
+            if shifted:
+                holders = cluster_rows.holding(connection, [each.number for each in shifted])
+                own = (
+                    among(clusters.c.id, holders),
+                    among(clusters.c.source, {s.file for s in shifted}),
+                )
+                numbers = connection.scalars(select(clusters.c.id).where(*own)).all()
+                catalogue = self._catalogues.current(connection)
+                self._untidy |= cluster_rows.drop(connection, catalogue, numbers)
+            moving.move_documents(connection, moves)
+
+    def leave(self, numbers: Sequence[int], may_drop: Collection[int]) -> int:
+        """Note that documents have left their files, and count those deleted."""
+        if not numbers:
+            return 0
+        with self._database.writing() as connection:
+            left = update(documents).where(among(documents.c.id, numbers), ~documents.c.has_left)
+            connection.execute(left.values(has_left=True))
+            plain = self._without_work(connection, may_drop)
+            removal.drop(connection, self._catalogues, plain)
+        self._has_replaced |= bool(plain)
+        return len(plain)
 
     def unread_sources(self) -> set[str]:
         """Name the files that earlier runs could not read, in whole or in part."""
         with self._database.reading() as connection:
             return set(connection.scalars(select(failures.c.source).where(UNREAD)))
 
-    def save_unread(self, unread: Sequence[Failure], read_again: Iterable[str]) -> None:
+    def save_unread(self, unread: Sequence[Failure], /, read_again: Iterable[str]) -> None:
         """Replace what is recorded against some files."""
         sources = {*read_again, *(each.source for each in unread)}
         with self._database.writing() as connection:
@@ -140,25 +278,26 @@ class SqliteLedger:
             if unread:
                 connection.execute(insert(failures), list(map(asdict, unread)))
 
-    def _held_clusters(self, *tests: ColumnElement[bool]) -> list[Held]:
-        failed = exists().where(failures.c.cluster_id == clusters.c.id)
-        held = []
+    @contextmanager
+    def _loader(self) -> Iterator[Loader]:
         with self._database.reading() as connection:
-            made = self._catalogue.refresh(connection).steps
-            query = select(clusters.c.id, clusters.c.digest, failed).where(*tests)
-            for number, digest, has_failed in connection.execute(query).all():
-                rows = connection.execute(
-                    select(cluster_results).filter_by(cluster_id=number)
-                ).all()
-                results = tuple(made[row.step_id] for row in rows)
-                notices = {made[row.step_id].key: row.notices for row in rows}
-                held.append(Held(number, digest, results, notices, has_failed, is_cluster=True))
-        return held
+            yield Loader(connection, self._catalogues.current(connection))
+
+    def _located(self, *tests: ColumnElement[bool]) -> list[Located]:
+        with self._database.reading() as connection:
+            return sorted(map(_located, connection.execute(select(*LOCATED).where(*tests))))
+
+    def _without_work(self, connection: Connection, numbers: Collection[int]) -> Sequence[int]:
+        """List those of some documents that have no corrections and no imported annotations."""
+        shapes = self._catalogues.current(connection).shapes
+        imported = [id for id, shape in shapes.items() if annotation_set(shape.layer)]
+        has_any = exists().where(
+            parts.c.document_id == documents.c.id, among(parts.c.shape_id, imported)
+        )
+        query = select(documents.c.id).where(among(documents.c.id, numbers))
+        return connection.scalars(query.where(~has_any, ~removal.HAS_CORRECTIONS)).all()
 
 
-def _imported(change: Update) -> list[Encoded] | None:
-    """Encode the layers that a document brought, if it is new or edited."""
-    doc, held = change.subject, change.held
-    if isinstance(doc, Cluster) or (held and held.digest == change.digest):
-        return None
-    return encode_output(doc, {None: [table.whole() for table in doc.tables.values()]})
+def _located(row: Sequence[Any]) -> Located:
+    number, source, name, length, *rest = row
+    return Located(number, Place(source, name), source[:length], *rest)

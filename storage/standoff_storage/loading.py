@@ -1,23 +1,44 @@
 """Rows become documents and clusters, with only the layers and features that are wanted."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
+import orjson
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.part import Part
 from standoff.model.scope import ANY, Features, allows, by_layer
+from standoff.store.protocol import EVERYTHING, Selection
+from standoff_storage import pointers
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.codec import Shape, decode
 from standoff_storage.filters import among
-from standoff_storage.pieces import WHOLE_TEXT
-from standoff_storage.schema import cluster_results, clusters, documents, members, parts
+from standoff_storage.newest import Source, StoredPart, for_document
+from standoff_storage.pointers import NO_CLUSTER, text
+from standoff_storage.schema import cluster_results, clusters, members, parts
 
 PAGE_CHARACTERS = 1_000_000
 PAGE_DOCUMENTS = 1000
 EVERY_FEATURE = frozenset({ANY})
+
+# Plain SQL, since building a statement takes as long as loading ten documents.
+DOCUMENTS = """SELECT id, name, source,
+    coalesce(text, (SELECT text FROM documents WHERE number = _documents.id)), metadata
+    FROM _documents WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"""
+OWN_PARTS = """SELECT id, document_id, shape_id, size, data, shown, step_id IS NULL, corrected
+    FROM _parts WHERE document_id IN (SELECT value FROM json_each(?)) AND cluster_id IS NULL"""
+OF_SHAPES = """SELECT id, document_id, shape_id, size, data, shown, step_id IS NULL, corrected
+    FROM _parts INDEXED BY _parts_by_shape WHERE document_id IN (SELECT value FROM json_each(?))
+    AND shape_id IN (SELECT value FROM json_each(?)) AND cluster_id IS NULL"""
+
+Seat: TypeAlias = tuple[int, int]
+"""A document's number, and that of the cluster in which it is read, or `NO_CLUSTER`."""
+
+Header: TypeAlias = tuple[str, str, str, dict[str, Any]]
+"""A document's id, source, text and metadata."""
 
 
 def wanted_of(layers: Iterable[str] | None) -> Features | None:
@@ -41,11 +62,21 @@ def pages(listed: Iterable[Sequence[int]]) -> Iterator[list[int]]:
         yield page
 
 
-class Loader:
-    """Reads within one transaction."""
+def headers(connection: Connection, numbers: Iterable[int]) -> dict[int, Header]:
+    """Load documents without their layers, in order of number."""
+    rows = connection.exec_driver_sql(DOCUMENTS, (text(list(numbers)),)).all()
+    return {row[0]: (row[1], row[2], row[3], orjson.loads(row[4])) for row in rows}
 
-    def __init__(self, connection: Connection, catalogue: Catalogue) -> None:
-        self.connection, self.catalogue = connection, catalogue.refresh(connection)
+
+class Loader:
+    """Reads within one transaction. A selection's `pipeline` and `corrected` say which results."""
+
+    def __init__(
+        self, connection: Connection, catalogue: Catalogue, selection: Selection = EVERYTHING
+    ) -> None:
+        self.connection, self.catalogue = connection, catalogue
+        self.corrected, name = selection.corrected, selection.pipeline
+        self.pipelines = catalogue.pipelines_named(name) if name else None
 
     def parts(
         self, *tests: ColumnElement[bool], wanted: Features | None = None
@@ -53,22 +84,66 @@ class Loader:
         """Yield parts with their rows. A layer comes before the features that were added to it."""
         shapes, query = self.catalogue.shapes, select(parts).where(*tests)
         if wanted is not None:
-            useful = [id for id, shape in shapes.items() if is_useful(shape, wanted)]
-            query = query.where(among(parts.c.shape_id, useful))
-        for row in sorted(self.connection.execute(query).all(), key=lambda row: row[0]):
+            query = query.where(among(parts.c.shape_id, self.useful_shapes(wanted)))
+        rows = self.connection.execute(query).all()
+        for row in sorted(rows, key=lambda row: (shapes[row.shape_id].kind == "features", row[0])):
             shape = shapes[row.shape_id]
             features = EVERY_FEATURE if wanted is None else wanted[shape.layer]
             yield row, decode(shape, row.size, row.data, features)
 
+    def useful_shapes(self, wanted: Features) -> list[int]:
+        """List the shapes whose parts hold anything that is wanted."""
+        return [id for id, shape in self.catalogue.shapes.items() if _is_useful(shape, wanted)]
+
+    def own_parts(
+        self, seats: Sequence[Seat], wanted: Features | None
+    ) -> tuple[dict[int, list[StoredPart]], dict[Seat, list[Source]]]:
+        """Fetch documents' own parts: all by document, and as sources where they have rivals."""
+        given, shapes = [text(list({number for number, _ in seats}))], self.catalogue.shapes
+        given += [] if wanted is None else [text(self.useful_shapes(wanted))]
+        rows = self.connection.exec_driver_sql(
+            OWN_PARTS if wanted is None else OF_SHAPES, (*given,)
+        )
+        found, imported = defaultdict[int, list[StoredPart]](list), set[int]()
+        contested = set() if self.pipelines is None else {number for number, _ in seats}
+        for id, document, shape, size, data, is_shown, is_imported, is_corrected in rows.all():
+            found[document].append(StoredPart(shapes[shape], size, data, id))
+            if is_corrected or not is_shown:
+                contested.add(document)
+            if is_imported and (is_shown if self.corrected else not is_corrected):
+                imported.add(id)
+        for some in found.values():
+            if len(some) > 1:
+                some.sort(key=lambda part: (part[0][1] == "features", part[3]))
+        if not contested:
+            return found, {}
+        held = pointers.load(self.connection, contested, {cluster for _, cluster in seats})
+        return found, {
+            seat: self._sources(found[seat[0]], held[seat[0]], seat[1], imported)
+            for seat in seats
+            if seat[0] in contested
+        }
+
     def documents(
-        self, numbers: Sequence[int], *tests: ColumnElement[bool], wanted: Features | None = None
+        self, numbers: Sequence[int], wanted: Features | None = None, cluster: int = NO_CLUSTER
     ) -> dict[int, Document]:
-        """Load documents by number, with those of their own parts that pass `tests`."""
-        query = select(*documents.c["id", "name", "source", "metadata"], WHOLE_TEXT)
-        query = query.where(among(documents.c.id, numbers)).order_by(documents.c.id)
-        docs = {row.id: _document(row) for row in self.connection.execute(query)}
+        """Load documents by number: their newest layers, or those that a cluster's steps read."""
+        docs = {n: _document(header) for n, header in headers(self.connection, numbers).items()}
+        found, contested = self.own_parts([(number, cluster) for number in docs], wanted)
+        for number, doc in docs.items():
+            if sources := contested.get((number, cluster)):
+                doc.attach(for_document(sources, wanted, bool(cluster)))
+            elif wanted is None:
+                doc.attach([decode(shape, size, data) for shape, size, data, _ in found[number]])
+            else:
+                doc.attach([decode(s, n, data, wanted[s.layer]) for s, n, data, _ in found[number]])
+        return docs
+
+    def originals(self, numbers: Sequence[int]) -> dict[int, Document]:
+        """Load documents as they arrived."""
+        docs = {n: _document(header) for n, header in headers(self.connection, numbers).items()}
         own = among(parts.c.document_id, numbers), parts.c.cluster_id.is_(None)
-        for row, part in self.parts(*own, *tests, wanted=wanted):
+        for row, part in self.parts(*own, parts.c.step_id.is_(None), ~parts.c.corrected):
             docs[row.document_id].attach([part])
         return docs
 
@@ -83,8 +158,7 @@ class Loader:
         if found is None:
             return None
         numbers = self.member_numbers(number)
-        docs = self.documents(numbers, wanted=wanted)
-        inside = map(docs.__getitem__, numbers)
+        inside = map(self.documents(numbers, wanted, number).__getitem__, numbers)
         cluster = Cluster(inside, id=found.name, source=found.source, metadata=found.metadata)
         for row, part in self.parts(parts.c.cluster_id == number, wanted=wanted):
             (cluster if row.position is None else cluster.documents[row.position]).attach([part])
@@ -92,13 +166,36 @@ class Loader:
         cluster.notices += [each for some in self.connection.scalars(notices) for each in some]
         return cluster
 
+    def _sources(
+        self,
+        found: list[StoredPart],
+        held: list[pointers.Pointer],
+        cluster: int,
+        imported: set[int],
+    ) -> list[Source]:
+        """List what a document is read from: its cluster, its pipelines by age, and its file."""
+        chosen = [each for each in held if cluster and each.cluster == cluster]
+        latest = [each for each in held if not each.cluster]
+        if self.pipelines is None:
+            chosen += latest
+        elif not chosen:
+            chosen = [each for each in latest if each.pipeline in self.pipelines][:1]
+        sources = []
+        for pointer in chosen:
+            numbers = pointer.part_numbers(self.corrected)
+            name = self.catalogue.pipelines[pointer.pipeline].name
+            sources.append(Source(name, [part for part in found if part[3] in numbers]))
+        return [*sources, Source("", [part for part in found if part[3] in imported])]
 
-def _document(row: Row[*tuple[Any, ...]]) -> Document:
-    return Document(row.text, id=row.name, source=row.source, metadata=row.metadata)
+
+def _document(header: Header) -> Document:
+    id, source, content, metadata = header
+    doc = Document(content, id=id, source=source)
+    doc.metadata = metadata  # which was checked when it was stored
+    return doc
 
 
-def is_useful(shape: Shape, wanted: Features) -> bool:
-    """Tell whether parts of this shape hold anything that is wanted."""
+def _is_useful(shape: Shape, wanted: Features) -> bool:
     if shape.layer not in wanted:
         return False
     return shape.kind != "features" or any(allows(wanted[shape.layer], f) for f in shape.features)

@@ -5,9 +5,11 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
-from sqlalchemy import Connection, Row, Select, bindparam
+from sqlalchemy import Connection, Row, Select, bindparam, select
 
+from standoff import StandoffError
 from standoff.model.document import Document
+from standoff_storage.filters import named
 from standoff_storage.schema import documents
 
 NAMES_AT_ONCE = 5000
@@ -30,6 +32,23 @@ def document_rows(
     for key, row in _rows(connection, columns, others).items():
         found[key[0], others[key]] = row
     return [found.get((doc.source, doc.id)) for doc in docs]
+
+
+def document_number(connection: Connection, which: int | str, source: str | None = None) -> int:
+    """Find the one document that has this number, id or source. `source` settles a shared id."""
+    test = documents.c.id == which if isinstance(which, int) else named(documents, [which])
+    query = select(*documents.c["id", "source", "name"])
+    query = query.order_by(documents.c.id).limit(5)
+    found = connection.execute(query.filter_by(source=source, name=which)).all() if source else []
+    if source and not found and PurePath(str(which)).name == PurePath(source).name:
+        found = connection.execute(query.filter_by(source=source)).all()
+    found = found or connection.execute(query.where(test)).all()
+    if not found:
+        raise StandoffError(f'the store has no document "{which}"')
+    if len(found) > 1:
+        choices = ", ".join(f"{number} ({place}, {id})" for number, place, id in found)
+        raise StandoffError(f'"{which}" names several documents. By number: {choices}')
+    return int(found[0].id)
 
 
 def _aliases(doc: Document) -> list[str]:

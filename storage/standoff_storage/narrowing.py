@@ -41,7 +41,9 @@ class Narrowing:
 
     def _holders(self, element: tree.Element) -> Candidates:
         layer = element.layer
-        searches = [_search(layer, test) for test in element.conditions if _is_indexed(layer, test)]
+        searches = [
+            _search(layer, test) for test in element.own_conditions if _is_indexed(layer, test)
+        ]
         if searches:
             found = (select(terms.c.rowid).where(terms.c["_terms"].match(s)) for s in searches)
             return _common(map(self._owners, found))

@@ -2,16 +2,8 @@
 
 from typing import Any
 
-from sqlalchemy import func, literal_column
-
-from standoff_storage.schema import documents
-
 PIECE = 16_384
 """The characters in a piece. It is part of the format, since the views have it built in."""
-
-WHOLE_TEXT = func.coalesce(
-    documents.c.text, literal_column("(SELECT text FROM documents WHERE number = _documents.id)")
-).label("text")
 
 
 def piece_rows(document: int, text: str) -> list[dict[str, Any]]:

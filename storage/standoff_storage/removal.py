@@ -1,99 +1,186 @@
-"""Erasing documents, so that none of their text is left in the file or its journal."""
+"""Erasing documents and unused results, so that nothing of them is left in the file."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
 from standoff import StandoffError
-from standoff.store.protocol import Selection
-from standoff_storage import index
-from standoff_storage.catalogue import Catalogue
+from standoff.store.places import Place, file_of, is_gone
+from standoff.store.protocol import DocumentInfo, Erased, Selection
+from standoff_storage import catalogue, cluster_rows, paid_rows, revisions, schema
+from standoff_storage.catalogue import Catalogues
 from standoff_storage.database import Database
-from standoff_storage.filters import QUOTING, among, filters_documents, named, selected_documents
-from standoff_storage.loading import Loader, pages
+from standoff_storage.filters import among, filters_documents, selected_documents
+from standoff_storage.moving import AT_SAME_PLACE, move_documents
+from standoff_storage.part_rows import compact_index, release
+from standoff_storage.refreshing import refresh
 from standoff_storage.schema import (
+    answers,
     clusters,
+    corrections,
     documents,
     failures,
-    members,
+    paid,
+    paid_parts,
+    paid_revisions,
     parts,
     summaries,
-    summary_sources,
-    terms,
-    upkeep,
+    summary_revisions,
 )
 
-STALE_PER_LIVE = 3
-WORTH_TIDYING = 1000
+AT_ONCE = 2000
+"""The documents that are refreshed together, which bounds the memory taken."""
+
+HAS_CORRECTIONS = exists().where(corrections.c.document_id == documents.c.id)
 
 
-def remove(database: Database, catalogue: Catalogue, selection: Selection) -> tuple[int, int]:
-    """Erase documents, their clusters and their summaries, and count the first and last."""
+def remove(
+    database: Database, catalogues: Catalogues, selection: Selection, dry_run: bool
+) -> tuple[int, int]:
+    """Erase documents and all that was made from them, and count documents and summaries."""
     if not (selection.clusters or filters_documents(selection)):
         raise StandoffError("Name the documents to remove, or give a filter.")
-    with database.locked():
-        with database.writing() as connection:
-            query = select(documents.c.id).where(selected_documents(selection))
-            numbers = connection.scalars(query).all()
-            erased = _delete_mentions(connection, numbers, selection)
-            drop(connection, numbers)
-            if numbers or _stale_parts(connection):
-                _reindex(Loader(connection, catalogue))
-        # Also when nothing matched, so that repeating an interrupted removal finishes it.
-        database.execute("VACUUM")
-        if database.execute("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise StandoffError(
-                f"{database.path}: the documents are removed, but a program that is reading the"
-                " store keeps their text in the file. Close it, and repeat the removal."
-            )
+    with _erasing(database, catalogues, dry_run) as connection:
+        query = select(documents.c.id).where(selected_documents(selection))
+        numbers = connection.scalars(query).all()
+        erased = _erase_revisions(connection, numbers, selection)
+        sources = select(documents.c.source).where(among(documents.c.id, numbers))
+        unread = failures.c.home.is_(None), failures.c.source.in_(sources)
+        connection.execute(delete(failures).where(*unread))
+        drop(connection, catalogues, numbers)
     return len(numbers), erased
 
 
-def drop(connection: Connection, numbers: Sequence[int]) -> None:
-    """Delete documents, and the clusters that they are in."""
-    holders = select(members.c.cluster_id).where(among(members.c.document_id, numbers))
-    own = select(func.count()).where(among(parts.c.document_id, numbers)).scalar_subquery()
-    connection.execute(update(upkeep).values(stale_parts=upkeep.c.stale_parts + own))
-    connection.execute(delete(clusters).where(clusters.c.id.in_(holders)))
+def prune(
+    database: Database, catalogues: Catalogues, pipelines: Iterable[str], dry_run: bool
+) -> Erased:
+    """Erase what no pipeline uses, and the documents whose source is gone."""
+    with _erasing(database, catalogues, dry_run) as connection:
+        known = catalogues.current(connection)
+        for number in {number for name in pipelines for number in known.pipelines_named(name)}:
+            _forget_pipeline(connection, catalogues, number)
+        gone = _gone_documents(connection)
+        drop(connection, catalogues, [each.number for each in gone])
+        hidden = select(parts.c.document_id).where(~parts.c.shown, parts.c.document_id.is_not(None))
+        refresh_all(connection, catalogues, connection.scalars(hidden.distinct()).all())
+        unowned = select(paid_parts.c.paid_id).join(parts, parts.c.id == paid_parts.c.part_id)
+        unused = connection.scalars(unowned.where(paid_rows.IS_LOOSE)).all()
+        results = paid_rows.erase(connection, among(paid.c.id, unused))
+        is_used = exists().where(
+            paid_revisions.c.revision_id == answers.c.revision_id,
+            paid.c.id == paid_revisions.c.paid_id,
+            paid.c.identity == answers.c.identity,
+        )
+        replies = connection.execute(delete(answers).where(~is_used)).rowcount
+        _forget_unread(connection)
+        compact_index(connection, catalogues.current(connection), always=True)
+        pragma = connection.exec_driver_sql
+        free = (
+            pragma("PRAGMA freelist_count").scalar_one() * pragma("PRAGMA page_size").scalar_one()
+        )
+    return Erased(gone, results, replies, free)
+
+
+def drop(connection: Connection, catalogues: Catalogues, numbers: Collection[int]) -> None:
+    """Delete documents and their clusters. Their summaries and expensive results stay."""
+    if not numbers:
+        return
+    known = catalogues.current(connection)
+    others = cluster_rows.drop(connection, known, cluster_rows.holding(connection, numbers))
+    release(connection, known, among(parts.c.document_id, numbers))
+    tied = select(*documents.c["id", "source", "name"]).join(schema.revisions, AT_SAME_PLACE)
+    rows = connection.execute(tied.where(among(documents.c.id, numbers))).all()
+    # Another record may take the number of one that goes, and must not inherit what was its.
+    aside = {n: Place(*place).set_aside(n) for n, *place in rows if Place(*place).is_numbered}
+    if aside:
+        move_documents(connection, aside)
     connection.execute(delete(documents).where(among(documents.c.id, numbers)))
+    refresh_all(connection, catalogues, others.difference(numbers))
 
 
-def tidy_index(connection: Connection, catalogue: Catalogue) -> None:
-    """Rebuild the index if re-runs have left it mostly stale, which repays the work."""
-    stale = _stale_parts(connection)
-    enough = select(parts.c.id).offset(stale // STALE_PER_LIVE).limit(1)
-    if stale >= WORTH_TIDYING and connection.scalar(enough) is None:
-        _reindex(Loader(connection, catalogue))
+def refresh_all(connection: Connection, catalogues: Catalogues, numbers: Collection[int]) -> None:
+    """Refresh any number of documents."""
+    listed = sorted(numbers)
+    for first in range(0, len(listed), AT_ONCE):
+        refresh(connection, catalogues, listed[first : first + AT_ONCE])
 
 
-def _stale_parts(connection: Connection) -> int:
-    return int(connection.execute(select(upkeep.c.stale_parts)).scalar_one())
+@contextmanager
+def _erasing(database: Database, catalogues: Catalogues, dry_run: bool) -> Iterator[Connection]:
+    """Give a transaction, and then rewrite the file so that nothing deleted stays in it."""
+    with database.rehearsal() if dry_run else database.locked():
+        with database.writing() as connection:
+            yield connection
+            if dry_run:
+                return
+            revisions.forget_unused(connection)
+            compact_index(connection, catalogues.current(connection), always=True)
+            catalogue.forget_unused(connection)
+        # Also when nothing matched, so that repeating an interrupted removal finishes it.
+        try:
+            database.execute("VACUUM")
+            is_read = database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            obstacle = is_read and "another program is reading the store. Close it"
+        except StandoffError:
+            obstacle = "it could not be rewritten. Make room on the disk for a copy of it"
+    if obstacle:
+        raise StandoffError(
+            f"{database.path}: what you named is removed, but its text is still in the file, since"
+            f" {obstacle}, and repeat the command."
+        )
 
 
-def _delete_mentions(connection: Connection, numbers: Sequence[int], selection: Selection) -> int:
-    """Delete the failures and summaries that may quote some documents, and count the summaries."""
-    quoting: ColumnElement[bool] = summaries.c.id.in_(QUOTING.where(among(documents.c.id, numbers)))
-    if selection.documents and selection == Selection(selection.documents):
-        # Also those of a record that has left its file, and so the store.
-        test = named(summary_sources, selection.documents)
-        quoting |= summaries.c.id.in_(select(summary_sources.c.summary_id).where(test))
-    sources = select(documents.c.source).where(among(documents.c.id, numbers))
-    unread = failures.c.home.is_(None), failures.c.source.in_(sources)
-    connection.execute(delete(failures).where(*unread))
-    return connection.execute(delete(summaries).where(quoting)).rowcount
+def _erase_revisions(connection: Connection, numbers: Sequence[int], selection: Selection) -> int:
+    """Erase what was made from some documents in any state, and count the summaries."""
+    table = schema.revisions
+    own = select(table.c.id).join(documents, AT_SAME_PLACE).where(among(documents.c.id, numbers))
+    found = set(connection.scalars(own))
+    if not (selection.clusters or selection.pipeline or selection.checked is not None):
+        # Also from a record that has since been edited, or has left the store.
+        found.update(
+            connection.scalars(select(table.c.id).where(selected_documents(selection, table)))
+        )
+
+    def tied(column: ColumnElement[int]) -> list[int]:
+        query = select(column).where(among(column.table.c.revision_id, found))  # type: ignore[attr-defined]
+        return list(connection.scalars(query))
+
+    paid_rows.erase(connection, among(paid.c.id, tied(paid_revisions.c.paid_id)))
+    quoting = among(summaries.c.id, tied(summary_revisions.c.summary_id))
+    erased = connection.execute(delete(summaries).where(quoting)).rowcount
+    connection.execute(delete(table).where(among(table.c.id, found)))
+    return erased
 
 
-def _reindex(loader: Loader) -> None:
-    """Index what remains afresh. A table with no content cannot forget single rows."""
-    connection = loader.connection
-    connection.execute(insert(terms), {"_terms": "delete-all"})
-    connection.execute(update(upkeep).values(stale_parts=0))
-    for page in pages(connection.execute(select(documents.c.id, documents.c.length)).all()):
-        docs = loader.documents(page, wanted={})
-        rows = [
-            {"rowid": row.id, "terms": found}
-            for row, part in loader.parts(among(parts.c.document_id, page))
-            if (found := index.terms_of(part, docs[row.document_id].text))
-        ]
-        if rows:
-            connection.execute(insert(terms), rows)
+def _gone_documents(connection: Connection) -> list[DocumentInfo]:
+    columns, gone = documents.c["id", "name", "source", "metadata", "length"], cache(is_gone)
+    query = select(documents.c.has_left, documents.c.file_length, *columns).where(~HAS_CORRECTIONS)
+    return [
+        DocumentInfo(*row[2:])
+        for row in connection.execute(query.order_by(documents.c.id))
+        if row.has_left or gone(row.source[: row.file_length])
+    ]
+
+
+def _forget_unread(connection: Connection) -> None:
+    """Forget that files which are gone could not be read."""
+    unread = select(failures.c.id, failures.c.source).where(failures.c.home.is_(None))
+    gone = [
+        id for id, source in connection.execute(unread) if is_gone(source) and not file_of(source)
+    ]
+    connection.execute(delete(failures).where(among(failures.c.id, gone)))
+
+
+def _forget_pipeline(connection: Connection, catalogues: Catalogues, number: int) -> None:
+    known, table = catalogues.current(connection), schema.pointers
+    home = known.pipelines[number].home
+    own = connection.scalars(select(clusters.c.id).filter_by(home=home)).all()
+    touched = cluster_rows.drop(connection, known, own)
+    pointers = delete(table).filter_by(pipeline_id=number)
+    touched.update(connection.scalars(pointers.returning(table.c.document_id)))
+    connection.execute(delete(failures).filter_by(home=home))
+    connection.execute(delete(schema.pipelines).filter_by(id=number))
+    catalogue.note_change(connection)
+    refresh_all(connection, catalogues, touched)

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.types import UserDefinedType
 
-FORMAT = 1
+FORMAT = 2
 """The newest migration."""
 
 APPLICATION_ID = 0x53544E44
@@ -58,7 +58,11 @@ documents = _table(
     _required("digest"),
     _required("length", Integer),
     _required("metadata", JSON),
-    Column("text", Text),  # null if in pieces; last, so that the others need no overflow page
+    Column("text", Text),  # null if in pieces
+    _required("fingerprint", Integer),  # of the text
+    _required("file_length", Integer),  # of the start of the source that is a file; 0 if none is
+    _required("has_left", Boolean),  # its file lacked it when that was last read
+    Index("_documents_by_fingerprint", "fingerprint"),
     Index("_documents_by_source", "source", "name", unique=True),
 )
 
@@ -76,7 +80,6 @@ clusters = _table(
     _required("source"),
     _required("pipeline"),
     _required("home"),
-    _required("digest"),
     _required("metadata", JSON),
     Index("_clusters_by_name", "name", "source", "home", unique=True),
 )
@@ -114,23 +117,48 @@ shapes = _table(
     _required("packed", Boolean),
     _required("in_cluster", Boolean),
     Column("view", Text),
+    Column("pipeline_view", Text),
 )
 
 parts = _table(
     "_parts",
-    _owner("document_id", documents),  # null for a cluster's own records
+    _owner("document_id", documents),  # null for a cluster's records, and unused paid results
     _owner("cluster_id", clusters),  # null for what belongs to the document
     Column("position", Integer),  # the place of that document in that cluster
-    Column("step_id", ForeignKey(steps.c.id)),  # null for what came with the input
+    Column("step_id", ForeignKey(steps.c.id)),  # a step that made it; null if none did
     Column("shape_id", ForeignKey(shapes.c.id), nullable=False),
     _required("size", Integer),
     _required("data", TextOrBytes()),
+    _required("shown", Boolean),  # it is of the newest result of its layer, as the views show it
+    _required("corrected", Boolean),  # it is another part with the corrections applied
     Index("_parts_by_document", "document_id", "cluster_id", "step_id"),
     Index("_parts_by_shape", "shape_id", "document_id"),
     Index(
         "_parts_by_cluster", "cluster_id", "step_id", sqlite_where=text("cluster_id IS NOT NULL")
     ),
 )
+
+pipelines = _table(
+    "_pipelines",
+    _required("name"),
+    _required("home"),
+    Index("_pipelines_by_home", "home", unique=True),
+)
+
+pointers = Table(
+    "_pointers",
+    metadata,
+    _owner("document_id", documents, primary_key=True),
+    Column("cluster_id", Integer, primary_key=True),  # 0 for the pipeline's latest results
+    Column("pipeline_id", Integer, primary_key=True),
+    _required("turn", Integer),  # the document's newest pointer has the highest
+    _required("steps"),  # [step, ...]
+    _required("parts"),  # [[part, ...], ...], a list for each step
+    Column("applied", Text),  # {layer: [correction, ...]}, as the steps saw them
+    Column("corrected", Text),  # like `parts`, with the present corrections; null if the same
+    sqlite_with_rowid=False,
+)
+"""The results that a pipeline has of a document, or that one of its clusters was made from."""
 
 cluster_results = Table(
     "_cluster_results",
@@ -155,7 +183,6 @@ failures = _table(
 
 summaries = _table(
     "_summaries",
-    _required("digest"),
     _required("cluster"),
     _required("pipeline"),
     _required("created"),
@@ -163,7 +190,7 @@ summaries = _table(
     _required("metadata", JSON),
     _required("parameters", JSON),
     _required("notices", JSON),
-    Index("_summaries_by_digest", "digest", unique=True),
+    Index("_summaries_by_cluster", "cluster"),
 )
 
 summary_sentences = Table(
@@ -174,18 +201,90 @@ summary_sentences = Table(
     _required("sentence", JSON),
 )
 
-summary_sources = Table(
-    "_summary_sources",
+revisions = _table(
+    "_revisions",
+    _required("name"),
+    _required("source"),
+    _required("file_length", Integer),
+    _required("metadata", JSON),
+    Index("_revisions_by_source", "source", "name"),
+)
+"""A document as it once was. It goes by name, since what is tied to it may outlive the document."""
+
+summary_revisions = Table(
+    "_summary_revisions",
     metadata,
+    _owner("revision_id", revisions, primary_key=True),
     _owner("summary_id", summaries, primary_key=True),
-    Column("source", Text, primary_key=True),
-    Column("name", Text, primary_key=True),
+    Index("_summary_revisions_by_summary", "summary_id"),
     sqlite_with_rowid=False,
 )
-"""Documents go by name here, since a summary outlives a record that is deleted from its file."""
+
+paid = _table(
+    "_paid",
+    Column("step_id", ForeignKey(steps.c.id), nullable=False),
+    Column("cluster", Integer),
+    _required("identity"),  # this and the next two are a `Payment`
+    _required("subject", Integer),
+    _required("input"),
+    _required("notices", JSON),
+    Index("_paid_by_subject", "subject"),
+    Index("_paid_by_cluster", "cluster", sqlite_where=text("cluster IS NOT NULL")),
+)
+"""The results of expensive steps."""
+
+paid_parts = Table(
+    "_paid_parts",
+    metadata,
+    _owner("paid_id", paid, primary_key=True),
+    Column("part_id", Integer, primary_key=True),
+    Column("position", Integer),
+    Index("_paid_parts_by_part", "part_id"),
+    sqlite_with_rowid=False,
+)
+
+paid_revisions = Table(
+    "_paid_revisions",
+    metadata,
+    _owner("revision_id", revisions, primary_key=True),
+    _owner("paid_id", paid, primary_key=True),
+    Index("_paid_revisions_by_paid", "paid_id"),
+    sqlite_with_rowid=False,
+)
+
+answers = _table(
+    "_answers",
+    _required("key"),
+    _owner("revision_id", revisions, nullable=False),
+    _required("identity"),
+    _required("answer", JSON),
+    Index("_answers_by_key", "key"),
+    Index("_answers_by_revision", "revision_id", "identity", "key", unique=True),
+)
+
+corrections = _table(
+    "_corrections",
+    _owner("document_id", documents, nullable=False),
+    _required("layer"),
+    _required("action"),
+    _required("author"),
+    _required("created"),
+    Column("undone", Text),
+    Column("shift", Integer),  # from its first offsets to those in the present text; null if none
+    _required("details", JSON),
+    Index("_corrections_by_document", "document_id"),
+    Index("_corrections_by_layer", "layer"),
+)
 
 terms = table("_terms", column("rowid"), column("terms"), column("_terms"))
 """An FTS5 table with no content, whose row numbers are those of parts."""
 
-upkeep = Table("_upkeep", metadata, _required("stale_parts", Integer))
-"""One row, which counts the parts that are gone but still in `terms`."""
+upkeep = Table(
+    "_upkeep",
+    metadata,
+    _required("catalogue", Integer),  # changes whenever a shape, step or pipeline does
+    _required("deleted_parts", Integer),  # since `terms` was last compacted
+    _required("is_index_stale", Boolean),  # `terms` has those of a part that was damaged
+    Column("folder", Text),  # where the store was last opened
+)
+"""One row."""

@@ -1,59 +1,53 @@
 """Stored documents as a corpus that patterns can search."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import TypeAlias
 
-from sqlalchemy import ColumnElement, exists, func, select, true
+from sqlalchemy import ColumnElement, func, select, true
 
-from standoff import StandoffError, suggest
-from standoff.model.part import FRAGMENTS
 from standoff.model.scope import ANY, Features, allows
 from standoff.patterns import Hits, Pattern
 from standoff.patterns.batch import Batch
 from standoff.patterns.corpus import pages
 from standoff.store.protocol import Selection
+from standoff_storage import pointers
 from standoff_storage.codec import Shape
 from standoff_storage.filters import among, selected_clusters, selected_documents
+from standoff_storage.inventory import layer_features, shapes_in_use
 from standoff_storage.loading import Loader
 from standoff_storage.narrowing import Narrowing
-from standoff_storage.schema import cluster_results, clusters, documents, members, parts, shapes
+from standoff_storage.pointers import NO_CLUSTER
+from standoff_storage.schema import cluster_results, clusters, documents, members
 from standoff_storage.visits import Visit, load_batch
 
-if TYPE_CHECKING:
-    from standoff_storage.store import SqliteStore
+Reading: TypeAlias = Callable[[Selection], AbstractContextManager[Loader]]
 
 
-def search(store: "SqliteStore", pattern: str | Pattern, selection: Selection) -> Hits:
-    """Find a pattern in the selected documents."""
+def search(reading: Reading, pattern: str | Pattern, selection: Selection) -> Hits:
+    """Find a pattern in the selected documents. `reading` begins a transaction."""
     pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
-    return Hits(pattern, StoredCorpus(store, pattern, selection))
+    return Hits(pattern, StoredCorpus(reading, pattern, selection))
 
 
 class StoredCorpus:
     """Loads a page at a time, and only what the index and the pattern call for."""
 
-    def __init__(self, store: "SqliteStore", pattern: Pattern, selection: Selection) -> None:
-        self.store, self.pattern, self.selection = store, pattern, selection
-        if selection.pipeline:
-            _check_pipeline(selection.pipeline, {each.pipeline for each in store.list_clusters()})
-        in_use = select(shapes.c.id).where(exists().where(parts.c.shape_id == shapes.c.id))
-        with store.loader() as loader:
-            self.shapes = [loader.catalogue.shapes[id] for id in loader.connection.scalars(in_use)]
+    def __init__(self, reading: Reading, pattern: Pattern, selection: Selection) -> None:
+        self.reading, self.pattern, self.selection = reading, pattern, selection
+        with reading(selection) as loader:
+            self.shapes = shapes_in_use(loader)
 
     def layers(self) -> Features:
         """Name every layer of annotations in the store, with its features."""
-        known = {s.layer: frozenset[str]() for s in self.shapes if s.kind == "annotations"}
-        for shape in self.shapes:
-            if shape.layer in known:
-                known[shape.layer] |= {*shape.features} - {FRAGMENTS}
-        return known
+        return {layer: frozenset(names) for layer, names in layer_features(self.shapes).items()}
 
     def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield each candidate, once for each cluster if what is wanted belongs to clusters."""
-        with self.store.loader() as loader:
+        with self.reading(self.selection) as loader:
             visits = self._visits(loader, wanted, by_cluster)
         for page in pages(((visit, visit.length) for visit in visits), self.pattern.tree.size):
-            with self.store.loader() as loader:
+            with self.reading(self.selection) as loader:
                 batch = load_batch(loader, page, wanted)
             yield batch
 
@@ -78,9 +72,12 @@ class StoredCorpus:
         query = query.where(selected_clusters(self.selection), _written(loader, shared))
         rows = loader.connection.execute(query.order_by(clusters.c.id, members.c.position))
         visits = [Visit(*row) for row in rows]
-        if not shared:  # then every pipeline sees a cluster's documents alike
-            visits = list({(visit.name, visit.document): visit for visit in visits}.values())
-        if self.selection.pipeline or not all(self._is_held(*n, in_cluster=False) for n in shared):
+        if shared and len({visit.pipeline for visit in visits}) > 1:
+            visits = _of_newest_pipelines(loader, visits, shared)
+        if not shared:  # then every cluster sees its documents alike, and they count once
+            once = {(visit.name if by_cluster else "", visit.document): visit for visit in visits}
+            visits = [visit._replace(cluster=NO_CLUSTER) for visit in once.values()]
+        if not all(self._is_held(*need, in_cluster=False) for need in shared):
             return visits
         visited = {visit.document for visit in visits}
         return visits + [visit for visit in alone if visit.document not in visited]
@@ -96,19 +93,34 @@ class StoredCorpus:
         )
 
 
-def _check_pipeline(name: str, known: set[str]) -> None:
-    if name not in known:
-        raise StandoffError(f'no stored cluster is of the pipeline "{name}".{suggest(name, known)}')
+def _of_newest_pipelines(
+    loader: Loader, visits: Sequence[Visit], needs: Sequence[tuple[str, str]]
+) -> list[Visit]:
+    """Keep each document's visits under one pipeline: the newest of those that have the most."""
+    catalogue = loader.catalogue
+    makers = [{catalogue.steps[n].pipeline for n in _writers(loader, [need])} for need in needs]
+    ranks: dict[tuple[int, str | None], tuple[int, int]] = {}
+    for number, held in pointers.load(loader.connection, {v.document for v in visits}, ()).items():
+        for each in reversed(held):
+            name = catalogue.pipelines[each.pipeline].name
+            ranks[number, name] = sum(name in names for names in makers), each.turn
+    ranked = sorted(visits, key=lambda visit: ranks.get((visit.document, visit.pipeline), (0, 0)))
+    newest = {visit.document: visit.pipeline for visit in ranked}
+    return [visit for visit in visits if visit.pipeline == newest[visit.document]]
 
 
 def _written(loader: Loader, needs: Sequence[tuple[str, str]]) -> ColumnElement[bool]:
     """Test that a cluster's pipeline wrote one of these layers or features, if there are any."""
-    writers = {
+    writers = _writers(loader, needs)
+    done = select(cluster_results.c.cluster_id).where(among(cluster_results.c.step_id, writers))
+    return clusters.c.id.in_(done) if needs else true()
+
+
+def _writers(loader: Loader, needs: Sequence[tuple[str, str]]) -> set[int]:
+    return {
         number
         for number, step in loader.catalogue.steps.items()
         for layer, feature in needs
         if layer in step.scope.writes
         and (allows(step.scope.writes[layer], feature) if feature else step.scope.creates(layer))
     }
-    done = select(cluster_results.c.cluster_id).where(among(cluster_results.c.step_id, writers))
-    return clusters.c.id.in_(done) if needs else true()

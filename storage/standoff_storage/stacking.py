@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from operator import itemgetter
-from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -11,24 +10,17 @@ import orjson
 from standoff.model.columns import Column, Ints
 from standoff.model.part import FRAGMENTS
 from standoff.patterns.stack import Codes, Stack, joined
-from standoff_storage.codec import Shape, damage_reported, decode
+from standoff_storage.codec import damage_reported, decode
 from standoff_storage.json_values import loads
+from standoff_storage.newest import StoredPart
 from standoff_storage.packed import column_at, holds_vectors
-
-
-class Stored(NamedTuple):
-    """A part as its row holds it."""
-
-    shape: Shape
-    size: int
-    data: Any
 
 
 class StoredStack(Stack):
     """Takes each document's offset and parts, of which the first has the annotations."""
 
     def __init__(
-        self, layer: str, placed: Sequence[tuple[int, Sequence[Stored]]], wanted: frozenset[str]
+        self, layer: str, placed: Sequence[tuple[int, Sequence[StoredPart]]], wanted: frozenset[str]
     ) -> None:
         self._stored, self._wanted = [parts for _, parts in placed], wanted
         self._columns: dict[int, Mapping[str, Column]] = {}
@@ -47,13 +39,20 @@ class StoredStack(Stack):
     def columns(self, place: int) -> Mapping[str, Column]:
         """Decode the wanted features of one document."""
         if place not in self._columns:
-            parts = (decode(*stored, self._wanted) for stored in self._stored[place])
+            parts = (decode(*stored[:3], self._wanted) for stored in self._stored[place])
             self._columns[place] = {n: c for part in parts for n, c in part.columns.items()}
         return self._columns[place]
 
+    def read_column(self, place: int, feature: str) -> Column | None:
+        """Decode one feature of a packed layer without the others."""
+        for shape, size, data, _ in reversed(self._stored[place]):
+            if shape.packed and feature in shape.features:
+                return decode(shape, size, data, {feature}).columns[feature]
+        return self.columns(place).get(feature)
+
     def codes(self, place: int, feature: str) -> Codes:
         """Decode one feature of one document, without the others."""
-        for shape, size, data in reversed(self._stored[place]):
+        for shape, size, data, _ in reversed(self._stored[place]):
             if feature in shape.features:
                 index = shape.features.index(feature) + 2 * (shape.kind == "annotations")
                 if not shape.packed:
@@ -66,7 +65,7 @@ class StoredStack(Stack):
                 break
         return super().codes(place, feature)
 
-    def _listed_spans(self, bases: Sequence[Stored]) -> tuple[Ints, Ints]:
+    def _listed_spans(self, bases: Sequence[StoredPart]) -> tuple[Ints, Ints]:
         numbers: list[int] = []
         for base in bases:
             numbers += chain.from_iterable(map(itemgetter(0, 1), orjson.loads(base.data)))
@@ -74,10 +73,10 @@ class StoredStack(Stack):
         starts = starts + self.spread(self.offsets)
         return starts, starts + lengths
 
-    def _packed_spans(self, bases: Sequence[Stored]) -> tuple[Ints, Ints]:
+    def _packed_spans(self, bases: Sequence[StoredPart]) -> tuple[Ints, Ints]:
         """Add up gaps and lengths. Each document's first gap is widened to reach its offset."""
-        steps = joined([column_at(data, 0, size)[0] for _, size, data in bases])
-        lengths = joined([column_at(data, 1, size)[0] for _, size, data in bases])
+        steps = joined([column_at(data, 0, size)[0] for _, size, data, _ in bases])
+        lengths = joined([column_at(data, 1, size)[0] for _, size, data, _ in bases])
         steps += lengths
         firsts = self.firsts[:-1]
         last_ends = np.add.reduceat(steps, firsts) + self.offsets

@@ -1,25 +1,34 @@
 """A store in one SQLite file."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from standoff import Failure, StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.model.scope import Features
-from standoff.store.protocol import EVERYTHING, ClusterInfo, DocumentInfo, LayerInfo, Selection
+from standoff.store.corrections import Correction
+from standoff.store.protocol import (
+    EVERYTHING,
+    ClusterInfo,
+    DocumentInfo,
+    Erased,
+    LayerInfo,
+    PipelineInfo,
+    Selection,
+)
 from standoff.store.summary import Summary
-from standoff_storage import inventory, removal, summary_rows
-from standoff_storage.catalogue import Catalogue
-from standoff_storage.database import Database
-from standoff_storage.filters import selected_documents, selected_summaries
+from standoff_storage import correcting, inventory, removal, summary_rows
+from standoff_storage.catalogue import Catalogues
+from standoff_storage.filters import selected_clusters, selected_documents, selected_summaries
 from standoff_storage.ledger import SqliteLedger
 from standoff_storage.loading import Loader, pages, wanted_of
-from standoff_storage.schema import documents, failures, parts, summaries
+from standoff_storage.lookup import document_number
+from standoff_storage.opening import open_database
+from standoff_storage.schema import clusters, corrections, documents, failures, members, summaries
 
 if TYPE_CHECKING:
     from standoff.patterns import Hits, Pattern
@@ -29,8 +38,8 @@ class SqliteStore:
     """See `standoff.Store`. No transaction stays open while a caller iterates."""
 
     def __init__(self, path: Path | None, create: bool) -> None:
-        self.database, self.catalogue = Database(path, create), Catalogue()
-        self.ledger = SqliteLedger(self.database, self.catalogue)
+        self.database, self._catalogues = open_database(path, create), Catalogues()
+        self.ledger = SqliteLedger(self.database, self._catalogues)
 
     def __enter__(self) -> Self:
         return self
@@ -42,53 +51,63 @@ class SqliteStore:
         return f"<Store {self.database.path or ':memory:'}>"
 
     @contextmanager
-    def loader(self) -> Iterator[Loader]:
+    def loader(self, selection: Selection = EVERYTHING) -> Iterator[Loader]:
         """Read the store as it stands at one moment."""
         with self.database.reading() as connection:
-            yield Loader(connection, self.catalogue)
+            yield Loader(connection, self._catalogues.current(connection), selection)
 
     def documents(
         self, selection: Selection = EVERYTHING, layers: Iterable[str] | None = None
     ) -> Iterator[Document]:
         """Yield documents with their own layers, or only those named, as in `Token.pos`."""
-        return self._documents(selected_documents(selection), wanted=wanted_of(layers))
+        wanted = wanted_of(layers)
+        return self._paged(selection, lambda loader, page: loader.documents(page, wanted))
 
-    def document(self, which: int | str, layers: Iterable[str] | None = None) -> Document:
+    def document(
+        self,
+        which: int | str,
+        layers: Iterable[str] | None = None,
+        *,
+        pipeline: str | None = None,
+        corrected: bool = True,
+    ) -> Document:
         """Return the one document that has this number, id or source."""
-        if isinstance(which, str):
-            found = list(self.list_documents(Selection([which]), limit=5))
-            if len(found) > 1:
-                choices = ", ".join(f"{each.number} ({each.source}, {each.id})" for each in found)
-                raise StandoffError(f'"{which}" names several documents. By number: {choices}')
-            which = found[0].number if found else which
-        for doc in self._documents(documents.c.id == which, wanted=wanted_of(layers)):
-            return doc
-        raise StandoffError(f'the store has no document "{which}"')
+        with self.loader(Selection(pipeline=pipeline, corrected=corrected)) as loader:
+            number = document_number(loader.connection, which)
+            return loader.documents([number], wanted_of(layers))[number]
 
     def originals(self, selection: Selection = EVERYTHING) -> Iterator[Document]:
         """Yield documents as they arrived, without what steps added."""
-        return self._documents(selected_documents(selection), parts.c.step_id.is_(None))
+        return self._paged(selection, Loader.originals)
 
     def clusters(
         self, selection: Selection = EVERYTHING, layers: Iterable[str] | None = None
     ) -> Iterator[Cluster]:
         """Yield each cluster that holds a selected document, once for each pipeline."""
-        names = None if layers is None else list(layers)
-        return (self.cluster(each.number, names) for each in self.list_clusters(selection))
+        names, pipeline = None if layers is None else list(layers), selection.pipeline
+        listed = self.list_clusters(selection)
+        return (self._cluster(each.number, names, Selection(pipeline=pipeline)) for each in listed)
 
     def cluster(self, number: int, layers: Iterable[str] | None = None) -> Cluster:
         """Return one cluster, with all that its pipeline wrote."""
-        with self.loader() as loader:
-            cluster = loader.cluster(number, wanted_of(layers))
-        if cluster is None:
-            raise StandoffError(f"the store has no cluster {number}")
-        return cluster
+        return self._cluster(number, layers, EVERYTHING)
+
+    def annotated(self, selection: Selection = EVERYTHING) -> Iterator[Document | Cluster]:
+        """Yield a chosen pipeline's clusters, and then the documents that are in none of them."""
+        tests = []
+        if selection.pipeline and selection.corrected:
+            yield from self.clusters(selection)
+            inside = (
+                select(members.c.document_id).join(clusters).where(selected_clusters(selection))
+            )
+            tests.append(documents.c.id.not_in(inside))
+        yield from self._paged(selection, Loader.documents, *tests)
 
     def query(self, pattern: "str | Pattern", selection: Selection = EVERYTHING) -> "Hits":
         """Find a pattern. The hits stream."""
         from standoff_storage.search import search
 
-        return search(self, pattern, selection)
+        return search(self.loader, pattern, selection)
 
     def summaries(self, selection: Selection = EVERYTHING) -> Iterator[Summary]:
         """Yield summaries, oldest first."""
@@ -121,10 +140,21 @@ class SqliteStore:
         with self.database.reading() as connection:
             return inventory.cluster_infos(connection, selection)
 
-    def list_layers(self) -> list[LayerInfo]:
-        """Describe every layer, and the steps that made it."""
+    def list_layers(self, pipeline: str | None = None) -> list[LayerInfo]:
+        """Describe the newest layers, or one pipeline's, and the steps that made them."""
+        with self.loader(Selection(pipeline=pipeline)) as loader:
+            return inventory.layer_infos(loader)
+
+    def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
+        """Name the documents' own layers of annotations, with their features."""
+        with self.loader(Selection(pipeline=pipeline)) as loader:
+            found = inventory.shapes_in_use(loader)
+        return inventory.layer_features([shape for shape in found if not shape.in_cluster])
+
+    def list_pipelines(self) -> list[PipelineInfo]:
+        """Describe the pipelines that have run into this store."""
         with self.loader() as loader:
-            return inventory.layer_infos(loader.connection, loader.catalogue)
+            return inventory.pipeline_infos(loader)
 
     def failures(self) -> list[Failure]:
         """Return the failures that no later run has mended."""
@@ -132,20 +162,64 @@ class SqliteStore:
         with self.database.reading() as connection:
             return [Failure(*row) for row in connection.execute(query)]
 
-    def remove(self, selection: Selection) -> tuple[int, int]:
-        """Erase documents and the summaries made from them, and count both."""
-        return removal.remove(self.database, self.catalogue, selection)
+    def remove(self, selection: Selection, dry_run: bool = False) -> tuple[int, int]:
+        """Erase documents and all that was made from them. Count documents and summaries."""
+        return removal.remove(self.database, self._catalogues, selection, dry_run)
 
-    def _documents(
-        self,
-        test: ColumnElement[bool],
-        *of_parts: ColumnElement[bool],
-        wanted: Features | None = None,
-    ) -> Iterator[Document]:
-        query = select(documents.c.id, documents.c.length).where(test).order_by(documents.c.id)
+    def prune(self, pipelines: Iterable[str] = (), dry_run: bool = False) -> Erased:
+        """Erase the results that no pipeline uses, and the documents whose source is gone."""
+        names = [pipelines] if isinstance(pipelines, str) else pipelines
+        return removal.prune(self.database, self._catalogues, names, dry_run)
+
+    def correct(
+        self, corrections: Correction | Iterable[Correction], dry_run: bool = False
+    ) -> list[Correction]:
+        """Record and apply decisions, all or none, and return those that were new, numbered."""
+        given = [corrections] if isinstance(corrections, Correction) else list(corrections)
+        with self._writing(dry_run) as connection:
+            return correcting.record(connection, self._catalogues, given)
+
+    def corrections(
+        self, selection: Selection = EVERYTHING, undone: bool = False
+    ) -> list[Correction]:
+        """List the corrections in force, oldest first; with `undone`, the whole log."""
+        tests = [] if undone else [corrections.c.undone.is_(None)]
         with self.database.reading() as connection:
-            listed = list(pages(connection.execute(query)))
+            return correcting.load(connection, selected_documents(selection), *tests)
+
+    def undo(self, numbers: int | Iterable[int], dry_run: bool = False) -> list[Correction]:
+        """Take back corrections, and return them."""
+        with self._writing(dry_run) as connection:
+            given = {numbers} if isinstance(numbers, int) else set(numbers)
+            return correcting.undo(connection, self._catalogues, given)
+
+    @contextmanager
+    def _writing(self, dry_run: bool) -> Iterator[Connection]:
+        with (
+            self.database.rehearsal() if dry_run else nullcontext(),
+            self.database.writing() as connection,
+        ):
+            yield connection
+
+    def _cluster(self, number: int, layers: Iterable[str] | None, selection: Selection) -> Cluster:
+        with self.loader(selection) as loader:
+            cluster = loader.cluster(number, wanted_of(layers))
+        if cluster is None:
+            raise StandoffError(f"the store has no cluster {number}")
+        return cluster
+
+    def _paged(
+        self,
+        selection: Selection,
+        load: Callable[[Loader, Sequence[int]], dict[int, Document]],
+        *tests: ColumnElement[bool],
+    ) -> Iterator[Document]:
+        query = select(documents.c.id, documents.c.length).where(
+            selected_documents(selection), *tests
+        )
+        with self.loader(selection) as loader:
+            listed = list(pages(loader.connection.execute(query.order_by(documents.c.id)).all()))
         for page in listed:
-            with self.loader() as loader:
-                docs = loader.documents(page, *of_parts, wanted=wanted)
+            with self.loader(selection) as loader:
+                docs = load(loader, page)
             yield from docs.values()

@@ -11,28 +11,30 @@ from standoff.io.digests import digest
 from standoff.model.cluster import Cluster
 from standoff.model.passage import Passage
 from standoff.store.summary import Summary, SummarySentence
-from standoff_storage.lookup import document_rows
-from standoff_storage.schema import documents, summaries, summary_sentences, summary_sources
+from standoff_storage.revisions import revisions_of
+from standoff_storage.schema import summaries, summary_revisions, summary_sentences
 
 COPIED = ("pipeline", "documents", "metadata", "parameters", "notices")
 
 
 def save(connection: Connection, summary: Summary, cluster: Cluster) -> Summary:
     """Add a summary unless it is there, and return it with its number and time."""
-    content, members = asdict(summary), [(doc.source, doc.id) for doc in cluster]
-    key = digest([content, members])
-    stamp = summaries.c.id, summaries.c.created
-    stored = connection.execute(select(*stamp).filter_by(digest=key)).first()
-    if stored:
-        return replace(summary, summary_id=stored.id, created=stored.created)
+    content, owners = asdict(summary), set(revisions_of(connection, cluster.documents))
+    alike = (summaries.c.cluster == summary.id) & (summaries.c.pipeline == summary.pipeline)
+    if owners:
+        tied = select(summary_revisions.c.summary_id).filter_by(revision_id=max(owners))
+        alike = summaries.c.id.in_(tied) & (summaries.c.cluster.concat("") == summary.id)
+    for stored in load(connection, alike):
+        same = replace(summary, summary_id=stored.summary_id, created=stored.created)
+        sources = select(summary_revisions.c.revision_id).filter_by(summary_id=stored.summary_id)
+        if digest(same) == digest(stored) and set(connection.scalars(sources)) == owners:
+            return same
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    row = {name: content[name] for name in COPIED}
-    row |= {"digest": key, "cluster": summary.id, "created": now}
+    row = {name: content[name] for name in COPIED} | {"cluster": summary.id, "created": now}
     number = connection.execute(insert(summaries), row).lastrowid
-    found = document_rows(connection, cluster.documents, select(documents.c.source))
-    sources = [row._asdict() for row in set(found) if row]
+    tied_to = [{"revision_id": owner} for owner in owners]
     sentences = [{"position": at, "sentence": s} for at, s in enumerate(content["sentences"], 1)]
-    for table, rows in ((summary_sources, sources), (summary_sentences, sentences)):
+    for table, rows in ((summary_revisions, tied_to), (summary_sentences, sentences)):
         if rows:
             connection.execute(insert(table).values(summary_id=number), rows)
     return replace(summary, summary_id=number, created=now)

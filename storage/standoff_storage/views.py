@@ -2,34 +2,55 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, select, update
 
 from standoff.model.part import FRAGMENTS
+from standoff.model.scope import is_imported
 from standoff_storage.pieces import covered_sql
 from standoff_storage.schema import shapes
-
-if TYPE_CHECKING:
-    from standoff_storage.codec import Shape
 
 MOST_FEATURES = 1000
 """SQLite allows a view 2,000 columns, and an aggregate query fewer."""
 
 FIXED = ("cluster", "pipeline", "document", "source", "ordinal", "start", "end", "text")
 
-IS_TAKEN = """SELECT 1 FROM (SELECT name FROM sqlite_master UNION ALL SELECT "view" FROM _shapes)
-    WHERE name = ? COLLATE NOCASE"""
+IS_TAKEN = "SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE"
+
+NEWEST = "_parts p, json_each(p.data) j WHERE p.shown AND"
+BY_PIPELINE = """_pointers o, json_tree(coalesce(o.corrected, o.parts)) k
+  CROSS JOIN _parts p ON p.id = k.atom, json_each(p.data) j WHERE o.cluster_id = 0 AND"""
 
 
-def name_for(connection: Connection, shape: "Shape") -> str | None:
-    """Return the name of a layer's view, which is the layer's own unless that is taken."""
-    if shape.packed:
-        return None
-    earlier = select(shapes.c.view).filter_by(layer=shape.layer, in_cluster=shape.in_cluster)
-    if name := connection.scalar(earlier.filter_by(packed=False).limit(1)):
-        return str(name)
-    wanted = f"cluster_{shape.layer}" if shape.in_cluster else shape.layer
+def rebuild(connection: Connection, layer: str, in_cluster: bool) -> None:
+    """Define a layer's views over all the shapes that it now has."""
+    own = shapes.c.layer == layer, shapes.c.in_cluster == in_cluster, ~shapes.c.packed
+    known = connection.execute(select(shapes).where(*own).order_by(shapes.c.id)).all()
+    if not known:
+        return
+    name, by_pipeline = known[0].view, known[0].pipeline_view
+    drop(connection, name, by_pipeline)
+    name = name or _new_name(connection, f"cluster_{layer}" if in_cluster else layer)
+    if in_cluster:
+        owner = "JOIN _clusters c ON c.id = r.owner", ["c.name AS cluster", "c.pipeline"]
+    else:
+        owner = "", []
+    _create(connection, name, known, NEWEST, "p.cluster_id", *owner)
+    if not (in_cluster or is_imported(layer)):
+        by_pipeline = by_pipeline or _new_name(connection, f"pipeline_{layer}")
+        owner = "JOIN _pipelines c ON c.id = r.owner", ["c.name AS pipeline"]
+        _create(connection, by_pipeline, known, BY_PIPELINE, "o.pipeline_id", *owner)
+    connection.execute(update(shapes).where(*own).values(view=name, pipeline_view=by_pipeline))
+
+
+def drop(connection: Connection, *names: str | None) -> None:
+    """Drop views."""
+    for name in filter(None, names):
+        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {_quoted(name)}")
+
+
+def _new_name(connection: Connection, wanted: str) -> str:
     reserved = wanted.lower().startswith(("sqlite_", "_", "json_", "pragma_"))
     return _free(
         f"layer_{wanted}" if reserved else wanted,
@@ -37,14 +58,19 @@ def name_for(connection: Connection, shape: "Shape") -> str | None:
     )
 
 
-def rebuild(connection: Connection, layer: str, in_cluster: bool) -> None:
-    """Define a layer's view over all the shapes that it now has."""
-    query = select(shapes).filter_by(layer=layer, in_cluster=in_cluster, packed=False)
-    known = connection.execute(query.order_by(shapes.c.id)).all()
+def _create(
+    connection: Connection,
+    view: str,
+    known: Sequence[Row[Any]],
+    parts: str,
+    owner: str,
+    to_owner: str,
+    owner_columns: list[str],
+) -> None:
+    """Create a view with a row for each annotation in some `parts` that one `owner` has."""
     cells = _cells(known)
-    inner = ["p.cluster_id", "p.document_id", "j.key AS ordinal"]
-    outer = ["c.name AS cluster", "c.pipeline"] * in_cluster
-    outer += ["d.name AS document", "d.source", "r.ordinal"]
+    inner = [f"{owner} AS owner", "p.document_id", "j.key AS ordinal"]
+    outer = [*owner_columns, "d.name AS document", "d.source", "r.ordinal"]
     if spanned := [shape.id for shape in known if shape.kind == "annotations"]:
         inner += [f"{_picked({0: spanned})} AS start", f"{_picked({1: spanned})} AS length"]
         outer += ["r.start", 'r.start + r.length AS "end"', f"{_text(list(cells))} AS text"]
@@ -54,15 +80,12 @@ def rebuild(connection: Connection, layer: str, in_cluster: bool) -> None:
         taken.add(name.lower())
         inner.append(f"{cell} AS f{number}")
         outer.append(f"r.f{number} AS {_quoted(name)}")
-    to_cluster = " JOIN _clusters c ON c.id = r.cluster_id" * in_cluster
-    view = _quoted(known[0].view)
-    connection.exec_driver_sql(f"DROP VIEW IF EXISTS {view}")
     connection.exec_driver_sql(
-        f"CREATE VIEW {view} AS SELECT {', '.join(outer)}\n"
+        f"CREATE VIEW {_quoted(view)} AS SELECT {', '.join(outer)}\n"
         f"FROM (SELECT {', '.join(inner)}\n"
-        f"  FROM _parts p, json_each(p.data) j WHERE p.shape_id IN {_set(s.id for s in known)}\n"
-        "  GROUP BY p.cluster_id, p.document_id, p.position, j.key) r\n"
-        f"LEFT JOIN _documents d ON d.id = r.document_id{to_cluster}"
+        f"  FROM {parts} p.shape_id IN {_set(shape.id for shape in known)}\n"
+        f"  GROUP BY {owner}, p.document_id, p.position, j.key) r\n"
+        f"LEFT JOIN _documents d ON d.id = r.document_id {to_owner}"
     )
 
 

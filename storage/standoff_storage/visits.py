@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select
-
 from standoff.model.scope import Features
-from standoff.patterns.batch import Batch, Sheet
-from standoff_storage.json_values import dumps
-from standoff_storage.loading import Loader, is_useful
-from standoff_storage.pieces import WHOLE_TEXT
-from standoff_storage.schema import documents, parts
-from standoff_storage.stacking import Stored, StoredStack
+from standoff.patterns.batch import Batch, SearchedDocument
+from standoff_storage.loading import Loader, headers
+from standoff_storage.newest import StoredPart, for_search
+from standoff_storage.pointers import NO_CLUSTER, text
+from standoff_storage.stacking import StoredStack
+
+CLUSTER_PARTS = """SELECT cluster_id, position, shape_id, size, data, id FROM _parts
+    INDEXED BY _parts_by_document WHERE document_id IN (SELECT value FROM json_each(?))
+    AND +cluster_id IN (SELECT value FROM json_each(?))
+    AND shape_id IN (SELECT value FROM json_each(?))"""
 
 
 class Visit(NamedTuple):
@@ -19,59 +21,46 @@ class Visit(NamedTuple):
 
     document: int
     length: int
-    cluster: int | None = None
+    cluster: int = NO_CLUSTER
     position: int | None = None
     name: str | None = None
     pipeline: str | None = None
 
 
-def _listed(parameter: str) -> Any:
-    return select(func.json_each(bindparam(parameter)).table_valued("value").c.value)
-
-
-# Built once, since building a statement takes as long as loading ten documents.
-DOCUMENTS = select(*documents.c["id", "name", "source"], WHOLE_TEXT, documents.c.metadata).where(
-    documents.c.id.in_(_listed("documents"))
-)
-PARTS = select(*parts.c["document_id", "cluster_id", "position", "shape_id", "size", "data"]).where(
-    parts.c.document_id.in_(_listed("documents")),
-    parts.c.shape_id.in_(_listed("shapes")),
-    parts.c.cluster_id.is_(None) | parts.c.cluster_id.in_(_listed("clusters")),
-    parts.c.size > 0,
-)
-
-
 def load_batch(loader: Loader, visits: Sequence[Visit], wanted: Features) -> Batch:
     """Fetch the rows now, and leave the decoding for when a layer is used."""
-    shapes = loader.catalogue.shapes
-    numbers: dict[str, set[int | None]] = {
-        "documents": {visit.document for visit in visits},
-        "clusters": {visit.cluster for visit in visits},
-        "shapes": {number for number, shape in shapes.items() if is_useful(shape, wanted)},
-    }
-    given = {name: dumps(list(numbers[name] - {None})).decode() for name in numbers}
-    rows: dict[int, tuple[str, str, str, dict[str, Any]]] = {
-        row[0]: row[1:] for row in loader.connection.execute(DOCUMENTS, given).all()
-    }
+    rows = headers(loader.connection, {visit.document for visit in visits})
     visits = [visit for visit in visits if visit.document in rows]  # some may have been removed
-    held: dict[tuple[Any, ...], list[Stored]] = {}
-    for document, cluster, position, number, size, data in loader.connection.execute(
-        PARTS, given
-    ).all():
-        shape = shapes[number]
-        stored = held.setdefault((shape.layer, document, cluster, position), [])
-        stored.insert(0 if shape.kind == "annotations" else len(stored), Stored(shape, size, data))
+    seats = [(visit.document, visit.cluster) for visit in visits]
+    found, contested = loader.own_parts(seats, wanted)
+    chosen = {seat: for_search(each, wanted, bool(seat[1])) for seat, each in contested.items()}
+    shared = _cluster_parts(loader, visits, wanted)
 
     def load(layer: str, offsets: list[int]) -> StoredStack:
         placed = []
-        for offset, (document, _, cluster, position, _, _) in zip(offsets, visits, strict=False):
-            found = held.get((layer, document, None, None), [])
-            if cluster is not None and (shared := held.get((layer, document, cluster, position))):
-                found = shared if shared[0].shape.kind == "annotations" else found + shared
-            if found and found[0].shape.kind == "annotations":
-                placed.append((offset, found))
+        for offset, seat, visit in zip(offsets, seats, visits, strict=False):
+            if seat in chosen:
+                own = chosen[seat].get(layer, [])
+            else:
+                own = [part for part in found[seat[0]] if part[0][0] == layer]
+            if shared and (more := shared.get((layer, visit.cluster, visit.position))):
+                own = more if more[0].shape.kind == "annotations" else own + more
+            if own and own[0].shape.kind == "annotations" and own[0].size:
+                placed.append((offset, [part for part in own if part.size]))
         return StoredStack(layer, placed, wanted[layer])
 
-    return Batch(
-        [Sheet(*rows[visit.document], visit.name, visit.pipeline) for visit in visits], load
-    )
+    return Batch([SearchedDocument(*rows[v.document], v.name, v.pipeline) for v in visits], load)
+
+
+def _cluster_parts(
+    loader: Loader, visits: Sequence[Visit], wanted: Features
+) -> dict[tuple[Any, ...], list[StoredPart]]:
+    held: dict[tuple[Any, ...], list[StoredPart]] = {}
+    if clusters := {visit.cluster for visit in visits} - {NO_CLUSTER}:
+        given = {visit.document for visit in visits}, clusters, loader.useful_shapes(wanted)
+        rows = loader.connection.exec_driver_sql(CLUSTER_PARTS, tuple(text([*g]) for g in given))
+        for cluster, position, number, *rest in rows.all():
+            part = StoredPart(loader.catalogue.shapes[number], *rest)
+            some = held.setdefault((part.shape.layer, cluster, position), [])
+            some.insert(0 if part.shape.kind == "annotations" else len(some), part)
+    return held

@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import count
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, insert, select, text, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
-from standoff.model.cluster import Cluster
-from standoff.model.document import Document
-from standoff.store.protocol import Update
-from standoff_storage.catalogue import Catalogue
-from standoff_storage.codec import Encoded
+from standoff.store.contents import fingerprint
+from standoff.store.corrector import applied_of
+from standoff.store.ledger import ClusterUpdate, DocumentUpdate, NewResult
+from standoff.store.places import file_of
+from standoff.store.provenance import Provenance, Results
+from standoff_storage import cluster_rows, correction_rows, paid_rows, pointers, schema
+from standoff_storage.catalogue import Catalogue, Catalogues, PipelineRow
+from standoff_storage.codec import Encoded, encode_output
 from standoff_storage.filters import among
-from standoff_storage.lookup import document_rows
+from standoff_storage.part_rows import NewParts, next_numbers, release
 from standoff_storage.pieces import PIECE, piece_rows
+from standoff_storage.pointers import NO_CLUSTER, Pointer
+from standoff_storage.refreshing import refresh
 from standoff_storage.schema import (
     cluster_results,
     clusters,
@@ -23,140 +28,183 @@ from standoff_storage.schema import (
     members,
     parts,
     pieces,
-    terms,
-    upkeep,
 )
 
-OWNERS_FIRST = documents, pieces, clusters, members, cluster_results, parts, terms, failures
+
+def imported_parts(change: DocumentUpdate) -> list[Encoded]:
+    """Encode the layers that a document brought, if they are to be stored."""
+    doc = change.document
+    if change.stored and not (change.is_edited or change.changed_layers):
+        return []
+    return encode_output(doc, {None: [table.whole() for table in doc.tables.values()]})
 
 
-class Writer:
-    """Gathers the rows of one transaction, to insert them a table at a time."""
-
-    def __init__(
-        self, connection: Connection, catalogue: Catalogue, pipeline: str, home: str
-    ) -> None:
-        self.connection, self.catalogue = connection, catalogue
-        self.pipeline, self.home = pipeline, home
-        used = {
-            row.name: row.seq for row in connection.execute(text("SELECT * FROM sqlite_sequence"))
-        }
-        self._numbers = {t: count(used.get(t.name, 0) + 1) for t in (documents, clusters, parts)}
-        self._rows: dict[Any, list[dict[str, Any]]] = {table: [] for table in OWNERS_FIRST}
-        self._stale_parts = 0
-
-    def write(self, updates: Sequence[Update], imported: Sequence[list[Encoded] | None]) -> None:
-        """Apply updates. `imported` has the layers of each document that is new or edited."""
-        self._withdraw(updates)
-        for each, layers in zip(updates, imported, strict=True):
-            if isinstance(each.subject, Cluster):
-                self._cluster(each, each.subject)
+def save_documents(
+    connection: Connection,
+    catalogues: Catalogues,
+    pipeline: PipelineRow,
+    updates: Sequence[DocumentUpdate],
+    imported: Sequence[list[Encoded]],
+) -> set[int]:
+    """Apply updates, and return the documents that need a `refresh` at the end of the run."""
+    made = [r for each in updates for r in each.results.values() if isinstance(r, NewResult)]
+    encoded = [part for result in made for part in result.encoded]
+    shapes = {part.shape for some in (encoded, *imported) for part in some}
+    steps = dict.fromkeys(step for each in updates for step in each.results)
+    catalogue = catalogues.having(connection, shapes, steps, pipeline)
+    stored = [each.number for each in updates if each.stored]
+    untidy = _outdate(connection, catalogue, updates)
+    _document_rows(connection, updates)
+    new, latest = NewParts(connection, catalogue), pointers.load(connection, stored, ())
+    new.share_with(stored, encoded, corrected=False)
+    moved, payments = [], []
+    for each, layers in zip(updates, imported, strict=True):
+        for part in layers:
+            new.add(part, None, each.number)
+        listed: list[Sequence[int]] = []
+        for step, result in each.results.items():
+            if isinstance(result, NewResult):
+                id = catalogue.step_id(step)
+                listed.append([new.add(part, id, each.number) for part in result.encoded])
+                payments += [(each.document, id, result, listed[-1])] if result.payment else []
             else:
-                self._document(each, each.subject, layers)
-        for table, rows in self._rows.items():
-            if rows:
-                self.connection.execute(insert(table), rows)
-        if self._stale_parts:
-            self.connection.execute(
-                update(upkeep).values(stale_parts=upkeep.c.stale_parts + self._stale_parts)
-            )
+                listed.append(result)
+        each.results = dict(zip(each.results, listed, strict=True))
+        results = Results(tuple(each.results), listed, applied_of(each.edits), *pipeline)
+        turn = max((pointer.turn for pointer in latest.get(each.number, ())), default=0) + 1
+        moved.append(Pointer.to(each.number, NO_CLUSTER, turn, results, catalogue))
+    new.insert()
+    pointers.save(connection, moved)
+    for doc, id, result, numbers in payments:
+        paid_rows.keep(connection, [doc], None, id, result, numbers)
+    _failures(connection, pipeline.home, updates)
+    spared = {each.number for each in updates if each.is_repeat}
+    refresh(connection, catalogues, stored, spared)
+    return untidy | spared
 
-    def _withdraw(self, updates: Sequence[Update]) -> None:
-        withdrawn = [pair for each in updates for pair in each.withdrawn]
-        numbers = {held.number for held, _ in withdrawn if held.is_cluster}
-        # A cluster that has changed since it was looked up was redone without that document.
-        query = select(clusters.c.id, clusters.c.digest).where(among(clusters.c.id, numbers))
-        digests = {row.id: row.digest for row in self.connection.execute(query)} if numbers else {}
-        gone = {
-            (held.is_cluster, held.number, self.catalogue.step_id(result))
-            for held, results in withdrawn
-            if not held.is_cluster or digests[held.number] == held.digest
-            for result in results
-        }
-        for of_clusters, table, column in (
-            (False, parts, parts.c.document_id),
-            (True, parts, parts.c.cluster_id),
-            (True, cluster_results, cluster_results.c.cluster_id),
-        ):
-            if rows := [{"n": n, "s": step} for kind, n, step in gone if kind == of_clusters]:
-                tests = column == bindparam("n"), table.c.step_id == bindparam("s")
-                deleted = self.connection.execute(delete(table).where(*tests), rows).rowcount
-                self._stale_parts += deleted * (table is parts)
 
-    def _document(self, change: Update, doc: Document, imported: list[Encoded] | None) -> None:
-        row = {"length": len(doc.text), "text": doc.text if len(doc.text) <= PIECE else None}
-        number = self._subject(documents, change, row)
-        if change.held and imported is not None:
-            self.connection.execute(delete(pieces).filter_by(document_id=number))
-            deleted = self.connection.execute(delete(parts).filter_by(document_id=number))
-            self._stale_parts += deleted.rowcount
-        if imported is not None:
-            self._rows[pieces] += piece_rows(number, doc.text)
-            self._parts(imported, None, {None: number}, None)
-        for step, encoded, _ in change.results:
-            self._parts(encoded, self.catalogue.step_id(step), {None: number}, None)
-        self._failure(change, {"document_id": number})
+def save_cluster(
+    connection: Connection, catalogues: Catalogues, pipeline: PipelineRow, change: ClusterUpdate
+) -> set[int]:
+    """Apply an update, and return the documents that need a `refresh` at the end of the run."""
+    shapes = {part.shape for result in change.results.values() for part in result.encoded}
+    steps = [*change.results, *(step for _, results in change.members for step in results.steps)]
+    catalogue = catalogues.having(connection, shapes, steps, pipeline)
+    number, inside = _cluster_row(connection, pipeline, change), [n for n, _ in change.members]
+    held, kept = cluster_rows.notices(connection, catalogue, number), {s.key for s in change.kept}
+    gone = [step for step in held if step.key not in kept]
+    cluster_rows.withdraw(connection, catalogue, number, gone)
+    untidy = cluster_rows.unpoint(connection, [number])
+    connection.execute(delete(members).filter_by(cluster_id=number))
+    if rows := [{"position": at, "document_id": each} for at, each in enumerate(inside)]:
+        connection.execute(insert(members).values(cluster_id=number), rows)
+    is_whole = len(held) - len(gone) == len(kept) and _are_as_read(connection, change)
+    if is_whole and (change.results or change.kept):
+        read = {n: Results(r.steps, r.parts, r.applied, *pipeline) for n, r in change.members}
+        pointers.save(connection, [Pointer.to(n, number, 0, r, catalogue) for n, r in read.items()])
+    _cluster_results(connection, catalogue, number, change)
+    if not is_whole:  # a member was edited or corrected meanwhile, and only paid work is kept
+        cluster_rows.clear(connection, catalogue, [number])
+    connection.execute(delete(failures).filter_by(cluster_id=number))
+    if change.failure:
+        row = asdict(change.failure) | {"cluster_id": number, "home": pipeline.home}
+        connection.execute(insert(failures), row)
+    log = schema.corrections.c.document_id
+    corrected = set(connection.scalars(select(log).where(among(log, inside))))
+    refresh(connection, catalogues, corrected, spared=corrected)
+    return untidy
 
-    def _cluster(self, change: Update, cluster: Cluster) -> None:
-        number = self._subject(clusters, change, {"pipeline": self.pipeline, "home": self.home})
-        found = document_rows(self.connection, cluster.documents, select(documents.c.id))
-        inside: dict[int | None, int] = {at: row.id for at, row in enumerate(found) if row}
-        if change.held is None or change.held.digest != change.digest:
-            self.connection.execute(delete(members).filter_by(cluster_id=number))
-            self._rows[members] += [
-                {"cluster_id": number, "position": position, "document_id": document}
-                for position, document in inside.items()
-            ]
-        for step, encoded, notices in change.results:
-            step_id = self.catalogue.step_id(step)
-            result = {"cluster_id": number, "step_id": step_id, "notices": notices}
-            self._rows[cluster_results].append(result)
-            self._parts(encoded, step_id, inside, number)
-        self._failure(change, {"cluster_id": number})
 
-    def _subject(self, table: Table, change: Update, row: dict[str, Any]) -> int:
-        """Add or amend the row of a document or cluster, and return its number."""
-        subject, held = change.subject, change.held
-        row |= {"digest": change.digest, "metadata": subject.metadata}
-        if held is None:
-            number: int = next(self._numbers[table])
-            self._rows[table].append(
-                row | {"id": number, "name": subject.id, "source": subject.source}
-            )
-            return number
-        if held.digest != change.digest:
-            self.connection.execute(update(table).filter_by(id=held.number).values(row))
-        return held.number
+def _outdate(
+    connection: Connection, catalogue: Catalogue, updates: Sequence[DocumentUpdate]
+) -> set[int]:
+    """Withdraw every pipeline's results that were made from what has changed."""
+    edited = {each.number: each.document.text for each in updates if each.is_edited}
+    relayered = {each.number: each.changed_layers for each in updates if each.changed_layers}
+    if not (edited or relayered):
+        return set()
+    holders = cluster_rows.holding(connection, [*edited, *relayered])
+    untidy = cluster_rows.clear(connection, catalogue, holders)
+    was_imported = among(parts.c.document_id, relayered) & parts.c.step_id.is_(None)
+    release(connection, catalogue, among(parts.c.document_id, edited))
+    release(connection, catalogue, was_imported)
+    for table in (schema.pointers, pieces, failures):
+        connection.execute(delete(table).where(among(table.c.document_id, edited)))
+    correction_rows.place_again(connection, edited)
+    kept = []
+    for number, held in pointers.load(connection, relayered).items():
+        for each in held:
+            results = each.results(catalogue).without_readers_of(relayered[number])
+            kept.append(Pointer.to(number, NO_CLUSTER, each.turn, results, catalogue))
+    pointers.save(connection, kept)
+    return untidy
 
-    def _parts(
-        self,
-        encoded: list[Encoded],
-        step: int | None,
-        owners: dict[int | None, int],
-        cluster: int | None,
-    ) -> None:
-        for position, shape, size, data, found in encoded:
-            number, document = next(self._numbers[parts]), owners.get(position)
-            self._rows[parts].append(
-                {
-                    "id": number,
-                    "document_id": document,
-                    "cluster_id": cluster,
-                    "position": None if document is None else position,
-                    "step_id": step,
-                    "shape_id": self.catalogue.shape_id(shape),
-                    "size": size,
-                    "data": data,
-                }
-            )
-            if found:
-                self._rows[terms].append({"rowid": number, "terms": found})
 
-    def _failure(self, change: Update, owner: dict[str, int]) -> None:
-        if change.held and change.held.digest != change.digest:
-            self.connection.execute(delete(failures).filter_by(**owner))
-        elif change.held and change.held.has_failed:
-            self.connection.execute(delete(failures).filter_by(**owner, home=self.home))
-        if change.failure:
-            blank = {"document_id": None, "cluster_id": None, "home": self.home}
-            self._rows[failures].append(blank | owner | asdict(change.failure))
+def _document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) -> None:
+    """Add or amend the rows of documents, and give each new one its number."""
+    numbers, file = next_numbers(connection, documents.name), cache(file_of)
+    added, cut = [], []
+    for each in updates:
+        doc, stored = each.document, each.stored
+        row: dict[str, Any] = {"digest": each.digest, "metadata": doc.metadata, "has_left": False}
+        each.number = stored.number if stored else next(numbers)
+        if stored is None or each.is_edited:
+            row |= {"length": len(doc.text), "fingerprint": fingerprint(doc.text)}
+            row["text"] = doc.text if len(doc.text) <= PIECE else None
+            cut += piece_rows(each.number, doc.text)
+        if stored is None:
+            place = {"name": doc.id, "source": doc.source, "file_length": len(file(doc.source))}
+            added.append(row | place | {"id": each.number})
+        elif stored.digest != each.digest or stored.has_left:
+            connection.execute(update(documents).filter_by(id=each.number).values(row))
+    for table, rows in ((documents, added), (pieces, cut)):
+        if rows:
+            connection.execute(insert(table), rows)
+
+
+def _failures(connection: Connection, home: str, updates: Sequence[DocumentUpdate]) -> None:
+    if tried := [each.number for each in updates if each.stored and each.stored.has_failed]:
+        earlier = delete(failures).where(among(failures.c.document_id, tried))
+        connection.execute(earlier.filter_by(home=home))
+    if rows := [asdict(u.failure) | {"document_id": u.number} for u in updates if u.failure]:
+        connection.execute(insert(failures).values(home=home), rows)
+
+
+def _cluster_row(connection: Connection, pipeline: PipelineRow, change: ClusterUpdate) -> int:
+    cluster = change.cluster
+    row = {"name": cluster.id, "source": cluster.source, "metadata": cluster.metadata}
+    same = update(clusters).filter_by(id=change.stored.number if change.stored else 0)
+    if change.stored and connection.execute(same.values(row)).rowcount:
+        return change.stored.number
+    row |= {"pipeline": pipeline.name, "home": pipeline.home}
+    return connection.execute(insert(clusters), row).lastrowid
+
+
+def _are_as_read(connection: Connection, change: ClusterUpdate) -> bool:
+    """Tell whether a cluster's members still have the texts and parts that its steps read."""
+    if not (change.results or change.kept):
+        return True
+    read = {part for _, results in change.members for some in results.parts for part in some}
+    owned = select(func.count(parts.c.document_id)).where(among(parts.c.id, read))
+    texts = {
+        (n, fingerprint(d.text)) for (n, _), d in zip(change.members, change.cluster, strict=True)
+    }
+    stored = select(*documents.c["id", "fingerprint"]).where(among(documents.c.id, dict(texts)))
+    return connection.scalar(owned) == len(read) and set(connection.execute(stored)) == texts
+
+
+def _cluster_results(
+    connection: Connection, catalogue: Catalogue, number: int, change: ClusterUpdate
+) -> None:
+    owners: dict[int | None, int] = {at: each for at, (each, _) in enumerate(change.members)}
+    new, made = NewParts(connection, catalogue), dict[Provenance, list[int]]()
+    for step, result in change.results.items():
+        id = catalogue.step_id(step)
+        made[step] = [new.add(p, id, owners.get(p.position), number) for p in result.encoded]
+        row = {"cluster_id": number, "step_id": id, "notices": result.notices}
+        connection.execute(insert(cluster_results), row)
+    new.insert()
+    for step, result in change.results.items():
+        if result.payment:
+            docs = change.cluster.documents
+            paid_rows.keep(connection, docs, number, catalogue.step_id(step), result, made[step])

@@ -7,7 +7,7 @@ import pytest
 
 import standoff
 from standoff import Document, Selection, StandoffError
-from standoff_evaluate.diff.comparison import compare, compare_stored
+from standoff_evaluate.diff import compare, compare_stored
 from standoff_evaluate.diff.scores import Counts
 from standoff_evaluate.diff.sides import Labelling
 

@@ -90,7 +90,7 @@ def test_a_full_disk_loses_nothing(cli, words, write, stored):
 def test_a_second_run_waits_while_readers_go_on(cli, program, words, write, stored, tmp_path):
     arguments = [program, "run", words, write("a.txt", "three")]
     with standoff.open_store(stored) as store:
-        with store.ledger.locked(), store.database.writing():
+        with store.database.locked(), store.database.writing():
             second = subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE, text=True)
             assert "Waiting for another run" in second.stderr.readline()
             assert cli("query", "Word", "--count").stdout == "2\n"

@@ -1,7 +1,10 @@
 """A store of each released format must open whole. `python THIS_FILE` writes the newest."""
 
+import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +12,8 @@ from pathlib import Path
 import pytest
 
 import standoff
-from standoff import Cluster, Document, Pipeline, annotator
+from standoff import Cluster, Document, Pipeline, Selection, annotator
+from standoff.io.digests import digest
 from standoff_storage.schema import FORMAT
 
 HERE = Path(__file__).parent
@@ -78,6 +82,51 @@ def test_a_store_of_each_format_opens_whole(number, tmp_path, contents):
         assert contents(released) == found["contents"]
 
 
+def test_what_format_1_paid_for_is_not_paid_again(tmp_path):
+    @annotator(reads=link.reads, writes=link.writes, expensive=True)
+    def paid(doc):
+        raise AssertionError("it is paid for again")
+
+    pipeline, old = (
+        Pipeline.of(split(), paid(), name="sample"),
+        shutil.copy(HERE / "format_1.db", tmp_path),
+    )
+    with closing(sqlite3.connect(old)) as connection, connection:  # as if `paid` had made `link`'s
+        (needs,) = connection.execute("SELECT needs FROM _steps WHERE step = 'link'").fetchone()
+        key = digest([pipeline.steps[1].identity, json.loads(needs), None])
+        connection.execute("UPDATE _steps SET expensive = 1, key = ? WHERE step = 'link'", [key])
+    with standoff.open_store(old) as store:
+        report = standoff.run(pipeline, store.originals(Selection(["a", "b"])), store=store)
+        assert (report.ran, report.reused) == ({"split": 2}, {"paid": 2})
+        assert store.document("a")["Sentence"][0]["first"].text == "Go"
+
+
+def test_a_kill_during_the_migration_leaves_the_store_whole(tmp_path):
+    old = shutil.copy(HERE / "format_1.db", tmp_path)
+    program = (
+        "import os, sys, standoff, standoff_storage.opening as opening;"
+        "opening.rebuild_index = lambda *_: os._exit(9); standoff.open_store(sys.argv[1])"
+    )
+    assert subprocess.run([sys.executable, "-c", program, old]).returncode == 9
+    whole = shutil.copy(HERE / "format_1.db", tmp_path / "whole.db")
+    with closing(sqlite3.connect(old)) as killed, closing(sqlite3.connect(whole)) as untouched:
+        for table in ("sqlite_master", "_format", "_documents", "_parts", "_summary_sources"):
+            query = f"SELECT * FROM {table}"
+            assert killed.execute(query).fetchall() == untouched.execute(query).fetchall()
+
+
+def test_a_read_only_store_of_an_old_format_can_be_read(tmp_path, monkeypatch):
+    old = Path(shutil.copy(HERE / "format_1.db", tmp_path))
+    monkeypatch.setattr("os.access", lambda path, _: path not in (tmp_path, old))
+    with standoff.open_store(old) as store:
+        assert store.count_documents() == 3
+        with pytest.raises(standoff.StandoffError, match="read-only"):
+            store.remove(Selection("a"))
+    assert old.read_bytes() == (HERE / "format_1.db").read_bytes()
+
+
 if __name__ == "__main__":
     with standoff.open_store(HERE / f"format_{FORMAT}.db") as store:
         fill(store)
+        store.database.execute("UPDATE _upkeep SET folder = NULL")
+        store.database.execute("VACUUM")

@@ -1,8 +1,11 @@
+import resource
+import shutil
+
 import pytest
 
 import standoff
-from standoff import Selection, StandoffError
-from standoff_storage import index, removal
+from standoff import Document, Selection, StandoffError
+from standoff_storage import index
 
 
 def test_no_trace_of_a_removed_document_is_left(cli, write, tmp_path):
@@ -35,12 +38,61 @@ def test_an_empty_list_of_documents_does_not_mean_all():
         store.remove(Selection(documents=[]))
 
 
-def test_re_runs_do_not_fill_the_index(toy, tmp_path, monkeypatch):
-    monkeypatch.setattr(removal, "WORTH_TIDYING", 1)
+def test_re_runs_do_not_fill_the_index(toy, tmp_path):
     path = toy(tmp_path / "p.yaml", "Words")
     with standoff.open_store(":memory:") as store:
         for _ in range(10):
             standoff.run(path, ["one two"], store=store, force=["Words"])
         (term,) = index.hashed("Word", "text", ["one"])
-        assert store.database.execute(f"SELECT count(*) FROM _terms('\"{term}\"')") < 7
+        assert store.database.execute(f"SELECT count(*) FROM _terms('\"{term}\"')") == 1
         assert [hit.text for hit in store.query("Word[text=one]")] == ["one"]
+
+
+def test_a_name_means_one_thing_and_no_more(cli, write, tmp_path):
+    write("2024/a.txt", "one"), write("2024#/b.txt", "two"), write("news/c.txt", "three")
+    write("records.jsonl", '{"id": "2024", "text": "four"}')
+    with standoff.open_store(tmp_path / "standoff.db") as store:
+        standoff.run("import", tmp_path, store=store)
+        shutil.rmtree(tmp_path / "news")
+        assert "ambiguous" in cli("remove", "2024", status=2).stderr
+        assert "Would remove 1 document" in cli("remove", "--id=2024", "--dry-run").stderr
+        cli("remove", "./2024", "news")
+        assert [doc.text for doc in store.documents()] == ["two", "four"]
+
+
+def test_names_that_only_a_removed_document_had_go_too(tmp_path):
+    secret, other = Document("a", id="a"), Document("b", id="b")
+    secret.add("Key/Zebediah", 0, 1)
+    secret.add("Key/Note", 0, 1, quixote=1)
+    other.add("Key/Note", 0, 1, plain=1)
+    with standoff.open_store(tmp_path / "s.db") as store:
+        standoff.run("import", [secret, other], store=store)
+        store.remove(Selection("a"))
+        assert store.database.execute('SELECT plain FROM "Key/Note"') == 1
+    left = (tmp_path / "s.db").read_bytes()
+    assert b"Zebediah" not in left and b"quixote" not in left
+
+
+def test_a_removal_on_a_full_disk_says_what_happened(cli, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    with standoff.open_store(tmp_path / "standoff.db") as store:
+        standoff.run("import", ["small", "word " * 200_000], store=store)
+    said = cli("remove", "1", status=2, preexec_fn=limit).stderr
+    assert "is removed, but its text is still in the file" in said and "intact" not in said
+
+
+def test_prune_says_what_it_erases_and_frees(cli, toy, write, tmp_path):
+    gone, _ = write("in/gone.txt", "word " * 20_000), write("in/kept.txt", "one")
+    with standoff.open_store(tmp_path / "standoff.db") as store:
+        for name in ("Words", "Slow"):
+            standoff.run(toy(tmp_path / f"{name}.yaml", name), gone.parent, store=store)
+        gone.unlink()
+        foreseen = cli("prune", "--dry-run").stdout
+        assert "gone.txt" in foreseen and "1 unused expensive result" in foreseen
+        assert store.count_documents() == 2
+        assert store.prune(["Slow"]).bytes > 200_000
+        assert [(doc.id, set(doc.layers)) for doc in store.documents()] == [
+            ("kept.txt", {"Paragraph", "Word"})
+        ]

@@ -19,7 +19,7 @@ def standoff_pipelines() -> dict[str, Traversable]:
 @hookimpl
 def standoff_commands() -> dict[str, Callable[..., None]]:
     """Give the core's commands."""
-    from standoff.cli.commands import authoring, contents
+    from standoff.cli.commands import authoring, contents, corrections, erasing
     from standoff.cli.commands.query import query
     from standoff.cli.commands.run import run
     from standoff.cli.commands.summaries import summaries, summarize
@@ -34,7 +34,10 @@ def standoff_commands() -> dict[str, Callable[..., None]]:
         "layers": contents.layers,
         "failures": contents.failures,
         "show": contents.show_document,
-        "remove": contents.remove,
+        "remove": erasing.remove,
+        "prune": erasing.prune,
+        "correct": corrections.correct,
+        "corrections": corrections.corrections,
         "processors": authoring.processors,
         "pipelines": authoring.pipelines,
         "describe": authoring.describe,

@@ -1,5 +1,6 @@
 """Options that commands share. A parameter of one of these types stands for all its fields."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,15 @@ from standoff.errors import Failure, StandoffError
 if TYPE_CHECKING:
     from standoff.io.inputs import Item
     from standoff.io.reading import ReadOptions
-    from standoff.runner.census import Census
+    from standoff.runner.seen_inputs import SeenInputs
     from standoff.store.protocol import Selection, Store
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+PipelineOption = Annotated[
+    str | None,
+    Option("--pipeline", metavar="NAME", help="Read this pipeline's results, not the newest."),
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Say what would change, and change nothing.")]
 
 
 def _option(metavar: str, help: str, *names: str, **more: Any) -> Any:
@@ -51,18 +57,28 @@ class Filters:
     metadata: Annotated[
         list[str] | None, _option("KEY=VALUE", "Only with this metadata.", "--metadata")
     ] = None
+    checked: Annotated[
+        bool | None,
+        Option(
+            "--checked/--unchecked",
+            help="Only those that a person has checked, or has not.",
+            show_default=False,
+        ),
+    ] = None
 
     def __bool__(self) -> bool:
-        return any(vars(self).values())
+        return any(vars(self).values()) or self.checked is not None
 
     def selection(self, pipeline: str | None = None) -> "Selection":
         """Return the filters as the store takes them."""
         from standoff.store.protocol import Selection
 
         names = list(self.document or ())
-        names += [str(Path(name).resolve()) for name in names if name and Path(name).exists()]
+        names += [as_path(name) for name in names if name]
         metadata = dict(pairs(self.metadata, "--metadata KEY=VALUE"))
-        return Selection(names, self.cluster or (), self.since, self.until, metadata, pipeline)
+        chosen = pipeline and pipeline_named(pipeline)
+        given = names, self.cluster or (), self.since, self.until, metadata, chosen
+        return Selection(*given, checked=self.checked)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,15 +138,16 @@ class Inputs:
         from standoff.io.digests import digest
 
         if self.stored:
-            return f"stored:{digest(self.filters.selection())}"
+            given = {key: value for key, value in vars(self.filters).items() if value is not None}
+            return f"stored:{digest(given)}"
         paths = [str(path.resolve()) for path in self.paths or ()]
         return f"inputs:{digest(paths)}" if len(paths) > 1 else None
 
-    def items(self, store: "Store | None", census: "Census") -> "Iterator[Item]":
+    def items(self, store: "Store | None", seen: "SeenInputs") -> "Iterator[Item]":
         """Yield the documents and clusters, and whatever could not be read."""
         taken, selection = 0, self.filters.selection()
         stored = store.originals(selection) if store and self.stored else ()
-        for item in census.read(self.paths, self.reading.options()) if self.paths else stored:
+        for item in seen.read(self.paths, self.reading.options()) if self.paths else stored:
             yield item
             taken += not isinstance(item, Failure)
             if taken == self.limit:
@@ -155,7 +172,18 @@ class Running:
             "Run a step again. Alone, after the inputs: replace outdated expensive results.",
         ),
     ] = None
+    dry_run: DryRun = False
     where: StoreOption
+
+
+def as_path(name: str) -> str:
+    """Return the source that a name would have as a file or folder, which need no longer exist."""
+    return os.path.realpath(name) if "\0" not in name else name
+
+
+def pipeline_named(name: str) -> str:
+    """Return a pipeline's name, or the full path of its file, as the store knows it."""
+    return as_path(name) if "/" in name or name.lower().endswith((".yaml", ".yml")) else name
 
 
 def parse_settings(written: list[str] | None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What every command that runs a pipeline shows: progress, failures, a report and a status."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 from typer import Exit
 
 from standoff.cli.options import Inputs, Running, parse_settings
-from standoff.cli.output import notice
+from standoff.cli.output import notice, show_table
 from standoff.errors import StandoffError, counted
 from standoff.runner.options import RunOptions
-from standoff.runner.report import Report
+from standoff.runner.report import FailureLines, Report
 
 if TYPE_CHECKING:
+    from standoff.model.document import Document
     from standoff.runner.run import Run
 
 SOME_FAILED, NOTHING_RAN = 1, 2
@@ -26,23 +27,26 @@ def started(
     inputs: Inputs,
     running: Running,
     metadata: Mapping[str, Any] | None = None,
-    known: list[Path] | None = None,
-    dry_run: bool = False,
+    known: "Sequence[Path | Document] | None" = None,
 ) -> Iterator["Run"]:
-    """Give a run to iterate. Afterwards, report on it, and exit if anything failed."""
+    """Give a run to iterate. Afterwards, report on it, and exit if anything failed.
+
+    With `--dry-run` it says what would run and exits, so that the command itself does nothing.
+    """
     from standoff.api import MEMORY, load
     from standoff.io.grouping import clusters
-    from standoff.runner.census import Census
     from standoff.runner.run import Run
+    from standoff.runner.seen_inputs import SeenInputs
 
     loaded, path = load(pipeline, parse_settings(running.settings)), running.where.store
+    dry_run = running.dry_run
     storeless = path == MEMORY or (dry_run and not inputs.stored and not Path(path).exists())
     with ExitStack() as stack:
         store = None if storeless else stack.enter_context(running.where.open(not inputs.stored))
-        census = Census()
-        items: Any = inputs.items(store, census)
+        seen = SeenInputs()
+        items: Any = inputs.items(store, seen)
         if loaded.needs_clusters or inputs.group_by:
-            before = census.read(known or (), inputs.reading.options())
+            before = seen.read(known or (), inputs.reading.options())
             items = clusters(items, inputs.group_by, metadata, before, inputs.source)
         forced = running.force or []
         options = RunOptions(
@@ -53,15 +57,40 @@ def started(
             dry_run=dry_run,
             progress=stack.enter_context(_progress(loaded.name)),
         )
-        run = Run(loaded, items, store, options, census)
-        yield run
+        run = Run(loaded, items, store, options, seen)
+        if dry_run:
+            run.finish()
+            show_steps(run)
+        else:
+            yield run
     _conclude(run, bool(known))
+    if dry_run:
+        raise Exit
+
+
+def show_steps(run: "Run") -> None:
+    """Print what each step ran and reused, or would, and name those that no document met."""
+    report, dry_run, rows = run.report, run.options.dry_run, []
+    for name in dict.fromkeys(step.name for step in run.pipeline.steps):
+        reasons = [f"{why} ({n:,})" for (step, why), n in report.reasons.items() if step == name]
+        last = "; ".join(reasons) if dry_run else round(report.seconds[name], 2)
+        rows.append([name, report.ran[name], report.reused[name], last])
+    headings = ["would run", "would reuse", "why"] if dry_run else ["ran", "reused", "seconds"]
+    if report.ran or report.reused:
+        show_table(["step", *headings], rows)
+    for step in run.pipeline.steps if report.documents and not report.failures else ():
+        is_explained = any(step.name in names for _, names in report.skipped)
+        if step.conditions and not (
+            report.ran[step.name] or report.reused[step.name] or is_explained
+        ):
+            wanted = "; ".join(sorted(map(str, step.conditions)))
+            notice(f'Step "{step.name}" was left out: it runs only when {wanted}.')
 
 
 @contextmanager
 def _progress(name: str) -> Iterator[Callable[[Report], None]]:
-    """Print each failure as it happens, under a bar if someone is watching."""
-    shown, bar = 0, None
+    """Print each kind of failure as it first happens, under a bar if someone is watching."""
+    shown, bar, lines = 0, None, FailureLines()
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -78,14 +107,30 @@ def _progress(name: str) -> Iterator[Callable[[Report], None]]:
 
     def show(report: Report) -> None:
         nonlocal shown
-        for failure in report.failures[shown:]:
-            notice(failure)
+        for line in lines.first(report.failures[shown:]):
+            notice(line)
         shown = len(report.failures)
         if bar:
             bar.update(task, description=f"{name}: {counted(report.documents, 'document')}")
 
     with bar or ExitStack():
         yield show
+    for line in lines.repeats():
+        notice(line)
+
+
+def _skipped(run: "Run") -> Iterator[str]:
+    """Say which layers the documents of each language went without, and how to get them."""
+    for (language, names), count in run.report.skipped.items():
+        steps = [step for step in run.pipeline.steps if step.name in names]
+        models = [f"--set {s.name}.model=MODEL" for s in steps if "model" in s.parameters]
+        remedy = f"Give a model for that language, with {' '.join(models)}, or correct" * bool(
+            models
+        )
+        yield (
+            f'{counted(count, "document")} in "{language}" skipped {", ".join(names)}, which cannot'
+            f" handle it. {remedy or 'If need be, correct'} the language with --language."
+        )
 
 
 def _conclude(run: "Run", has_known: bool) -> None:
@@ -95,8 +140,8 @@ def _conclude(run: "Run", has_known: bool) -> None:
     for (pipeline, step), count in report.withdrawn.items():
         verb = "Would withdraw" if dry_run else "Withdrew"
         notice(f'{verb} {counted(count, "result")} of step "{step}" of pipeline "{pipeline}".')
-    if not dry_run:
-        notice(report)
+    for line in [*_skipped(run), *(report.changes(dry_run) if dry_run else [report])]:
+        notice(line)
     if report.failures:
         finished = report.clusters if run.pipeline.needs_clusters else report.documents
         raise Exit(SOME_FAILED if finished else NOTHING_RAN)

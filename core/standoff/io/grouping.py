@@ -35,9 +35,10 @@ def clusters(
     loose: list[Document] = []
     for item in known:
         if isinstance(item, Failure):
-            yield item
-        else:
-            read += item if isinstance(item, Cluster) else [item]
+            raise StandoffError(
+                f"Cannot tell what is new, as a known input could not be read. {item}"
+            )
+        read += item if isinstance(item, Cluster) else [item]
     for item in items:
         if isinstance(item, Document):
             loose.append(item)

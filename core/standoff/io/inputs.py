@@ -16,7 +16,9 @@ from standoff.io.folders import walk
 from standoff.io.reading import InputFile, Reader, ReadOptions, codec
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+from standoff.model.language import checked_language
 from standoff.model.plain_text import plain_document
+from standoff.pages import SIGNATURE
 from standoff.plugin import registry
 
 Input: TypeAlias = str | Path | Document | Cluster
@@ -31,6 +33,8 @@ SQLITE = "SQLite format 3\0"
 def read_inputs(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Item]:
     """Yield what the inputs hold, in order. A string is text; a path is a file, folder or `-`."""
     codec(options.encoding)
+    if options.language:
+        checked_language(options.language)
     if options.format:
         registry.find("readers", options.format)
     visited: set[Path] = set()
@@ -71,8 +75,10 @@ class Identities:
         if options.language:
             item.metadata = {**item.metadata, "language": options.language}
         if isinstance(item, Cluster):
+            # An id made from the file's name has the folders below whichever input was given.
+            name = item.id.rpartition("/")[2] if f"{item.id}:".startswith(f"{id}:") else item.id
             for place, doc in enumerate(item, 1):
-                self.give(doc, str(place), f"{item.source}#{item.id}", options)
+                self.give(doc, str(place), f"{item.source}#{name}", options)
 
 
 def reader_for(file: InputFile) -> Reader:
@@ -141,7 +147,7 @@ def _read_file(file: InputFile, named: bool = False, depth: int = 0) -> Iterator
     try:
         if depth > MAX_NESTING:
             raise StandoffError(f"it lies inside more than {MAX_NESTING} archives. Unpack them.")
-        if _is_passed_over(file):
+        if _is_passed_over(file) or (file.head.startswith(SIGNATURE.decode()) and not named):
             if named:
                 file.notice("it is passed over, since it is no document by itself")
             return

@@ -6,7 +6,7 @@ from typing import Any
 
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.model.language import language_code
+from standoff.model.language import checked_language
 from standoff.model.values import spelling
 
 
@@ -24,8 +24,8 @@ class Condition:
         negated = isinstance(wanted, dict)
         listed = wanted["not"] if negated else wanted
         values = listed if isinstance(listed, list) else [listed]
-        if key == "language":
-            values = [language_code(value) or value for value in values]
+        if key == "language" and wanted != "supported":
+            values = [value if value is None else checked_language(value) for value in values]
         return cls(key, frozenset(map(spelling, values)), negated)
 
     def __str__(self) -> str:
@@ -46,6 +46,10 @@ class Condition:
         if self.negated == other.negated:
             return self.values.isdisjoint(other.values)
         return other.values <= self.values if self.negated else self.values <= other.values
+
+
+SUPPORTED = Condition("language", frozenset({"supported"}))
+"""Stands for the languages that a step declares."""
 
 
 def exclusive(first: Iterable[Condition], second: Iterable[Condition]) -> bool:

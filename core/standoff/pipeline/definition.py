@@ -43,5 +43,7 @@ class PipelineDefinition:
         stage = range(self.document_steps, len(self.steps)) if whole else range(self.document_steps)
         chosen = tuple(index for index in stage if self.steps[index].applies(subject, cluster))
         if (whole, chosen) not in self._plans:
-            self._plans[whole, chosen] = Plan(self, chosen, whole)
+            self._plans[whole, chosen] = Plan(
+                self.name, self.home, self.steps, chosen, self.document_steps if whole else None
+            )
         return self._plans[whole, chosen]

@@ -2,33 +2,39 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from standoff.io.digests import digest
+from standoff.pipeline.step import Step
 from standoff.pipeline.wiring import unwritten
 from standoff.store.provenance import Provenance
 
-if TYPE_CHECKING:
-    from standoff.pipeline.definition import PipelineDefinition
-
 
 class Plan:
-    """Steps, by their places in a pipeline. Subjects that meet the same conditions share one."""
+    """Steps, by their places in a pipeline. Subjects that meet the same conditions share one.
+
+    For a cluster, `document_steps` counts the steps that its members go through first.
+    """
 
     def __init__(
-        self, pipeline: "PipelineDefinition", steps: Sequence[int], for_cluster: bool
+        self,
+        name: str,
+        home: str,
+        steps: Sequence[Step],
+        chosen: Sequence[int],
+        document_steps: int | None,
     ) -> None:
-        self.pipeline, self.steps, self.for_cluster = pipeline, steps, for_cluster
+        self.name, self.home, self.steps, self.chosen = name, home, steps, chosen
+        self.for_cluster = document_steps is not None
         # Any document step may have run on some member of a cluster.
-        self._sources = [*range(pipeline.document_steps if for_cluster else 0), *steps]
+        self._sources = [*range(document_steps or 0), *chosen]
 
     @cached_property
     def gaps(self) -> dict[int, str]:
         """Why some steps cannot run: the conditions leave out the writer of what they read."""
-        gaps, steps = {}, self.pipeline.steps
-        for index in self.steps:
-            earlier = [steps[other] for other in self._sources if other < index]
-            if missing := unwritten(steps[index], earlier):
+        gaps = {}
+        for index in self.chosen:
+            earlier = [self.steps[other] for other in self._sources if other < index]
+            if missing := unwritten(self.steps[index], earlier):
                 gaps[index] = f'it reads "{missing[0]}", and `when` leaves out the step for that'
         return gaps
 
@@ -36,16 +42,14 @@ class Plan:
     def provenance(self) -> dict[int, Provenance]:
         """The record of each step. A document step's key is the same in any pipeline."""
         made: dict[int, Provenance] = {}
-        pipeline = self.pipeline
         for index in self._sources:
-            step = pipeline.steps[index]
+            step = self.steps[index]
             needs = sorted(other.key for other in made.values() if other.scope.feeds(step.scope))
-            conditions = sorted(map(str, step.conditions)) if self.for_cluster else None
             made[index] = Provenance(
-                digest([step.identity, needs, conditions]),
+                self.key(index, step.identity, needs),
                 needs,
-                pipeline.name,
-                pipeline.home,
+                self.name,
+                self.home,
                 step.name,
                 step.origin.name,
                 step.origin.version,
@@ -53,4 +57,19 @@ class Plan:
                 step.scope,
                 step.processor.expensive,
             )
-        return {index: made[index] for index in self.steps}
+        return {index: made[index] for index in self.chosen}
+
+    @cached_property
+    def left_to_language(self) -> list[Step]:
+        """The steps that are left out, that run in whichever languages they support."""
+        others = (step for index, step in enumerate(self.steps) if index not in self.chosen)
+        return [step for step in others if step.only_if_supported]
+
+    def skipped(self, language: str) -> tuple[str, ...]:
+        """Name the steps that are left out because they do not support a language."""
+        return tuple(step.name for step in self.left_to_language if language not in step.languages)
+
+    def key(self, index: int, identity: str, needs: Sequence[str]) -> str:
+        """Return a step's key, from its identity and the keys of those that fed it."""
+        conditions = sorted(map(str, self.steps[index].conditions)) if self.for_cluster else None
+        return digest([identity, needs, conditions])

@@ -16,7 +16,7 @@ from standoff.io.digests import digest, files_digest
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import Features, Scope, by_layer
-from standoff.pipeline.conditions import Condition
+from standoff.pipeline.conditions import SUPPORTED, Condition
 from standoff.pipeline.origins import Origin, last_line
 from standoff.processor.base import BaseProcessor, Processor, operational_parameters
 
@@ -49,6 +49,11 @@ class Step:
         )
         self.required: Features = by_layer((r for r in reads if r[-1:] != "?"), self.renames)
         self.languages = tuple(self.processor.languages)
+        self.only_if_supported = SUPPORTED in self.conditions
+        """Whether it has `when: {language: supported}`, which stands for its own `languages`."""
+        if self.only_if_supported:
+            own = [Condition("language", frozenset(self.languages))] if self.languages else []
+            self.conditions = self.conditions.difference([SUPPORTED]).union(own)
         self.files_digest = files_digest(self.processor.files())
         self.identity = self.identity_without(operational_parameters(self.processor))
         """A digest of all but the input that its output depends on."""

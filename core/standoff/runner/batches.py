@@ -25,17 +25,24 @@ def weight(subject: Document | Cluster) -> int:
 
 
 def batches(items: Iterable[Document | Cluster], steps: Sequence[Step]) -> Iterator[list[Member]]:
-    """Gather documents, each with its cluster. Expensive results are stored as each is made."""
+    """Gather documents, each with its cluster. Expensive results are stored as each is made.
+
+    A document that comes again starts a new batch, so that it can reuse its own results.
+    """
     processors = [step.processor for step in steps if isinstance(step.processor, Processor)]
     most = min((each.batch_size or 1 for each in processors if each.expensive), default=None)
     batch: list[Member] = []
-    total = 0
+    total, places = 0, set[tuple[str, str]]()
     for item in items:
         for doc in item if isinstance(item, Cluster) else [item]:
+            if (doc.source, doc.id) in places:
+                yield batch
+                batch, total, places = [], 0, set()
+            places.add((doc.source, doc.id))
             batch.append((doc, item if isinstance(item, Cluster) else None))
             total += weight(doc)
             if total >= BATCH_WEIGHT or len(batch) == most:
                 yield batch
-                batch, total = [], 0
+                batch, total, places = [], 0, set()
     if batch:
         yield batch

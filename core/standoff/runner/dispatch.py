@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from standoff.errors import SetupError
 from standoff.pipeline.step import Step
 from standoff.runner.batches import BATCH_WEIGHT, weight
 from standoff.runner.execution import Done, Job, Outcome, Task, execute
@@ -27,7 +28,7 @@ Tag = TypeVar("Tag")
 
 
 @dataclass(slots=True)
-class Ticket(Generic[Tag]):
+class QueuedJob(Generic[Tag]):
     """A job that waits its turn."""
 
     tag: Tag
@@ -47,12 +48,19 @@ class Dispatcher:
         self._restarts = 0
         self._in_process = options.workers == 0 and not options.scheduler
 
-    def map(self, jobs: Iterable[tuple[Tag, Job | None]]) -> Iterator[tuple[Tag, Done | None]]:
-        """Yield each tag with what became of its job."""
-        waiting: deque[Ticket[Tag]] = deque()
-        for tag, job in jobs:
+    def map(
+        self, jobs: Iterable[tuple[Tag, Job | None] | None]
+    ) -> Iterator[tuple[Tag, Done | None]]:
+        """Yield each tag with what became of its job. At a None, first finish all that wait."""
+        waiting: deque[QueuedJob[Tag]] = deque()
+        for given in jobs:
+            if given is None:
+                while waiting:
+                    yield self._collect(waiting.popleft())
+                continue
+            tag, job = given
             load = sum(weight(task.subject) for task in job.tasks) if job else 0
-            waiting.append(Ticket(tag, job, load))
+            waiting.append(QueuedJob(tag, job, load))
             self._send(waiting)
             while waiting and (not waiting[0].weight or len(waiting) >= self._window()):
                 yield self._collect(waiting.popleft())
@@ -69,16 +77,16 @@ class Dispatcher:
             return self._pool.window
         return 1 if self._in_process else LOOK_AHEAD
 
-    def _send(self, waiting: Sequence[Ticket[Tag]]) -> None:
+    def _send(self, waiting: Sequence[QueuedJob[Tag]]) -> None:
         if self._pool is None and self._wants_workers(waiting):
             from standoff.runner.pools import start_pool
 
             self._pool = start_pool(self._steps, self._options)
-        for ticket in waiting if self._pool else ():
-            if self._pool and ticket.job and ticket.weight and ticket.future is None:
-                ticket.future, ticket.restarts = self._pool.submit(ticket.job), self._restarts
+        for queued in waiting if self._pool else ():
+            if self._pool and queued.job and queued.weight and queued.future is None:
+                queued.future, queued.restarts = self._pool.submit(queued.job), self._restarts
 
-    def _wants_workers(self, waiting: Sequence[Ticket[Tag]]) -> bool:
+    def _wants_workers(self, waiting: Sequence[QueuedJob[Tag]]) -> bool:
         job, options = waiting[-1].job, self._options
         if self._in_process or not (job and job.tasks):
             return False
@@ -87,31 +95,32 @@ class Dispatcher:
         is_large = len(waiting) > 2 and sum(each.weight for each in waiting) >= WORTH_WORKERS
         return bool(options.workers or options.scheduler or may_crash or is_large)
 
-    def _collect(self, ticket: Ticket[Tag]) -> tuple[Tag, Done | None]:
-        job, pool = ticket.job, self._pool
+    def _collect(self, queued: QueuedJob[Tag]) -> tuple[Tag, Done | None]:
+        job, pool = queued.job, self._pool
         if job is None or not job.tasks:
-            return ticket.tag, Done([]) if job else None
-        if pool is None or ticket.future is None:
-            return ticket.tag, execute(self._steps, job)
-        done = pool.result(ticket.future)
-        if done is None and ticket.restarts < self._restarts:  # another job's crash took it down
+            return queued.tag, Done([]) if job else None
+        if pool is None or queued.future is None:
+            return queued.tag, execute(self._steps, job)
+        done = pool.result(queued.future)
+        if done is None and queued.restarts < self._restarts:  # another job's crash took it down
             done = pool.result(pool.submit(job))
         if done is None:
             self._restart(pool)
             done = Done([])
             done.outcomes += [self._step_by_step(pool, job, task, done) for task in job.tasks]
-        return ticket.tag, done
+        return queued.tag, done
 
     def _step_by_step(self, pool: "Pool", job: Job, task: Task, done: Done) -> Outcome:
         """Redo a task of a job that was lost, so that a second loss names document and step."""
         outcome, reused = Outcome(), dict(task.reused)
         for index in task.steps:
-            single = replace(job, tasks=[Task(task.subject, [index], reused)], wants_output=True)
+            single = replace(
+                job, tasks=[replace(task, steps=[index], reused=reused)], wants_output=True
+            )
+            self._set_up(pool, index)
             start, limit = time.monotonic(), self._steps[index].processor.timeout
             if (attempt := pool.result(pool.submit(single))) is None:
-                late = time.monotonic() - start >= limit
-                cause = f"it took longer than its `timeout` of {limit:g} s" if late else CRASHED
-                outcome.failure = index, cause
+                outcome.failure = index, _cause_of_death(start, limit)
                 self._restart(pool)
                 break
             done.seconds[index] += attempt.seconds[index]
@@ -122,6 +131,18 @@ class Dispatcher:
             reused[index] = outcome.results[index].output
         return outcome
 
+    def _set_up(self, pool: "Pool", index: int) -> None:
+        """Stop the run if it is a step's `setup` that ends its process, as it would for all."""
+        step, start = self._steps[index], time.monotonic()
+        if pool.result(pool.submit(Job([], set_up=[index]))) is None:
+            cause = _cause_of_death(start, step.processor.timeout)
+            raise SetupError(f'step "{step.name}" could not start: {cause}')
+
     def _restart(self, pool: "Pool") -> None:
         pool.restart()
         self._restarts += 1
+
+
+def _cause_of_death(start: float, limit: float) -> str:
+    is_late = time.monotonic() - start >= limit
+    return f"it took longer than its `timeout` of {limit:g} s" if is_late else CRASHED

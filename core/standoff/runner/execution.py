@@ -13,7 +13,15 @@ from standoff.model.part import Output
 from standoff.model.table import Record
 from standoff.pipeline.step import Step
 from standoff.processor.base import ClusterProcessor, Processor
-from standoff.runner.outputs import attach, output_of
+from standoff.runner.outputs import Attacher, output_of
+from standoff.store.contents import input_digest
+from standoff.store.corrector import Edit
+
+NEEDS_FORCE = "its stored result is out of date, and expensive. Replace it with --force."
+METADATA_CHANGED = (
+    "it changes `metadata`, which belongs to the input, so the change would be lost. Write a"
+    ' record instead, as in doc.add_record("Topic", name="sport").'
+)
 
 Encoder = Callable[[Document | Cluster, Output], Any]
 Watchdog = Callable[[float], AbstractContextManager[object]]
@@ -26,6 +34,14 @@ class Task:
     subject: Document | Cluster
     steps: Sequence[int]
     reused: dict[int, Output] = field(default_factory=dict)
+    edits: Sequence[Edit] = ()
+    """The document's corrections."""
+    paid: "dict[int, dict[str, Result]]" = field(default_factory=dict)
+    """For each expensive step, its kept results of this text, by a digest of what it read."""
+    paid_before: set[int] = field(default_factory=set)
+    """The expensive steps that may not run again without `--force`."""
+    has_failed: bool = False
+    """Whether it failed in the last run, so that it must not spoil an expensive batch."""
 
 
 @dataclass(slots=True)
@@ -36,6 +52,8 @@ class Job:
     encoder: Encoder | None = None
     """Puts output in the store's form, so that the one process that writes has little to do."""
     wants_output: bool = True
+    set_up: Sequence[int] = ()
+    """Steps to set up although no task needs them."""
 
 
 @dataclass(slots=True)
@@ -45,6 +63,10 @@ class Result:
     output: Output
     notices: list[str]
     encoded: Any = None
+    input: str = ""
+    """For an expensive step, a digest of what it read."""
+    is_reused: bool = False
+    """Whether it had been paid for already."""
 
 
 @dataclass(slots=True)
@@ -67,36 +89,76 @@ def execute(steps: Sequence[Step], job: Job, watchdog: Watchdog = nullcontext) -
     """Take a job through its steps, a step at a time, so that each step gets a whole batch."""
     done = Done([Outcome() for _ in job.tasks])
     subjects = [task.subject.view() for task in job.tasks]
+    attachers = [
+        Attacher(s, task.edits, steps) for s, task in zip(subjects, job.tasks, strict=True)
+    ]
+    for index in job.set_up:
+        _set_up(steps[index], watchdog)
     for index, step in enumerate(steps):
         due = []
-        for task, subject, outcome in zip(job.tasks, subjects, done.outcomes, strict=True):
+        for at, (task, outcome) in enumerate(zip(job.tasks, done.outcomes, strict=True)):
             if index in task.reused:  # not before now, or an earlier step could see it
-                attach(subject, task.reused[index])
+                attachers[at](task.reused[index])
             elif index in task.steps and outcome.failure is None:
-                if problem := _wrong_language(step, subject):
+                if problem := _wrong_language(step, subjects[at]):
                     outcome.failure = index, problem
                 else:
-                    due.append((subject, outcome))
+                    due.append(at)
         if not due:
             continue
-        step.set_up()
+        if step.processor.expensive:
+            asked = [(job.tasks[at], subjects[at]) for at in due]
+            results = _paid_results(step, index, asked, watchdog)
+        else:
+            _set_up(step, watchdog)
+            results = _results(step, [subjects[at] for at in due], watchdog)
         start = time.perf_counter()
-        results = _results(step, [subject for subject, _ in due], watchdog)
-        for (subject, outcome), result in zip(due, results, strict=True):
+        for at, result in zip(due, results, strict=True):
             if isinstance(result, str):
-                outcome.failure = index, result
+                done.outcomes[at].failure = index, result
                 continue
-            attach(subject, result.output)
-            result.encoded = job.encoder and job.encoder(subject, result.output)
-            outcome.results[index] = result if job.wants_output else replace(result, output={})
+            attachers[at](result.output)
+            result.encoded = job.encoder and job.encoder(subjects[at], result.output)
+            kept = result if job.wants_output else replace(result, output={})
+            done.outcomes[at].results[index] = kept
         done.seconds[index] += time.perf_counter() - start
     return done
+
+
+def _set_up(step: Step, watchdog: Watchdog) -> None:
+    with watchdog(step.processor.timeout):
+        step.set_up()
+
+
+def _paid_results(
+    step: Step, index: int, asked: Sequence[tuple[Task, Document | Cluster]], watchdog: Watchdog
+) -> Iterator[Result | str]:
+    """Yield an expensive step's results. It is called once for each content that has none."""
+    inputs = [input_digest(subject, step.scope.reads) for _, subject in asked]
+    found: dict[str, Result | str] = {}
+    together: dict[str, Document | Cluster] = {}
+    alone: dict[str, Document | Cluster] = {}
+    for (task, _), read in zip(asked, inputs, strict=True):
+        if kept := task.paid.get(index, {}).get(read):
+            found[read] = kept
+    for (task, subject), read in zip(asked, inputs, strict=True):
+        is_new = read not in found and read not in together and read not in alone
+        if is_new and index not in task.paid_before:
+            (alone if task.has_failed else together)[read] = subject
+    for batch in filter(None, [together, *({read: each} for read, each in alone.items())]):
+        _set_up(step, watchdog)
+        found.update(zip(batch, _results(step, list(batch.values()), watchdog), strict=True))
+    for read in inputs:
+        result = found.get(read, NEEDS_FORCE)
+        if isinstance(result, Result):
+            found[read], result = replace(result, is_reused=True), replace(result, input=read)
+        yield result
 
 
 def _results(
     step: Step, subjects: Sequence[Document | Cluster], watchdog: Watchdog
 ) -> Iterator[Result | str]:
-    """Yield each subject's result, or why it has none. A batch that fails is tried singly."""
+    """Yield each subject's result, or why it has none. A cheap batch that fails is tried singly."""
     size = _batch_size(step, subjects)
     for first in range(0, len(subjects), size):
         batch = subjects[first : first + size]
@@ -108,6 +170,9 @@ def _results(
         except BaseException as error:  # a Rust panic and `sys.exit` are not Exceptions
             if len(batch) == 1:
                 yield _cause(step, error)
+            elif step.processor.expensive:
+                cause = f"its batch failed: {_cause(step, error)}. The next run tries each alone."
+                yield from [cause] * len(batch)
             else:
                 yield from (r for subject in batch for r in _results(step, [subject], watchdog))
         else:
@@ -136,6 +201,9 @@ def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result | s
         for first in range(0, len(docs), size):
             for doc, error in (processor.process_batch(docs[first : first + size]) or {}).items():
                 failed[doc if cluster is None else cluster] = error
+    for view, subject in zip(views, subjects, strict=True):
+        if _metadata(view) != _metadata(subject):
+            failed[view] = METADATA_CHANGED
     notices = (
         [] if cluster is None else [step.without_secrets(str(each)) for each in cluster.notices]
     )
@@ -145,6 +213,11 @@ def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result | s
         else Result(output_of(view, step.scope), notices)
         for view in views
     ]
+
+
+def _metadata(subject: Document | Cluster) -> list[Any]:
+    members = subject.documents if isinstance(subject, Cluster) else ()
+    return [subject.metadata, *(doc.metadata for doc in members)]
 
 
 def _wrong_language(step: Step, subject: Document | Cluster) -> str | None:

@@ -1,6 +1,6 @@
 """Taking what a step wrote out of its view, and giving it to the real document or cluster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
@@ -10,6 +10,8 @@ from standoff.model.part import Output, Part
 from standoff.model.scope import Scope
 from standoff.model.table import Records
 from standoff.model.values import CLUSTER
+from standoff.pipeline.step import Step
+from standoff.store.corrector import Corrector, Edit
 
 
 def output_of(view: Document | Cluster, scope: Scope) -> Output:
@@ -32,6 +34,24 @@ def attach(subject: Document | Cluster, output: Output) -> None:
             subject.documents[position].attach(parts)
         else:
             subject.attach(parts)
+
+
+class Attacher:
+    """Gives a subject its steps' output, in order, with a person's corrections applied."""
+
+    def __init__(
+        self, subject: Document | Cluster, edits: Sequence[Edit], steps: Sequence[Step]
+    ) -> None:
+        self._subject = subject
+        self._corrector = Corrector(edits, edits, (s.scope for s in steps)) if edits else None
+        if edits:
+            self({None: [table.whole() for table in subject.tables.values()]})
+
+    def __call__(self, output: Output) -> None:
+        """Add one step's output."""
+        if self._corrector:
+            output = {None: self._corrector.corrected(output.get(None, []))}
+        attach(self._subject, output)
 
 
 def _ensure(owner: Owner, layer: str) -> None:

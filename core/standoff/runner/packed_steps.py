@@ -17,7 +17,7 @@ from standoff.processor.base import map_paths
 
 
 @dataclass(frozen=True)
-class Recipe:
+class PackedStep:
     """How to make a step again. Secrets come from the environment of the process that does."""
 
     name: str
@@ -32,19 +32,19 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Shipment:
-    """Recipes, and the files that they name."""
+class PackedSteps:
+    """Steps, and the files that they name."""
 
     token: str
-    recipes: list[Recipe]
+    steps: list[PackedStep]
     files: dict[Path, bytes]
 
     @classmethod
-    def of(cls, steps: Sequence[Step], with_files: bool) -> "Shipment":
+    def of(cls, steps: Sequence[Step], with_files: bool) -> "PackedSteps":
         """Pack steps."""
         named = [path for step in steps for path in (*step.origin.files, *step.processor.files())]
         files = {path: path.read_bytes() for path in files_below(named if with_files else ())}
-        return cls(uuid4().hex, [_recipe(step, with_files) for step in steps], files)
+        return cls(uuid4().hex, [_packed(step, with_files) for step in steps], files)
 
     def unpack(self, folder: Path | None = None) -> list[Step]:
         """Make the steps. With a folder, the files are written there and read from there."""
@@ -56,25 +56,25 @@ class Shipment:
             moved(path).parent.mkdir(parents=True, exist_ok=True)
             moved(path).write_bytes(content)
         steps = []
-        for recipe in self.recipes:
-            if isinstance(recipe.source, Path):
-                origin = local_origin(moved(recipe.source), recipe.use)
+        for packed in self.steps:
+            if isinstance(packed.source, Path):
+                origin = local_origin(moved(packed.source), packed.use)
             else:
-                origin = origin_of(cloudpickle.loads(recipe.source), recipe.use)
-            parameters = map_paths(cloudpickle.loads(recipe.parameters), moved)
+                origin = origin_of(cloudpickle.loads(packed.source), packed.use)
+            parameters = map_paths(cloudpickle.loads(packed.parameters), moved)
             processor = origin.kind.model_validate(parameters, by_name=True)
-            steps.append(Step(recipe.name, processor, origin, recipe.renames, recipe.conditions))
-            if origin.version != recipe.version:
+            steps.append(Step(packed.name, processor, origin, packed.renames, packed.conditions))
+            if origin.version != packed.version:
                 raise SetupError(
-                    f'step "{recipe.name}" is of version {recipe.version} here, but of version'
+                    f'step "{packed.name}" is of version {packed.version} here, but of version'
                     f" {origin.version} on a worker. Install the same on both."
                 )
-            if _files_digest(steps[-1]) != recipe.files_digest:
-                raise SetupError(f'step "{recipe.name}": {EDITED}')
+            if _files_digest(steps[-1]) != packed.files_digest:
+                raise SetupError(f'step "{packed.name}": {EDITED}')
         return steps
 
 
-def _recipe(step: Step, is_remote: bool) -> Recipe:
+def _packed(step: Step, is_remote: bool) -> PackedStep:
     origin, processor = step.origin, step.processor
     parameters: dict[str, Any] = processor.model_dump(include=processor.model_fields_set)
     if not is_remote:  # a secret that was given in Python stays on this machine
@@ -87,7 +87,7 @@ def _recipe(step: Step, is_remote: bool) -> Recipe:
             f'step "{step.name}" cannot be sent to a worker: {explain(error)}. Make that object in'
             " `setup`, or run with no workers."
         ) from None
-    return Recipe(
+    return PackedStep(
         step.name,
         origin.name,
         source,

@@ -10,7 +10,7 @@ from standoff.pipeline.step import Step
 from standoff.runner import worker
 from standoff.runner.execution import Done, Job
 from standoff.runner.options import RunOptions
-from standoff.runner.packed_steps import Shipment
+from standoff.runner.packed_steps import PackedSteps
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
@@ -19,7 +19,7 @@ class Pool(ABC):
     """An executor whose workers hold a pipeline's steps."""
 
     executor: Executor
-    shipment: Shipment
+    packed: PackedSteps
     window: int
     """How many jobs to keep in flight."""
     deaths: tuple[type[BaseException], ...] = (BrokenExecutor, MemoryError)
@@ -28,7 +28,7 @@ class Pool(ABC):
     def submit(self, job: Job) -> Future[Done]:
         """Send a job."""
         try:
-            return self.executor.submit(worker.work, self.shipment.token, job)
+            return self.executor.submit(worker.work, self.packed.token, job)
         except self.deaths as death:
             lost = Future[Done]()
             lost.set_exception(death)
@@ -54,7 +54,7 @@ class LocalPool(Pool):
     """Fresh interpreters, which do not import the user's main module again."""
 
     def __init__(self, steps: Sequence[Step], size: int) -> None:
-        self.shipment, self.size, self.window = Shipment.of(steps, False), size, 3 * size + 1
+        self.packed, self.size, self.window = PackedSteps.of(steps, False), size, 3 * size + 1
         self._start()
 
     def restart(self) -> None:
@@ -69,7 +69,7 @@ class LocalPool(Pool):
     def _start(self) -> None:
         from loky import ProcessPoolExecutor
 
-        arguments = self.shipment, os.getpid()
+        arguments = self.packed, os.getpid()
         self.executor = ProcessPoolExecutor(
             self.size, initializer=worker.start_local, initargs=arguments, env=ONE_THREAD
         )

@@ -16,7 +16,7 @@ from standoff.errors import SetupError, StandoffError, explain
 from standoff.pipeline.step import Step
 from standoff.runner import worker as standoff_worker
 from standoff.runner.execution import Done, Job
-from standoff.runner.packed_steps import Shipment
+from standoff.runner.packed_steps import PackedSteps
 from standoff.runner.pools import Pool
 
 SECONDS_TO_CONNECT = 10
@@ -28,20 +28,20 @@ CAUSES = (
 )
 
 
-class Delivery(WorkerPlugin):
-    """Hands a shipment to every worker, also one that joins or restarts during the run."""
+class StepsPlugin(WorkerPlugin):
+    """Hands the packed steps to every worker, also one that joins or restarts during the run."""
 
-    def __init__(self, shipment: Shipment) -> None:
-        self.shipment, self.name = shipment, f"standoff-{shipment.token}"
+    def __init__(self, packed: PackedSteps) -> None:
+        self.packed, self.name = packed, f"standoff-{packed.token}"
 
     def setup(self, worker: Worker) -> None:
-        """Receive the shipment."""
+        """Receive the packed steps."""
         threadpool_limits(1)
-        standoff_worker.receive(self.shipment, Path(worker.local_directory, self.name))
+        standoff_worker.receive(self.packed, Path(worker.local_directory, self.name))
 
     def teardown(self, worker: Worker) -> None:
         """Delete its files."""
-        standoff_worker.forget(self.shipment.token)
+        standoff_worker.forget(self.packed.token)
         shutil.rmtree(Path(worker.local_directory, self.name), ignore_errors=True)
 
 
@@ -52,14 +52,14 @@ class DaskPool(Pool):
     deaths = (KilledWorker, MemoryError, TypeError)
 
     def __init__(self, steps: Sequence[Step], address: str, limit: int | None) -> None:
-        self.shipment, self.address = Shipment.of(steps, True), address
-        self.delivery, self._opened = Delivery(self.shipment), ExitStack()
+        self.packed, self.address = PackedSteps.of(steps, True), address
+        self.plugin, self._opened = StepsPlugin(self.packed), ExitStack()
         with self._explained(), ExitStack() as opened:
             opened.enter_context(silence_logging_cmgr("critical"))  # it logs tracebacks
             self.client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
             opened.callback(self.client.close)
             self.client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
-            self.client.register_plugin(self.delivery)
+            self.client.register_plugin(self.plugin)
             self.executor = self.client.get_executor(pure=False)
             self.window = limit or 3 * sum(self.client.nthreads().values()) + 1
             self._opened = opened.pop_all()
@@ -82,9 +82,9 @@ class DaskPool(Pool):
         """Do nothing, since Dask restarts its own workers."""
 
     def close(self) -> None:
-        """Take the shipment back, and disconnect."""
+        """Take the packed steps back, and disconnect."""
         with self._opened, suppress(Exception):  # the scheduler may be gone
-            self.client.unregister_worker_plugin(self.delivery.name)
+            self.client.unregister_worker_plugin(self.plugin.name)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,9 +1,14 @@
 """What a run did."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from standoff.errors import Failure, StandoffError, counted
+
+MOST_NAMED = 5
+CAUSE_WIDTH = 30
+"""The characters by which a repeated cause is recalled."""
 
 
 @dataclass
@@ -19,9 +24,18 @@ class Report:
     reasons: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Why each step had to run."""
     withdrawn: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """The results that other pipelines lost, by pipeline and step."""
+    """The results that went and were not made again, by pipeline and step.
+
+    A step has left its pipeline, or a document that another pipeline had annotated was edited.
+    """
+    skipped: Counter[tuple[str, tuple[str, ...]]] = field(default_factory=Counter)
+    """The documents of each language that went without the layers of some steps."""
     dropped: int = 0
-    """The stored documents that went because their files no longer hold them."""
+    """The stored records with no id that went because their files no longer hold them."""
+    left: int = 0
+    """The stored records that their files no longer hold, and that stay."""
+    moved: int = 0
+    """The stored documents that were found in a new place."""
     failures: list[Failure] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -33,11 +47,45 @@ class Report:
             for verb, steps in (("Ran", +self.ran), ("Reused", +self.reused))
             if steps
         ]
-        if self.dropped:
-            work.append(f"Dropped {counted(self.dropped, 'document')} no longer in the files read.")
-        return " ".join([", ".join(counts) + ".", *work])
+        return " ".join([", ".join(counts) + ".", *work, *self.changes()])
+
+    def changes(self, dry_run: bool = False) -> list[str]:
+        """Say, a sentence each, what became of documents that moved or left their files."""
+        moved, dropped = ("Would move", "Would drop") if dry_run else ("Moved", "Dropped")
+        sentences = [
+            (self.moved, f"{moved} {{}} to a new place."),
+            (self.dropped, f"{dropped} {{}} no longer in the files read."),
+            (self.left, "Kept {} no longer in the files read; `standoff prune` erases such."),
+        ]
+        return [text.format(counted(count, "document")) for count, text in sentences if count]
 
     def raise_failures(self) -> None:
         """Raise an error that lists the failures, if there were any."""
+        lines = FailureLines()
         if self.failures:
-            raise StandoffError("\n".join(map(str, self.failures)))
+            raise StandoffError("\n".join([*lines.first(self.failures), *lines.repeats()]))
+
+
+class FailureLines:
+    """Words failures for a reader: each cause once, and then who else had it."""
+
+    def __init__(self) -> None:
+        self._others: dict[tuple[str | None, str], list[str]] = {}
+
+    def first(self, failures: Iterable[Failure]) -> Iterator[str]:
+        """Yield the failures whose step and cause are new, and hold back the rest."""
+        for failure in failures:
+            if (others := self._others.get((failure.step, failure.cause))) is None:
+                self._others[failure.step, failure.cause] = []
+                yield str(failure)
+            else:
+                others.append(failure.document or failure.source)
+
+    def repeats(self) -> Iterator[str]:
+        """Yield a line for each cause that was held back, with a count and the first names."""
+        for (step, cause), others in self._others.items():
+            names = ", ".join(others[:MOST_NAMED]) + ", …" * (len(others) > MOST_NAMED)
+            if others:
+                what = f' in step "{step}"' if step else ""
+                what += f' ("{cause[:CAUSE_WIDTH]}…")' * (len(self._others) > 1)
+                yield f"{len(others):,} more failed{what} in the same way: {names}"

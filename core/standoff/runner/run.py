@@ -2,11 +2,11 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, TypeAlias
 
 from standoff.errors import Failure, StandoffError, suggest
 from standoff.io.grouping import clusters
@@ -14,22 +14,23 @@ from standoff.io.inputs import Item
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import STRUCTURE, is_imported
-from standoff.runner.accounts import Account, Accountant
-from standoff.runner.batches import Member, batches
-from standoff.runner.census import Census
+from standoff.pipeline.definition import PipelineDefinition
+from standoff.runner.batches import batches
+from standoff.runner.bookkeeping import Bookkeeper, WorkItem
 from standoff.runner.dispatch import Dispatcher
 from standoff.runner.execution import Job
 from standoff.runner.options import RunOptions
 from standoff.runner.report import Report
-from standoff.runner.subjects import admitted, regrouped
+from standoff.runner.seen_inputs import SeenInputs
+from standoff.runner.subjects import admitted
 from standoff.store.protocol import Store
-
-if TYPE_CHECKING:
-    from standoff.pipeline.definition import PipelineDefinition
 
 __all__ = ["Run", "RunOptions"]
 
 DEFAULTS = RunOptions()
+
+Jobs: TypeAlias = Iterator[tuple[list[WorkItem[Any]], Job | None] | None]
+"""Work items with their job, or None where all earlier jobs must end first."""
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +40,11 @@ class Run:
 
     def __init__(
         self,
-        pipeline: "PipelineDefinition",
+        pipeline: PipelineDefinition,
         items: Iterable[Item],
         store: Store | None = None,
         options: RunOptions = DEFAULTS,
-        census: Census | None = None,
+        seen: SeenInputs | None = None,
     ) -> None:
         if isinstance(store, str | Path):
             raise StandoffError("`store` takes what `standoff.open_store(path)` returns")
@@ -53,9 +54,9 @@ class Run:
         for step in pipeline.steps if store else ():
             step.check_files()
         self.pipeline, self.options, self.report = pipeline, options, Report()
-        self._items, self._census = items, census
+        self._items, self._seen = items, seen
         self.ledger = store.ledger if store else None
-        self._accountant = Accountant(pipeline, self.ledger, options, self.report)
+        self._books = Bookkeeper(pipeline, self.ledger, options, self.report)
         self._dispatcher = Dispatcher(pipeline.steps, options)
         self._keep = True
         self._imported: set[str] = set()
@@ -77,60 +78,59 @@ class Run:
 
     def _completed(self, keep: bool = True) -> Iterator[Document | Cluster]:
         self._keep = keep and not self.options.dry_run
-        with self._accountant.session(), closing(self._dispatcher):
-            items, again = tee(self._readable())
-            members = self._settled(map(self._document_job, batches(items, self.pipeline.steps)))
-            for account in self._settled(self._cluster_jobs(again, members)):
-                subject = account.task.subject
-                if account.failure is None:
-                    yield subject
-            if self._census:  # a call on one text is no sample of a corpus
+        with self._books.session(self._seen or SeenInputs()), closing(self._dispatcher):
+            inputs, again = tee(self._readable())
+            members = self._recorded(self._document_jobs(inputs))
+            for item in self._recorded(self._cluster_jobs(again, members)):
+                if item.failure is None:
+                    yield item.task.subject
+            if self._seen:  # a call on one text is no sample of a corpus
                 self._warn_of_absent_layers()
-            if self._census and self.ledger and not self.options.dry_run:
-                self._accountant.drop(self._census.missing(self.ledger))
         self._show_progress()
 
     def _readable(self) -> Iterator[Document | Cluster]:
         for item in clusters(self._items) if self.pipeline.needs_clusters else self._items:
             if isinstance(item, Failure):
-                self._accountant.unread(item)
+                self._books.unread(item)
                 self._show_progress()
             else:
                 yield item
 
-    def _document_job(self, batch: Sequence[Member]) -> tuple[list[Account], Job]:
-        docs = [admitted(doc) for doc, _ in batch]
-        self._imported.update(*(doc.tables for doc in docs))
-        plans = [self.pipeline.plan(doc, at[1]) for doc, at in zip(docs, batch, strict=True)]
-        return self._job(self._accountant.open_documents(docs, plans))
+    def _document_jobs(self, inputs: Iterator[Document | Cluster]) -> Jobs:
+        for batch in batches(inputs, self.pipeline.steps):
+            docs = [admitted(doc) for doc, _ in batch]
+            self._imported.update(*(doc.tables for doc in docs))
+            plans = [self.pipeline.plan(doc, at[1]) for doc, at in zip(docs, batch, strict=True)]
+            for doc, plan in zip(docs, plans, strict=True):
+                if plan.left_to_language and (names := plan.skipped(doc.language)):
+                    self.report.skipped[doc.language, names] += 1
+            yield self._job((yield from self._books.plan_documents(docs, plans)))
 
     def _cluster_jobs(
-        self, items: Iterator[Document | Cluster], members: Iterator[Account]
-    ) -> Iterator[tuple[list[Account], Job | None]]:
+        self, inputs: Iterator[Document | Cluster], members: Iterator[WorkItem[Any]]
+    ) -> Jobs:
         """Put each cluster together again, without the members that failed."""
-        for item in items:
-            if isinstance(item, Document):
+        for given in inputs:
+            if isinstance(given, Document):
                 yield [next(members)], None
                 continue
-            passed = [each for each in islice(members, len(item)) if each.failure is None]
-            if passed or not len(item):
-                cluster, digest = regrouped(item, [each.update for each in passed])
-                plan = self.pipeline.plan(cluster)
-                yield self._job([self._accountant.open_cluster(cluster, digest, plan)])
+            passed = [each for each in islice(members, len(given)) if each.failure is None]
+            if passed or not len(given):
+                yield self._job((yield from self._books.plan_cluster(given, passed)))
 
-    def _job(self, accounts: list[Account]) -> tuple[list[Account], Job]:
+    def _job(self, items: list[WorkItem[Any]]) -> tuple[list[WorkItem[Any]], Job]:
         if self.options.dry_run:
-            return accounts, Job([])
-        self._accountant.load(accounts, everything=self._keep)
-        tasks = [account.task for account in accounts if account.task.steps]
-        return accounts, Job(tasks, self._accountant.encoder, self._keep)
+            return items, Job([])
+        self._books.load(items, everything=self._keep)
+        tasks = [item.task for item in items if item.task.steps]
+        return items, Job(tasks, self.ledger.encoder if self.ledger else None, self._keep)
 
-    def _settled(self, jobs: Iterable[tuple[list[Account], Job | None]]) -> Iterator[Account]:
-        for accounts, done in self._dispatcher.map(jobs):
+    def _recorded(self, jobs: Jobs) -> Iterator[WorkItem[Any]]:
+        for items, done in self._dispatcher.map(jobs):
             if done is not None:
-                self._accountant.settle(accounts, done, self._keep)
+                self._books.record(items, done, self._keep)
                 self._show_progress()
-            yield from accounts
+            yield from items
 
     def _warn_of_absent_layers(self) -> None:
         """Point out a mistyped imported layer, which no check of the pipeline alone can find."""

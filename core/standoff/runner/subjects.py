@@ -1,14 +1,11 @@
 """Documents and clusters as a run takes them in."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from standoff.errors import Failure
-from standoff.io.digests import digest
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import UNNAMED_SET, is_imported
-from standoff.store.protocol import Update
 
 
 def admitted(given: Document) -> Document:
@@ -24,20 +21,6 @@ def admitted(given: Document) -> Document:
     doc.tables = {}
     doc.attach(parts)
     return doc
-
-
-def document_digest(doc: Document) -> str:
-    """Name all that a document arrives with: text, metadata and layers."""
-    layers = {name: table.whole().contents() for name, table in doc.tables.items()}
-    return digest([doc.text, doc.metadata, layers])
-
-
-def regrouped(given: Cluster, members: Sequence[Update]) -> tuple[Cluster, str]:
-    """Rebuild a cluster from the members that passed their steps, and give its digest."""
-    docs = [member.subject for member in members if isinstance(member.subject, Document)]
-    cluster = given.with_members(docs)
-    contents = [(each.subject.source, each.subject.id, each.digest) for each in members]
-    return cluster, digest([cluster.metadata, contents])
 
 
 def failure_of(subject: Document | Cluster, step: str, cause: str) -> Failure:

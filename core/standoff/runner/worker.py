@@ -7,49 +7,51 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from standoff.errors import SetupError, explain
 from standoff.pipeline.step import Step
 from standoff.runner.execution import Done, Job, execute
 from standoff.runner.options import GC_THRESHOLD
-from standoff.runner.packed_steps import Shipment
+from standoff.runner.packed_steps import PackedSteps
 
 PARENT_CHECK_SECONDS = 0.2
 
-shipments: dict[str, tuple[Shipment, Path | None]] = {}
+received: dict[str, tuple[PackedSteps, Path | None]] = {}
 unpacked: dict[str, list[Step]] = {}
 unpacking = threading.Lock()
 
 
-def receive(shipment: Shipment, folder: Path | None = None) -> None:
-    """Keep a shipment. The first job unpacks it, so that any error reaches the user."""
-    shipments[shipment.token] = shipment, folder
+def receive(packed: PackedSteps, folder: Path | None = None) -> None:
+    """Keep packed steps. The first job unpacks them, so that any error reaches the user."""
+    received[packed.token] = packed, folder
 
 
 def forget(token: str) -> None:
-    """Let go of a shipment and its models."""
-    shipments.pop(token, None)
+    """Let go of packed steps and their models."""
+    received.pop(token, None)
     unpacked.pop(token, None)
 
 
-def start_local(shipment: Shipment, parent: int) -> None:
+def start_local(packed: PackedSteps, parent: int) -> None:
     """Prepare a child process, which leaves Ctrl-C to its parent and never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(GC_THRESHOLD)
     os.dup2(2, 1)  # a plugin's `print` must not land among the results
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
-    receive(shipment)
+    receive(packed)
 
 
 def work(token: str, job: Job) -> Done:
     """Do one job."""
     with unpacking:
         if token not in unpacked:
-            shipment, folder = shipments[token]
+            packed, folder = received[token]
             try:
-                unpacked[token] = shipment.unpack(folder)
+                unpacked[token] = packed.unpack(folder)
             except Exception as error:
                 raise SetupError(f"a worker cannot build the pipeline: {explain(error)}") from None
     return execute(unpacked[token], job, _watchdog)
@@ -67,6 +69,9 @@ def _watchdog(seconds: float) -> Iterator[None]:
 
 
 def _exit_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(PARENT_CHECK_SECONDS)
+    """End this process once its parent has gone. On Windows, the parent's id never changes."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(PARENT_CHECK_SECONDS)
     os._exit(1)

@@ -1,18 +1,18 @@
 """What the rest of Standoff asks of a store."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from standoff.errors import Failure, StandoffError
 
 if TYPE_CHECKING:
     from standoff.model.cluster import Cluster
     from standoff.model.document import Document
-    from standoff.model.part import Output
     from standoff.patterns import Hits, Pattern
+    from standoff.store.corrections import Correction
+    from standoff.store.ledger import Ledger
     from standoff.store.provenance import Provenance
     from standoff.store.summary import Summary
 
@@ -33,7 +33,11 @@ class Selection:
     """The latest date, in the same form, inclusive."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     pipeline: str | None = None
-    """The pipeline whose clusters and summaries are meant."""
+    """The name or file of the pipeline whose results are meant. By default, the newest of any."""
+    checked: bool | None = None
+    """True for only the documents that a person has marked as checked, False for the others."""
+    corrected: bool = True
+    """False for each step's own output, without the corrections."""
 
     def __post_init__(self) -> None:
         for name in ("documents", "clusters"):
@@ -86,35 +90,25 @@ class LayerInfo:
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
-    """What a store has for one document, or for one cluster under one pipeline."""
+class PipelineInfo:
+    """A pipeline that has results in a store."""
 
-    number: int
-    digest: str
-    results: "tuple[Provenance, ...]"
-    notices: Mapping[str, list[str]] = field(default_factory=dict)
-    """Those of each result, by its key."""
-    has_failed: bool = False
-    is_cluster: bool = False
-    is_member: bool = False
-    """Whether it is a document that some stored cluster holds."""
+    name: str
+    home: str
+    """Its built-in name or its file, which tells two of one name apart."""
+    documents: int
+    clusters: int
 
 
-Withdrawn: TypeAlias = "list[tuple[Held, Sequence[Provenance]]]"
-"""Results that go: a subject's own, and those of clusters that were derived from them."""
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """What `Store.prune` erased, or would erase."""
 
-
-@dataclass(slots=True)
-class Update:
-    """All that changes for one document or cluster. A store applies it whole or not at all."""
-
-    subject: "Document | Cluster"
-    digest: str
-    held: Held | None
-    withdrawn: Withdrawn = field(default_factory=list)
-    results: "list[tuple[Provenance, Any, list[str]]]" = field(default_factory=list)
-    """What made each new result, its encoded output, and its notices."""
-    failure: "Failure | None" = None
+    documents: "list[DocumentInfo]"
+    paid_results: int
+    answers: int
+    bytes: int
+    """About how much room that frees."""
 
 
 class Store(Protocol):
@@ -128,8 +122,15 @@ class Store(Protocol):
     ) -> "Iterator[Document]":
         """Yield documents with their own layers, or only those named, as in `Token.pos`."""
 
-    def document(self, which: int | str, layers: Iterable[str] | None = None) -> "Document":
-        """Return the one document that has this number, id or source."""
+    def document(
+        self,
+        which: int | str,
+        layers: Iterable[str] | None = None,
+        *,
+        pipeline: str | None = None,
+        corrected: bool = True,
+    ) -> "Document":
+        """Return the one document that has this number, id or source. See `Selection`."""
 
     def originals(self, selection: Selection = EVERYTHING) -> "Iterator[Document]":
         """Yield documents as they arrived, without what steps added."""
@@ -144,6 +145,9 @@ class Store(Protocol):
 
     def query(self, pattern: "str | Pattern", selection: Selection = EVERYTHING) -> "Hits":
         """Find a pattern. The hits stream."""
+
+    def annotated(self, selection: Selection = EVERYTHING) -> "Iterator[Document | Cluster]":
+        """Yield what an export writes: a chosen pipeline's clusters, then all other documents."""
 
     def summaries(self, selection: Selection = EVERYTHING) -> "Iterator[Summary]":
         """Yield summaries, oldest first."""
@@ -162,62 +166,43 @@ class Store(Protocol):
     def list_clusters(self, selection: Selection = EVERYTHING) -> list[ClusterInfo]:
         """Describe clusters."""
 
-    def list_layers(self) -> list[LayerInfo]:
-        """Describe every layer, and the steps that made it."""
+    def list_layers(self, pipeline: str | None = None) -> list[LayerInfo]:
+        """Describe the newest layers, or one pipeline's, and the steps that made them."""
+
+    def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
+        """Name the documents' own layers of annotations, with their features. It counts nothing."""
+
+    def list_pipelines(self) -> list[PipelineInfo]:
+        """Describe the pipelines that have run into this store."""
 
     def failures(self) -> "list[Failure]":
         """Return the failures that no later run has mended."""
 
-    def remove(self, selection: Selection) -> tuple[int, int]:
-        """Erase documents and the summaries made from them, and count both. It needs a filter."""
+    def remove(self, selection: Selection, dry_run: bool = False) -> tuple[int, int]:
+        """Erase documents and all that was made from them. Count documents and summaries.
+
+        It needs a filter. No trace of them is left in the file.
+        """
+
+    def prune(self, pipelines: Iterable[str] = (), dry_run: bool = False) -> Erased:
+        """Erase the results that no pipeline uses, and the documents whose source is gone.
+
+        A document with corrections stays. `pipelines` names some whose results are to go too.
+        """
+
+    def correct(
+        self, corrections: "Correction | Iterable[Correction]", dry_run: bool = False
+    ) -> "list[Correction]":
+        """Record and apply decisions, all or none, and return those that were new, numbered."""
+
+    def corrections(
+        self, selection: Selection = EVERYTHING, undone: bool = False
+    ) -> "list[Correction]":
+        """List the corrections in force, oldest first; with `undone`, the whole log."""
+
+    def undo(self, numbers: int | Iterable[int], dry_run: bool = False) -> "list[Correction]":
+        """Take back corrections, and return them. The log keeps them, marked as undone."""
 
     @property
     def ledger(self) -> "Ledger":
         """The side of the store that a run works with."""
-
-
-class Ledger(Protocol):
-    """Finding, reusing and replacing results."""
-
-    @property
-    def encoder(self) -> "Callable[[Document | Cluster, Output], Any]":
-        """A function that workers can import, which prepares output for `save`."""
-
-    def locked(self) -> AbstractContextManager[object]:
-        """Wait until no other run is writing, and keep others waiting."""
-
-    def held_documents(self, documents: "Sequence[Document]", home: str) -> list[Held | None]:
-        """Look up documents for a run of the pipeline at `home`."""
-
-    def held_cluster(self, cluster: "Cluster", home: str) -> Held | None:
-        """Look up a cluster of the pipeline at `home`."""
-
-    def clusters_around(self, document: Held) -> list[Held]:
-        """Look up each cluster that a document is in."""
-
-    def annotated_clusters(self, home: str) -> "list[Cluster]":
-        """List, without their members, the clusters that hold results of the pipeline at `home`."""
-
-    def outputs(self, wanted: "Sequence[tuple[Held, Provenance]]") -> "list[Output]":
-        """Load stored results."""
-
-    def save(self, updates: Sequence[Update], pipeline: str, home: str) -> None:
-        """Apply updates in one transaction."""
-
-    def save_summary(self, summary: "Summary", cluster: "Cluster") -> "Summary":
-        """Keep a summary, unless the same one is there, and return it with its number."""
-
-    def documents_from(self, files: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-        """Yield each file with the source and id of every document whose source starts so."""
-
-    def drop(self, held: Sequence[Held]) -> None:
-        """Delete documents, with their results and clusters. Summaries stay."""
-
-    def tidy(self) -> None:
-        """Free what withdrawn results have left behind, if that is much."""
-
-    def unread_sources(self) -> set[str]:
-        """Name the files that earlier runs could not read, in whole or in part."""
-
-    def save_unread(self, failures: "Sequence[Failure]", read_again: Iterable[str]) -> None:
-        """Replace what is recorded against some files."""

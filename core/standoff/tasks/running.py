@@ -11,11 +11,11 @@ from standoff.io.grouping import clusters
 from standoff.io.inputs import Input
 from standoff.model.cluster import Cluster
 from standoff.pipeline.definition import PipelineDefinition
-from standoff.runner.census import Census
 from standoff.runner.options import RunOptions
 from standoff.runner.pipeline import Pipeline
 from standoff.runner.report import Report
 from standoff.runner.run import Run
+from standoff.runner.seen_inputs import SeenInputs
 from standoff.store.protocol import Store
 from standoff.store.summary import SUMMARY, Summary
 
@@ -37,12 +37,12 @@ def run(
     `force` names steps to run again, or is True to replace expensive results that are out of date.
     `options` are those of `ReadOptions`.
     """
-    census = Census()
-    loaded, items = load(pipeline, settings), read_items(inputs, census, **options)
+    seen = SeenInputs()
+    loaded, items = load(pipeline, settings), read_items(inputs, seen, **options)
     forced = () if isinstance(force, bool) else [force] if isinstance(force, str) else list(force)
     how = RunOptions(workers, scheduler, forced, replace_expensive=force is True)
     grouped = clusters(items, group_by) if group_by else items
-    return finish(Run(loaded, grouped, store, how, census))
+    return finish(Run(loaded, grouped, store, how, seen))
 
 
 def finish(run: Run) -> Report:

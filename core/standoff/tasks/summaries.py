@@ -9,9 +9,9 @@ from standoff.api import load, read_items
 from standoff.errors import StandoffError
 from standoff.io.grouping import clusters
 from standoff.io.inputs import Input
-from standoff.runner.census import Census
 from standoff.runner.pipeline import Pipeline
 from standoff.runner.run import Run, RunOptions
+from standoff.runner.seen_inputs import SeenInputs
 from standoff.store.protocol import Store
 from standoff.store.summary import Summary
 from standoff.tasks.running import summarized
@@ -68,10 +68,10 @@ def summarize_each(
     """
     length = {"words": words, "bytes": bytes, "sentences": sentences, "percent": percent}
     metadata = as_overrides(checked_options(**length, query=query, person=person, trim=trim))
-    census = Census()
-    items, read = read_items(inputs, census, **options), read_items(known, census, **options)
+    seen = SeenInputs()
+    items, read = read_items(inputs, seen, **options), read_items(known, seen, **options)
     asked = clusters(items, group_by, metadata, read)
-    run = Run(load(pipeline, settings), asked, store, RunOptions(workers), census)
+    run = Run(load(pipeline, settings), asked, store, RunOptions(workers), seen)
     summaries = [summary for _, summary in summarized(run)]
     if not summaries:
         run.report.raise_failures()

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from standoff import StandoffError
 from standoff.cli import AsJson, Filters, StoreOption, notice, one_line, show, show_json, show_table
 
 if TYPE_CHECKING:
@@ -16,8 +17,14 @@ SCORES = ("strict P", "R", "F1", "lenient P", "R", "F1")
 
 def diff(
     key: Annotated[str, Argument(help="The right answers: a layer, a set, or several: A,B.")],
-    response: Annotated[str, Argument(help="What is scored against them, in the same form.")],
+    response: Annotated[
+        str | None, Argument(help="What is scored against them. By default, the same layer.")
+    ] = None,
     *,
+    pipeline: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="The response's pipeline. Of two, the first is the key's."),
+    ] = None,
     feature: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="The feature that is the label, if not `label`. Repeatable."),
@@ -36,13 +43,16 @@ def diff(
     filters: Filters,
     where: StoreOption,
 ) -> None:
-    """Compare two stored layers or annotation sets."""
-    from standoff_evaluate.diff.comparison import compare_stored
-    from standoff_evaluate.diff.sides import Labelling, parse_renames
+    """Compare two layers, sets or pipelines, or score one on the --checked documents."""
+    from standoff_evaluate.diff import Labelling, compare_stored, parse_renames
 
+    *first, last = [filters.selection(name) for name in pipeline or [None]]  # type: ignore[list-item]
+    if len(first) > 1:
+        raise StandoffError("Give --pipeline once or twice.")
+    key_pipeline = first[0].pipeline if first else None
     labelling = Labelling(feature or (), parse_renames(renames or ()), only or (), spans_only)
     with where.open() as store:
-        found = compare_stored(store, key, response, labelling, filters.selection())
+        found = compare_stored(store, key, response or key, labelling, last, key_pipeline)
     shown = found.disagreements[:limit]
     if as_json:
         show_json(found.scores() | {"disagreements": shown})

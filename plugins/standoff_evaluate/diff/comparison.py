@@ -5,16 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from standoff import Document, Selection, StandoffError, Store
+from standoff import Document
 from standoff_evaluate.diff.pairing import Mark, Outcome, Pair, paired
 from standoff_evaluate.diff.scores import Agreement, Counts, agreement
-from standoff_evaluate.diff.sides import (
-    Labelling,
-    annotation_layers,
-    check_features,
-    layers_named,
-    with_their_sets,
-)
+from standoff_evaluate.diff.sides import Labelling, with_their_sets
 
 CONTEXT = 40
 
@@ -143,24 +137,6 @@ def compare(
             diff.add(doc, [*labelling.marks(doc, key)], [*labelling.marks(doc, response)])
             diff.unanswered += not with_their_sets(response, doc.tables)
     diff.labels = dict(sorted(diff.labels.items()))
-    return diff
-
-
-def compare_stored(
-    store: Store, key: str, response: str, labelling: Labelling, selection: Selection
-) -> Diff:
-    """Compare two stored layers or sets, given by name."""
-    known = annotation_layers(store)
-    keys, responses = layers_named(key, known), layers_named(response, known)
-    check_features(store, labelling.features, [*keys, *responses])
-    needed = with_their_sets([*keys, *responses], known)
-    docs = store.documents(selection, layers=[f'"{layer}".*' for layer in needed])
-    diff = compare(docs, keys, responses, labelling)
-    if not diff.documents:
-        raise StandoffError(f'none of the chosen documents has "{key}"')
-    unseen = [label for label in labelling.only if label not in diff.labels]
-    if unseen and not labelling.spans_only:
-        raise StandoffError(f'neither side has the label "{unseen[0]}"')
     return diff
 
 

@@ -3,26 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from standoff import Annotation, Document, Layer, StandoffError, Store, suggest
+from standoff import Annotation, Document, Layer, StandoffError, suggest
 from standoff_evaluate.diff.pairing import Mark
 
 ANY_LABEL = "(any)"
-
-
-def annotation_layers(store: Store) -> list[str]:
-    """Name the layers that stored documents have of their own."""
-    infos = store.list_layers()
-    return sorted(
-        {info.layer for info in infos if info.kind == "annotations" and not info.in_clusters}
-    )
-
-
-def check_features(store: Store, features: Iterable[str], layers: Collection[str]) -> None:
-    """Refuse a feature that none of the layers has, which would score as if all were alike."""
-    known = {name for info in store.list_layers() if info.layer in layers for name in info.features}
-    for feature in features:
-        if feature not in known:
-            raise StandoffError(f'neither side has a feature "{feature}".{suggest(feature, known)}')
 
 
 def layers_named(side: str, known: Collection[str]) -> list[str]:

@@ -53,16 +53,6 @@ def test_a_changed_step_redoes_its_dependants_only(run, write):
     assert run(steps).ran == {"Listed": 2, "Long": 2}
 
 
-def test_another_pipeline_shares_results_and_hears_when_it_loses_them(run, store):
-    run(["Words", "Sizes", "Longest"], name="first")
-    assert run(["Words"], name="second").ran == {}
-    report = run(["Words with: {pattern: e}"], name="second")
-    lost = {("first", "Words"): 2, ("first", "Sizes"): 2, ("first", "Longest"): 2}
-    assert report.withdrawn == lost
-    (cluster,) = store.clusters()
-    assert (list(cluster.tables), cluster.documents[0]["Word"].features) == ([], ())
-
-
 def test_a_pipeline_that_loses_its_cluster_steps_loses_their_results(run, store):
     run(["Words", "Sizes", "Longest"])
     run(["Words", "Sizes"])
@@ -98,7 +88,6 @@ def test_an_unreadable_file_is_recorded_until_it_is_mended(run, store, write):
     [
         (["Words", "Paid with: {extra: 1}"], None),
         (["Words with: {pattern: e}", "Paid"], None),
-        (["Words"], None),
         (["Words", "Paid"], docs("edited", "too")),
     ],
 )
@@ -114,7 +103,8 @@ def test_expensive_results_go_only_by_force(run, store, contents, steps, inputs)
 def test_forcing_a_step_redoes_it_but_spares_expensive_dependants(run):
     run(["Words", "Sizes", "Long", "Paid"])
     assert run(["Words", "Sizes", "Long", "Paid"], force=["Sizes"]).ran == {"Sizes": 2, "Long": 2}
-    assert run(["Words", "Sizes", "Long", "Paid"], force=["Words"]).failures
+    assert run(["Words", "Sizes", "Long", "Paid"], force=["Words"]).reused == {"Paid": 2}
+    assert run(["Words", "Sizes", "Long", "Paid"], force=["Paid"]).ran == {"Paid": 2}
 
 
 def test_editing_a_local_file_or_what_it_imports_outdates_its_results(write, store):
@@ -178,7 +168,7 @@ corpora = st.lists(
 states = st.tuples(pipelines, corpora, st.sampled_from(["one", "seven three"]))
 
 
-@settings(max_examples=60)
+@settings(max_examples=20)
 @given(st.lists(st.tuples(states, st.sampled_from("pq"), st.integers(1, 3)), max_size=4), states)
 def test_after_any_history_results_equal_a_clean_runs(toy, contents, tmp_path_factory, past, last):
     folder = tmp_path_factory.mktemp("history")

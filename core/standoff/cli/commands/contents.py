@@ -1,14 +1,20 @@
-"""Commands that show what a store holds, and remove documents from it."""
+"""Commands that show what a store holds."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from standoff.cli.options import AsJson, Filters, StoreOption
+from standoff.cli.options import (
+    AsJson,
+    Filters,
+    PipelineOption,
+    StoreOption,
+    as_path,
+    pipeline_named,
+)
 from standoff.cli.output import notice, one_line, show, show_json, show_table
-from standoff.errors import StandoffError, counted, suggest
+from standoff.errors import StandoffError, suggest
 
 TEXT_WIDTH = 60
 
@@ -39,10 +45,11 @@ def clusters(filters: Filters, where: StoreOption, as_json: AsJson = False) -> N
     _list(found, as_json, ["id", "pipeline", "documents", "source"], rows)
 
 
-def layers(where: StoreOption, as_json: AsJson = False) -> None:
+def layers(where: StoreOption, pipeline: PipelineOption = None, as_json: AsJson = False) -> None:
     """List the stored layers, and the step that made each."""
     with where.open() as store:
-        found = store.list_layers()
+        found = store.list_layers(pipeline and pipeline_named(pipeline))
+        names = dict.fromkeys(each.name for each in store.list_pipelines())
     rows = (
         [
             each.layer if each.kind != "features" else f"{each.layer} (features)",
@@ -55,6 +62,8 @@ def layers(where: StoreOption, as_json: AsJson = False) -> None:
         for each in found
     )
     _list(found, as_json, ["layer", "rows", "documents", "owner", "made by", "features"], rows)
+    if len(names) > 1 and not (pipeline or as_json):
+        notice(f"These are the newest results of {', '.join(names)}. Choose one with --pipeline.")
 
 
 def failures(where: StoreOption, as_json: AsJson = False) -> None:
@@ -70,12 +79,17 @@ def show_document(
     layer: Annotated[
         list[str] | None, Option(metavar="NAME", help="List this layer's annotations.")
     ] = None,
+    pipeline: PipelineOption = None,
 ) -> None:
     """Show one stored document."""
+    from standoff.store.protocol import Selection
+
     with where.open() as store:
         is_number = document[:1] == "#" and document[1:].isdecimal()
-        name = Filters(document=[document]).selection().documents[-1]
-        doc = store.document(int(document[1:]) if is_number else name)
+        path = as_path(document)
+        name = path if store.count_documents(Selection(path)) else document
+        chosen = pipeline and pipeline_named(pipeline)
+        doc = store.document(int(document[1:]) if is_number else name, pipeline=chosen)
     for name in layer or ():
         if name not in doc.layers:
             raise StandoffError(f'{doc.id} has no layer "{name}".{suggest(name, doc.layers)}')
@@ -90,35 +104,6 @@ def show_document(
         for key, value in [("id", doc.id), ("source", doc.source), *doc.metadata.items()]:
             show(one_line(f"{key}: {value}"))
         show(f"layers: {sizes}\n\n{doc.text.rstrip()}")
-
-
-def remove(
-    filters: Filters,
-    where: StoreOption,
-    names: Annotated[
-        list[str] | None, Argument(metavar="DOCUMENT", help="Ids, files or folders.")
-    ] = None,
-    every: Annotated[
-        bool, Option("--all", help="Allow an id that documents of several sources share.")
-    ] = False,
-) -> None:
-    """Erase documents, with their clusters and summaries."""
-    filters = replace(filters, document=[*(filters.document or ()), *(names or ())])
-    if not filters:
-        raise StandoffError("Name the documents to remove, or give a filter.")
-    with where.open() as store:
-        selection = filters.selection()
-        for name in () if every else filters.document or ():
-            sharing = [each.source for each in store.list_documents(selection) if each.id == name]
-            if len(sharing) > 1:
-                raise StandoffError(
-                    f'"{name}" is the id of documents from {", ".join(sharing)}. Name the file,'
-                    " add a filter, or give --all."
-                )
-        gone, summaries = store.remove(selection)
-    if not (gone or summaries):
-        raise StandoffError("No stored document matches.")
-    notice(f"Removed {counted(gone, 'document')} and {counted(summaries, 'summary')}.")
 
 
 def _list(things: list[Any], as_json: bool, headings: list[str], rows: Iterable[list[Any]]) -> None:

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from standoff.cli.options import Inputs, Running
-from standoff.cli.output import notice, show_table
-from standoff.cli.running import started
+from standoff.cli.running import show_steps, started
 from standoff.errors import StandoffError
 from standoff.plugin import registry
 
@@ -28,28 +27,10 @@ PipelineName = Annotated[
 ]
 
 
-def run(
-    pipeline: PipelineName,
-    inputs: Inputs,
-    running: Running,
-    dry_run: Annotated[bool, Option("--dry-run", help="Say what would run, and why.")] = False,
-) -> None:
+def run(pipeline: PipelineName, inputs: Inputs, running: Running) -> None:
     """Run a pipeline, and store its annotations."""
     from standoff.tasks.running import finish
 
-    with started(pipeline, inputs, running, dry_run=dry_run) as current:
-        report = finish(current)
-        rows = []
-        for name in dict.fromkeys(step.name for step in current.pipeline.steps):
-            reasons = [
-                f"{why} ({n:,})" for (step, why), n in report.reasons.items() if step == name
-            ]
-            last = "; ".join(reasons) if dry_run else round(report.seconds[name], 2)
-            rows.append([name, report.ran[name], report.reused[name], last])
-        headings = ["would run", "would reuse", "why"] if dry_run else ["ran", "reused", "seconds"]
-        if report.ran or report.reused:
-            show_table(["step", *headings], rows)
-        for step in current.pipeline.steps if report.documents and not report.failures else ():
-            if step.conditions and not (report.ran[step.name] or report.reused[step.name]):
-                wanted = "; ".join(sorted(map(str, step.conditions)))
-                notice(f'Step "{step.name}" was left out: it runs only when {wanted}.')
+    with started(pipeline, inputs, running) as current:
+        finish(current)
+        show_steps(current)

@@ -33,16 +33,37 @@ def texts(store):
     "record",
     [
         lambda text: {"text": text},
-        lambda text: {"text": text, "id": text},
         lambda text: {"text": text, "id": "the same"},
-        lambda text: {"id": text, "documents": [text]},
+        lambda text: {"documents": [text]},
     ],
 )
-def test_the_store_follows_its_file(run, store, record):
+def test_records_with_no_id_follow_their_file(run, store, record):
     for words in (["one", "three", "two"], ["three"], ["four", "three"]):
         run(*map(record, words))
         assert texts(store) == words
         assert {doc.text for cluster in store.clusters() for doc in cluster} == set(words)
+
+
+def test_records_with_ids_stay_until_they_are_pruned(run, store):
+    records = [{"id": number, "text": f"word {number}"} for number in range(100)]
+    run(*records)
+    assert "Kept 97 documents" in str(run(*records[:3]))
+    run(*records[:4])
+    assert (store.count_documents(), len(store.prune().documents)) == (100, 96)
+    assert store.count_documents() == 4
+
+
+def test_an_inserted_line_redoes_nothing_else(run, store):
+    run("one", "two", "three")
+    assert run("new", "one", "edited", "three").ran["Words"] == 2
+    numbers = {info.id: info.number for info in store.list_documents()}
+    assert numbers == {f"news.jsonl:{line}": n for line, n in enumerate([4, 1, 2, 3], 1)}
+
+
+def test_a_bad_line_after_a_deletion_doubles_nothing(run, store):
+    run("one", "two", "three")
+    assert run("two", "three", 4).failures
+    assert texts(store) == ["three", "two"]
 
 
 def test_nothing_goes_unless_its_file_was_read_whole(run, store, toy, tmp_path):
@@ -72,22 +93,22 @@ def test_a_file_read_from_another_folder_is_the_same_file(toy, write, store, tmp
     files = write("in/a/x.txt", "one"), write("in/a/y.jsonl", '"two"\n{"documents": ["six"]}')
     for inputs in (tmp_path / "in", files):
         assert not standoff.run(toy(tmp_path / "p.yaml", "Words"), inputs, store=store).dropped
-    assert [texts(store).count(text) for text in ("one", "two")] == [1, 1]
+    assert (texts(store), len(store.list_clusters())) == (["one", "six", "two"], 1)
 
 
-def test_a_record_with_expensive_results_goes_only_by_force(run, store):
+def test_a_dropped_record_keeps_its_expensive_results(run, store):
     steps = "Words", "Paid"
     run("one", "two", steps=steps)
-    assert "--force" in run("one", steps=steps).failures[0].cause
-    assert texts(store) == ["one", "two"]
-    assert run("one", steps=steps, force=True).dropped == 1
+    assert run("one", steps=steps).dropped == 1
+    assert run("one", "two", steps=steps).reused["Paid"] == 2
 
 
-def test_a_summary_outlives_its_record_until_that_is_removed(run, store):
-    run({"id": "a", "text": "one"}, {"id": "b", "text": "Zebediah"})
-    run({"id": "a", "text": "one"})
+@pytest.mark.parametrize("id", [{}, {"id": "b"}])
+def test_a_summary_outlives_its_record_until_that_is_removed(run, store, id):
+    run({"text": "one"}, {"text": "Zebediah", "patient": 7, **id})
+    run({"text": "one"})
     assert [summary.text for summary in store.summaries()] == ["Zebediah", "one"]
-    assert store.remove(Selection("b")) == (0, 1)
+    assert store.remove(Selection(metadata={"patient": 7})) == (len(id), 1)
     assert [summary.text for summary in store.summaries()] == ["one"]
 
 

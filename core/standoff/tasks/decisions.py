@@ -1,0 +1,47 @@
+"""Files of decisions: JSON Lines, with a `standoff.Correction` on each line."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import orjson
+
+from standoff.errors import StandoffError
+from standoff.io.reading import decode
+from standoff.store.corrections import Correction, CorrectionError
+from standoff.store.protocol import Store
+
+
+def read_decisions(path: Path) -> Iterator[tuple[str, Correction]]:
+    """Yield each decision of a file, or of `-`, after its place, such as `fixes.jsonl:3`."""
+    try:
+        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+    except StandoffError as error:
+        raise StandoffError(f"{path}: {error}") from None
+    for number, line in enumerate(text.replace("\r", "\n" * ("\n" not in text)).split("\n"), 1):
+        try:
+            if line.strip():
+                yield f"{path}:{number}", Correction.from_json(orjson.loads(line))
+        except orjson.JSONDecodeError as error:
+            raise StandoffError(f"{path}:{number}: it is no line of JSON: {error.msg}") from None
+        except StandoffError as error:
+            raise StandoffError(f"{path}:{number}: {error}") from None
+
+
+def correct_at(
+    store: Store, decisions: Sequence[tuple[str, Correction]], dry_run: bool = False
+) -> list[Correction]:
+    """Record decisions that each have a place, by which an error names the one at fault."""
+    try:
+        return store.correct([_with_file(each) for _, each in decisions], dry_run)
+    except CorrectionError as error:
+        raise StandoffError(f"{decisions[error.index][0]}: {error}") from None
+
+
+def _with_file(decision: Correction) -> Correction:
+    """Let `news/a.txt` name a document by its file, as it does in every command."""
+    name = str(decision.document)
+    is_file = not decision.source and os.path.isfile(name)  # noqa: PTH113
+    return replace(decision, source=str(Path(name).resolve())) if is_file else decision
