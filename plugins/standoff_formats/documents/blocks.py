@@ -92,11 +92,12 @@ def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
             yield from paragraphs_in(block.blocks)
         else:
             for row in block.rows:
-                for cell in row:
-                    yield from paragraphs_in(cell.blocks)
+                yield from paragraphs_in([each for cell in row for each in cell.blocks])
 
 
 def _is_page_column(cell: Cell) -> bool:
+    if len(cell.blocks) == 1 and isinstance(cell.blocks[0], Paragraph):
+        return False
     if any(isinstance(block, Table) for block in cell.blocks):
         return True
     found = list(paragraphs_in(cell.blocks))

@@ -12,6 +12,9 @@ DECLARATIONS = re.compile(rb"<!--.*?(?:-->|\Z)|<(meta|\?xml)[\s/]([^<>]*)", re.D
 ATTRIBUTE = re.compile(rb"""(?<![\w-])([\w-]+)\s*=\s*("[^"]*"|'[^']*'|\S+)""")
 CHARSET = re.compile(rb"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
 DECLARED_WITHIN = 1 << 16
+MOST_STRAY = 0.05
+"""The share of the characters beyond ASCII that may be invalid. With more, the label is wrong."""
+
 UNDECLARED = {"", "unknown", "unknown-8bit", "x-unknown", "default", "default_charset"}
 
 
@@ -24,11 +27,11 @@ def decode_declared(data: bytes, label: str | None, file: InputFile) -> str:
         return decode(data, file.options.encoding)
     encoding = _encoding(label)
     text: str = webencodings.decode(data, encoding, errors="replace")[0]
-    if lost := text.count("\ufffd") - data.count("\ufffd".encode()):
-        file.notice(
-            f"it is declared as {label}, but {lost:,} of its characters are not, and read as"
-            " \ufffd. Give the true encoding with --encoding."
-        )
+    if (lost := text.count("\ufffd") - data.count("\ufffd".encode())) > 0:
+        cause = f"it is declared as {label}, but {lost:,} of its characters are not"
+        if lost > MOST_STRAY * (len(text) - len(text.encode("ascii", "ignore"))):
+            raise StandoffError(f"{cause}. Give its encoding, such as --encoding cp1252.")
+        file.notice(f"{cause}, and read as \ufffd")
     return text.replace("\0", "")
 
 

@@ -24,6 +24,11 @@ def equation_text(equation: Element) -> str:
     return one_line(_text(equation).translate(INVISIBLE_OPERATORS))
 
 
+def fraction(above: str, below: str, has_bar: bool = True) -> str:
+    """Write a fraction, with brackets where it needs them. A binomial has no bar."""
+    return f"{_operand(above)}/{_operand(below)}" if has_bar else f"{above}; {below}"
+
+
 def _text(element: Element) -> str:
     name = _name(element)
     if name in UNSEEN or name.endswith("Pr"):
@@ -47,7 +52,7 @@ def _mathml(name: str, element: Element) -> str:
         return _root(_row(element), "") if name == "msqrt" else _row(element)
     first, second, third, *_ = (*map(_text, element), "", "")
     if name == "mfrac":
-        return _fraction(first, second, element.get("linethickness", "1").strip("ptxem") != "0")
+        return fraction(first, second, element.get("linethickness", "1").strip("ptxem") != "0")
     if name == "mroot":
         return _root(first, second)
     if name == "mover" and second in ACCENTS:
@@ -64,7 +69,7 @@ def _word(name: str, element: Element) -> str:
         return default if found is None else "".join(found.values())
 
     if name == "f":
-        return _fraction(part("num"), part("den"), setting("type", "bar") != "noBar")
+        return fraction(part("num"), part("den"), setting("type", "bar") != "noBar")
     if name in ("sSup", "sSub", "sSubSup"):
         return _scripts(part("e"), part("sub"), part("sup"))
     if name == "sPre":
@@ -107,10 +112,6 @@ def _name(element: Element) -> str:
 
 def _operand(text: str) -> str:
     return text if SIMPLE.fullmatch(text := text.strip()) else f"({text})"
-
-
-def _fraction(above: str, below: str, has_bar: bool) -> str:
-    return f"{_operand(above)}/{_operand(below)}" if has_bar else f"{above}; {below}"
 
 
 def _root(radicand: str, degree: str) -> str:

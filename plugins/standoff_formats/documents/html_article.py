@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
 from standoff_formats.documents.blocks import NOTE, Block, Group, Paragraph, paragraphs_in
@@ -36,7 +37,12 @@ PROMOTION = re.compile(
 """The same for what it puts inside an article. These are only believed if the extractor agrees."""
 
 CONTENT = "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
-CONTAINERS = {"div", "article", "main", "body", "form", "header", "html"}
+CONTAINERS = {"article", "main", "body", "form", "header", "html"}
+PARTS = ("li", "figure", "dd")
+LABEL = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,2}:?")
+"""A line such as "Read more", which heads what was left out."""
+
+SENTENCE = re.compile(r"\w \w+ \w+[^\n]{0,200}[.!?:。][\"”’)]?$")
 MENU_MARK = re.compile("[|·•»›]")
 COPYRIGHT = re.compile(
     r"©|copyright:? *(©|\(c\)|(19|20)\d\d\b)|\(c\) *(19|20)\d\d\b|.*[.,|] all rights reserved\.?$",
@@ -53,18 +59,18 @@ SERIAL = re.compile("\u241e(\\d+)\u241f")
 
 def article_blocks(page: "HtmlElement", title: str) -> list[Block]:
     """Return the blocks of a page's main content. The page is changed on the way."""
+    _drop_furniture(page)
     text = PageText(page)
-    furniture = _furniture(page)
+    in_tables = set(paragraphs_in(each for each in text.blocks if isinstance(each, Table)))
     content = [
         paragraph
         for paragraph in paragraphs_in(text.blocks)
-        if text.holders[paragraph] not in furniture and not _is_site_notice(paragraph)
+        if paragraph in in_tables or not _is_site_notice(paragraph)
     ]
     # With no links it has no menus, and with no marked content there is nothing to choose.
-    if page.xpath("//a[@href] | //main | //article"):
-        lines = {each: list(_lineage(text.holders[each])) for each in content}
-        if chosen := _extracted(page, text, content, furniture):
-            content = [*_with_neighbours(lines, chosen), *_headline(content, chosen, title)]
+    has_choice = page.xpath("boolean(//a[@href] | //main | //article)")
+    if has_choice and (chosen := _extracted(page, text, content)):
+        content = [*_with_neighbours(content, chosen, text), *_headline(content, chosen, title)]
     return _only(text.blocks, set(content))
 
 
@@ -75,18 +81,21 @@ def trafilatura() -> Any:
         return import_module("trafilatura")
 
 
-def _furniture(page: "HtmlElement") -> set[Element]:
-    """Find the blocks in menus, and in what the page itself calls furniture."""
-    found: set[Element] = set()
-    for element in page.iter(*BLOCKS):
-        if element in found:
-            continue
-        marked = FURNITURE.search(_names(element)) or (
-            element.tag in FURNITURE_TAGS and not _is_part_of_article(element)
-        )
+def _drop_furniture(page: "HtmlElement") -> None:
+    """Empty the blocks that are menus, or that the page itself calls furniture."""
+    from lxml import etree
+
+    found, walk = [], etree.iterwalk(page, events=("start",), tag=[*BLOCKS, "small"])
+    for _, element in walk:
+        marked = (
+            element.tag != "small" and element.keys() and FURNITURE.search(_names(element))
+        ) or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
         if (marked or _is_menu(element)) and not element.xpath(CONTENT):
-            found.update(element.iter(*BLOCKS))
-    return found
+            found.append(element)
+            walk.skip_subtree()
+    for element in found:
+        element.clear(keep_tail=True)
+        element.tag = "hr"  # it still parts the text around it
 
 
 def _is_part_of_article(element: Element) -> bool:
@@ -101,7 +110,11 @@ def _is_part_of_article(element: Element) -> bool:
 
 def _is_menu(element: "HtmlElement") -> bool:
     """Know a short line of links, parted by bars or bullets, that does not end as a sentence."""
-    if element.tag not in ("p", "div") or any(child.tag in BLOCKS for child in element):
+    if (
+        element.tag not in ("p", "div", "small")
+        or not len(element)
+        or any(child.tag in BLOCKS for child in element)
+    ):
         return False
     text = one_line(element.text_content())
     return (
@@ -119,22 +132,12 @@ def _is_site_notice(paragraph: Paragraph) -> bool:
     return is_line and bool(COPYRIGHT.match(text) or INVITATION.match(text))
 
 
-def _extracted(
-    page: "HtmlElement", text: PageText, content: list[Paragraph], furniture: set[Element]
-) -> set[Paragraph]:
+def _extracted(page: "HtmlElement", text: PageText, content: list[Paragraph]) -> set[Paragraph]:
     """Return the paragraphs that trafilatura keeps any of."""
-    from copy import deepcopy
-
-    from lxml import etree
-
     for serial, paragraph in enumerate(content):
         if paragraph in text.longest:
             element, place = text.longest[paragraph]
             setattr(element, place, f"\u241e{serial}\u241f{getattr(element, place).lstrip()}")
-    for element in furniture:
-        element.tag = "furniture"
-    page = deepcopy(page)
-    etree.strip_elements(page, "furniture", with_tail=False)
     for division in page.iter("div"):  # it drops text that is in no paragraph
         if not division.attrib and not any(child.tag in BLOCKS for child in division):
             division.tag = "p"
@@ -151,46 +154,69 @@ def _extracted(
 
 
 def _with_neighbours(
-    lines: dict[Paragraph, list[Element]], chosen: set[Paragraph]
+    content: list[Paragraph], chosen: set[Paragraph], text: PageText
 ) -> Iterator[Paragraph]:
-    """Yield the chosen paragraphs, and the others that their containers hold."""
-    homes = {lines[paragraph][-1] for paragraph in chosen}
-    places = [place for place, paragraph in enumerate(lines) if paragraph in chosen]
-    for place, (paragraph, line) in enumerate(lines.items()):
+    """Yield, last first, the chosen paragraphs and the others that belong with them."""
+    homes = {_container(holder) for holder in {text.holders[each] for each in chosen}}
+    places = [place for place, paragraph in enumerate(content) if paragraph in chosen]
+    is_kept = False
+    for place, paragraph in reversed(list(enumerate(content))):
         if paragraph in chosen:
+            is_kept = True
+        else:
+            holder = text.holders[paragraph]
+            is_inside = places[0] < place < places[-1]
+            is_kept = _belongs(paragraph, holder, homes, is_inside, is_kept)
+        if is_kept:
             yield paragraph
-            continue
-        home = next((at for at, element in enumerate(line) if element in homes), None)
-        if home is None or any(PROMOTION.search(_names(element)) for element in line[:home]):
-            continue
-        in_table = any(element.tag == "table" for element in line[:home])
-        if places[0] < place < places[-1] or in_table or not _is_link(line[0]):
-            yield paragraph
 
 
-def _lineage(holder: Element) -> Iterator[Element]:
-    """Yield an element and those around it, up to the container that sets it among others."""
-    for element in (holder, *holder.iterancestors()):
-        yield element
-        if element.tag in CONTAINERS and not _is_wrapper(element, holder):
-            return
-
-
-def _is_wrapper(element: Element, holder: Element) -> bool:
-    """Tell whether a `<div>` only dresses a paragraph, a table or a listing."""
-    if element.tag != "div":
+def _belongs(
+    paragraph: Paragraph, holder: Element, homes: set[Element], is_inside: bool, next_is_kept: bool
+) -> bool:
+    """Judge a paragraph that the extractor left out. `homes` hold the paragraphs that it chose."""
+    around = list(takewhile(lambda each: each not in homes, (holder, *holder.iterancestors())))
+    in_home = not around or around[-1].tag != "html"
+    if not (in_home or paragraph.level) or (paragraph.level and not next_is_kept):
         return False
-    if element is holder:
-        return not element.attrib and not any(child.tag in BLOCKS for child in element)
-    is_part = next(element.iterancestors("td", "th", "li", "figure", "dd"), None) is not None
-    return is_part or (len(element) == 1 and element[0].tag not in (*LEVELS, *LISTS, "span", "a"))
+    if any(PROMOTION.search(_names(each)) for each in (around if in_home else around[:3])):
+        return False
+    if _container(holder) in homes and not paragraph.level:
+        if is_inside or any(each.tag in ("table", "pre") for each in around):
+            return True
+        is_label = holder.tag not in ("li", "dt", "dd") and LABEL.fullmatch(
+            inline_text(paragraph.content)
+        )
+        return not (is_label or _is_link(holder))
+    is_prose = is_inside and SENTENCE.search(inline_text(paragraph.content))
+    return bool(paragraph.level or is_prose) and not _is_link(holder)
+
+
+def _container(holder: Element) -> Element:
+    """Find the element that sets a block among others, past those that only dress it."""
+    element, is_part = holder, False
+    while (parent := element.getparent()) is not None:
+        if element.tag == "div":
+            is_part = is_part or next(element.iterancestors(*PARTS), None) is not None
+            is_leaf = element is holder and not any(child.tag in BLOCKS for child in element)
+            if not (is_part or is_leaf or _wraps_one(element)):
+                break
+        elif element.tag in CONTAINERS:
+            break
+        element = parent
+    return element
+
+
+def _wraps_one(division: Element) -> bool:
+    children = list(islice(division, 2))
+    return len(children) == 1 and children[0].tag not in (*LEVELS, *LISTS, "span", "a", "div")
 
 
 def _is_link(holder: Element) -> bool:
     """Tell whether most of a block's text is in links."""
     if next(holder.iterancestors("a"), None) is not None:
         return True
-    linked = sum(len("".join(link.itertext()).strip()) for link in holder.iter("a"))
+    linked = sum(len("".join(link.itertext()).strip()) for link in holder.iterfind(".//a[@href]"))
     return 2 * linked > len(one_line("".join(holder.itertext())))
 
 

@@ -45,6 +45,7 @@ BLOCKS = {
     *("hgroup", "hr", "legend", "li", "main", "nav", "p", "pre", "section", "summary", "table"),
     *("td", "th", "tr"),
 }
+OPENING = {*LISTS, "li", "table", "tr"}
 UNSEEN = {
     *("head", "title", "script", "style", "template", "noscript", "noframes", "noembed", "svg"),
     *("select", "datalist", "rp", "video", "audio", "canvas", "del", "s", "strike"),
@@ -76,9 +77,11 @@ MAX_DEPTH = 256
 
 def parse_html(text: str) -> "HtmlElement":
     """Parse a page or a piece of one."""
-    from lxml import html
+    from lxml import etree, html
 
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # The usual lookup calls Python for each element, to give forms classes that are not needed.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
     page = html.document_fromstring(FORBIDDEN.sub(" ", text).encode() + b"<p>", parser)
     if parser.error_log.filter_from_fatals():  # the parser gave up, and dropped the rest
         raise StandoffError(
@@ -105,7 +108,7 @@ class PageText:
         self._level = 0
         self._keeps_lines = False
         self._lists: list[tuple[str, int, int]] = []  # style, next number and step
-        self._tables: list[list[tuple[Element, list[Cell]]]] = []  # the rows of each open table
+        self._tables: list[list[tuple[int, list[Cell]]]] = []  # the rows of each open table
         self._notes: dict[str, str] = {}  # the mark of each id that has been referred to
         self._children(page)
         self._end_paragraph()
@@ -133,8 +136,12 @@ class PageText:
 
     def _element(self, element: Element) -> None:
         tag = str(element.tag)
-        style = self._styles.of(element) if element.keys() else NO_STYLE
-        if tag in UNSEEN or _is_unseen(element, tag, style):
+        if tag in UNSEEN:
+            return
+        if tag == "td" and not (len(element) or element.keys()) and self._plain_cell(element):
+            return
+        style = self._styles.of(element) if (has_attributes := element.keys()) else NO_STYLE
+        if (has_attributes or tag == "dialog") and _is_unseen(element, tag, style):
             return
         kept_lines = self._keeps_lines
         if style.get("white-space"):
@@ -143,7 +150,7 @@ class PageText:
             self._end_paragraph()
             outer = self.blocks, self._holder, self._level
             self.blocks, self._holder, self._level = [], element, LEVELS.get(tag, self._level)
-            label = self._open(element, tag, style)
+            label = self._open(element, tag, style) if tag in OPENING else ""
             if tag == "pre":
                 self._preformatted(element)
             else:
@@ -161,6 +168,17 @@ class PageText:
                 if content is self._content and (style or tag in MARKING):
                     content[start:] = _marked(content[start:], element, tag, style)
         self._keeps_lines = kept_lines
+
+    def _plain_cell(self, element: Element) -> bool:
+        """Add a cell that holds only text, as most do, with less work. Tell whether it could."""
+        if self._content or self._keeps_lines or not (self._tables and self._tables[-1]):
+            return False
+        group, cells = self._tables[-1][-1]
+        cells.append(Cell([], group < 0))
+        if (text := element.text) and not text.isspace():
+            cells[-1].blocks.append(paragraph := Paragraph([text]))
+            self.holders[paragraph], self.longest[paragraph] = element, (element, "text")
+        return True
 
     def _end_paragraph(self, verbatim: bool = False) -> None:
         if not self._content:
@@ -186,7 +204,7 @@ class PageText:
         elif tag == "table":
             self._tables.append([])
         elif tag == "tr" and self._tables:
-            self._tables[-1].append((element, []))
+            self._tables[-1].append((_row_group(element), []))
         elif tag == "li" and self._lists:
             kind, number, step = self._lists[-1]
             number = whole_number(element.get("value"), number)
@@ -201,16 +219,16 @@ class PageText:
         if tag in LISTS:
             self._lists.pop()
         elif tag == "table":
-            rows = sorted(self._tables.pop(), key=lambda row: _row_group(row[0]))
+            rows = sorted(self._tables.pop(), key=lambda row: row[0])
             if element.get("role") in ("presentation", "none"):
                 return inside + [each for _, row in rows for cell in row for each in cell.blocks]
             inside = inside + table([cells for _, cells in rows])
         elif tag in ("td", "th") and self._tables:
             if not self._tables[-1]:
-                self._tables[-1].append((element, []))
-            row, cells = self._tables[-1][-1]
+                self._tables[-1].append((0, []))
+            group, cells = self._tables[-1][-1]
             spans = (max(whole_number(element.get(key), 1), 1) for key in ("colspan", "rowspan"))
-            cells.append(Cell(inside, tag == "th" or _row_group(row) < 0, *spans))
+            cells.append(Cell(inside, tag == "th" or group < 0, *spans))
             return []
         if not inside:
             return inside
@@ -295,9 +313,9 @@ def _marked(
         return [each for each in content if not isinstance(each, str) or each.strip("[](), \n")]
     if tag in ("q", "rt") and content:
         return ["“", *content, "”"] if tag == "q" else ["(", *content, ")"]
-    if tag in ("button", "textarea") or style.get("display") in ("block", "flex", "list-item"):
-        return [" ", *content, " "]
-    return content
+    if style.get("display") in ("block", "flex", "list-item"):
+        return [LINE_BREAK, *content, LINE_BREAK]
+    return [" ", *content, " "] if tag in ("button", "textarea") else content
 
 
 def _is_unseen(element: Element, tag: str, style: dict[str, str]) -> bool:

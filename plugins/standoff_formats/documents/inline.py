@@ -57,6 +57,7 @@ UNSPACED = "\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U000
 """Chinese and Japanese characters and punctuation. Korean puts spaces between its words."""
 
 UNSPACED_WRAP = re.compile(rf"(?<=[{UNSPACED}])[ \t]*+[\r\n][ \t\r\n]*+(?=\0?[{UNSPACED}])")
+ANY_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 SUPERSCRIPTS = dict(
     zip(
@@ -109,12 +110,15 @@ def inline_text(content: Iterable[Inline]) -> str:
             lines.append(unwrapped("".join(pieces)))
             pieces = []
     lines.append(unwrapped("".join(pieces)))
-    return "\n".join(filter(None, lines))
+    text = "\n".join(filter(None, lines))
+    return text.replace(MILESTONE + " ", MILESTONE)
 
 
 def unwrapped(text: str) -> str:
     """Put text on one line. A wrap in Chinese or Japanese leaves no space."""
-    return " ".join((text if text.isascii() else UNSPACED_WRAP.sub("", text)).split())
+    if not text.isascii() and ANY_UNSPACED.search(text):
+        text = UNSPACED_WRAP.sub("", text)
+    return " ".join(text.split())
 
 
 def one_line(text: str) -> str:

@@ -44,7 +44,9 @@ EARLIER_MESSAGE = re.compile(
 )
 """What opens an earlier message that runs, unmarked, to the end of the text."""
 
-MAY_QUOTE = re.compile(r"[\r\n][ \t]{0,4}(?:>|--|\*?\w{2,4} ?[:：]|On )")
+MAY_QUOTE = re.compile(rf"\n(?=[ \t]{{0,4}}+(?:>|{SEPARATOR}|{FROM}|On .*wrote:))")
+"""A quick look for the start of a quotation, which spares most texts the rest."""
+
 OWN_HEADERS = re.compile(rf"\s*(?:[^\r\n.!?]*+[\r\n]+)?(?:[\w-]+:{REST})*")
 SUBJECT = re.compile(rf"{START}Subject:[ \t]*([^\r\n]*)")
 FORWARDED = re.compile(
@@ -60,7 +62,7 @@ PROSE = re.compile(r"[^\W\d]{2} [^\W\d]+ [^\W\d]+[.!?](?:\s|$)")
 def text_document(text: str, id: str = "", metadata: Mapping[str, Any] | None = None) -> Document:
     """Make a document of a text as it stands, with the mail that it quotes marked."""
     doc = plain_document(text, id=id, metadata=metadata)
-    if not (("\n" in text or "\r" in text) and MAY_QUOTE.search("\n" + text)):
+    if not MAY_QUOTE.search(text if "\n" in text else text.replace("\r", "\n")):
         return doc
     if not (quoted := quoted_spans(text)):
         return doc

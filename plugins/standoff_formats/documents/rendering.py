@@ -84,7 +84,7 @@ class _Writer:
         if not (text := self._text(paragraph)):
             return
         start = self._start_block()
-        self._append(self._labelled(text))
+        self._append(self._labelled(text) if self._labels else text)
         if paragraph.level:
             self.layers["Heading"].add(start, self._length, {"level": paragraph.level})
         else:
@@ -153,10 +153,11 @@ class _Writer:
             yield from filter(None, parts)
 
     def _text(self, paragraph: Paragraph) -> str:
-        marks = [piece for piece in paragraph.content if not isinstance(piece, str)]
-        if not marks:
-            text = "".join(map(str, paragraph.content))
+        try:
+            text = "".join(paragraph.content)  # type: ignore[arg-type]
             return text.strip() if paragraph.verbatim else unwrapped(text)
+        except TypeError:  # it has marks, as few paragraphs do
+            marks = [piece for piece in paragraph.content if not isinstance(piece, str)]
         self.unread.update(mark.kind for mark in marks if isinstance(mark, Unread))
         self._milestones += [mark for mark in marks if isinstance(mark, Milestone)]
         return inline_text(paragraph.content)
@@ -180,6 +181,10 @@ class _Writer:
         return self._length
 
     def _append(self, text: str) -> None:
+        if not self._milestones and self._running is None:
+            self.pieces.append(text)
+            self._length += len(text)
+            return
         for place, piece in enumerate(text.split(MILESTONE)):
             if place:
                 milestone = self._milestones.pop(0)

@@ -14,9 +14,10 @@ from pypdfium2 import raw
 from standoff_formats.documents.symbol_fonts import symbols
 
 Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
 
 MOST_OBJECTS = 5000
-"""A page with more objects than this is a drawing, in which no struck text is looked for."""
+"""A page with more objects than this is a drawing, in which no rules are looked for."""
 
 MOST_RULES = 300
 THIN = 2.5
@@ -83,23 +84,8 @@ class Characters:
         font = name.value.decode("latin-1").rpartition("+")[2].partition(",")[0]
         return symbols(self.text[place], font)
 
-    def struck(self) -> list[int]:
-        """Find the characters that a rule runs through, if it starts and ends where they do."""
-        found: list[int] = []
-        for left, bottom, right, top in self._rules():
-            rise = (top + bottom) / 2 - self.ys
-            near = (rise > 1) & (rise < 12) & (self.xs > left - 2) & (self.xs < right - 2)
-            if not (places := self.places[near].tolist()):
-                continue
-            sizes = self.sizes_and_tilts(places)[0]
-            through = (rise[near] > 0.18 * sizes) & (rise[near] < 0.42 * sizes)
-            if places := self.places[near][through].tolist():
-                slack = sizes[through].max() / 2
-                start, end = self.xs[near][through].min(), self.right_edges(places).max()
-                found += places if abs(start - left) < slack and abs(end - right) < slack else []
-        return found
-
-    def _rules(self) -> list[list[float]]:
+    def rules(self) -> list[list[float]]:
+        """Give the left, bottom, right and top of each thin level line that starts near text."""
         page = ctypes.cast(self._page.raw, POINTER).value
         count = raw.FPDFPage_CountObjects(self._page)
         if self._angle or count > MOST_OBJECTS:
@@ -115,7 +101,7 @@ class Characters:
         if len(rules) > MOST_RULES:
             return []
         rises = (rules[:, 1:2] + rules[:, 3:4]) / 2 - self.ys
-        starts_at_text = (np.abs(rules[:, :1] - self.xs) < 6) & (rises > 1) & (rises < 12)
+        starts_at_text = (np.abs(rules[:, :1] - self.xs) < 6) & (np.abs(rises) < 14)
         found: list[list[float]] = rules[starts_at_text.any(axis=1)].tolist()
         return found
 

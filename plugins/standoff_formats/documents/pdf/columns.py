@@ -20,6 +20,7 @@ Column: TypeAlias = list[float]
 
 BULLETS = "•▪◦●○■□‣⁃·➢❖◆✓∙"
 LABEL = re.compile(rf"[{BULLETS}*–—o-]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*[.)\]]?|(?:\w|[ivx]+)[.)\]])")
+WORD = re.compile("[a-z]{2}[ijlmrtw][a-z]|[ijlmrtw][a-z]{3}")
 TALLEST_CELL = 10
 ROW_GAP = 3.2
 """The ems, down from one baseline to the next, that end a table or a stretch of columns."""
@@ -29,6 +30,11 @@ LINE_GAP = 1.4
 
 SHORTEST_PROSE = 18
 """The characters in a line of the narrowest column of prose."""
+
+
+def is_code(lines: list[Line]) -> bool:
+    """Tell whether lines are in type of fixed width. Only letters show it, since digits all are."""
+    return all(line.is_fixed for line in lines) and any(WORD.search(line.text) for line in lines)
 
 
 def with_labels(lines: list[Line]) -> list[Line]:
@@ -121,7 +127,7 @@ def _arranged(lines: list[Line], columns: list[Column]) -> tuple[list[Line | Gri
     turns = sum(one != other for one, other in pairwise(places))
     if len(tall) > 1 and turns > min(map(len, tall)) and all(map(_is_prose, tall)):
         return [line for stack in stacks for line in _rejoined(stack)], len(lines)
-    if grid := _grid(lines):
+    if not is_code(lines) and (grid := _grid(lines)):
         return [grid], sum(len(cell) for row in grid for cell in row)
     return [*_rejoined(lines)], len(lines)
 

@@ -59,7 +59,7 @@ class Hyphens:
         common, closed = self._common, left + right
         if not common or any(each in common for each in (closed, closed[:-1], closed[:-2])):
             return False
-        if left in HYPHENATED_PREFIXES:
+        if left in HYPHENATED_PREFIXES or (left.endswith("ally") and right.endswith("ed")):
             return len(right) > 4 or right in common
         return all(
             each in common and (len(each) > 3 or common[each] > 2e-5) for each in (left, right)

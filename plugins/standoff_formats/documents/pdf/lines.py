@@ -10,6 +10,7 @@ import numpy as np
 
 from standoff_formats.documents.inline import Inline, Lowered, Raised
 from standoff_formats.documents.pdf.characters import Characters
+from standoff_formats.documents.pdf.rules import edits
 from standoff_formats.documents.symbol_fonts import UNKNOWN
 
 WIDE_GAP = 0.85
@@ -60,6 +61,8 @@ class Line:
     baseline: float
     size: float
     page: int
+    is_fixed: bool
+    """Whether its type is of fixed width, as far as can be told."""
 
     def is_level_with(self, other: "Line") -> bool:
         """Tell whether two lines have the same baseline, or nearly."""
@@ -71,6 +74,7 @@ class Line:
             self.size, self.baseline = other.size, other.baseline
         self.content += [" ", *other.content]
         self.text += " " + other.text
+        self.is_fixed &= other.is_fixed
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
 
 
@@ -86,6 +90,7 @@ class _Run(NamedTuple):
     baseline: float
     size: float
     is_tilted: bool
+    is_even: bool
 
 
 def page_lines(page: Any, number: int) -> list[Line]:
@@ -99,40 +104,43 @@ def _runs(characters: Characters) -> list[_Run]:
     places, xs, ys = characters.places, characters.xs, characters.ys
     if not len(places):
         return []
+    text, changes = characters.text, edits(characters)
+    changes |= {found.start(): characters.symbol(found.start()) for found in PRIVATE.finditer(text)}
     steps, moves = np.abs(np.diff(xs)), np.abs(np.diff(ys)) > 0.3
-    usual = float(np.median(steps[~moves])) if not moves.all() else 0
+    level = np.sort(steps[~moves])
+    usual = float(level[len(level) // 2]) if len(level) else 0
     firsts = np.append(0, np.flatnonzero(moves | (steps > LONG_STEP * usual)) + 1)
     lasts = np.append(firsts[1:], len(places)) - 1
     sizes, tilts = characters.sizes_and_tilts(places[(firsts + lasts) // 2].tolist())
     sizes = np.where(sizes < 1.5, max(2 * usual, 1), sizes)  # a bitmap font states no true size
     rightmost = np.where(xs[lasts] < xs[firsts], firsts, lasts)
     starts, ends = places[firsts].tolist(), (places[lasts] + 1).tolist()
-    text = _as_seen(characters)
-    signs = SIGNS | TEX_SIGNS if TEX_LIGATURE.search(text) else SIGNS
-    texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    if changes:
+        seen = list(text)
+        for place, change in changes.items():
+            seen[place] = change
+        texts = ["".join(seen[start:end]) for start, end in zip(starts, ends, strict=True)]
+    else:
+        texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    if ODD.search(text):
+        signs = SIGNS | TEX_SIGNS if TEX_LIGATURE.search(text) else SIGNS
+        texts = [_plain(each, signs) if ODD.search(each) else each for each in texts]
+    # In type of fixed width, each step inside a word is as long as the one before.
+    in_word = np.diff(places) == 1
+    uneven = np.append(in_word[1:] & in_word[:-1] & (np.abs(np.diff(steps)) > 0.05), (False, False))
     return list(
         map(
             _Run,
-            [_plain(each, signs) if ODD.search(each) else each for each in texts],
+            texts,
             [text[end:start] for start, end in zip(starts, [0, *ends], strict=False)],
             np.minimum.reduceat(xs, firsts).tolist(),
             characters.right_edges(places[rightmost].tolist()).tolist(),
             ys[firsts].tolist(),
             np.round(sizes, 1).tolist(),
             tilts.tolist(),
+            (~np.logical_or.reduceat(uneven, firsts)).tolist(),
         )
     )
-
-
-def _as_seen(characters: Characters) -> str:
-    """Give the text with signs for private characters, and with spaces for struck ones."""
-    text = PRIVATE.sub(lambda found: characters.symbol(found.start()), characters.text)
-    if not (struck := characters.struck()):
-        return text
-    kept = list(text)
-    for place in struck:
-        kept[place] = " "
-    return "".join(kept)
 
 
 def _plain(text: str, signs: dict[int, str]) -> str:
@@ -173,7 +181,9 @@ def _grouped(runs: list[_Run]) -> Iterator[tuple[list[_Run], _Run]]:
 def _line(runs: list[_Run], main: _Run, page: int) -> Line:
     if len(runs) == 1:
         text = main.text.strip()
-        return Line([text], text, main.left, main.right, main.baseline, main.size, page)
+        return Line(
+            [text], text, main.left, main.right, main.baseline, main.size, page, main.is_even
+        )
     content: list[Inline] = []
     texts: list[str] = []
     right = runs[0].left
@@ -190,4 +200,6 @@ def _line(runs: list[_Run], main: _Run, page: int) -> Line:
         texts.append(run.text)
         right = max(right, run.right)
     left = min(run.left for run in runs)
-    return Line(content, "".join(texts).strip(), left, right, main.baseline, main.size, page)
+    is_fixed = all(run.is_even and run.baseline == main.baseline for run in runs)
+    text = "".join(texts).strip()
+    return Line(content, text, left, right, main.baseline, main.size, page, is_fixed)

@@ -46,15 +46,26 @@ def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list
     rows = {(line.page, round(line.baseline)) for lines in numbered for line in lines}
     heads.update(line for line in edges if (line.page, round(line.baseline)) in rows)
     uses = Counter((line.page, round(line.baseline)) for line in edges)
-    head_baselines = {round(line.baseline) for line in heads}
+    head_baselines = Counter(
+        baseline for _, baseline in {(each.page, round(each.baseline)) for each in heads}
+    )
+    usual_baselines = {
+        each for each, count in head_baselines.items() if count > max(2, len(pages) / 2)
+    }
     for line in edges:
         row = line.page, round(line.baseline)
         if number := PAGE_NUMBER.fullmatch(line.text):
             is_own = number[1] == str(line.page) and uses[row] == 1
             heads.update([line] if is_own or row[1] in head_baselines else ())
+        elif row[1] in usual_baselines and line.size < body:  # the first page's own head
+            heads.add(line)
         elif len(same := forms[NUMBER.sub("0", line.text), row[1]]) > 2:  # a short chapter's head
             is_top = all(other.baseline < row[1] + 1 for other in pages[line.page - 1])
             heads.update([line] if is_top and same[0].text == same[-1].text else ())
+    for page in filter(None, pages):  # text that overruns its page leaves no gap above the number
+        lowest = min(page, key=lambda line: line.baseline)
+        if round(lowest.baseline) in head_baselines and lowest.text == str(lowest.page):
+            heads.add(lowest)
     return [[line for line in page if line not in heads] for page in pages]
 
 

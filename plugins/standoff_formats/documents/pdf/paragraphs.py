@@ -7,9 +7,25 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
-from standoff_formats.documents.blocks import PAGE, Block, Cell, Paragraph, Table, list_item, note
+from standoff_formats.documents.blocks import (
+    CODE,
+    PAGE,
+    Block,
+    Cell,
+    Group,
+    Paragraph,
+    Table,
+    list_item,
+    note,
+)
 from standoff_formats.documents.inline import LINE_BREAK, Inline, Milestone
-from standoff_formats.documents.pdf.columns import BULLETS, Grid, in_reading_order, with_labels
+from standoff_formats.documents.pdf.columns import (
+    BULLETS,
+    Grid,
+    in_reading_order,
+    is_code,
+    with_labels,
+)
 from standoff_formats.documents.pdf.hyphens import Hyphens
 from standoff_formats.documents.pdf.lines import Line
 from standoff_formats.documents.pdf.margins import (
@@ -33,6 +49,7 @@ SHORT_LINE = 0.55
 """A line that fills less than this share of its neighbours' width was ended by its writer."""
 
 LONGEST_HEADING = 4
+LEAST_PROSE = 5
 FLOATS_WITHIN = 60
 """The blocks of figures and tables across which a sentence is looked for."""
 
@@ -58,6 +75,10 @@ def blocks_of(pages: Sequence[list[Line]]) -> list[Block]:
         for line in page:
             sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__)
+    lines = [line for page in pages for line in page]
+    if not _sets_code_apart(lines):
+        for line in lines:
+            line.is_fixed = False
     pages = [without_line_numbers(page) for page in without_running_heads(pages, body)]
     writer = _Writer(Hyphens(line.text for page in pages for line in page), body, sizes)
     footnotes, flow = Footnotes(body), list[Line | Grid | _Note]()
@@ -65,6 +86,12 @@ def blocks_of(pages: Sequence[list[Line]]) -> list[Block]:
         lines, notes = footnotes.take(with_labels(page))
         flow += [*in_reading_order(lines), *(_Note(*each) for each in notes)]
     return [writer.block(piece) for piece in _pieces(flow, body)]
+
+
+def _sets_code_apart(lines: list[Line]) -> bool:
+    """Tell whether fixed-width type means code: the prose is in another, unlike a typescript."""
+    prose = [line for line in lines if len(line.text) > 50]
+    return 2 * sum(line.is_fixed for line in prose) < len(prose) > LEAST_PROSE
 
 
 def _pieces(flow: list[Line | Grid | _Note], body: float) -> list[Piece]:
@@ -103,6 +130,8 @@ def _starts_block(lines: list[Line], line: Line, leading: float) -> bool:
     if max(before.size, line.size) >= HEADING_SIZE * min(before.size, line.size):
         return True
     is_far = drop > PARAGRAPH_GAP * leading
+    if line.is_fixed and is_code([before, line]) and line.text[0] not in BULLETS:
+        return is_far
     if line.text[0].islower() and not is_far and line.text[1:2] != ")":
         return False
     if item := ITEM.match(line.text):
@@ -180,6 +209,8 @@ class _Writer:
 
     def _paragraph(self, lines: list[Line]) -> Block:
         first = lines[0]
+        if len(lines) > 1 and is_code(lines):
+            return Group(CODE, [Paragraph(self._content(lines, keeps_breaks=True))])
         is_heading = first.size in self._large and len(lines) <= LONGEST_HEADING
         level = min(self._large.index(first.size) + 1, 6) if is_heading else 0
         item = None if level else ITEM.match(first.text)
@@ -195,7 +226,9 @@ class _Writer:
         content: list[Inline] = []
         for place, line in enumerate(lines):
             last = content[-1] if content else None
-            if isinstance(last, str) and last.endswith(("-", "‐", "\xad")):
+            if place and keeps_breaks and lines[place - 1].is_fixed and line.is_fixed:
+                content.append(LINE_BREAK)
+            elif isinstance(last, str) and last.endswith(("-", "‐", "\xad")):
                 before = lines[place - 1].text[:-1]
                 joint = "" if last[-1] == "\xad" else self._hyphens.joint(before, line.text)
                 content[-1] = last[:-1] + joint
