@@ -139,7 +139,8 @@ class _Mail:
         def word(found: re.Match[str]) -> str:
             pieces = decode_header(one_line(found[0]))
             return "".join(
-                decode_declared(data, label.partition("*")[0], self._file) for data, label in pieces
+                decode_declared(data, (label or "").partition("*")[0], self._file)
+                for data, label in pieces
             )
 
         try:

@@ -13,7 +13,7 @@ from importlib import import_module
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
-from standoff_formats.documents.blocks import NOTE, Block, Group, Paragraph, paragraphs_in
+from standoff_formats.documents.blocks import NOTE, Block, Group, Paragraph, Table, paragraphs_in
 from standoff_formats.documents.html_text import BLOCKS, LEVELS, LISTS, PageText
 from standoff_formats.documents.inline import inline_text, one_line
 from standoff_formats.markup import Element
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
+MAY_BE_FURNITURE = [*BLOCKS - {"th", "tr"}, "small"]
 FURNITURE = re.compile(
     r"(?<![a-z])(cookies?[-_]?(banner|bar|notice|consent|popup|message|policy)|consent[-_]|gdpr"
     r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar|sidebar)( |$)",
@@ -85,11 +86,12 @@ def _drop_furniture(page: "HtmlElement") -> None:
     """Empty the blocks that are menus, or that the page itself calls furniture."""
     from lxml import etree
 
-    found, walk = [], etree.iterwalk(page, events=("start",), tag=[*BLOCKS, "small"])
+    found, walk = [], etree.iterwalk(page, events=("start",), tag=MAY_BE_FURNITURE)
     for _, element in walk:
-        marked = (
-            element.tag != "small" and element.keys() and FURNITURE.search(_names(element))
-        ) or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
+        if not (len(element) or element.keys() or element.tag in FURNITURE_TAGS):
+            continue
+        is_named = element.tag in BLOCKS and FURNITURE.search(_names(element))
+        marked = is_named or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
         if (marked or _is_menu(element)) and not element.xpath(CONTENT):
             found.append(element)
             walk.skip_subtree()
@@ -127,7 +129,7 @@ def _is_menu(element: "HtmlElement") -> bool:
 
 def _is_site_notice(paragraph: Paragraph) -> bool:
     """Tell whether a paragraph is a copyright line, or asks the reader to follow the site."""
-    text = one_line("".join(piece for piece in paragraph.content if isinstance(piece, str)))
+    text = _words(paragraph)
     is_line = not paragraph.level and not paragraph.verbatim and len(text) <= LONGEST_LINE
     return is_line and bool(COPYRIGHT.match(text) or INVITATION.match(text))
 
@@ -159,37 +161,44 @@ def _with_neighbours(
     """Yield, last first, the chosen paragraphs and the others that belong with them."""
     homes = {_container(holder) for holder in {text.holders[each] for each in chosen}}
     places = [place for place, paragraph in enumerate(content) if paragraph in chosen]
-    is_kept = False
+    is_kept, following = False, None
     for place, paragraph in reversed(list(enumerate(content))):
+        holder = text.holders[paragraph]
         if paragraph in chosen:
             is_kept = True
+        elif _is_promotion(holder, homes):
+            is_kept = False
+        elif (home := _container(holder)) in homes:
+            is_inside = places[0] < place < places[-1] or holder.tag in ("td", "th", "pre")
+            heads_unkept = (
+                not is_kept and following is not None and home in following.iterancestors()
+            )
+            is_label = heads_unkept and (paragraph.level or _is_label(paragraph, holder))
+            is_kept = not is_label and (is_inside or not _is_link(holder))
+        elif paragraph.level:
+            is_kept = is_kept and not _is_link(holder)
         else:
-            holder = text.holders[paragraph]
-            is_inside = places[0] < place < places[-1]
-            is_kept = _belongs(paragraph, holder, homes, is_inside, is_kept)
+            is_prose = places[0] < place < places[-1] and SENTENCE.search(_words(paragraph))
+            in_home = is_prose and not homes.isdisjoint(holder.iterancestors())
+            is_kept = bool(in_home) and not _is_link(holder)
+        following = holder
         if is_kept:
             yield paragraph
 
 
-def _belongs(
-    paragraph: Paragraph, holder: Element, homes: set[Element], is_inside: bool, next_is_kept: bool
-) -> bool:
-    """Judge a paragraph that the extractor left out. `homes` hold the paragraphs that it chose."""
+def _is_promotion(holder: Element, homes: set[Element]) -> bool:
+    """Tell whether the page names a block, or what is closely around it, as a promotion."""
     around = list(takewhile(lambda each: each not in homes, (holder, *holder.iterancestors())))
-    in_home = not around or around[-1].tag != "html"
-    if not (in_home or paragraph.level) or (paragraph.level and not next_is_kept):
-        return False
-    if any(PROMOTION.search(_names(each)) for each in (around if in_home else around[:3])):
-        return False
-    if _container(holder) in homes and not paragraph.level:
-        if is_inside or any(each.tag in ("table", "pre") for each in around):
-            return True
-        is_label = holder.tag not in ("li", "dt", "dd") and LABEL.fullmatch(
-            inline_text(paragraph.content)
-        )
-        return not (is_label or _is_link(holder))
-    is_prose = is_inside and SENTENCE.search(inline_text(paragraph.content))
-    return bool(paragraph.level or is_prose) and not _is_link(holder)
+    is_outside = bool(around) and around[-1].tag == "html"
+    return any(PROMOTION.search(_names(each)) for each in (around[:3] if is_outside else around))
+
+
+def _is_label(paragraph: Paragraph, holder: Element) -> bool:
+    return holder.tag not in ("li", "dt", "dd") and bool(LABEL.fullmatch(_words(paragraph)))
+
+
+def _words(paragraph: Paragraph) -> str:
+    return one_line("".join([piece for piece in paragraph.content if isinstance(piece, str)]))
 
 
 def _container(holder: Element) -> Element:
@@ -213,11 +222,11 @@ def _wraps_one(division: Element) -> bool:
 
 
 def _is_link(holder: Element) -> bool:
-    """Tell whether most of a block's text is in links."""
-    if next(holder.iterancestors("a"), None) is not None:
+    """Tell whether a block is only links, with perhaps a label such as "Read more:"."""
+    if holder.xpath("ancestor::a[@href]"):
         return True
-    linked = sum(len("".join(link.itertext()).strip()) for link in holder.iterfind(".//a[@href]"))
-    return 2 * linked > len(one_line("".join(holder.itertext())))
+    unlinked = holder.xpath(".//text()[not(ancestor::a[@href])]")
+    return not any(re.search(r"\w[^:]*$", text[-100:]) for text in unlinked)
 
 
 def _headline(content: list[Paragraph], chosen: set[Paragraph], title: str) -> list[Paragraph]:

@@ -47,10 +47,9 @@ BLOCKS = {
 }
 OPENING = {*LISTS, "li", "table", "tr"}
 UNSEEN = {
-    *("head", "title", "script", "style", "template", "noscript", "noframes", "noembed", "svg"),
+    *("title", "script", "style", "template", "noscript", "noframes", "noembed", "svg"),
     *("select", "datalist", "rp", "video", "audio", "canvas", "del", "s", "strike"),
 }
-EMBEDDED = {"iframe": "frame", "frame": "frame", "embed": "embedded object"}
 SCRIPTS = {"sup": "super", "sub": "sub"}
 MARKING = {"sup", "sub", "q", "rt", "font", "button", "textarea"}
 """The inline elements that change how their text reads."""
@@ -279,7 +278,9 @@ class PageText:
             return _field(element)
         if tag == "math" or tag.endswith(":math"):
             return [equation_text(element)]
-        return [Unread(EMBEDDED[tag])] if tag in EMBEDDED else None
+        if tag == "embed":  # it has no content, but the parser may put what follows inside it
+            self._content.append(Unread("embedded object"))
+        return [Unread("frame")] if tag in ("iframe", "frame") else None
 
     def _link(self, link: Element) -> list[Inline] | None:
         """Read a link to a note as its mark, and leave out a sign that only links to a place."""

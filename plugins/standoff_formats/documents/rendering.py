@@ -109,35 +109,42 @@ class _Writer:
         headers: dict[int, str] = {}
         before = self._length
         for row, placed in enumerate(grid(table), 1):
-            texts = [self._cell_text(cell.blocks) for _, cell in placed]
-            if not any(texts):
+            cells = [(column, cell, self._cell_text(cell.blocks)) for column, cell in placed]
+            if not (filled := [cell.is_header for _, cell, text in cells if text]):
                 continue
             self._tables += self._length == before
-            start, last = self._start_block(), 1
-            self._append(self._labelled(""))
-            heads_columns = all(
-                cell.is_header or not text for (_, cell), text in zip(placed, texts, strict=True)
-            ) and (len(placed) > 1 or not headers)
-            for (column, cell), text in zip(placed, texts, strict=True):
-                for piece in filter(None, (" ".join("|" * (column - last)), text)):
-                    self._append(" " * (self._length > start) + piece)
-                last, words = column, text.replace(MILESTONE, "")
-                if not words:
+            heads_columns = all(filled) and (len(cells) > 1 or not headers)
+            start, line, last = self._start_block(), self._labelled(""), 1
+            annotations, milestones = self.layers[CELL], 0
+            for column, cell, text in cells:
+                line += " |" * (column - last) if line else ("| " * (column - last)).rstrip()
+                last = column
+                if not text:
                     continue
+                line += f" {text}" if line else text
+                if MILESTONE in text:
+                    milestones += text.count(MILESTONE)
+                    text = text.replace(MILESTONE, "")
                 if heads_columns:
-                    headers.update(dict.fromkeys(range(column, column + cell.columns), words))
-                features = {"table": self._tables, "row": row, "column": column}
-                named = {"header": None if heads_columns else headers.get(column)}
-                self.layers[CELL].add(
-                    self._length - len(words),
-                    self._length,
-                    {**features, **named, "is_header": cell.is_header},
-                )
+                    headers.update(dict.fromkeys(range(column, column + cell.columns), text))
+                features = {
+                    "table": self._tables,
+                    "row": row,
+                    "column": column,
+                    "header": None if heads_columns else headers.get(column),
+                    "is_header": cell.is_header,
+                }
+                end = start + len(line) - milestones
+                annotations.add(end - len(text), end, features)
+            self._append(line)
             self.layers["Paragraph"].add(start, self._length, {})
 
     def _cell_text(self, blocks: list[Block]) -> str:
         """Put a cell on one line, with a semicolon between its blocks and its lines."""
-        text = GAP.join(self._cell_parts(blocks))
+        if len(blocks) == 1 and isinstance(blocks[0], Paragraph):
+            text = self._text(blocks[0])
+        else:
+            text = GAP.join(self._cell_parts(blocks))
         return PART_OF_CELL.sub(_parted, text) if "\n" in text else text
 
     def _cell_parts(self, blocks: list[Block]) -> Iterator[str]:

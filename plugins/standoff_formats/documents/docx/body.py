@@ -231,7 +231,7 @@ def _shown(text: str, properties: dict[str, str]) -> list[Inline]:
 
 def _unread(drawing: Element) -> list[Inline]:
     names = {local_name(each.tag) for each in drawing.iter(*(f"{{*}}{name}" for name in DRAWN))}
-    return [Unread(kind) for name, kind in DRAWN.items() if name in names][:1]
+    return next(([Unread(kind)] for name, kind in DRAWN.items() if name in names), [])
 
 
 def _sets_off_first_row(table: Element) -> bool:

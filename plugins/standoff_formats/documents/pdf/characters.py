@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import sys
 from collections import deque
 from collections.abc import Callable
 from itertools import repeat
@@ -19,6 +20,7 @@ Ints: TypeAlias = NDArray[np.intp]
 MOST_OBJECTS = 5000
 """A page with more objects than this is a drawing, in which no rules are looked for."""
 
+IS_SPACE = np.isin(np.arange(0x100), (9, 10, 13, 32, 160))
 MOST_RULES = 300
 THIN = 2.5
 """The points of thickness below which a path is a rule."""
@@ -52,7 +54,7 @@ class Characters:
         self._handle = ctypes.cast(self._text_page.raw, POINTER).value
         self.text = self._text()
         codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        self.places = np.flatnonzero(~np.isin(codes, (9, 10, 13, 32, 160)))
+        self.places = np.flatnonzero(~IS_SPACE[np.minimum(codes, 0xFF)])
         """The place in `text` of each character that is not white space."""
 
         origins = np.zeros((len(self.places), 2))
@@ -90,15 +92,15 @@ class Characters:
         count = raw.FPDFPage_CountObjects(self._page)
         if self._angle or count > MOST_OBJECTS:
             return []
-        objects = map(get_object, repeat(page), range(count))
-        paths = [each for each in objects if get_type(each) == raw.FPDF_PAGEOBJ_PATH]
+        objects, path = map(get_object, repeat(page), range(count)), raw.FPDF_PAGEOBJ_PATH
+        paths = [each for each in objects if get_type(each) == path]
         if not paths:
             return []
         boxes = np.zeros((len(paths), 4), np.float32)
         start, end = boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes
         deque(map(get_bounds, paths, *(range(start + at, end, 16) for at in (0, 4, 8, 12))), 0)
-        rules = boxes[(boxes[:, 3] - boxes[:, 1] < THIN) & (boxes[:, 2] - boxes[:, 0] > 2 * THIN)]
-        if len(rules) > MOST_RULES:
+        rules = boxes[(boxes[:, 3] - boxes[:, 1] < THIN) & (boxes[:, 2] - boxes[:, 0] > THIN)]
+        if not 0 < len(rules) <= MOST_RULES:
             return []
         rises = (rules[:, 1:2] + rules[:, 3:4]) / 2 - self.ys
         starts_at_text = (np.abs(rules[:, :1] - self.xs) < 6) & (np.abs(rises) < 14)
@@ -113,8 +115,9 @@ class Characters:
         if len(text) == count:
             return text
         # A range of text leaves some characters out, and so loses the places of the rest.
-        codes = map(get_code, repeat(self._handle), range(count))
-        return "".join([chr(code) if code < 0x110000 else "\0" for code in codes])
+        codes = np.fromiter(map(get_code, repeat(self._handle), range(count)), "<u4", count)
+        codes[codes > sys.maxunicode] = 0
+        return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
     def _each(self, function: Callable[..., Any], places: list[int], floats: int) -> Floats:
         """Call a function that fills in a structure of floats, for each of some characters."""

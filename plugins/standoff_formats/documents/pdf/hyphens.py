@@ -46,6 +46,8 @@ class Hyphens:
             return "-"
         if right in CONJUNCTIONS and right != "en" and closed not in self._common:
             return "-" if "-" in left else "- "
+        if "-" in left and "-" in right:
+            return "-"
         if "-" in left or "-" in right:
             inner = left.rpartition("-")[2] + right.partition("-")[0]
             return "" if inner.lower() in self._words or inner.lower() in self._common else "-"

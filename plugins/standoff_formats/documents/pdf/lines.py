@@ -186,7 +186,8 @@ def _line(runs: list[_Run], main: _Run, page: int) -> Line:
         )
     content: list[Inline] = []
     texts: list[str] = []
-    right = runs[0].left
+    left = right = runs[0].left
+    is_fixed = True
     for run in runs:
         is_apart = not run.is_tilted and run.left - right > 0.15 * main.size
         if texts and (is_apart or " " in run.gap):
@@ -198,8 +199,7 @@ def _line(runs: list[_Run], main: _Run, page: int) -> Line:
         else:
             content.append(Raised(run.text) if rise > 0 else Lowered(run.text))
         texts.append(run.text)
-        right = max(right, run.right)
-    left = min(run.left for run in runs)
-    is_fixed = all(run.is_even and run.baseline == main.baseline for run in runs)
+        left, right = min(left, run.left), max(right, run.right)
+        is_fixed = is_fixed and run.is_even and not rise
     text = "".join(texts).strip()
     return Line(content, text, left, right, main.baseline, main.size, page, is_fixed)

@@ -54,8 +54,8 @@ def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list
     }
     for line in edges:
         row = line.page, round(line.baseline)
-        if number := PAGE_NUMBER.fullmatch(line.text):
-            is_own = number[1] == str(line.page) and uses[row] == 1
+        if folio := PAGE_NUMBER.fullmatch(line.text):
+            is_own = folio[1] == str(line.page) and uses[row] == 1
             heads.update([line] if is_own or row[1] in head_baselines else ())
         elif row[1] in usual_baselines and line.size < body:  # the first page's own head
             heads.add(line)

@@ -225,22 +225,28 @@ class _Writer:
     def _content(self, lines: list[Line], keeps_breaks: bool = False) -> list[Inline]:
         content: list[Inline] = []
         for place, line in enumerate(lines):
-            last = content[-1] if content else None
-            if place and keeps_breaks and lines[place - 1].is_fixed and line.is_fixed:
-                content.append(LINE_BREAK)
-            elif isinstance(last, str) and last.endswith(("-", "‐", "\xad")):
-                before = lines[place - 1].text[:-1]
-                joint = "" if last[-1] == "\xad" else self._hyphens.joint(before, line.text)
-                content[-1] = last[:-1] + joint
-            elif place and keeps_breaks and _is_broken(lines[max(place - 3, 0) : place], line):
-                content.append(LINE_BREAK)
-            elif place and not RUNS_ON.search(lines[place - 1].text[-2:]):
-                content.append("\n")
+            if place:
+                self._end_line(content, lines[max(place - 3, 0) : place], line, keeps_breaks)
             if line.page != self._page:
                 self._page = line.page
                 content.append(Milestone(PAGE, {"number": line.page}))
             content += line.content
         return content
+
+    def _end_line(
+        self, content: list[Inline], above: list[Line], following: Line, keeps_breaks: bool
+    ) -> None:
+        line, last = above[-1], content[-1]
+        if keeps_breaks and line.is_fixed and following.is_fixed:
+            content.append(LINE_BREAK)
+        elif isinstance(last, str) and last.endswith(("-", "‐", "\xad")):
+            is_soft = last[-1] == "\xad"
+            joint = "" if is_soft else self._hyphens.joint(line.text[:-1], following.text)
+            content[-1] = last[:-1] + joint
+        elif keeps_breaks and _is_broken(above, following):
+            content.append(LINE_BREAK)
+        elif not RUNS_ON.fullmatch(line.text[-2:]):
+            content.append("\n")
 
 
 def _is_broken(lines: list[Line], following: Line) -> bool:

@@ -1,0 +1,118 @@
+from email.message import EmailMessage
+
+import pytest
+
+
+def message(body, **content):
+    mail = EmailMessage()
+    mail["Subject"], mail["From"] = "Café", "ann@example.org"
+    mail["Date"] = "Thu, 14 Mar 2024 09:00:00 +0100"
+    mail.set_content(body, **content)
+    return mail
+
+
+def test_an_email_gives_its_body_and_headers(files):
+    mail = message("Tromsø froze.", charset="latin-1", cte="quoted-printable")
+    mail.add_attachment(b"\0", "image", "png", filename="map.png")
+    doc = files.read("a.eml", mail.as_bytes())
+    assert doc.text == "Tromsø froze.\n"
+    assert doc.metadata == {
+        "title": "Café",
+        "from": "ann@example.org",
+        "date": "2024-03-14T09:00:00+01:00",
+        "attachments": ["map.png"],
+    }
+
+
+def test_a_mailbox_gives_each_message(files):
+    mails = [message(">From here."), message("<p>One.</p><p>Two.</p>", subtype="html")]
+    box = b"".join(b"From ann Thu Mar 14 09:00:00 2024\n" + mail.as_bytes() for mail in mails)
+    assert [doc.text for doc in files.items("a.mbox", box)] == ["From here.\n", "One.\n\nTwo."]
+
+
+def test_malformed_addresses_and_dates_do_not_cost_a_message_its_text(files):
+    doc = files.read("a.eml", f'To: "\nCc: {"(" * 2000}\nDate: 1 Jan {"9" * 30} 10:00\n\nHello.')
+    assert (doc.text, doc.metadata.get("date")) == ("Hello.", None)
+
+
+def multipart(kind, *parts):
+    inside = "".join(f"--B\n{part}\n" for part in parts)
+    return f"Content-Type: multipart/{kind}; boundary=B\n\n{inside}--B--\n"
+
+
+def test_every_text_part_is_read_and_the_rest_is_named(files, marked, caplog):
+    picture = "Content-Type: image/png; name=pier.png\n\nabc"
+    forwarded = "Content-Type: message/rfc822\n\nSubject: Closure\n\nIt closes on Friday."
+    doc = files.read("a.eml", multipart("mixed", "\nA photo.", picture, "\nSee below.", forwarded))
+    assert doc.text == "A photo.\n\nSee below.\n\nSubject: Closure\n\nIt closes on Friday."
+    assert marked(doc, "QuotedMail") == ["Subject: Closure"]
+    assert "not read: pier.png" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("plain", "html", "text"),
+    [
+        ("It fell.", "<b>It fell!</b>", "It fell."),
+        ("This message is in HTML.", "It fell.", "It fell."),
+        ("It is £40 £25.", "It is <s>£40</s> £25.", "It is £25."),
+    ],
+)
+def test_one_version_is_read_the_one_that_says_most(files, plain, html, text):
+    mail = multipart("alternative", f"\n{plain}", f"Content-Type: text/html\n\n{html}")
+    assert files.read("a.eml", mail).text == text
+
+
+@pytest.mark.parametrize(("delsp", "text"), [("yes", "Kristiansand"), ("no", "Kristian sand")])
+def test_flowed_lines_are_joined(files, delsp, text):
+    head = f"Content-Type: text/plain; format=flowed; delsp={delsp}\r\n\r\n"
+    doc = files.read("a.eml", f"{head}To Kristian \r\nsand.\r\n-- \r\nAnn")
+    assert doc.text == f"To {text}.\n-- \nAnn"
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding", "text"),
+    [
+        ("iso-8859-1", "cp1252", "It’s 5 €."),
+        ("gb2312", "gbk", "镕铸"),
+        ("iso-8859-8-i", "iso-8859-8", "שלום"),
+        ("windows-874", "cp874", "สวัสดี"),
+        ("ks_c_5601-1987", "cp949", "똠방"),
+        ("utf-7", "utf-7", "café"),
+    ],
+)
+def test_a_charset_means_what_it_does_to_a_mail_program(files, label, encoding, text):
+    word = "".join(f"={byte:02X}" for byte in text.encode(encoding))
+    head = f"Subject: =?{label}?q?{word}?=\nContent-Type: text/plain; charset={label}\n\n"
+    doc = files.read("a.eml", head.encode() + text.encode(encoding))
+    assert doc.text == doc.metadata["title"] == text
+
+
+def test_the_given_encoding_outranks_the_declared(files):
+    mail = "Content-Type: text/plain; charset=iso-8859-1\n\ncafé"
+    assert files.read("a.eml", mail, encoding="utf-8").text == "café"
+
+
+def test_a_year_may_have_two_digits(files):
+    doc = files.read("a.eml", "Date: Fri, 21 Nov 97 09:55:06 -0600 (CST)\n\nHi")
+    assert doc.metadata["date"] == "1997-11-21T09:55:06-06:00"
+
+
+def test_a_message_loses_the_marks_of_its_quotations(files, marked):
+    doc = files.read("a.eml", "\nBo wrote:\n> On 2 May,\n> at noon?\n>> Sail?\nNo, 9 June.\n")
+    assert doc["Paragraph"].texts() == ["Bo wrote:", "On 2 May,\nat noon?", "Sail?", "No, 9 June."]
+    assert marked(doc, "QuotedMail") == ["Bo wrote:\n\nOn 2 May,\nat noon?\n\nSail?"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="gmail_quote"><div>Bo wrote:</div><blockquote>2 May.</blockquote></div>',
+        '<div>On 3 May Bo wrote:</div><blockquote type="cite">2 May.</blockquote>',
+        "<hr><div><b>From:</b> Bo<br><b>Sent:</b> 3 May</div><p>2 May.</p>",
+        "<br>-----Original Message-----<br>2 May.",
+    ],
+)
+def test_html_mail_has_its_quotation_marked(files, marked, html):
+    doc = files.read("a.eml", f"Content-Type: text/html\n\n9 June.{html}")
+    assert marked(doc, "QuotedMail") == [doc.text.removeprefix("9 June.\n\n")]
+    assert doc.text.endswith("2 May.")

@@ -1,0 +1,50 @@
+def test_markdown_loses_its_markup_and_keeps_its_structure(files):
+    doc = files.read(
+        "a.md",
+        "---\ntitle: Notes\ndate: 2024-03-14\n---\n## The *plan*\n\n"
+        "See [the\nmap](m.png) `now`.\n\n"
+        "- one\n- two\n\n```\ncode()\n```\n\n|a|b|\n|-|-|\n|1|2|\n\n<p>Raw &amp; ready.</p>\n",
+    )
+    assert doc.metadata == {"title": "Notes", "date": "2024-03-14"}
+    assert [(each.text, each["level"]) for each in doc["Heading"]] == [("The plan", 2)]
+    paragraphs = ["See the map now.", "one", "two", "code()", "a | b", "1 | 2", "Raw & ready."]
+    assert doc["Paragraph"].texts() == paragraphs
+
+
+def test_markdown_nested_too_deep_is_refused_not_cut_short(files):
+    assert "nest" in files.refusal("a.md", ">" * 500 + " Deep.")
+
+
+def test_markdown_is_read_up_to_its_limit_of_nesting(files):
+    lines = ["  " * depth + f"- {depth}\n" for depth in range(51)]
+    assert files.read("a.md", "".join(lines[:50])).text.endswith("49")
+    assert "nest" in files.refusal("a.md", "".join(lines))
+    assert "nest" in files.refusal("a.md", "---\na: " + "[" * 60 + "]" * 60 + "\n---\nText.")
+
+
+def test_notes_are_numbered_as_they_are_used_and_none_is_lost(files, marked):
+    doc = files.read("a.md", "[^b]: Unused.\n\n[^a]: By the board.\n\nIt rose[^a] 5[^a].\n")
+    assert doc.text == "It rose [1] 5 [1].\n\n[1] By the board.\n\n[2] Unused."
+    assert marked(doc, "Note") == ["[1] By the board.", "[2] Unused."]
+
+
+def test_code_keeps_its_lines_and_is_marked(files, marked):
+    doc = files.read("a.md", "Run:\n\n```sh\nif a < b:\n  go\n```\n")
+    assert marked(doc, "Code") == ["if a < b:\n  go"]
+
+
+def test_what_only_looks_like_a_tag_is_text(files):
+    text = "A List<String> goes in the <title> of 北京."
+    assert files.read("a.md", text.replace("北", "北\n")).text == text
+
+
+def test_items_and_cells_can_be_told_apart(files, marked):
+    doc = files.read(
+        "a.md", "4. Pay\n   - [x] now\n\n|Drug|Morning|Evening|\n|-|-|-|\n|Aspirin||75|"
+    )
+    assert marked(doc, "ListItem", "number", "level") == [("4. Pay", 4, 1), ("[x] now", None, 2)]
+    assert marked(doc, "Cell", "table", "row", "column", "header", "is_header")[2:] == [
+        ("Evening", 1, 1, 3, None, True),
+        ("Aspirin", 1, 2, 1, "Drug", False),
+        ("75", 1, 2, 3, "Evening", False),
+    ]

@@ -1,0 +1,199 @@
+import pytest
+
+LEFT = [
+    "The harbour board met on Monday to review",
+    "the winter timetable and agreed to add two",
+    "evening crossings from the start of March.",
+]
+RIGHT = [
+    "Fares will rise by four percent in April to",
+    "pay for repairs to the north pier, which was",
+    "damaged by the storm in early January.",
+]
+
+
+def column(lines, x=60, top=700, step=14, size=11):
+    return [(x, top - step * place, size, line) for place, line in enumerate(lines) if line]
+
+
+def by_rows(*columns):
+    return sorted((line for each in columns for line in each), key=lambda line: -line[1])
+
+
+def test_paragraphs_run_over_lines_and_pages(files, pdf, marked):
+    first = [
+        (72, 720, 18, "Ferry report"),
+        *column(["The ferry stopped at the har-", "bour on Monday."], 72, 690, 12, 10),
+        *column(["Buses ran in its", "place, and the"], 72, 654, 12, 10),
+        (72, 40, 10, "Page 1"),
+    ]
+    second = [(72, 720, 10, "trains waited."), (72, 40, 10, "Page 2")]
+    doc = files.read("a.pdf", pdf(first, second))
+    assert doc["Heading"].texts() == ["Ferry report"]
+    assert doc["Paragraph"].texts() == [
+        "The ferry stopped at the harbour on Monday.",
+        "Buses ran in its place, and the trains waited.",
+    ]
+    assert marked(doc, "Page", "number") == [(doc.text[:-15], 1), ("trains waited.", 2)]
+
+
+def test_a_scan_says_that_it_has_no_text(files, pdf):
+    assert "no text" in files.refusal("a.pdf", pdf([]))
+
+
+def test_a_page_with_no_text_is_named(files, pdf, caplog):
+    assert files.read("a.pdf", pdf([(72, 700, 10, "Yes.")], [])).text == "Yes."
+    assert "may be scans: 2" in caplog.text
+
+
+def test_a_damaged_file_is_refused(files):
+    assert "damaged" in files.refusal("a.pdf", "%PDF-1.4 and no more")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "capabili~ties",
+        "long-|term",
+        "well-|known",
+        "Lee-|Berg",
+        "SARS-|CoV-2",
+        "5-|10 mg",
+        "anti-|inflammatory",
+        "p-|value",
+        "state-of-|the-art",
+        "short- |and long-range",
+        "thous~and",
+        "hetero~skedastic",
+        "hard~ware",
+        "zo-|rble and zo-rble",
+    ],
+)
+def test_a_hyphen_at_a_lines_end_stays_if_it_is_the_words_own(files, pdf, written):
+    lines = f"It is all about the {written} that we have.".replace("~", "-|").split("|")
+    whole = written.replace("~", "").replace("|", "")
+    doc = files.read("a.pdf", pdf(column([line.strip() for line in lines])))
+    assert doc.text == f"It is all about the {whole} that we have."
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        ("(It held 10)Tj/F 7 Tf 4 Ts(6)Tj/F 11 Tf 0 Ts( cells.)Tj", "It held 10⁶ cells."),
+        ("(So Lund)Tj/F 7 Tf 4 Ts(12)Tj/F 11 Tf 0 Ts( found.)Tj", "So Lund ¹² found."),
+        ("(Add H)Tj/F 7 Tf -2 Ts(2)Tj/F 11 Tf 0 Ts(O now.)Tj", "Add H₂O now."),
+        ("(At )Tj/S 11 Tf(\\263)Tj/F 11 Tf( 65.)Tj", "At ≥ 65."),
+        ("/Z 11 Tf<5F005F805317>Tj 0 -14 Td<4EAC7684822A73ED>Tj", "开往北京的航班"),
+        ("0 1 -1 0 300 100 Tm(It is on its)Tj 0 -14 Td(side.)Tj", "It is on its side."),
+    ],
+)
+def test_a_line_reads_as_it_is_printed(files, pdf, drawn, text):
+    assert files.read("a.pdf", pdf([f"BT/F 11 Tf 60 700 Td{drawn} ET"])).text == text
+
+
+@pytest.mark.parametrize(
+    ("rule", "text"),
+    [
+        ("84 703 m 96 703", "Pay 25 now."),
+        ("84 699 m 96 699", "Pay 40 25 now."),
+        ("0 703 m 400 703", "Pay 40 25 now."),
+    ],
+)
+def test_struck_text_is_left_out_but_not_what_other_rules_touch(files, pdf, rule, text):
+    page = ["BT/C 10 Tf 60 700 Td(Pay 40 25 now.)Tj ET", f"0.5 w {rule} l S"]
+    assert files.read("a.pdf", pdf(page)).text == text
+
+
+def test_a_fraction_keeps_its_bar(files, pdf):
+    terms = [(84, 704, 7, "1"), (84, 696.5, 7, "2"), "0.4 w 84 702.5 m 88 702.5 l S"]
+    page = [(60, 700, 10, "Take"), *terms, (92, 700, 10, "a tablet.")]
+    assert files.read("a.pdf", pdf(page)).text == "Take 1/2 a tablet."
+
+
+@pytest.mark.parametrize("lower", [0, 5])
+@pytest.mark.parametrize("order", [by_rows, lambda left, right: left + right])
+def test_columns_are_read_one_after_the_other(files, pdf, order, lower):
+    page = order(column(LEFT), column(RIGHT, 320, 700 - lower))
+    assert files.read("a.pdf", pdf(page))["Paragraph"].texts() == [" ".join(LEFT), " ".join(RIGHT)]
+
+
+@pytest.mark.parametrize("x", [40, 400])
+@pytest.mark.parametrize("order", [by_rows, lambda numbers, text: numbers + text])
+def test_line_numbers_are_left_out(files, pdf, order, x):
+    page = order(column("123456", x), column(LEFT + RIGHT, 70))
+    assert files.read("a.pdf", pdf(page)).text == " ".join(LEFT + RIGHT)
+
+
+def test_the_numbers_of_paragraphs_are_kept(files, pdf):
+    page = by_rows(
+        column(["1", "", "", "", "2", "", "", "", "3"], 40),
+        column([*LEFT, "", *RIGHT, "", "Ends."]),
+    )
+    assert [text[:5] for text in files.read("a.pdf", pdf(page))["Paragraph"].texts()] == [
+        "1 The",
+        "2 Far",
+        "3 End",
+    ]
+
+
+def test_a_sentence_runs_on_past_a_footnote(files, pdf, marked):
+    mark = "BT/F 7 Tf 261 136 Td(1)Tj ET"
+    first = [
+        *column(LEFT, top=160),
+        mark,
+        *column(RIGHT[:2], top=118),
+        (60, 70, 8, "1 See the minutes."),
+    ]
+    doc = files.read("a.pdf", pdf(first, column(RIGHT[2:])))
+    assert doc["Paragraph"].texts() == [" ".join([*LEFT, "[1]", *RIGHT]), "[1] See the minutes."]
+    assert marked(doc, "Note", "mark") == [("[1] See the minutes.", "1")]
+    assert [number for _, number in marked(doc, "Page", "number")] == [1, 2, 1]
+
+
+def test_a_sentence_runs_on_past_a_figure(files, pdf):
+    second = [(60, 700, 11, "Figure 1: The pier."), (60, 660, 11, RIGHT[2])]
+    doc = files.read("a.pdf", pdf(column(RIGHT[:2], top=100), second))
+    assert doc["Paragraph"].texts() == [" ".join(RIGHT), "Figure 1: The pier."]
+
+
+def test_each_value_keeps_its_column(files, pdf, marked):
+    table = by_rows(
+        column(["Drug", "Aspirin", "Warfarin"], top=640),
+        column(["Morning", "", "3"], 180, 640),
+        column(["Evening", "75", ""], 300, 640),
+    )
+    doc = files.read("a.pdf", pdf([*column(LEFT), *table, *column(RIGHT, top=590)]))
+    rows = ["Drug | Morning | Evening", "Aspirin | | 75", "Warfarin | 3 |"]
+    assert doc["Paragraph"].texts() == [" ".join(LEFT), *rows, " ".join(RIGHT)]
+    assert ("75", 2, 3, "Evening") in marked(doc, "Cell", "row", "column", "header")
+
+
+def test_a_cell_may_wrap(files, pdf):
+    cells = [
+        *by_rows(column(["Drug"]), column(["Dose"], 180), column(["Advice"], 300)),
+        *column(["Aspirin in", "water"], top=680),
+        *column(["Take it with", "food"], 300, 680),
+        *by_rows(column(["Warfarin"], top=646), column(["3"], 180, 646)),
+    ]
+    rows = ["Drug | Dose | Advice", "Aspirin in water | | Take it with food", "Warfarin | 3 |"]
+    assert files.read("a.pdf", pdf(cells))["Paragraph"].texts() == rows
+
+
+def test_rows_of_numbers_are_not_running_heads(files, pdf):
+    pages = [column([f"{7 * page + row} {row * 3} 99" for row in range(5)]) for page in range(3)]
+    assert files.read("a.pdf", pdf(*pages)).text.count("99") == 15
+
+
+def test_items_keep_their_numbers(files, pdf, marked):
+    page = by_rows(
+        column(["4.", "", "5."], 40), column(["He pays the deposit", "in May.", "She sails."])
+    )
+    items = [("4. He pays the deposit in May.", 4), ("5. She sails.", 5)]
+    assert marked(files.read("a.pdf", pdf(page)), "ListItem", "number") == items
+
+
+def test_what_is_typed_into_a_form_is_read(files, pdf):
+    field = "<</Type/Annot/Subtype/Widget/FT/Tx/F 4/T(name)/V(Ann Lee)"
+    field += "/DA(/Helv 11 Tf)/Rect[100 695 300 712]>>"
+    form = pdf([(60, 700, 11, "Name:")], catalog="/AcroForm<</Fields[]>>", page=f"/Annots[{field}]")
+    assert "Ann Lee" in files.read("a.pdf", form).text
