@@ -35,9 +35,6 @@ class SearchedDocument(NamedTuple):
     pipeline: str | None
 
 
-Sheet = SearchedDocument
-
-
 class Batch:
     """Documents that share one range of offsets, with a line break after each.
 
