@@ -65,3 +65,11 @@ def test_annotate_gives_another_language_tokens_and_sentences_but_no_english_par
     assert len(doc["Sentence"]) == 2
     assert doc["Token"].lacks("pos")
     assert "Entity" not in doc
+
+
+def test_a_run_says_what_it_skipped_for_a_language_and_refuses_an_unknown_one(cli, write):
+    write("zug.txt", "Der Zug fährt heute nicht nach Berlin.")
+    assert "no language" in cli("run", "annotate", "zug.txt", "--language", "zz", status=2).stderr
+    notices = cli("run", "annotate", "zug.txt", "--language", "deu").stderr
+    assert '"de"' in notices
+    assert "--set parser.model=" in notices
