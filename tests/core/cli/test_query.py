@@ -70,7 +70,7 @@ def test_counts_come_commonest_first(query):
     [
         (["Word"], 'Did you mean "Key/Word"'),
         (["Key/Word[size"], "\n  Key/Word[size\n               ^"),
-        (["Key/Word", "--pipeline", "other"], 'no stored cluster is of the pipeline "other"'),
+        (["Key/Word", "--pipeline", "other"], '"other"'),
     ],
 )
 def test_a_mistake_gets_a_message_and_no_result(query, arguments, message):

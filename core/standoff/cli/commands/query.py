@@ -51,7 +51,7 @@ def query(
     as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
     filters: Filters,
     pipeline: Annotated[
-        str | None, Option(metavar="NAME", help="Search the clusters of this pipeline.")
+        str | None, Option(metavar="NAME", help="Read this pipeline's results, not the newest.")
     ] = None,
     where: StoreOption,
 ) -> None:
