@@ -33,7 +33,9 @@ class Catalogue:
         self.pipelines = {row.id: PipelineRow(*row[1:]) for row in rows(select(schema.pipelines))}
         self.shape_ids = {shape: id for id, shape in self.shapes.items()}
         self.pipeline_ids = {pipeline.home: id for id, pipeline in self.pipelines.items()}
-        self._step_ids = {_name(step): id for id, step in self.steps.items()}
+        self._step_ids: dict[tuple[str, str, str], int] = {
+            _name(step): id for id, step in self.steps.items()
+        }
         self._listed: dict[str, tuple[Provenance, ...]] = {}
 
     def step_id(self, step: Provenance) -> int:

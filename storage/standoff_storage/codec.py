@@ -2,17 +2,18 @@
 
 import struct
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from standoff import StandoffError
 from standoff.errors import explain
 from standoff.model.cluster import Cluster
-from standoff.model.columns import Column, Dense, Plain
+from standoff.model.columns import Column, Dense, Plain, frozen_ints
 from standoff.model.document import Document
 from standoff.model.part import FRAGMENTS, Kind, Output, Part
 from standoff.model.scope import ANY
@@ -20,7 +21,7 @@ from standoff.model.spans import Spans
 from standoff.model.values import CLUSTER
 from standoff_storage import index
 from standoff_storage.json_values import dumps, loads
-from standoff_storage.packed import pack, unpack
+from standoff_storage.packed import pack, unpack, unpack_together
 
 
 class Shape(NamedTuple):
@@ -77,12 +78,26 @@ def encode(part: Part, in_cluster: bool = False) -> tuple[Shape, bytes | str]:
 
 def decode(shape: Shape, size: int, data: bytes | str, wanted: Collection[str] = (ANY,)) -> Part:
     """Decode a part, with only the features that are wanted."""
+    return decode_together(shape, [(size, data)], wanted)[0]
+
+
+def decode_together(
+    shape: Shape, stored: Sequence[tuple[int, Any]], wanted: Collection[str]
+) -> list[Part]:
+    """Decode parts of one shape, each given as its size and data, in a few NumPy calls."""
     names = shape.features if ANY in wanted else {*wanted, FRAGMENTS}
-    read = unpack if shape.packed else _from_tuples
+    form = shape.kind == "annotations", shape.features, names
     with damage_reported(shape.layer):
-        content = data.encode() if isinstance(data, str) else data
-        spans, columns = read(content, size, shape.kind == "annotations", shape.features, names)
-    return Part(shape.layer, shape.kind, size, columns, spans)
+        if not shape.packed:
+            read = _from_tuples(stored, *form)
+        elif len(stored) > 1:
+            read = unpack_together(stored, *form)
+        else:
+            read = [unpack(data, size, *form) for size, data in stored]
+    pairs = zip(stored, read, strict=True)
+    return [
+        Part(shape.layer, shape.kind, size, found, spans) for (size, _), (spans, found) in pairs
+    ]
 
 
 @contextmanager
@@ -118,14 +133,26 @@ def _tuples(part: Part) -> str:
 
 
 def _from_tuples(
-    data: bytes, size: int, has_spans: bool, features: tuple[str, ...], wanted: Collection[str]
-) -> tuple[Spans | None, dict[str, Column]]:
-    rows, spans = loads(data), None
-    if len(rows) != size:
-        raise ValueError(f"it has {len(rows)} rows of {size}")
-    columns = list(zip(*rows, strict=True)) or [()] * (len(features) + 2 * has_spans)
+    stored: Sequence[tuple[int, Any]],
+    has_spans: bool,
+    features: Sequence[str],
+    wanted: Collection[str],
+) -> list[tuple[Spans | None, dict[str, Column]]]:
+    lists = [loads(data.encode() if isinstance(data, str) else data) for _, data in stored]
+    sizes = [size for size, _ in stored]
+    if list(map(len, lists)) != sizes:
+        raise ValueError("it has too many rows, or too few")
+    columns = list(zip(*chain.from_iterable(lists), strict=True))
+    columns = columns or [()] * (len(features) + 2 * has_spans)
+    firsts = list(accumulate(sizes, initial=0))
+    cuts, spans = list(map(slice, firsts, firsts[1:])), list[Spans | None]([None] * len(stored))
     if has_spans:
-        starts, lengths, *columns = columns
-        spans = Spans(starts, np.add(starts, lengths))
-    named = zip(features, columns, strict=True)
-    return spans, {name: Plain(values) for name, values in named if name in wanted}
+        starts, ends = frozen_ints(columns[0]), frozen_ints(np.add(columns[0], columns[1]))
+        spans = [Spans(starts[cut], ends[cut]) for cut in cuts]
+    named = [
+        pair for pair in zip(features, columns[2 * has_spans :], strict=True) if pair[0] in wanted
+    ]
+    found: list[dict[str, Column]] = [
+        {n: Plain(values[cut]) for n, values in named} for cut in cuts
+    ]
+    return list(zip(spans, found, strict=True))

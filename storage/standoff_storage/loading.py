@@ -14,7 +14,7 @@ from standoff.model.scope import ANY, Features, allows, by_layer
 from standoff.store.protocol import EVERYTHING, Selection
 from standoff_storage import pointers
 from standoff_storage.catalogue import Catalogue
-from standoff_storage.codec import Shape, decode
+from standoff_storage.codec import Shape, decode, decode_together
 from standoff_storage.filters import among
 from standoff_storage.newest import Source, StoredPart, for_document
 from standoff_storage.pointers import NO_CLUSTER, text
@@ -99,13 +99,14 @@ class Loader:
         self, seats: Sequence[Seat], wanted: Features | None
     ) -> tuple[dict[int, list[StoredPart]], dict[Seat, list[Source]]]:
         """Fetch documents' own parts: all by document, and as sources where they have rivals."""
-        given, shapes = [text(list({number for number, _ in seats}))], self.catalogue.shapes
+        given_numbers = {number for number, _ in seats}
+        given, shapes = [text(list(given_numbers))], self.catalogue.shapes
         given += [] if wanted is None else [text(self.useful_shapes(wanted))]
         rows = self.connection.exec_driver_sql(
             OWN_PARTS if wanted is None else OF_SHAPES, (*given,)
         )
         found, imported = defaultdict[int, list[StoredPart]](list), set[int]()
-        contested = set() if self.pipelines is None else {number for number, _ in seats}
+        contested = set() if self.pipelines is None else given_numbers
         for id, document, shape, size, data, is_shown, is_imported, is_corrected in rows.all():
             found[document].append(StoredPart(shapes[shape], size, data, id))
             if is_corrected or not is_shown:
@@ -118,11 +119,15 @@ class Loader:
         if not contested:
             return found, {}
         held = pointers.load(self.connection, contested, {cluster for _, cluster in seats})
-        return found, {
-            seat: self._sources(found[seat[0]], held[seat[0]], seat[1], imported)
-            for seat in seats
-            if seat[0] in contested
-        }
+        rivals = {}
+        for number, cluster in (seat for seat in seats if seat[0] in contested):
+            chosen = self._chosen(held[number], cluster)
+            if len(chosen) == 1 and len(seats) == len(given_numbers):  # one source has no rival
+                own = chosen[0].part_numbers(self.corrected)
+                found[number] = [p for p in found[number] if p[3] in own or p[3] in imported]
+            else:
+                rivals[number, cluster] = self._sources(found[number], chosen, imported)
+        return found, rivals
 
     def documents(
         self, numbers: Sequence[int], wanted: Features | None = None, cluster: int = NO_CLUSTER
@@ -130,13 +135,12 @@ class Loader:
         """Load documents by number: their newest layers, or those that a cluster's steps read."""
         docs = {n: _document(header) for n, header in headers(self.connection, numbers).items()}
         found, contested = self.own_parts([(number, cluster) for number in docs], wanted)
+        decoded = _decoded((part for some in found.values() for part in some), wanted)
         for number, doc in docs.items():
             if sources := contested.get((number, cluster)):
-                doc.attach(for_document(sources, wanted, bool(cluster)))
-            elif wanted is None:
-                doc.attach([decode(shape, size, data) for shape, size, data, _ in found[number]])
+                doc.attach(for_document(sources, wanted or {}, bool(cluster), decoded))
             else:
-                doc.attach([decode(s, n, data, wanted[s.layer]) for s, n, data, _ in found[number]])
+                doc.attach([decoded[part[3]] for part in found[number]])
         return docs
 
     def originals(self, numbers: Sequence[int]) -> dict[int, Document]:
@@ -166,26 +170,35 @@ class Loader:
         cluster.notices += [each for some in self.connection.scalars(notices) for each in some]
         return cluster
 
-    def _sources(
-        self,
-        found: list[StoredPart],
-        held: list[pointers.Pointer],
-        cluster: int,
-        imported: set[int],
-    ) -> list[Source]:
-        """List what a document is read from: its cluster, its pipelines by age, and its file."""
-        chosen = [each for each in held if cluster and each.cluster == cluster]
-        latest = [each for each in held if not each.cluster]
+    def _chosen(self, held: list[pointers.Pointer], cluster: int) -> list[pointers.Pointer]:
+        """List the pointers that a document is read by: its cluster's, then its pipelines'."""
+        own = [each for each in held if each.cluster == cluster] if cluster else []
         if self.pipelines is None:
-            chosen += latest
-        elif not chosen:
-            chosen = [each for each in latest if each.pipeline in self.pipelines][:1]
+            return own + [each for each in held if not each.cluster]
+        return own or [p for p in held if p.pipeline in self.pipelines and not p.cluster][:1]
+
+    def _sources(
+        self, found: list[StoredPart], chosen: list[pointers.Pointer], imported: set[int]
+    ) -> list[Source]:
         sources = []
         for pointer in chosen:
             numbers = pointer.part_numbers(self.corrected)
             name = self.catalogue.pipelines[pointer.pipeline].name
             sources.append(Source(name, [part for part in found if part[3] in numbers]))
         return [*sources, Source("", [part for part in found if part[3] in imported])]
+
+
+def _decoded(stored: Iterable[StoredPart], wanted: Features | None) -> dict[int, Part]:
+    """Decode parts, those of one shape together, and return them by number."""
+    by_shape: dict[int, list[StoredPart]] = defaultdict(list)
+    for part in stored:
+        by_shape[id(part[0])].append(part)
+    decoded: dict[int, Part] = {}
+    for some in by_shape.values():
+        features = EVERY_FEATURE if wanted is None else wanted[some[0].shape.layer]
+        made = decode_together(some[0].shape, [part[1:3] for part in some], features)
+        decoded.update(zip([part[3] for part in some], made, strict=True))
+    return decoded
 
 
 def _document(header: Header) -> Document:

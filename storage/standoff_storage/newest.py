@@ -4,7 +4,7 @@ A *source* is the parts that one pipeline points at. Of each layer, the rows com
 source that has the features asked for. Any source with the very same rows adds its features.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -91,15 +91,15 @@ def for_search(
 
 
 def for_document(
-    sources: Sequence[Source], wanted: Features | None, first_wins: bool
+    sources: Sequence[Source], wanted: Features, first_wins: bool, parts: Mapping[int, Part]
 ) -> list[Part]:
-    """Choose and decode parts. Older rows that references lead into come too, as `Token@NAME`."""
-    chosen = choose(sources, wanted or {}, first_wins)
+    """Choose among `parts`. Older rows that references lead into come too, as `Token@NAME`."""
+    chosen = choose(sources, wanted, first_wins)
     queue = [(layer, pair) for layer, c in chosen.items() for pair in (c[0], *c[:0:-1])]
     aliases: dict[int | None, str] = {}
     decoded = []
     for name, (stored, source) in queue:
-        part, names = _decoded(stored, wanted), {}
+        part, names = parts[stored.number], {}
         for target in _targets(part) & others if (others := _other_rows(chosen, source)) else ():
             if (rows := source.rows_of(target)) not in aliases:
                 alias = f"{target}@{source.name}"
@@ -147,12 +147,8 @@ def _strays(
     for part, source in (pair for choice in chosen.values() for pair in choice):
         may_refer = wanted[part.shape.layer] and (part.shape.packed or REF_KEY in part.data)
         if may_refer and (others := _other_rows(chosen, source)):
-            for target in sorted(_targets(_decoded(part, wanted)) & others):
+            for target in sorted(_targets(decode(*part[:3], wanted[part.shape.layer])) & others):
                 yield part, source, target
-
-
-def _decoded(part: StoredPart, wanted: Features | None) -> Part:
-    return decode(*part[:3], (ANY,) if wanted is None else wanted[part.shape.layer])
 
 
 def _targets(part: Part) -> set[str]:

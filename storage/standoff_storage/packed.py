@@ -8,13 +8,15 @@ A column of vectors has the width 0, and holds its matrix as little-endian 32-bi
 import struct
 import zlib
 from collections.abc import Collection, Sequence
+from itertools import accumulate, groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from standoff.model.columns import Coded, Column, Dense, Links, Plain, gathered
+from standoff.model.columns import Coded, Column, Dense, Ints, Links, Plain, frozen_ints, gathered
 from standoff.model.part import Part
 from standoff.model.spans import Spans
 from standoff_storage.json_values import dumps, loads
@@ -50,6 +52,64 @@ def unpack(
         spans = Spans(ends - lengths, ends)
     places = enumerate(features, 2 * has_spans)
     return spans, {name: _read_feature(data, at, size) for at, name in places if name in wanted}
+
+
+def unpack_together(
+    parts: Sequence[tuple[int, bytes]],
+    has_spans: bool,
+    features: Sequence[str],
+    wanted: Collection[str],
+) -> list[tuple[Spans | None, dict[str, Column]]]:
+    """Decode many parts of one shape, each with its size. NumPy is called once for a column."""
+    sizes = [size for size, _ in parts]
+    firsts = list(accumulate(sizes, initial=0))
+    cuts = list(map(slice, firsts, firsts[1:]))
+    spans: list[Spans | None] = [None] * len(parts)
+    if has_spans:
+        gaps, lengths = (_joined(parts, place)[0] for place in (0, 1))
+        ends = np.cumsum(gaps + lengths)
+        ends -= np.repeat(np.append(0, ends)[firsts[:-1]], sizes)
+        starts, ends = frozen_ints(ends - lengths), frozen_ints(ends)
+        spans = [Spans(starts[cut], ends[cut]) for cut in cuts]
+    columns: list[dict[str, Column]] = [{} for _ in parts]
+    for place, name in enumerate(features, 2 * has_spans):
+        if name in wanted:
+            for found, column in zip(columns, _features(parts, place, cuts), strict=True):
+                found[name] = column
+    return list(zip(spans, columns, strict=True))
+
+
+def _joined(parts: Sequence[tuple[int, bytes]], place: int) -> tuple[Ints, list[bytes]]:
+    """Return one column's integers for all parts, and the JSON that follows them in each."""
+    pieces, tails = [], []
+    for size, data in parts:
+        body, flags = _body(data, place)
+        body = zlib.decompress(body) if flags & COMPRESSED else body
+        width = flags & ~COMPRESSED
+        pieces.append((width, body[: size * width]))
+        tails.append(body[size * width :])
+    runs = groupby(pieces, key=itemgetter(0))
+    arrays = [np.frombuffer(b"".join(b for _, b in run), TYPES[width]) for width, run in runs]
+    numbers = np.concatenate(arrays, dtype=np.int64)
+    if len(numbers) != sum(size for size, _ in parts):
+        raise ValueError("a column is cut short")
+    return numbers, tails
+
+
+def _features(parts: Sequence[tuple[int, bytes]], place: int, cuts: list[slice]) -> list[Column]:
+    if all(size and not holds_vectors(data, place) for size, data in parts):
+        numbers, tails = _joined(parts, place)
+        meanings, firsts = list(map(loads, tails)), [cut.start for cut in cuts]
+        kinds = set(map(type, meanings))
+        if kinds == {str}:
+            rows = np.arange(len(numbers)) - np.repeat(firsts, [size for size, _ in parts])
+            links = frozen_ints(numbers + rows)
+            return [Links(layer, links[cut]) for layer, cut in zip(meanings, cuts, strict=True)]
+        highest = np.maximum.reduceat(numbers, firsts)
+        if kinds == {list} and numbers.min() >= 0 and (highest < list(map(len, meanings))).all():
+            codes = frozen_ints(numbers)
+            return [Coded(codes[cut], values) for values, cut in zip(meanings, cuts, strict=True)]
+    return [_read_feature(data, place, size) for size, data in parts]
 
 
 def column_at(data: bytes, place: int, size: int) -> tuple[NDArray[Any], bytes]:

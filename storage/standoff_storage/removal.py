@@ -144,7 +144,7 @@ def _erase_revisions(connection: Connection, numbers: Sequence[int], selection: 
         )
 
     def tied(column: ColumnElement[int]) -> list[int]:
-        query = select(column).where(among(column.table.c.revision_id, found))  # type: ignore[attr-defined]
+        query = select(column).where(among(column.table.c.revision_id, found))
         return list(connection.scalars(query))
 
     paid_rows.erase(connection, among(paid.c.id, tied(paid_revisions.c.paid_id)))

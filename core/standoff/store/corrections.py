@@ -88,14 +88,16 @@ class Correction:
         known = [each.name for each in fields(cls)]
         for key in record.keys() - {*known}:
             raise StandoffError(f'a correction has no key "{key}".{suggest(key, known)}')
-        for key in sorted({"document", "action"} - record.keys()):
+        for key in sorted(
+            {"document", "action"} - {key for key in record if record[key] is not None}
+        ):
             raise StandoffError(f'a correction needs "{key}"')
-        given = {key: value for key, value in record.items() if value is not None}
+        given: dict[str, Any] = {key: value for key, value in record.items() if value is not None}
         if type(record["document"]) is int:
             given["document"] = str(record["document"])
         if "anchor" in given:
             given["anchor"] = _anchor(given["anchor"])
-        return cls(**{"document": None, "action": None, **given})
+        return cls(**given)
 
     def to_json(self) -> dict[str, Any]:
         """Return it as a JSON object, without the keys that have no value."""

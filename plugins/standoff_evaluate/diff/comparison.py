@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from standoff import Document
-from standoff_evaluate.diff.pairing import Mark, Outcome, Pair, paired
+from standoff_evaluate.diff.pairing import Mark, Outcome, Pair, set_apart, unequal_pairs
 from standoff_evaluate.diff.scores import Agreement, Counts, agreement
 from standoff_evaluate.diff.sides import Labelling, with_their_sets
 
@@ -104,19 +105,22 @@ class Diff:
     def add(self, doc: Document, key: Sequence[Mark], response: Sequence[Mark]) -> None:
         """Count one more document."""
         self.documents += 1
-        self.confusion.update(_labels_of_shared_spans(key, response))
-        wrong = []
-        for pair in paired(key, response):
+        same, keys, responses = set_apart(key, response)
+        for mark in same:
+            self.labels[mark.label].correct += 1
+            self.confusion[mark.label, mark.label] += 1
+        if keys and responses:
+            self.confusion.update(_labels_of_shared_spans(keys, responses))
+        pairs = list(unequal_pairs(keys, responses))
+        for pair in pairs:
             self._count(pair)
-            if pair.key != pair.response:
-                wrong.append(Disagreement.of(doc, pair))
-        self.disagreements += sorted(wrong, key=lambda one: (one.start, one.end))
+        wrong = [Disagreement.of(doc, pair) for pair in pairs]
+        self.disagreements += sorted(wrong, key=attrgetter("start", "end"))
 
     def _count(self, pair: Pair) -> None:
         key, response = pair
         if key and response and key.label == response.label:
-            self.labels[key.label].correct += key == response
-            self.labels[key.label].partial += key != response
+            self.labels[key.label].partial += 1
             return
         if key:
             self.labels[key.label].missing += 1
@@ -134,24 +138,24 @@ def compare(
     diff = Diff([*key, *response])
     for doc in docs:
         if with_their_sets(key, doc.tables):
-            diff.add(doc, [*labelling.marks(doc, key)], [*labelling.marks(doc, response)])
+            diff.add(doc, labelling.marks(doc, key), labelling.marks(doc, response))
             diff.unanswered += not with_their_sets(response, doc.tables)
     diff.labels = dict(sorted(diff.labels.items()))
     return diff
 
 
 def _text(text: str, mark: Mark) -> str:
-    return " ".join(text[start:end] for start, end in mark.fragments or [(mark.start, mark.end)])
+    if not mark.fragments:
+        return text[mark.start : mark.end]
+    return " ".join(text[start:end] for start, end in mark.fragments)
 
 
 def _labels_of_shared_spans(
     key: Iterable[Mark], response: Iterable[Mark]
 ) -> Iterator[tuple[str, str]]:
-    keys, responses = Counter(key), Counter(response)
-    yield from ((mark.label, mark.label) for mark in (keys & responses).elements())
     others: dict[Mark, list[str]] = defaultdict(list)
-    for mark in (responses - keys).elements():
+    for mark in response:
         others[mark._replace(label="")].append(mark.label)
-    for mark in (keys - responses).elements():
+    for mark in key:
         if labels := others[mark._replace(label="")]:
             yield mark.label, labels.pop()

@@ -1,7 +1,7 @@
 """Pair the annotations of a key with those of a response, one to one."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -17,6 +17,11 @@ class Mark(NamedTuple):
     fragments: tuple[tuple[int, int], ...] = ()
 
 
+NONE = Mark(0, 0, "")
+
+Marks: TypeAlias = Sequence[Mark]
+
+
 class Pair(NamedTuple):
     """A mark of the key with its counterpart in the response. Either may stand alone."""
 
@@ -26,12 +31,16 @@ class Pair(NamedTuple):
     @property
     def start(self) -> int:
         """Where the earlier mark starts."""
-        return min(mark.start for mark in self if mark)
+        key, response = self
+        return (
+            min(key.start, response.start) if key and response else (key or response or NONE).start
+        )
 
     @property
     def end(self) -> int:
         """Where the later mark ends."""
-        return max(mark.end for mark in self if mark)
+        key, response = self
+        return max(key.end, response.end) if key and response else (key or response or NONE).end
 
     @property
     def outcome(self) -> Outcome:
@@ -45,13 +54,37 @@ class Pair(NamedTuple):
 
 def paired(key: Iterable[Mark], response: Iterable[Mark]) -> Iterator[Pair]:
     """Pair equal marks, then those that overlap with one label, then those that merely overlap."""
-    keys, responses = Counter(key), Counter(response)
-    yield from (Pair(mark, mark) for mark in (keys & responses).elements())
+    same, keys, responses = set_apart(list(key), list(response))
+    yield from (Pair(mark, mark) for mark in same)
+    yield from unequal_pairs(keys, responses)
+
+
+def set_apart(key: Marks, response: Marks) -> tuple[Marks, Marks, Marks]:
+    """Return the marks that both sides have, and then the others of each."""
+    if key == response:
+        return key, (), ()
+    left = dict.fromkeys(response, 0)
+    for mark in response:
+        left[mark] += 1
+    same, others = [], []
+    for mark in key:
+        if left.get(mark):
+            left[mark] -= 1
+            same.append(mark)
+        else:
+            others.append(mark)
+    return same, others, [mark for mark, count in left.items() for _ in range(count)]
+
+
+def unequal_pairs(key: Marks, response: Marks) -> Iterator[Pair]:
+    """Pair marks of which no two are equal."""
+    singles = [*(Pair(mark, None) for mark in key), *(Pair(None, mark) for mark in response)]
+    if not (key and response):
+        yield from singles
+        return
     by_label: dict[str, list[Pair]] = defaultdict(list)
-    for mark in (keys - responses).elements():
-        by_label[mark.label].append(Pair(mark, None))
-    for mark in (responses - keys).elements():
-        by_label[mark.label].append(Pair(None, mark))
+    for mark, single in zip([*key, *response], singles, strict=True):
+        by_label[mark.label].append(single)
     pairs = [pair for singles in by_label.values() for pair in _joined(singles)]
     yield from filter(all, pairs)
     yield from _joined([pair for pair in pairs if not all(pair)])

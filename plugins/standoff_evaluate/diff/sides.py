@@ -1,6 +1,6 @@
 """Which annotations are compared, and under which labels."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from standoff import Annotation, Document, Layer, StandoffError, suggest
@@ -59,28 +59,29 @@ class Labelling:
     spans_only: bool = False
     """Whether all labels count as the same."""
 
-    def marks(self, doc: Document, layers: Collection[str]) -> Iterator[Mark]:
-        """Yield the annotations to compare from those of `layers` that the document has."""
-        for layer in (doc[name] for name in layers if name in doc):
-            for annotation, given in zip(layer, self._labels(layer), strict=True):
-                label = self.renamed.get(given, given)
-                if not self.only or label in self.only:
-                    pieces = tuple(annotation.fragments) if layer.discontinuous else ()
-                    yield Mark(
-                        annotation.start,
-                        annotation.end,
-                        ANY_LABEL if self.spans_only else label,
-                        pieces if len(pieces) > 1 else (),
-                    )
+    def marks(self, doc: Document, layers: Collection[str]) -> list[Mark]:
+        """List the annotations to compare from those of `layers` that the document has."""
+        found: list[Mark] = []
+        for name in layers:
+            if isinstance(layer := doc.tables.get(name), Layer) and len(layer):
+                labels, spans = self._labels(layer), layer.spans
+                if self.renamed:
+                    labels = list(map(self.renamed.get, labels, labels))
+                columns = [spans.starts.tolist(), spans.ends.tolist(), labels]
+                if layer.discontinuous:
+                    columns.append([tuple(a.fragments) * (len(a.fragments) > 1) for a in layer])
+                found += map(Mark, *columns)
+        if self.only:
+            found = [mark for mark in found if mark.label in self.only]
+        return [mark._replace(label=ANY_LABEL) for mark in found] if self.spans_only else found
 
     def _labels(self, layer: Layer) -> list[str]:
         name = layer.name.split("/", 1)[-1]
-        features = [feature for feature in self.features or ["label"] if feature in layer.features]
+        features = [feature for feature in self.features or ["label"] if not layer.lacks(feature)]
         columns = [[*map(_spelt, layer.column(feature))] for feature in features]
-        if not columns:
-            return [name] * len(layer)
-        rows = zip(*columns, strict=True)
-        return ["/".join(filter(None, row)) or name for row in rows]
+        if len(columns) < 2:
+            return [label or name for label in columns[0]] if columns else [name] * len(layer)
+        return ["/".join(filter(None, row)) or name for row in zip(*columns, strict=True)]
 
 
 def _spelt(value: object) -> str:

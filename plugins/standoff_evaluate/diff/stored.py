@@ -42,7 +42,7 @@ def compare_stored(
     for first, second in _pairs(store, of_key, of_response, *needed):
         has_key = not first.tables.keys().isdisjoint(needed[0])
         if (first.source, first.id) in checked if selection.checked else has_key:
-            diff.add(first, [*labelling.marks(first, keys)], [*labelling.marks(second, responses)])
+            diff.add(first, labelling.marks(first, keys), labelling.marks(second, responses))
             diff.unanswered += second.tables.keys().isdisjoint(needed[1])
     diff.labels = dict(sorted(diff.labels.items()))
     if not diff.documents:
