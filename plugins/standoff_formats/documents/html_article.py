@@ -161,7 +161,7 @@ def _with_neighbours(
     """Yield, last first, the chosen paragraphs and the others that belong with them."""
     homes = {_container(holder) for holder in {text.holders[each] for each in chosen}}
     places = [place for place, paragraph in enumerate(content) if paragraph in chosen]
-    is_kept, following = False, None
+    is_kept, following, is_link = False, None, cache(_is_link)
     for place, paragraph in reversed(list(enumerate(content))):
         holder = text.holders[paragraph]
         if paragraph in chosen:
@@ -174,13 +174,13 @@ def _with_neighbours(
                 not is_kept and following is not None and home in following.iterancestors()
             )
             is_label = heads_unkept and (paragraph.level or _is_label(paragraph, holder))
-            is_kept = not is_label and (is_inside or not _is_link(holder))
+            is_kept = not is_label and (is_inside or not is_link(holder))
         elif paragraph.level:
-            is_kept = is_kept and not _is_link(holder)
+            is_kept = is_kept and not is_link(holder)
         else:
             is_prose = places[0] < place < places[-1] and SENTENCE.search(_words(paragraph))
             in_home = is_prose and not homes.isdisjoint(holder.iterancestors())
-            is_kept = bool(in_home) and not _is_link(holder)
+            is_kept = bool(in_home) and not is_link(holder)
         following = holder
         if is_kept:
             yield paragraph

@@ -137,7 +137,9 @@ class PageText:
         tag = str(element.tag)
         if tag in UNSEEN:
             return
-        if tag == "td" and not (len(element) or element.keys()) and self._plain_cell(element):
+        is_bare = tag in ("p", "td") and not (len(element) or element.keys() or self._content)
+        if is_bare and not self._keeps_lines:
+            self._bare_block(element, tag)
             return
         style = self._styles.of(element) if (has_attributes := element.keys()) else NO_STYLE
         if (has_attributes or tag == "dialog") and _is_unseen(element, tag, style):
@@ -168,16 +170,21 @@ class PageText:
                     content[start:] = _marked(content[start:], element, tag, style)
         self._keeps_lines = kept_lines
 
-    def _plain_cell(self, element: Element) -> bool:
-        """Add a cell that holds only text, as most do, with less work. Tell whether it could."""
-        if self._content or self._keeps_lines or not (self._tables and self._tables[-1]):
-            return False
-        group, cells = self._tables[-1][-1]
-        cells.append(Cell([], group < 0))
+    def _bare_block(self, element: Element, tag: str) -> None:
+        """Add a paragraph or a cell that is only text, as most are, with less work."""
+        blocks = self.blocks
+        if tag == "td" and self._tables:
+            group, cells = self._open_row()
+            cells.append(Cell(blocks := [], group < 0))
         if (text := element.text) and not text.isspace():
-            cells[-1].blocks.append(paragraph := Paragraph([text]))
+            blocks.append(paragraph := Paragraph([text], self._level))
             self.holders[paragraph], self.longest[paragraph] = element, (element, "text")
-        return True
+
+    def _open_row(self) -> tuple[int, list[Cell]]:
+        rows = self._tables[-1]
+        if not rows:
+            rows.append((0, []))
+        return rows[-1]
 
     def _end_paragraph(self, verbatim: bool = False) -> None:
         if not self._content:
@@ -223,9 +230,7 @@ class PageText:
                 return inside + [each for _, row in rows for cell in row for each in cell.blocks]
             inside = inside + table([cells for _, cells in rows])
         elif tag in ("td", "th") and self._tables:
-            if not self._tables[-1]:
-                self._tables[-1].append((0, []))
-            group, cells = self._tables[-1][-1]
+            group, cells = self._open_row()
             spans = (max(whole_number(element.get(key), 1), 1) for key in ("colspan", "rowspan"))
             cells.append(Cell(inside, tag == "th" or group < 0, *spans))
             return []

@@ -22,9 +22,8 @@ if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
 
-FRONT_MATTER = re.compile(
-    r"---[ \t]*\r?\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL
-)
+LINE_END = re.compile(r"\r\n?")
+FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 INLINE_SYNTAX = re.compile(r"[\\`*_~\[<&]|  \n")
 TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 ELEMENTS = {
@@ -75,7 +74,7 @@ class MarkdownReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""
-        text, metadata = file.text(), {}
+        text, metadata = LINE_END.sub("\n", file.text()), {}
         if front := FRONT_MATTER.match(text):
             text, metadata = text[front.end() :], RecordReader(file).metadata(_fields(front[1]))
         page = parse_html(f"<body>{''.join(_html(_parser().parse(text)))}")

@@ -1,7 +1,7 @@
 """The one place where blocks become a text and its layers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -68,7 +68,7 @@ class _Writer:
         self._length = 0
         self._tables = 0
         self._labels: list[Group] = []  # the open groups whose label is not yet written
-        self._milestones: list[Milestone] = []  # those of the text that is about to be written
+        self._milestones = deque[Milestone]()  # those of the text that is about to be written
         self._running: Rows | None = None  # the layer of the last milestone
 
     def write(self, blocks: Iterable[Block]) -> None:
@@ -194,7 +194,7 @@ class _Writer:
             return
         for place, piece in enumerate(text.split(MILESTONE)):
             if place:
-                milestone = self._milestones.pop(0)
+                milestone = self._milestones.popleft()
                 self._running = self.layers[milestone.layer]
                 self._running.add(self._length, self._length, milestone.features)
             self.pieces.append(piece)

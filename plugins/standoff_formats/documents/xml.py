@@ -10,11 +10,12 @@ from standoff.io import DocumentBuilder, Rows
 from standoff.model import PARAGRAPH_BREAK, trimmed
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.documents.blocks import GAP, PAGE
+from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.inline import UNSPACED_WRAP, one_line
 from standoff_formats.documents.numbering import whole_number
 from standoff_formats.documents.xml_layout import Layout, is_mixed
-from standoff_formats.markup import Element, local_name, read_xml
+from standoff_formats.markup import Element, local_name, parse_xml, read_xml
 
 HEADINGS = {"head", "title", "headline", "heading", "h1", "h2", "h3", "h4", "h5", "h6"}
 BLOCKS = {"p", "para", "paragraph", "div", "section", "sec", "li", "item", "lg", "sp", "tr", "row"}
@@ -35,7 +36,7 @@ class XmlReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""
-        root = read_xml(file)
+        root = _parsed(file)
         metadata = _metadata(root)
         for header in list(root.iter("{*}teiHeader")):
             header.clear(keep_tail=True)
@@ -47,6 +48,15 @@ class XmlReader(Reader):
         if breaks := flow.layers.get(layer_name("", "pb")):
             flow.layers[PAGE] = _pages(text, breaks)
         yield DocumentBuilder(flow.layers).build(text, metadata=metadata)
+
+
+def _parsed(file: InputFile) -> Element:
+    """Parse a file, taking its declared encoding as a browser does."""
+    declaration = file.head.partition(">")[0] if file.head.startswith("<?xml") else ""
+    label = page_charset(declaration.encode())
+    if label is None or label.lower() == "utf-8":
+        return read_xml(file)
+    return parse_xml(decode_declared(file.data(), label, file).encode(), "utf-8")
 
 
 class _Flow:

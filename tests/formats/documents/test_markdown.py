@@ -48,3 +48,8 @@ def test_items_and_cells_can_be_told_apart(files, marked):
         ("Aspirin", 1, 2, 1, "Drug", False),
         ("75", 1, 2, 3, "Evening", False),
     ]
+
+
+def test_front_matter_may_have_any_line_ends(files):
+    doc = files.read("a.md", "---\rtitle: Notes\r---\rText.\r")
+    assert (doc.text, doc.metadata) == ("Text.", {"title": "Notes"})

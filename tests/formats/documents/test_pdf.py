@@ -197,3 +197,44 @@ def test_what_is_typed_into_a_form_is_read(files, pdf):
     field += "/DA(/Helv 11 Tf)/Rect[100 695 300 712]>>"
     form = pdf([(60, 700, 11, "Name:")], catalog="/AcroForm<</Fields[]>>", page=f"/Annots[{field}]")
     assert "Ann Lee" in files.read("a.pdf", form).text
+
+
+def test_sentences_and_headers_that_recur_are_not_running_heads(files, pdf):
+    def page(number):
+        cells = by_rows(
+            column(["Drug", "", "Aspirin", "Warfarin"]), column(["Dose", "", "5", "3"], 200)
+        )
+        return [
+            *cells,
+            (60, 300, 11, f"Signed on day {number}."),
+            (60, 40, 9, f"Ward notes {number}"),
+        ]
+
+    text = files.read("a.pdf", pdf(*map(page, (1, 2, 3)))).text
+    assert (text.count("Drug | Dose"), text.count("Signed"), text.count("Ward")) == (3, 3, 0)
+
+
+def test_small_line_numbers_may_stand_close(files, pdf):
+    page = by_rows(column("123456", 49, size=5), column(LEFT + RIGHT))
+    assert files.read("a.pdf", pdf(page)).text == " ".join(LEFT + RIGHT)
+
+
+def test_a_listing_keeps_its_lines(files, pdf, marked):
+    prose = column([f"{one} {other}" for one, other in zip(LEFT * 2, RIGHT * 2, strict=True)])
+    listing = "BT/C 11 Tf 60 590 Td(total = first -)Tj 0 -14 Td(  second)Tj ET"
+    assert marked(files.read("a.pdf", pdf([*prose, listing])), "Code") == [
+        "total = first -\nsecond"
+    ]
+
+
+def test_stretched_spaces_do_not_make_a_table(files, pdf):
+    ends = ["These are", "and doing", "this gives"]
+    page = by_rows(column(LEFT), column(ends, 292))
+    lines = [f"{start} {end}" for start, end in zip(LEFT, ends, strict=True)]
+    assert files.read("a.pdf", pdf(page)).text == " ".join(lines)
+
+
+def test_numbers_that_stand_close_keep_their_columns(files, pdf):
+    page = [*by_rows(column(["In", "1"]), column(["Out", "2"], 90), column(["Net", "3"], 150))]
+    page += [(60, 672, 11, "12345 12345"), (150, 672, 11, "0")]
+    assert files.read("a.pdf", pdf(page))["Paragraph"].texts()[-1] == "12345 | 12345 | 0"

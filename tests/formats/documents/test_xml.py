@@ -79,3 +79,8 @@ def test_tei_reads_as_its_edition_would_be_printed(files, marked):
 def test_the_fields_of_data_are_not_taken_for_markup(files):
     doc = files.read("a.xml", "<order><sub>12</sub><del>Friday</del><note>Ring.</note></order>")
     assert doc.text == "12\n\nFriday\n\nRing."
+
+
+def test_a_declared_encoding_is_read_as_a_browser_reads_it(files):
+    xml = '<?xml version="1.0" encoding="ISO-8859-1"?><p>It’s 5 €.</p>'
+    assert files.read("a.xml", xml.encode("cp1252")).text == "It’s 5 €."

@@ -100,7 +100,8 @@ class Body:
         self._fields = [False] * len(self._fields)  # a code left open must not hide what follows
         if holder is not None:
             mark = style | own_properties(holder.find(RUN_PROPERTIES))
-            if is_gone(mark, ("del", "moveFrom", "vanish")):
+            # A hidden mark after words that are seen makes a run-in heading, which has a number.
+            if is_gone(mark, ("del", "moveFrom") if content else ("del", "moveFrom", "vanish")):
                 found += boxes
                 return content
         properties = style | own

@@ -57,6 +57,7 @@ class Characters:
         self.places = np.flatnonzero(~IS_SPACE[np.minimum(codes, 0xFF)])
         """The place in `text` of each character that is not white space."""
 
+        self.is_digit = codes[self.places] - ord("0") < 10
         origins = np.zeros((len(self.places), 2))
         start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
         targets = range(start, end, 16), range(start + 8, end, 16)

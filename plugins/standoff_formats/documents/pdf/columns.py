@@ -6,6 +6,7 @@ neighbouring lines are drawn across a gap that runs down the page.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from statistics import median
 from typing import TypeAlias
@@ -20,7 +21,7 @@ Column: TypeAlias = list[float]
 
 BULLETS = "•▪◦●○■□‣⁃·➢❖◆✓∙"
 LABEL = re.compile(rf"[{BULLETS}*–—o-]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*[.)\]]?|(?:\w|[ivx]+)[.)\]])")
-WORD = re.compile("[a-z]{2}[ijlmrtw][a-z]|[ijlmrtw][a-z]{3}")
+WORD = re.compile("[a-z]{2}[ijlmrtw][a-z]|[ijlmrtw][a-z]{3}|[0-9][.-][0-9]{2}")
 TALLEST_CELL = 10
 ROW_GAP = 3.2
 """The ems, down from one baseline to the next, that end a table or a stretch of columns."""
@@ -33,7 +34,7 @@ SHORTEST_PROSE = 18
 
 
 def is_code(lines: list[Line]) -> bool:
-    """Tell whether lines are in type of fixed width. Only letters show it, since digits all are."""
+    """Tell whether lines are in type of fixed width. Digits alone do not show it: they all are."""
     return all(line.is_fixed for line in lines) and any(WORD.search(line.text) for line in lines)
 
 
@@ -128,7 +129,8 @@ def _arranged(lines: list[Line], columns: list[Column]) -> tuple[list[Line | Gri
     if len(tall) > 1 and turns > min(map(len, tall)) and all(map(_is_prose, tall)):
         return [line for stack in stacks for line in _rejoined(stack)], len(lines)
     if not is_code(lines) and (grid := _grid(lines)):
-        return [grid], sum(len(cell) for row in grid for cell in row)
+        lowest = min(line.baseline for cell in grid[-1] for line in cell)
+        return [grid], sum(line.baseline >= lowest for line in lines)
     return [*_rejoined(lines)], len(lines)
 
 
@@ -152,11 +154,14 @@ def _grid(lines: list[Line]) -> Grid | None:
         for line in row:
             _widen(columns, _crossed(columns, line), line)
     columns.sort()
+    if _is_loose_prose([row for row in rows if len(row) > 1], columns):
+        return None
     grid: Grid = []
     for row in rows if len(columns) > 1 else ():
         cells: list[list[Line]] = [[] for _ in columns]
         for line in row:
-            cells[_column_of(line, columns)].append(line)
+            for part in _values(line, _crossed(columns, line)):
+                cells[_column_of(part, columns)].append(part)
         if grid and _continues(cells, grid[-1], columns):
             for above, cell in zip(grid[-1], cells, strict=True):
                 above += cell
@@ -170,6 +175,33 @@ def _grid(lines: list[Line]) -> Grid | None:
     if len(full) < 2 or (len(full) == 2 and widest_gap < 1.5 * lines[0].size):
         return None
     return _under_headers(grid)
+
+
+def _is_loose_prose(rows: list[list[Line]], columns: list[Column]) -> bool:
+    """Know justified lines whose stretched spaces only look like the gaps between cells."""
+    is_ragged = any(len(_crossed(columns, line)) > 1 for row in rows for line in row)
+    is_word, prose = str.isalpha if is_ragged else str.islower, 0
+    for row in rows:
+        initials = [word[0] for line in row for word in line.text.split()]
+        widest = max(after.left - line.right for line, after in pairwise(row))
+        is_wordy = len(initials) > 6 and 2 * sum(map(is_word, initials)) > len(initials)
+        prose += is_wordy and widest < 3 * row[0].size and all(map(row[0].is_level_with, row))
+    return 2 * prose >= len(rows) if is_ragged else prose == len(rows)
+
+
+def _values(line: Line, crossed: list[Column]) -> list[Line]:
+    """Part numbers that stand too close to have been told apart, one for each column."""
+    values = (
+        line.text.split()
+        if len(crossed) > 1 and all(isinstance(each, str) for each in line.content)
+        else []
+    )
+    if len(values) != len(crossed) or not values or not all(each[-1].isdigit() for each in values):
+        return [line]
+    return [
+        replace(line, content=[value], text=value, left=left, right=right)
+        for value, (left, right) in zip(values, crossed, strict=True)
+    ]
 
 
 def _rows(lines: list[Line]) -> Iterator[list[Line]]:

@@ -109,7 +109,9 @@ def _runs(characters: Characters) -> list[_Run]:
     steps, moves = np.abs(np.diff(xs)), np.abs(np.diff(ys)) > 0.3
     level = np.sort(steps[~moves])
     usual = float(level[len(level) // 2]) if len(level) else 0
-    firsts = np.append(0, np.flatnonzero(moves | (steps > LONG_STEP * usual)) + 1)
+    in_word = np.diff(places) == 1
+    after_number = characters.is_digit[:-1] & ~in_word & ~characters.is_digit[1:]  # of a line?
+    firsts = np.append(0, np.flatnonzero(moves | after_number | (steps > LONG_STEP * usual)) + 1)
     lasts = np.append(firsts[1:], len(places)) - 1
     sizes, tilts = characters.sizes_and_tilts(places[(firsts + lasts) // 2].tolist())
     sizes = np.where(sizes < 1.5, max(2 * usual, 1), sizes)  # a bitmap font states no true size
@@ -126,7 +128,6 @@ def _runs(characters: Characters) -> list[_Run]:
         signs = SIGNS | TEX_SIGNS if TEX_LIGATURE.search(text) else SIGNS
         texts = [_plain(each, signs) if ODD.search(each) else each for each in texts]
     # In type of fixed width, each step inside a word is as long as the one before.
-    in_word = np.diff(places) == 1
     uneven = np.append(in_word[1:] & in_word[:-1] & (np.abs(np.diff(steps)) > 0.05), (False, False))
     return list(
         map(
@@ -164,7 +165,9 @@ def _grouped(runs: list[_Run]) -> Iterator[tuple[list[_Run], _Run]]:
             joins = run.is_tilted and main.is_tilted and distance < 2 * size
         else:
             is_level = abs(run.baseline - main.baseline) < SCRIPT_REACH * size
-            joins = is_level and max(run.left - right, left - run.right) < WIDE_GAP * size
+            is_margin = main.size < 0.75 * size and len(group) == 1 and main.text.isdigit()
+            widest = WIDE_GAP * size * (0.6 if is_margin else 1)  # small line numbers stand close
+            joins = is_level and max(run.left - right, left - run.right) < widest
         if not joins:
             yield group, main
             group, main, left, right = [run], run, run.left, run.right

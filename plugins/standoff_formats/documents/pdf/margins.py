@@ -18,6 +18,7 @@ SET_APART = 1.6
 """The ems between the baselines of a running head and of the text, at the least."""
 
 SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]*(?: ?\d{1,3})?$")
+STOP = re.compile(r"[.!?。！？][\"'”’)]*$")
 NUMBER = re.compile(r"\d{1,9}")
 PAGE_NUMBER = re.compile(
     r"(?:page )?[-–(\[ ]*(\d{1,5}|[ivxl]{1,7})[-–)\] ]*(?:(?:of|/) ?\d+)?", re.I
@@ -27,46 +28,59 @@ NOTE_MARK = re.compile(r"(\d{1,3}|[*∗†‡§]{1,3})(?:[.)]? +|(?=[A-Z][a-z]))
 
 def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list[Line]]:
     """Drop the lines at the top and foot that recur in place, or that hold the page's number."""
-    edges = [line for page in pages for line in _edge(page) if line.size < HEADING_SIZE * body]
-    often = max(2, len(pages) / 3)
-    forms: defaultdict[tuple[str, int], list[Line]] = defaultdict(list)
-    counts: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
+    edges = [
+        line
+        for page in pages
+        for line in _edge(page)
+        if line.size < HEADING_SIZE * body and (line.size < body or not STOP.search(line.text))
+    ]
+    heads = _recurring(edges, pages) | _beside_page_numbers(edges, len(pages))
+    baselines = Counter(baseline for _, baseline in set(map(_row, heads)))
+    neighbours = Counter(map(_row, edges))
     for line in edges:
-        forms[NUMBER.sub("0", line.text), round(line.baseline)].append(line)
-        words = line.text.split()
-        for number in {int(word) for word in (words[0], words[-1]) if NUMBER.fullmatch(word)}:
-            counts[number - line.page, round(line.baseline)].append(line)
-    heads: set[Line] = set()
-    for lines in forms.values():
-        if len({line.page for line in lines}) >= often and _differ_by_page(lines):
-            is_prose = len(lines) < 3 and SENTENCE_END.search(lines[0].text)
-            heads.update(() if is_prose else lines)
-    # A head that names the chapter changes, but stands on one baseline with the page's number.
-    numbered = [lines for lines in counts.values() if len(lines) >= max(often, 3)]
-    rows = {(line.page, round(line.baseline)) for lines in numbered for line in lines}
-    heads.update(line for line in edges if (line.page, round(line.baseline)) in rows)
-    uses = Counter((line.page, round(line.baseline)) for line in edges)
-    head_baselines = Counter(
-        baseline for _, baseline in {(each.page, round(each.baseline)) for each in heads}
-    )
-    usual_baselines = {
-        each for each, count in head_baselines.items() if count > max(2, len(pages) / 2)
-    }
-    for line in edges:
-        row = line.page, round(line.baseline)
-        if folio := PAGE_NUMBER.fullmatch(line.text):
-            is_own = folio[1] == str(line.page) and uses[row] == 1
-            heads.update([line] if is_own or row[1] in head_baselines else ())
-        elif row[1] in usual_baselines and line.size < body:  # the first page's own head
-            heads.add(line)
-        elif len(same := forms[NUMBER.sub("0", line.text), row[1]]) > 2:  # a short chapter's head
-            is_top = all(other.baseline < row[1] + 1 for other in pages[line.page - 1])
-            heads.update([line] if is_top and same[0].text == same[-1].text else ())
+        uses = baselines[round(line.baseline)]
+        if number := PAGE_NUMBER.fullmatch(line.text):
+            is_head = uses > 0 or (number[1] == str(line.page) and neighbours[_row(line)] == 1)
+        else:  # the first page often has a head of its own, where the others have theirs
+            is_head = uses > max(2, len(pages) / 2) and line.size < body
+        heads.update([line] if is_head else ())
     for page in filter(None, pages):  # text that overruns its page leaves no gap above the number
         lowest = min(page, key=lambda line: line.baseline)
-        if round(lowest.baseline) in head_baselines and lowest.text == str(lowest.page):
+        if baselines[round(lowest.baseline)] and lowest.text == str(lowest.page):
             heads.add(lowest)
     return [[line for line in page if line not in heads] for page in pages]
+
+
+def _row(line: Line) -> tuple[int, int]:
+    return line.page, round(line.baseline)
+
+
+def _recurring(edges: list[Line], pages: Sequence[list[Line]]) -> set[Line]:
+    """Find the lines that a third of the pages share, or that are at the very top of three."""
+    forms: defaultdict[tuple[str, int], list[Line]] = defaultdict(list)
+    for line in edges:
+        forms[NUMBER.sub("0", line.text), round(line.baseline)].append(line)
+    found: set[Line] = set()
+    for lines in forms.values():
+        uses, first = len({line.page for line in lines}), lines[0]
+        is_top = uses > 2 and all(
+            other.baseline < first.baseline + 1 for other in pages[first.page - 1]
+        )
+        if (is_top or uses >= max(2, len(pages) / 3)) and _differ_by_page(lines):
+            found.update(lines)
+    return found
+
+
+def _beside_page_numbers(edges: list[Line], pages: int) -> set[Line]:
+    """Find the rows that start or end with the page's number, whatever chapter they name."""
+    series: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
+    for line in edges:
+        words = line.text.split()
+        for number in {int(word) for word in (words[0], words[-1]) if NUMBER.fullmatch(word)}:
+            series[number - line.page, round(line.baseline)].append(line)
+    numbered = (lines for lines in series.values() if len(lines) >= max(3, pages / 3))
+    rows = {_row(line) for lines in numbered for line in lines}
+    return {line for line in edges if _row(line) in rows}
 
 
 def _edge(page: list[Line]) -> Iterator[Line]:
@@ -86,9 +100,17 @@ def _edge(page: list[Line]) -> Iterator[Line]:
     found: set[Line] = set()
     for outer, spaces in ((rows, gaps), (rows[::-1], gaps[::-1])):
         for depth, gap in enumerate(spaces[:2], 1):
+            if _is_table_row(outer[depth - 1], outer[depth]):
+                break
             if gap > max(SET_APART * outer[depth - 1][0].size, 1.25 * usual):
                 found.update(line for row in outer[:depth] for line in row)
     yield from (line for line in page if line in found)
+
+
+def _is_table_row(row: list[Line], next_row: list[Line]) -> bool:
+    """Know the header or the total of a long table, which recurs on each page as a head does."""
+    aligned = sum(any(abs(line.left - other.left) < 2 for other in next_row) for line in row[:3])
+    return len(row) > 3 or aligned > 1
 
 
 def _differ_by_page(lines: list[Line]) -> bool:

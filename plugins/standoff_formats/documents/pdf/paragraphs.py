@@ -214,10 +214,10 @@ class _Writer:
         is_heading = first.size in self._large and len(lines) <= LONGEST_HEADING
         level = min(self._large.index(first.size) + 1, 6) if is_heading else 0
         item = None if level else ITEM.match(first.text)
-        if not item or not isinstance(first.content[0], str):
+        if not item or not str(opening := first.content[0]).startswith(item[0].rstrip()):
             self._indents = []
             return Paragraph(self._content(lines, not level), level)
-        first.content[0] = first.content[0][len(item[0].rstrip()) :]
+        first.content[0] = str(opening)[len(item[0].rstrip()) :]
         self._indents = [each for each in self._indents if each < first.left - 3] + [first.left]
         paragraph = Paragraph(self._content(lines))
         return list_item([paragraph], len(self._indents), item[1] or "")
