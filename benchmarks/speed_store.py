@@ -40,11 +40,11 @@ def measure(data: Path) -> Iterator[Timing]:
         for job, arguments in {
             "first run": ["run", first, *run],
             "unchanged re-run": ["run", first, *run],
+            "diff of two layers": ["diff", "Key", "Lookup"],
             "a second pipeline with another list": ["run", second, *run],
             "selective query": ["query", "Token[text=n77]"],
             "count of a layer that both wrote": ["query", "Lookup", "--count"],
             "the same of the older pipeline": ["query", "Lookup", "--count", "--pipeline=first"],
-            "diff of two layers": ["diff", "Lookup", "Sentence", "--limit=0", "--pipeline=second"],
             "diff of two pipelines": ["diff", "Lookup", "--pipeline=first", "--pipeline=second"],
             "remove one document": ["remove", "0"],
             "remove 2,000 ids": ["remove", *map(str, range(1, 2001))],
@@ -62,7 +62,9 @@ def _record(number: int) -> str:
 
 def _pipeline(folder: Path, name: str, places: list[str]) -> Path:
     gazetteer = {"use": "gazetteer", "with": {"entries": {"place": places, "person": ["Ann Lee"]}}}
-    steps = [{"use": "tokenizer"}, {"use": "sentence-splitter"}, gazetteer]
+    key: dict[str, object] = {"use": "gazetteer", "name": "key", "rename": {"Lookup": "Key"}}
+    key |= {"with": {"entries": {"place": PLACES[:-1], "person": ["Ann Lee"]}}}
+    steps = [{"use": "tokenizer"}, {"use": "sentence-splitter"}, gazetteer, key]
     (path := folder / f"{name}.yaml").write_text(json.dumps({"steps": steps}))
     return path
 

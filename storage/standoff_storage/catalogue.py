@@ -36,6 +36,7 @@ class Catalogue:
         self._step_ids: dict[tuple[str, str, str], int] = {
             _name(step): id for id, step in self.steps.items()
         }
+        self._lists: dict[tuple[Provenance, ...], str] = {}
         self._listed: dict[str, tuple[Provenance, ...]] = {}
 
     def step_id(self, step: Provenance) -> int:
@@ -46,8 +47,14 @@ class Catalogue:
         """Tell whether a step is stored."""
         return _name(step) in self._step_ids
 
+    def step_list(self, steps: tuple[Provenance, ...]) -> str:
+        """List the numbers of some steps as JSON, for a pointer."""
+        if steps not in self._lists:
+            self._lists[steps] = orjson.dumps(list(map(self.step_id, steps))).decode()
+        return self._lists[steps]
+
     def listed_steps(self, numbers: str) -> tuple[Provenance, ...]:
-        """Return the steps that a pointer lists, as JSON."""
+        """Return the steps that a pointer lists."""
         if numbers not in self._listed:
             self._listed[numbers] = tuple(self.steps[number] for number in orjson.loads(numbers))
         return self._listed[numbers]

@@ -163,6 +163,7 @@ class Database:
             uri=True,
         )
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+        connection.create_function("casefold", 1, _casefold, deterministic=True)
         return connection
 
     def _touch(self, path: Path) -> None:
@@ -176,3 +177,8 @@ class Database:
     def error(self, cause: str) -> StandoffError:
         """Return an error that names the store."""
         return StandoffError(f"{self.path or 'the store in memory'}: {cause}")
+
+
+def _casefold(value: object) -> str | None:
+    """SQLite's own `lower` knows only ASCII."""
+    return None if value is None else str(value).casefold()

@@ -19,6 +19,8 @@ from sqlalchemy import (
     cast,
     exists,
     func,
+    literal_column,
+    or_,
     select,
     true,
     union_all,
@@ -45,6 +47,10 @@ QUOTING = select(summary_revisions.c.summary_id).select_from(
     )
 )
 """Each summary, joined to the documents that it was made from."""
+
+WHOLE_TEXT = func.coalesce(
+    documents.c.text, literal_column("(SELECT text FROM documents WHERE number = _documents.id)")
+)
 
 IS_CHECKED = documents.c.id.in_(
     select(corrections.c.document_id).filter_by(action="check", undone=None, shift=0)
@@ -103,6 +109,13 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
         tests.append(exists().where(pointers.c.document_id == table.c.id, is_own))
     if selection.checked is not None:
         tests.append(IS_CHECKED if selection.checked else ~IS_CHECKED)
+    if selection.search:
+        title = func.json_extract(table.c.metadata, "$.title")
+        fields, sought = (
+            (table.c.name, table.c.source, title, WHOLE_TEXT),
+            selection.search.casefold(),
+        )
+        tests.append(or_(*(func.instr(func.casefold(field), sought) > 0 for field in fields)))
     if selection.since:
         tests.append(cast(date, Text) >= selection.since)
     if selection.until:
@@ -113,7 +126,7 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
 def filters_documents(selection: Selection) -> bool:
     """Tell whether a selection tests documents themselves, and not just their clusters."""
     given = selection.documents or selection.since or selection.until or selection.metadata
-    return bool(given) or selection.checked is not None
+    return bool(given or selection.search) or selection.checked is not None
 
 
 def selected_clusters(selection: Selection) -> ColumnElement[bool]:

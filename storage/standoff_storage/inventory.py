@@ -1,9 +1,11 @@
 """What a store holds, without loading any text or layer."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Text, cast, exists, func, select
 
+from standoff import StandoffError, suggest
 from standoff.model.part import FRAGMENTS
 from standoff.model.scope import is_imported
 from standoff.store.protocol import ClusterInfo, DocumentInfo, LayerInfo, PipelineInfo, Selection
@@ -22,6 +24,14 @@ from standoff_storage.schema import (
     shapes,
 )
 
+ORDERS: dict[str, ColumnElement[Any]] = {
+    "number": documents.c.id,
+    "id": func.casefold(documents.c.name),
+    "source": documents.c.source,
+    "title": func.casefold(func.json_extract(documents.c.metadata, "$.title")),
+    "date": cast(func.json_extract(documents.c.metadata, "$.date"), Text),
+    "length": documents.c.length,
+}
 TOTALS = "SELECT shape_id, step_id, count(document_id), sum(size) FROM ({}) GROUP BY 1, 2"
 NEWEST = "SELECT shape_id, step_id, document_id, size FROM _parts WHERE shown"
 OF_PIPELINES = """WITH chosen AS
@@ -38,11 +48,24 @@ OF_PIPELINES = """WITH chosen AS
 
 
 def document_infos(
-    connection: Connection, selection: Selection, offset: int, limit: int | None
+    connection: Connection,
+    selection: Selection,
+    offset: int,
+    limit: int | None,
+    order: str,
+    descending: bool,
 ) -> list[DocumentInfo]:
     """Describe documents."""
     query = select(*documents.c["id", "name", "source", "metadata", "length"])
-    query = query.where(selected_documents(selection)).order_by(documents.c.id)
+    if order not in ORDERS:
+        raise StandoffError(f'documents have no order "{order}".{suggest(order, ORDERS)}')
+    key = (ORDERS[order].desc() if descending else ORDERS[order].asc()).nulls_last()
+    keys = (
+        [documents.c.id.desc() if descending else documents.c.id]
+        if order == "number"
+        else [key, documents.c.id]
+    )
+    query = query.where(selected_documents(selection)).order_by(*keys)
     return [DocumentInfo(*row) for row in connection.execute(query.offset(offset).limit(limit))]
 
 

@@ -14,7 +14,7 @@ from standoff.model.scope import ANY, Features, allows, by_layer
 from standoff.store.protocol import EVERYTHING, Selection
 from standoff_storage import pointers
 from standoff_storage.catalogue import Catalogue
-from standoff_storage.codec import Shape, decode, decode_together
+from standoff_storage.codec import Shape, decode_together
 from standoff_storage.filters import among
 from standoff_storage.newest import Source, StoredPart, for_document
 from standoff_storage.pointers import NO_CLUSTER, text
@@ -86,10 +86,10 @@ class Loader:
         if wanted is not None:
             query = query.where(among(parts.c.shape_id, self.useful_shapes(wanted)))
         rows = self.connection.execute(query).all()
-        for row in sorted(rows, key=lambda row: (shapes[row.shape_id].kind == "features", row[0])):
-            shape = shapes[row.shape_id]
-            features = EVERY_FEATURE if wanted is None else wanted[shape.layer]
-            yield row, decode(shape, row.size, row.data, features)
+        stored = (StoredPart(shapes[row.shape_id], row.size, row.data, row[0]) for row in rows)
+        decoded = _decoded(stored, wanted)
+        for row in sorted(rows, key=lambda row: (decoded[row[0]].kind == "features", row[0])):
+            yield row, decoded[row[0]]
 
     def useful_shapes(self, wanted: Features) -> list[int]:
         """List the shapes whose parts hold anything that is wanted."""

@@ -34,7 +34,7 @@ class Pointer(NamedTuple):
         cls, document: int, cluster: int, turn: int, results: Results, catalogue: Catalogue
     ) -> "Pointer":
         """Make the pointer of the pipeline at `results.home`."""
-        steps = text(list(map(catalogue.step_id, results.steps)))
+        steps = catalogue.step_list(results.steps)
         applied = text(results.applied) if results.applied else None
         pipeline = catalogue.pipeline_ids[results.home]
         return cls(document, cluster, pipeline, turn, steps, text(results.parts), applied, None)

@@ -137,7 +137,9 @@ def _erase_revisions(connection: Connection, numbers: Sequence[int], selection: 
     table = schema.revisions
     own = select(table.c.id).join(documents, AT_SAME_PLACE).where(among(documents.c.id, numbers))
     found = set(connection.scalars(own))
-    if not (selection.clusters or selection.pipeline or selection.checked is not None):
+    if not (selection.clusters or selection.pipeline or selection.search) and (
+        selection.checked is None
+    ):
         # Also from a record that has since been edited, or has left the store.
         found.update(
             connection.scalars(select(table.c.id).where(selected_documents(selection, table)))

@@ -123,11 +123,18 @@ class SqliteStore:
         return found[0]
 
     def list_documents(
-        self, selection: Selection = EVERYTHING, offset: int = 0, limit: int | None = None
+        self,
+        selection: Selection = EVERYTHING,
+        offset: int = 0,
+        limit: int | None = None,
+        order: str = "number",
+        descending: bool = False,
     ) -> Iterator[DocumentInfo]:
-        """Describe documents, in the order in which they arrived."""
+        """Describe documents, by default in the order in which they arrived."""
         with self.database.reading() as connection:
-            return iter(inventory.document_infos(connection, selection, offset, limit))
+            return iter(
+                inventory.document_infos(connection, selection, offset, limit, order, descending)
+            )
 
     def count_documents(self, selection: Selection = EVERYTHING) -> int:
         """Count documents."""

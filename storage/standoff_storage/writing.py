@@ -30,6 +30,10 @@ from standoff_storage.schema import (
     pieces,
 )
 
+INSERT_DOCUMENT = """INSERT INTO _documents
+    (id, name, source, digest, length, metadata, text, fingerprint, file_length)
+    VALUES (:id, :name, :source, :digest, :length, :metadata, :text, :fingerprint, :file_length)"""
+
 
 def imported_parts(change: DocumentUpdate) -> list[Encoded]:
     """Encode the layers that a document brought, if they are to be stored."""
@@ -154,12 +158,13 @@ def _document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) ->
             cut += piece_rows(each.number, doc.text)
         if stored is None:
             place = {"name": doc.id, "source": doc.source, "file_length": len(file(doc.source))}
-            added.append(row | place | {"id": each.number})
+            added.append(row | place | {"id": each.number, "metadata": pointers.text(doc.metadata)})
         elif stored.digest != each.digest or stored.has_left:
             connection.execute(update(documents).filter_by(id=each.number).values(row))
-    for table, rows in ((documents, added), (pieces, cut)):
-        if rows:
-            connection.execute(insert(table), rows)
+    if added:
+        connection.exec_driver_sql(INSERT_DOCUMENT, added)
+    if cut:
+        connection.execute(insert(pieces), cut)
 
 
 def _failures(connection: Connection, home: str, updates: Sequence[DocumentUpdate]) -> None:

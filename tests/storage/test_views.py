@@ -64,11 +64,21 @@ def test_summaries_and_members_have_views(path):
         ({"metadata": {"draft": True}}, "a"),
         ({"documents": "b", "clusters": "inputs"}, "b"),
         ({"clusters": ["other"]}, ""),
+        ({"search": "🚀 PICK"}, "a"),
     ],
 )
 def test_filters_choose_documents(path, filters, ids):
     with standoff.open_store(path) as store:
         assert [doc.id for doc in store.documents(Selection(**filters))] == list(ids)
+
+
+def test_documents_are_listed_in_any_order(path):
+    with standoff.open_store(path) as store:
+        assert [each.id for each in store.list_documents(order="length")] == ["b", "a"]
+        assert [each.id for each in store.list_documents(order="date", descending=True)] == [
+            "b",
+            "a",
+        ]
 
 
 def test_a_long_text_is_whole_wherever_it_is_cut(toy, tmp_path):

@@ -15,7 +15,9 @@ NUMBERS = frozenset({int, float, bool})
 
 
 def frozen_ints(numbers: ArrayLike) -> Ints:
-    """Copy whole numbers into an array that cannot be changed."""
+    """Copy whole numbers into an array that cannot be changed, unless they are in one."""
+    if type(numbers) is np.ndarray and numbers.dtype == np.int64 and not numbers.flags.writeable:
+        return numbers
     array = np.array(numbers)
     if array.dtype != np.int64:
         array = array.astype(np.int64, casting="same_kind" if array.size else "unsafe")

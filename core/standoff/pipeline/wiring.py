@@ -11,9 +11,15 @@ from standoff.processor.base import ClusterProcessor
 
 
 def without_repeats(steps: Sequence[Step]) -> list[Step]:
-    """Drop each step that an earlier one does already, as when two includes both tokenise."""
+    """Drop each step that an earlier one does already, as when two includes both tokenise.
+
+    A step that runs only in its own languages goes too, if its input is made only in others.
+    """
     kept: list[Step] = []
     for step in steps:
+        rivals = [other for other in kept if not exclusive(other.conditions, step.conditions)]
+        if step.only_if_supported and unwritten(step, rivals) and not unwritten(step, kept):
+            continue
         if not any(s.identity == step.identity and s.conditions <= step.conditions for s in kept):
             kept.append(step)
     return kept

@@ -38,6 +38,8 @@ class Selection:
     """True for only the documents that a person has marked as checked, False for the others."""
     corrected: bool = True
     """False for each step's own output, without the corrections."""
+    search: str | None = None
+    """Characters that stand, in any case, in a document's id, source, title or text."""
 
     def __post_init__(self) -> None:
         for name in ("documents", "clusters"):
@@ -156,9 +158,14 @@ class Store(Protocol):
         """Return the summary that has this `summary_id`."""
 
     def list_documents(
-        self, selection: Selection = EVERYTHING, offset: int = 0, limit: int | None = None
+        self,
+        selection: Selection = EVERYTHING,
+        offset: int = 0,
+        limit: int | None = None,
+        order: str = "number",
+        descending: bool = False,
     ) -> Iterator[DocumentInfo]:
-        """Describe documents, in the order in which they arrived."""
+        """Describe documents, in order of `number`, `id`, `source`, `title`, `date` or `length`."""
 
     def count_documents(self, selection: Selection = EVERYTHING) -> int:
         """Count documents."""
