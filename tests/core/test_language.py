@@ -73,3 +73,10 @@ def test_a_run_says_what_it_skipped_for_a_language_and_refuses_an_unknown_one(cl
     notices = cli("run", "annotate", "zug.txt", "--language", "deu").stderr
     assert '"de"' in notices
     assert "--set parser.model=" in notices
+
+
+def test_annotate_with_a_german_model_parses_german_and_leaves_out_english_coreference(cli):
+    models = ("--set", "parser.model=de_core_news_sm", "--set", "ner.model=de_core_news_sm")
+    steps = cli("check", "annotate", *models).stdout.partition("\n")[2]
+    assert steps.count("language is de") == 2
+    assert "coreference" not in steps
