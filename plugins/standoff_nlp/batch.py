@@ -96,7 +96,7 @@ class TokenBatch:
         starts = self._starts[first:end]
         text = doc.text[starts[0] : self._ends[end - 1]]
         offsets = sentence_edges(text, conventions(doc.language))[:-1]
-        return first + starts.searchsorted(np.add(offsets, starts[0]))
+        return np.asarray(first + starts.searchsorted(np.add(offsets, starts[0])))
 
     def _by_token(self, by_document: Sequence[int]) -> Ints:
         return np.repeat(by_document[:-1], np.diff(self._firsts))
