@@ -39,7 +39,6 @@ STUB = re.compile(rb"html|browser|https?:|\A\s*\Z", re.IGNORECASE)
 LONGEST_STUB = 300
 """A plain version as short as this may only say that the message is in HTML."""
 
-RAW_BYTES = re.compile("[\udc80-\udcff]")
 ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
 ENCODED_WORDS = re.compile(rf"{ENCODED_WORD}(?:\s*{ENCODED_WORD})*")
 
@@ -144,7 +143,7 @@ class _Mail:
             )
 
         try:
-            if RAW_BYTES.search(value):
+            if not value.isascii():
                 charsets = filter(None, self._message.get_charsets())
                 data = value.encode("utf-8", "surrogateescape")
                 value = decode_declared(data, next(charsets, None), self._file)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, TypeAlias
 
 
@@ -53,11 +54,15 @@ LINE_BREAK = LineBreak()
 MILESTONE = "\0"
 """Keeps the place of a milestone in rendered text. No reader lets a NUL through."""
 
-UNSPACED = "\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff"
+WRAP = re.compile(r"([^\x00-\xff])[ \t]*+[\r\n][ \t\r\n]*+(?=\0?([^\x00-\xff]))")
+UNSPACED = (
+    (0x2E80, 0x312F),
+    (0x3190, 0x9FFF),
+    (0xF900, 0xFAFF),
+    (0xFF00, 0xFF9F),
+    (0x20000, 0x3FFFF),
+)
 """Chinese and Japanese characters and punctuation. Korean puts spaces between its words."""
-
-UNSPACED_WRAP = re.compile(rf"(?<=[{UNSPACED}])[ \t]*+[\r\n][ \t\r\n]*+(?=\0?[{UNSPACED}])")
-ANY_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 SUPERSCRIPTS = dict(
     zip(
@@ -93,11 +98,10 @@ def inline_text(content: Iterable[Inline]) -> str:
     after_mark = False
     for piece in _joined_scripts(content):
         if isinstance(piece, str):
-            if piece:
-                pieces.append(" " + piece if after_mark and piece[0].isalnum() else piece)
-                after_mark = False
+            pieces.append(" " + piece if after_mark and piece[0].isalnum() else piece)
+            after_mark = False
         elif isinstance(piece, Raised):
-            pieces.append(superscript(piece.text, "".join(pieces[-4:])[-20:]))
+            pieces.append(superscript(piece.text, "".join(pieces[-2:])[-20:]))
             after_mark = pieces[-1].startswith(" ")
         elif isinstance(piece, Lowered):
             pieces.append(subscript(piece.text))
@@ -116,9 +120,17 @@ def inline_text(content: Iterable[Inline]) -> str:
 
 def unwrapped(text: str) -> str:
     """Put text on one line. A wrap in Chinese or Japanese leaves no space."""
-    if not text.isascii() and ANY_UNSPACED.search(text):
-        text = UNSPACED_WRAP.sub("", text)
-    return " ".join(text.split())
+    return " ".join((text if text.isascii() else without_unspaced_wraps(text)).split())
+
+
+def without_unspaced_wraps(text: str) -> str:
+    """Join only the lines that wrap inside Chinese or Japanese."""
+    return WRAP.sub(_wrap, text) if "\n" in text or "\r" in text else text
+
+
+def _wrap(found: re.Match[str]) -> str:
+    sides = (any(low <= ord(side) <= high for low, high in UNSPACED) for side in found.groups())
+    return found[1] if all(sides) else found[0]
 
 
 def one_line(text: str) -> str:
@@ -165,12 +177,11 @@ def script(text: str, forms: dict[str, str], operator: str) -> str:
 def _joined_scripts(content: Iterable[Inline]) -> list[Inline]:
     """Join the pieces of a superscript, since formats cut a run of text anywhere."""
     joined: list[Inline] = []
-    for piece in content:
-        last = joined[-1] if joined else None
-        if isinstance(piece, Raised) and isinstance(last, Raised):
-            joined[-1] = Raised(last.text + piece.text)
-        elif isinstance(piece, Lowered) and isinstance(last, Lowered):
-            joined[-1] = Lowered(last.text + piece.text)
-        elif piece != "":
-            joined.append(piece)
+    for kind, pieces in groupby(filter(None, content), type):
+        if kind is Raised or kind is Lowered:
+            joined.append(kind("".join(getattr(piece, "text", "") for piece in pieces)))
+        elif kind is str:
+            joined.append("".join(map(str, pieces)))
+        else:
+            joined += pieces
     return joined

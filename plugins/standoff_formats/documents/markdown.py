@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
 
-LINE_END = re.compile(r"\r\n?")
 FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 INLINE_SYNTAX = re.compile(r"[\\`*_~\[<&]|  \n")
 TAG = re.compile(r"</?([A-Za-z][\w-]*)")
@@ -30,38 +29,17 @@ ELEMENTS = {
     *BLOCKS,
     *MARKING - {"textarea"},
     *("a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn", "em", "i"),
-    *(
-        "img",
-        "input",
-        "ins",
-        "kbd",
-        "mark",
-        "picture",
-        "rp",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "source",
-    ),
-    *("span", "strike", "strong", "tbody", "tfoot", "thead", "time", "tt", "u", "var", "wbr"),
-    *(
-        "math",
-        "mfrac",
-        "mi",
-        "mn",
-        "mo",
-        "mroot",
-        "mrow",
-        "msqrt",
-        "msub",
-        "msubsup",
-        "msup",
-        "mtext",
-    ),
+    *("img", "input", "ins", "kbd", "mark", "picture", "rp", "ruby", "s", "samp", "small", "span"),
+    *("source", "strike", "strong", "tbody", "tfoot", "thead", "time", "tt", "u", "var", "wbr"),
+    *("math", "mfrac", "mi", "mn", "mo", "mroot", "mrow", "msqrt", "msub", "msubsup", "msup"),
+    "mtext",
 }
 """The tags that are markup inside a paragraph. Any other, as in `List<String>`, is text."""
 
+PAIRED = ("s", "del", "strike", "sup", "sub")
+"""These too are text if nothing closes them, since they would take the rest of the paragraph."""
+
+SIGNS = {"softbreak": "\n", "hardbreak": "<br>", "s_open": "<s>", "s_close": "</s>"}
 MAX_DEPTH = 50
 MAX_LEVEL = 2 * MAX_DEPTH + 2
 """The parser counts a list and its item as two levels, and a paragraph and its text as two."""
@@ -74,26 +52,31 @@ class MarkdownReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""
-        text, metadata = LINE_END.sub("\n", file.text()), {}
+        text, metadata = file.text().replace("\r\n", "\n").replace("\r", "\n"), {}
         if front := FRONT_MATTER.match(text):
             text, metadata = text[front.end() :], RecordReader(file).metadata(_fields(front[1]))
-        page = parse_html(f"<body>{''.join(_html(_parser().parse(text)))}")
+        has_notes = "[^" in text
+        page = parse_html(f"<body>{''.join(_html(_parser(has_notes).parse(text)))}")
         yield render(PageText(page).blocks, metadata, notice=file.notice)
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(has_notes: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
-    from mdit_py_plugins.footnote import footnote_plugin
 
     class Parser(MarkdownIt):
         def normalizeLink(self, url: str) -> str:  # noqa: N802
             return url  # it takes much of the time, and no address is followed
 
     parser = Parser("commonmark", {"maxNesting": MAX_LEVEL + 1})
-    # Moving the notes to the end would drop those that nothing refers to.
-    parser.use(footnote_plugin, inline=False, move_to_end=False)
+    if has_notes:
+        from mdit_py_plugins.footnote import footnote_plugin
+
+        # Moving the notes to the end would drop those that nothing refers to.
+        parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.core.ruler.at("inline", _parse_inline)
+    # The pieces of text are joined in the HTML.
+    parser.disable(["text_join", "fragments_join"])
     return parser.enable(["table", "strikethrough"])
 
 
@@ -127,32 +110,27 @@ def _html(tokens: Sequence["Token"]) -> Iterator[str]:
     marks: dict[str, int] = {}  # each note's label, and its number in the order of first use
     notes: list[tuple[str, list[str]]] = []
     body: list[str] = []
-    stack = [body]
+    outer, out = list[list[str]](), body
     for token in tokens:
+        kind = token.type
         if token.level >= MAX_LEVEL:  # beyond this the parser drops text without a word
             raise StandoffError(f"its lists or quotations nest more than {MAX_DEPTH} deep")
-        out = stack[-1]
-        if token.type == "inline":
-            out += [_inline(each, marks) for each in token.children or ()] or [
-                escape(token.content)
-            ]
-        elif token.type == "footnote_reference_open":
-            notes.append((token.meta["label"], []))
-            stack.append(notes[-1][1])
-        elif token.type == "footnote_reference_close":
-            stack.pop()
-        elif token.type == "html_block":
+        if kind == "inline" and token.children:
+            out += [_inline(each, token.content, marks) for each in token.children]
+        elif kind in ("inline", "html_block"):  # such a line has no "<" or "&"
             out.append(token.content)
-        elif token.type == "fence":
+        elif token.nesting and token.tag:
+            start = f' start="{token.attrs["start"]}"' if "start" in token.attrs else ""
+            out.append(f"<{token.tag}{start}>" if token.nesting > 0 else f"</{token.tag}>")
+        elif kind == "footnote_reference_open":
+            outer.append(out)
+            notes.append((token.meta["label"], out := []))
+        elif kind == "footnote_reference_close":
+            out = outer.pop()
+        elif kind == "fence":
             out.append(f"<pre><code>{escape(token.content)}</code></pre>")
-        elif token.type == "code_block":  # as often indented prose as code
+        elif kind == "code_block":  # as often indented prose as code
             out.append(f"<pre>{escape(token.content)}</pre>")
-        elif token.nesting < 0:
-            out.append(f"</{token.tag}>")
-        elif token.type == "ordered_list_open":
-            out.append(f'<ol start="{token.attrs.get("start", 1)}">')
-        else:
-            out.append(f"<{token.tag}>")
     yield from body
     for label, _ in notes:
         marks.setdefault(label, len(marks) + 1)
@@ -160,18 +138,16 @@ def _html(tokens: Sequence["Token"]) -> Iterator[str]:
         yield from (f'<div {NOTE_ATTRIBUTE}="{marks[label]}">', *pieces, "</div>")
 
 
-def _inline(token: "Token", marks: dict[str, int]) -> str:
+def _inline(token: "Token", source: str, marks: dict[str, int]) -> str:
     kind = token.type
-    if kind in ("text", "code_inline"):
+    if kind in ("text", "text_special", "code_inline"):
         return escape(token.content, quote=False)
     if kind == "html_inline":
-        tag = TAG.match(token.content)
-        return token.content if not tag or tag[1].lower() in ELEMENTS else escape(token.content)
+        name = tag[1].lower() if (tag := TAG.match(token.content)) else None
+        is_closed = name not in PAIRED or f"</{name}>" in source.lower()
+        is_markup = name is None or (name in ELEMENTS and is_closed)
+        return token.content if is_markup else escape(token.content)
     if kind == "footnote_ref":
         mark = marks.setdefault(token.meta["label"], len(marks) + 1)
         return f'<a role="doc-noteref" href="#note:{mark}">{mark}</a>'
-    if kind == "image":
-        return f'<img alt="{escape(token.content)}">'
-    return {"softbreak": "\n", "hardbreak": "<br>", "s_open": "<s>", "s_close": "</s>"}.get(
-        kind, ""
-    )
+    return f'<img alt="{escape(token.content)}">' if kind == "image" else SIGNS.get(kind, "")

@@ -88,7 +88,12 @@ class _Writer:
         if paragraph.level:
             self.layers["Heading"].add(start, self._length, {"level": paragraph.level})
         else:
-            self.layers["Paragraph"].add(start, self._length, {})
+            self._add_paragraph(start)
+
+    def _add_paragraph(self, start: int) -> None:
+        paragraphs = self.layers["Paragraph"]
+        paragraphs.starts.append(start)
+        paragraphs.ends.append(self._length)
 
     def _write_group(self, group: Group) -> None:
         before, own = self._length, len(group.blocks)
@@ -137,7 +142,7 @@ class _Writer:
                 end = start + len(line) - milestones
                 annotations.add(end - len(text), end, features)
             self._append(line)
-            self.layers["Paragraph"].add(start, self._length, {})
+            self._add_paragraph(start)
 
     def _cell_text(self, blocks: list[Block]) -> str:
         """Put a cell on one line, with a semicolon between its blocks and its lines."""

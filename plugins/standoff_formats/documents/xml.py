@@ -12,7 +12,7 @@ from standoff_formats.annotations.sets import layer_name
 from standoff_formats.documents.blocks import GAP, PAGE
 from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
-from standoff_formats.documents.inline import UNSPACED_WRAP, one_line
+from standoff_formats.documents.inline import one_line, without_unspaced_wraps
 from standoff_formats.documents.numbering import whole_number
 from standoff_formats.documents.xml_layout import Layout, is_mixed
 from standoff_formats.markup import Element, local_name, parse_xml, read_xml
@@ -106,9 +106,7 @@ class _Flow:
     def _write(self, text: str, kind: str) -> None:
         for place, paragraph in enumerate(PARAGRAPH_BREAK.split(text.strip(" \t\r\n"))):
             self._gap = GAP if place else self._gap or " " * (text[0] in " \t\r\n")
-            if "\n" in paragraph:
-                paragraph = UNSPACED_WRAP.sub("", paragraph)
-            if words := XML_SPACE.sub(" ", paragraph).strip(" "):
+            if words := XML_SPACE.sub(" ", without_unspaced_wraps(paragraph)).strip(" "):
                 self._append(words, kind)
         self._gap = self._gap or " " * (text[-1] in " \t\r\n")
 

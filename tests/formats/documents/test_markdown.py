@@ -34,7 +34,7 @@ def test_code_keeps_its_lines_and_is_marked(files, marked):
 
 
 def test_what_only_looks_like_a_tag_is_text(files):
-    text = "A List<String> goes in the <title> of 北京."
+    text = "A List<String> goes in the <title> after <s> of 北京."
     assert files.read("a.md", text.replace("北", "北\n")).text == text
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import standoff_text
-from standoff import Document
 
 LAST_WORD = re.compile(r"[\w-]*$")
 FIRST_WORD = re.compile(r"[\w-]*")
@@ -16,6 +15,12 @@ BEGINNINGS = {"con", "com", "dis", "mis", "des", "per", "pro", "sur", "for", "ou
 """Parts of words that are in the frequency list, and that a hyphen seldom sets off."""
 
 HYPHENATED_PREFIXES = {"non", "self", "anti", "quasi", "semi", "cross", "well", "post", "half"}
+
+ENGLISH_SHARE = 0.65
+"""English text has at least this share of its words in the list, and German about half."""
+
+SHORT_WORD_FREQUENCY = 2e-5
+"""A string of three letters that is rarer than this is more likely a syllable than a word."""
 
 
 class Hyphens:
@@ -64,7 +69,8 @@ class Hyphens:
         if left in HYPHENATED_PREFIXES or (left.endswith("ally") and right.endswith("ed")):
             return len(right) > 4 or right in common
         return all(
-            each in common and (len(each) > 3 or common[each] > 2e-5) for each in (left, right)
+            each in common and (len(each) > 3 or common[each] > SHORT_WORD_FREQUENCY)
+            for each in (left, right)
         )
 
     @cached_property
@@ -74,5 +80,7 @@ class Hyphens:
     @cached_property
     def _common(self) -> Mapping[str, float]:
         """English words. Other languages close up their compounds, or mark them with a capital."""
-        is_english = Document(self._text[:5000]).language == "en"
-        return standoff_text.word_frequencies("en") if is_english else {}
+        common = standoff_text.word_frequencies("en")
+        sample = [word for word in self._text[:10_000].split() if word.isalpha() and word.islower()]
+        is_english = sum(word in common for word in sample) >= ENGLISH_SHARE * len(sample)
+        return common if is_english else {}
