@@ -3,37 +3,38 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, TypeAlias
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class Raised:
     """A superscript."""
 
     text: str
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class Lowered:
     """A subscript."""
 
     text: str
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class NoteMark:
     """The number or sign that refers to a footnote or an endnote."""
 
     text: str
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class LineBreak:
     """The end of a line that the writer ended. A line that merely wraps ends in white space."""
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class Milestone:
     """The start of a page or a cue, which runs to the next milestone whatever the blocks."""
 
@@ -41,7 +42,7 @@ class Milestone:
     features: dict[str, Any]
 
 
-@dataclass(slots=True, frozen=True)
+@dataclass(slots=True)
 class Unread:
     """Something that is seen here and cannot be read as text, such as "picture"."""
 
@@ -143,6 +144,8 @@ def superscript(text: str, before: str = "") -> str:
 
     What looks like a note's mark stays raised, in case it is a power after all.
     """
+    if len(text) == 1 and text in SUPERSCRIPTS and not NO_BASE.search(before[-12:]):
+        return SUPERSCRIPTS[text]  # as most are
     words, after = one_line(text), " " * text[-1:].isspace()
     is_ordinal = before[-1:].isdigit() and ORDINAL_ENDING.fullmatch(words)
     if not words or is_ordinal or SIGNS.fullmatch(words):
@@ -156,6 +159,7 @@ def superscript(text: str, before: str = "") -> str:
     return " " * text[0].isspace() + script(words, SUPERSCRIPTS, "^") + after
 
 
+@lru_cache(maxsize=1024)
 def subscript(text: str) -> str:
     """Write lowered text: `H₂O`, `HbA_1c`."""
     words = one_line(text)

@@ -63,7 +63,8 @@ class _Writer:
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
-        self.layers: defaultdict[str, Rows] = defaultdict(Rows, Paragraph=Rows())
+        self._paragraphs = Rows()
+        self.layers: defaultdict[str, Rows] = defaultdict(Rows, Paragraph=self._paragraphs)
         self.unread = Counter[str]()
         self._length = 0
         self._tables = 0
@@ -84,16 +85,16 @@ class _Writer:
         if not (text := self._text(paragraph)):
             return
         start = self._start_block()
-        self._append(self._labelled(text) if self._labels else text)
+        if self._labels or self._milestones or self._running is not None:
+            self._append(self._labelled(text))
+        else:
+            self.pieces.append(text)
+            self._length += len(text)
         if paragraph.level:
             self.layers["Heading"].add(start, self._length, {"level": paragraph.level})
         else:
-            self._add_paragraph(start)
-
-    def _add_paragraph(self, start: int) -> None:
-        paragraphs = self.layers["Paragraph"]
-        paragraphs.starts.append(start)
-        paragraphs.ends.append(self._length)
+            self._paragraphs.starts.append(start)
+            self._paragraphs.ends.append(self._length)
 
     def _write_group(self, group: Group) -> None:
         before, own = self._length, len(group.blocks)
@@ -142,7 +143,8 @@ class _Writer:
                 end = start + len(line) - milestones
                 annotations.add(end - len(text), end, features)
             self._append(line)
-            self._add_paragraph(start)
+            self._paragraphs.starts.append(start)
+            self._paragraphs.ends.append(self._length)
 
     def _cell_text(self, blocks: list[Block]) -> str:
         """Put a cell on one line, with a semicolon between its blocks and its lines."""
@@ -193,10 +195,6 @@ class _Writer:
         return self._length
 
     def _append(self, text: str) -> None:
-        if not self._milestones and self._running is None:
-            self.pieces.append(text)
-            self._length += len(text)
-            return
         for place, piece in enumerate(text.split(MILESTONE)):
             if place:
                 milestone = self._milestones.popleft()

@@ -14,6 +14,7 @@ ENDINGS = {"ing", "ings", "ies", "ties", "ness", "less", "able", "ability", "shi
 BEGINNINGS = {"con", "com", "dis", "mis", "des", "per", "pro", "sur", "for", "out", "over", "under"}
 """Parts of words that are in the frequency list, and that a hyphen seldom sets off."""
 
+SHORT_PREFIXES = {"co", "ex", "on", "up"}
 HYPHENATED_PREFIXES = {"non", "self", "anti", "quasi", "semi", "cross", "well", "post", "half"}
 
 ENGLISH_SHARE = 0.65
@@ -61,7 +62,8 @@ class Hyphens:
     def _is_compound(self, left: str, right: str) -> bool:
         if len(left) == 1:
             return True  # no typesetter breaks a word after one letter
-        if len(left) == 2 or len(right) == 2 or right in ENDINGS or left in BEGINNINGS:
+        is_syllable = len(right) == 2 or (len(left) == 2 and left not in SHORT_PREFIXES)
+        if is_syllable or right in ENDINGS or left in BEGINNINGS:
             return False
         common, closed = self._common, left + right
         if not common or any(each in common for each in (closed, closed[:-1], closed[:-2])):

@@ -106,10 +106,10 @@ def _runs(characters: Characters) -> list[_Run]:
         return []
     text, changes = characters.text, edits(characters)
     changes |= {found.start(): characters.symbol(found.start()) for found in PRIVATE.finditer(text)}
-    steps, moves = np.abs(np.diff(xs)), np.abs(np.diff(ys)) > 0.3
+    steps, moves = np.abs(xs[1:] - xs[:-1]), np.abs(ys[1:] - ys[:-1]) > 0.3
     level = np.sort(steps[~moves])
     usual = float(level[len(level) // 2]) if len(level) else 0
-    in_word = np.diff(places) == 1
+    in_word = places[1:] - places[:-1] == 1
     after_number = characters.is_digit[:-1] & ~in_word & ~characters.is_digit[1:]  # of a line?
     firsts = np.append(0, np.flatnonzero(moves | after_number | (steps > LONG_STEP * usual)) + 1)
     lasts = np.append(firsts[1:], len(places)) - 1
@@ -128,7 +128,9 @@ def _runs(characters: Characters) -> list[_Run]:
         signs = SIGNS | TEX_SIGNS if TEX_LIGATURE.search(text) else SIGNS
         texts = [_plain(each, signs) if ODD.search(each) else each for each in texts]
     # In type of fixed width, each step inside a word is as long as the one before.
-    uneven = np.append(in_word[1:] & in_word[:-1] & (np.abs(np.diff(steps)) > 0.05), (False, False))
+    uneven = np.append(
+        in_word[1:] & in_word[:-1] & (np.abs(steps[1:] - steps[:-1]) > 0.05), (False, False)
+    )
     return list(
         map(
             _Run,
@@ -137,7 +139,7 @@ def _runs(characters: Characters) -> list[_Run]:
             np.minimum.reduceat(xs, firsts).tolist(),
             characters.right_edges(places[rightmost].tolist()).tolist(),
             ys[firsts].tolist(),
-            np.round(sizes, 1).tolist(),
+            sizes.round(1).tolist(),
             tilts.tolist(),
             (~np.logical_or.reduceat(uneven, firsts)).tolist(),
         )
@@ -158,16 +160,15 @@ def _grouped(runs: list[_Run]) -> Iterator[tuple[list[_Run], _Run]]:
         return
     group, main, left, right = runs[:1], runs[0], runs[0].left, runs[0].right
     for run in runs[1:]:
-        size = max(main.size, run.size)
+        size = main.size if main.size > run.size else run.size
         if run.is_tilted or main.is_tilted:
             last = group[-1]
             distance = abs(run.baseline - last.baseline) + abs(run.left - last.left)
             joins = run.is_tilted and main.is_tilted and distance < 2 * size
-        else:
-            is_level = abs(run.baseline - main.baseline) < SCRIPT_REACH * size
+        elif joins := abs(run.baseline - main.baseline) < SCRIPT_REACH * size:
             is_margin = main.size < 0.75 * size and len(group) == 1 and main.text.isdigit()
             widest = WIDE_GAP * size * (0.6 if is_margin else 1)  # small line numbers stand close
-            joins = is_level and max(run.left - right, left - run.right) < widest
+            joins = run.left - right < widest and left - run.right < widest
         if not joins:
             yield group, main
             group, main, left, right = [run], run, run.left, run.right
