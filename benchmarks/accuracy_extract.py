@@ -8,7 +8,6 @@ import random
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -92,24 +91,22 @@ def draw_links(data: Path, seed: int) -> None:
 def _genres(data: Path) -> dict[str, list[str]]:
     """Give texts that were not read while the rules were written."""
     court = [each["text"] for each in _records(data / "sentences" / "court-decisions.jsonl")]
-    snippets = [question.text for question in gap(data, "validation")]
-    gum = ["".join(_gum(path)) for path in sorted(data.glob("coref/ontogum/dev/*.conllu"))]
+    snippets = [question.text for question in gap(data, "development")]
+    reviews = [
+        " ".join(d["text"] for d in each["documents"]) for each in clusters(data, "opinosis")
+    ]
     return {
         "news": [
-            each["text"] for story in clusters(data, "duc2003-task3") for each in story["documents"]
+            each["text"]
+            for story in clusters(data, "duc2003-task2-disjoint")
+            for each in story["documents"]
         ],
-        "court decisions": [text[15_000:30_000] for text in court if len(text) > 20_000],
-        "Wikipedia": ["\n\n".join(snippets[start::20]) for start in range(20)],
-        "GUM": gum,
+        "court decisions": [
+            part for text in court if (part := text[30_000:45_000].partition("\n")[2])
+        ],
+        "Wikipedia": ["\n\n".join(snippets[start::80]) for start in range(20)],
+        "reviews": [text[:8000] for text in reviews],
     }
-
-
-def _gum(path: Path) -> Iterator[str]:
-    for line in path.read_text(encoding="utf-8").splitlines():
-        if line == "# newpar":
-            yield "\n\n"
-        elif line.startswith("# text = "):
-            yield f"{line.removeprefix('# text = ')} "
 
 
 def _records(path: Path) -> list[dict[str, Any]]:

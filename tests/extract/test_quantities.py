@@ -86,6 +86,7 @@ def test_a_shared_currency_name_follows_the_parameter():
         "Flight 800, section 5, Fig. 2, type 2 diabetes, COVID-19 and H5N1 [6, 19, 20].",
         "Call 555-123-4567, or visit 10 Downing Street.",
         "1. The first.\n2. The second, which we won 3-1.",
+        "See 424 F.3d 183, 185 n. 2; Id. at 922 n. 23. Count 1 alleges a breach of section 653m.",
         "No one asked, and one may doubt it.",
     ],
 )

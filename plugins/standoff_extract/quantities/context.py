@@ -29,6 +29,9 @@ STREETS = WORDS.words("quantities.streets")
 CITATION = re.compile(r"[A-Z][A-Za-z]{0,5} \.|([A-Z]{1,4}|So) (\d|§)|§")
 """What follows the volume of a law report: `410 U.S. 113`, `28 USC 1331`."""
 
+REPORTER = re.compile(r"\b[A-Z] \. (\d (d|th) )?\d")
+"""The end of a law report's name and its first page, in spaced words: `F . 3 d 183`."""
+
 MONEY_WORDS = re.compile(
     r"\b(cost|pa(y|id)|worth|fine[ds]?\b|price|fund|spen[dt]|salar|wage|profit|revenue|debt|budget"
     r"|compensat|dollar|euro|sold|invest|donat|fee|loan|cash|tax|reward|damages|earn|bail|\$)"
@@ -55,6 +58,10 @@ def is_quantity(amount: Amount, words: Words, tokens: Layer) -> bool:
     if joined_after and words[stop + 1][0].isdecimal() and amount.unit is None:
         return False
     if amount.unit is not None:
+        is_glued = stop - first == 2 and words.touches(stop - 1) and len(words[stop - 1]) == 1
+        names_event = word.isdecimal() and int(word) in RECENT_YEARS and words[stop - 1].istitle()
+        if (is_glued and before.lower() in LABELS) or (names_event and not amount.is_money):
+            return False  # "section 653m", "the 1980 Cup"
         return not _is_citation(amount, words)
     numerals = [n for n in range(first, stop) if words[n][-1].isdecimal()]
     if not numerals:
@@ -63,6 +70,10 @@ def is_quantity(amount: Amount, words: Words, tokens: Layer) -> bool:
             and word.lower() == "one"
             and (_is_plural(after) or not _modifies_noun(tokens, words, first))
         ):
+            return False
+        if words.lower(first, stop + 1) == ["about", "one", "of"] or words.lower(
+            first - 1, stop
+        ) == ["number", "one"]:
             return False
         is_label = before.lower() in LABELS or before.lower() in WEAK_LABELS
         if (
@@ -75,7 +86,9 @@ def is_quantity(amount: Amount, words: Words, tokens: Layer) -> bool:
     if amount.scale != 1:
         return True
     if "," in words[numerals[0]]:
-        return not (before == "." and _follows_label(words, first, _is_plural(after)))
+        return not _is_citation(amount, words) and not (
+            before == "." and _follows_label(words, first, _is_plural(after))
+        )
     return not (
         _is_year(amount, words, numerals[0])
         or _is_citation(amount, words)
@@ -106,6 +119,7 @@ def settle_ambiguity(amount: Amount, words: Words, tokens: Layer) -> None:
         and (token := _token(tokens, words, first)) is not None
         and token.get("dep") == "prep"
     )
+    spans_time &= words[stop] not in ("after", "before", "ago", "later", "earlier", "old")
     if spans_time or is_preposition or (moves and words[first + 1] == "to"):
         amount.first, amount.bound = first + 1 + moves, None
 
@@ -128,7 +142,9 @@ def _token(tokens: Layer, words: Words, index: int) -> Annotation | None:
 def _modifies_noun(tokens: Layer, words: Words, index: int) -> bool:
     """Tell `one child` from `one of them` and `one may ask`. Without a parse, say no."""
     token = _token(tokens, words, index)
-    return token is not None and token.get("dep") == "nummod"
+    if token is None or token.get("dep") != "nummod":
+        return False
+    return bool(tokens.links("head")[token.ordinal] > token.ordinal)
 
 
 def _numbers_a_noun(amount: Amount, words: Words, tokens: Layer) -> bool:
@@ -168,7 +184,8 @@ def _is_citation(amount: Amount, words: Words) -> bool:
     last, stop = amount.stop - 1, amount.stop
     if amount.unit is not None:
         is_initial = len(words[last]) == 1 and words[last].isupper() and words[stop] == "."
-        return is_initial and (words.touches(stop + 1) or words[stop + 1] == "Ed")
+        cites = words[amount.first - 1].lower() in (".", ";", "*", "see", "also", "generally")
+        return is_initial and (cites or words.touches(stop + 1) or words[stop + 1] == "Ed")
     if words.starts_line(stop) or not CITATION.match(f"{words[stop]} {words[stop + 1]}"):
         return False
     return any(word[0].isdecimal() or word in "§_" for word in words.lower(stop + 1, stop + 9))
@@ -213,18 +230,17 @@ def _is_marker(amount: Amount, words: Words) -> bool:
     if words[first - 2] == "." and before in ("”", '"') and after[:1].isupper():
         return True
     if words.touches(first) and before in (".", ",", '"', "”", ")"):
-        return before not in ".," or not after.islower()
+        return before != "." or not after.islower()
     if "\t" in words.gaps[first] or "\t" in words.gaps[stop]:
         return False  # a cell of a table
+    if after == "(" and words[first].isdecimal() and before in (",", "and", "."):
+        inside = words.lower(stop + 1, stop + 6)  # "2 (fraud)" or a cited page, "59 (1924)"
+        return words[stop + 1].islower() or any(len(w) == 4 and w.isdecimal() for w in inside)
     ends_sentence = before in (".", "?", "!") and words[first - 2].lower() not in ("approx", "ca")
-    if not (
-        words.starts_block(first) or ends_sentence or (words.starts_line(first) and after in ".)")
-    ):
+    starts_item = words.starts_line(first) and after in (".", ")")
+    if not (words.starts_block(first) or ends_sentence or starts_item):
         return words.starts_line(first) and words.starts_line(stop)
-    names_people = (
-        after.istitle() and after.endswith("s") and len(after) > 5 and "." not in words[first]
-    )
-    return words.starts_line(stop) or not (after.islower() or after in ("-", "(") or names_people)
+    return words.starts_line(stop) or not (after.islower() or after in ("-", "("))
 
 
 def _follows_label(words: Words, first: int, counts: bool) -> bool:
@@ -236,6 +252,8 @@ def _follows_label(words: Words, first: int, counts: bool) -> bool:
         listed = words.lower(index + 1, first)
         if not any(map(str.isdecimal, listed)) and "§" not in words[index]:
             return False
+        if REPORTER.search(" ".join(words.texts[index + 1 : first])):
+            return True
         if len(listed[0]) == 4 and words[index].lower() in CALENDAR_WORDS:
             return False
         index += listed[:1] == ["."]
@@ -252,11 +270,15 @@ def _follows_label(words: Words, first: int, counts: bool) -> bool:
         return words[index - 2] == "." or words[index - 2].isupper()
     if word == "at":  # the page of a citation
         cited = words[index - 1] in (",", ".", "d") or words[index - 1].isdecimal()
-        return cited and not words[first + 1].islower()
-    if word.lower() in LABELS or (word.lower() in WEAK_LABELS and not counts):
+        return cited and not (words[first + 1].islower() and words[first + 2] != ".")
+    if word.lower() in LABELS or (word.lower() in WEAK_LABELS and (word.istitle() or not counts)):
         return True
-    if counts or not word[:1].isupper() or (word.isupper() and "." in words[first]):
+    if counts or word == word.lower() or (word.isupper() and "." in words[first]):
         return False
     if word.lower() in CALENDAR_WORDS or word.lower() in MEASURED:
         return False
-    return words.is_name(index) or not (words[first + 1].islower() or word.lower() in OPENERS)
+    return (
+        words.is_name(index)
+        or word[0].islower()
+        or not (words[first + 1].islower() or word.lower() in OPENERS)
+    )
