@@ -12,6 +12,39 @@ def test_a_file_adds_a_unit_and_overrides_another(write):
     assert doc["Quantity"].column("unit") == ("puff/day", "min")
 
 
+def test_the_examples_of_the_reference_work(write):
+    times = write(
+        "times.grammar",
+        """
+        relative:
+            the morrow => unit=day shift=1
+        set:
+            qod => unit=day add=2
+        time:
+            the Closing Date | Completion => value=2024-06-30
+        """,
+    )
+    amounts = write(
+        "amounts.grammar",
+        """
+        currency:
+            paise => currency=INR divide=100
+        bound:
+            in the region of => bound=about
+        quantity:
+            batch <number> => ignore
+        scale:
+            milliard => scale=1000000000
+        """,
+    )
+    text = "On the morrow, qod, at Completion: 50 paise, batch 7, in the region of 2 milliard."
+    doc = Document(text, metadata={"date": "2024-03-13", "language": "en"})
+    doc = apply(Quantities(grammar=amounts), apply(Times(grammar=times), doc))
+    assert doc["Time"].column("value") == ("2024-03-14", "P2D", "2024-06-30")
+    assert doc["Quantity"].column("value") == (0.5, 2_000_000_000)
+    assert doc["Quantity"].column("bound") == (None, "about")
+
+
 def test_a_file_adds_dates_and_ignores_others(write):
     path = write(
         "own.grammar",

@@ -156,7 +156,8 @@ def _is_doubtful(match: Match, words: Words) -> bool:
     if word.isdecimal():
         return _is_no_year(words, first)
     names = {each.name for each in match.fields}
-    if "weekday" in names or not word[0].isupper():
+    is_defined_term = any(n == "value" and not v.endswith("_REF") for n, v, _ in match.fields)
+    if is_defined_term or "weekday" in names or not word[0].isupper():
         return False
     if "month" in names and "day" not in names and before.lower() in MONTH_LEADS:
         may_name_someone = before.lower() in ("and", "or", "to", "for", "by", "from")
