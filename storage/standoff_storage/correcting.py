@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, insert, select, update
 
 from standoff import StandoffError, suggest
 from standoff.model.columns import Coded, Plain
@@ -16,7 +16,7 @@ from standoff.model.layer import Annotation, Layer
 from standoff.model.values import REF_KEY
 from standoff.store.anchors import Anchor, text_digest
 from standoff.store.corrections import Correction, CorrectionError
-from standoff.store.corrector import LABEL
+from standoff.store.corrector import LABEL, Span
 from standoff_storage import correction_rows
 from standoff_storage.catalogue import Catalogues
 from standoff_storage.filters import among
@@ -68,7 +68,10 @@ class Recorder:
     def __init__(self, connection: Connection, catalogues: Catalogues) -> None:
         self._connection, self._catalogues = connection, catalogues
         self._numbers: dict[tuple[int | str, str | None], int] = {}
-        self._pending: set[int] = set()
+        self._pending: dict[int, set[Span | None]] = {}
+        """The spans of each document's decisions that are not yet applied; None for a check."""
+        self._loaded: tuple[int, str, Document] | None = None
+        self._logs: dict[tuple[int, str], list[Row[Any]]] = {}
         self._last: tuple[int, str, str] | None = None
 
     def add(self, correction: Correction) -> list[int]:
@@ -94,14 +97,18 @@ class Recorder:
             )
             if not self._is_logged(row, is_dated=each.created is not None):
                 _check_bounds(each, row["shift"], text)
-                numbers.append(self._connection.execute(insert(corrections), row).lastrowid)
-                self._pending.add(number)
+                added = self._connection.execute(
+                    insert(corrections).returning(corrections), row
+                ).one()
+                self._logs[number, added.layer].append(added)
+                self._pending.setdefault(number, set()).update(_spans(added))
+                numbers.append(added.id)
         return numbers
 
     def apply(self) -> None:
         """Bring the layers of the corrected documents up to date."""
         refresh(self._connection, self._catalogues, self._pending, spared=self._pending)
-        self._pending = set()
+        self._pending, self._loaded = {}, None
 
     def _anchored(self, given: Correction, number: int, text: str, digest: str) -> Correction:
         assert given.start is not None and given.end is not None and given.layer
@@ -124,9 +131,11 @@ class Recorder:
         """Return the label of the annotation that a decision is about, or refuse the decision."""
         assert given.layer and given.start is not None and given.end is not None
         span, name = (given.start, given.end), given.layer
-        if number in self._pending and given.action != "reject":
+        if self._pending.get(number, set()) & {span, None} and given.action != "reject":
             self.apply()
-        doc = self._document(number, [f'"{name}".{LABEL}'])
+        if self._loaded is None or self._loaded[:2] != (number, name):
+            self._loaded = number, name, self._document(number, [f'"{name}".{LABEL}'])
+        doc = self._loaded[2]
         near: list[Annotation] = doc[name].overlapping(span) if name in doc.layers else []
         meant = [
             a for a in near if (a.start, a.end) == span and given.label in (None, a.get(LABEL))
@@ -183,7 +192,7 @@ class Recorder:
             raise StandoffError(
                 f'"{name}" belongs to clusters or has no spans; it cannot be corrected'
             )
-        if must_exist or name.casefold() in map(str.casefold, own):
+        if must_exist or "@" in name or name.casefold() in map(str.casefold, own):
             raise StandoffError(f'the store has no layer "{name}".{suggest(name, own)}')
 
     def _document(self, number: int, layers: list[str] | None) -> Document:
@@ -193,28 +202,31 @@ class Recorder:
     def _is_logged(self, row: dict[str, Any], is_dated: bool) -> bool:
         """Tell whether a decision from a log is in this one, or a new one repeats the last."""
         same = select(corrections).filter_by(document_id=row["document_id"], layer=row["layer"])
-        earlier = self._connection.execute(same.order_by(corrections.c.id)).all()
+        if (key := (row["document_id"], row["layer"])) not in self._logs:
+            self._logs[key] = list(self._connection.execute(same.order_by(corrections.c.id)))
+        earlier, new = self._logs[key], orjson.loads(dumps(row))
         if is_dated:
-            keys = ("action", "author", "created", "details")
-            return any(
-                all(getattr(each, key) == _json(row[key]) for key in keys) for each in earlier
-            )
-        details = _json(row["details"])
-        near = [e for e in earlier if e.undone is None and _touches(e.details, e.shift, details)]
-        return bool(near) and near[-1].action == row["action"] and _says(near[-1].details, details)
+            keys = ("created", "action", "author", "details")
+            return any(all(getattr(each, key) == new[key] for key in keys) for each in earlier)
+        details = new["details"]
+        spans = {
+            tuple(span)
+            for span in ([details.get("start"), details.get("end")], details.get("to"))
+            if span
+        }
+        for each in (each for each in reversed(earlier) if each.undone is None):
+            if (own := _spans(each)) and (None in own or own & spans or "start" not in details):
+                return each.action == new["action"] and _says(each.details, details)
+        return False
 
 
-def _json(value: Any) -> Any:
-    return orjson.loads(dumps(value))
-
-
-def _touches(details: dict[str, Any], shift: int | None, other: dict[str, Any]) -> bool:
-    """Tell whether a logged decision bears on a new one: it has its span, or either is a check."""
-    if shift is None or "start" not in details or "start" not in other:
-        return shift is not None
-    spans = [[details["start"], details["end"]], details.get("to")]
-    moved = [[edge + shift for edge in span] for span in spans if span]
-    return [other["start"], other["end"]] in moved or other.get("to") in moved
+def _spans(row: Row[Any]) -> set[Span | None]:
+    """Return the spans that a logged decision bears on now; None stands for all."""
+    details, shift = row.details, row.shift
+    if shift is None or "start" not in details:
+        return set() if shift is None else {None}
+    spans = [(details["start"], details["end"]), details.get("to")]
+    return {(start + shift, end + shift) for start, end in filter(None, spans)}
 
 
 def _says(logged: dict[str, Any], new: dict[str, Any]) -> bool:

@@ -55,7 +55,7 @@ class Report:
         sentences = [
             (self.moved, f"{moved} {{}} to a new place."),
             (self.dropped, f"{dropped} {{}} no longer in the files read."),
-            (self.left, "Kept {} no longer in the files read; `standoff prune` erases such."),
+            (self.left, "Kept {} no longer in the files read, until `standoff prune`."),
         ]
         return [text.format(counted(count, "document")) for count, text in sentences if count]
 

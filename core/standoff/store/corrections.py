@@ -77,7 +77,7 @@ class Correction:
             raise StandoffError('the name of a feature may not be empty, or start with "@"')
         if self.action != "check":
             self._check_span()
-        elif self.annotations is not None and not _are_annotations(self.annotations):
+        elif self.annotations is not None and not _are_annotations(checked(self.annotations)):
             raise StandoffError("`annotations` must list a start, an end and features for each")
 
     @classmethod

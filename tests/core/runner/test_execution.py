@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 import standoff
@@ -96,3 +98,34 @@ def test_habits_from_spacy_get_a_hint():
     assert 'such as doc["Token"]' in failure_of(lambda doc: list(doc), writes="A")
     dotted = lambda doc: doc["Word"][0].size  # noqa: E731
     assert 'annotation["size"]' in failure_of(dotted, reads="Word.size", writes="A")
+
+
+def test_a_change_to_metadata_is_an_error():
+    def careless(doc):
+        doc.metadata["topic"] = "sport"
+
+    assert "it changes `metadata`" in failure_of(careless, writes="A")
+
+
+def test_identical_failures_are_told_once():
+    @annotator(writes="A")
+    def broken(doc):
+        raise ValueError("no luck")
+
+    report = standoff.run(Pipeline.of(broken()), list(map(str, range(131))))
+    with pytest.raises(StandoffError) as raised:
+        report.raise_failures()
+    first, rest = str(raised.value).splitlines()
+    assert "no luck" in first and rest.startswith('130 more failed in step "broken"')
+
+
+def test_a_setup_that_outlasts_the_timeout_stops_the_run():
+    class Stuck(Processor):
+        writes = ("A",)
+        timeout = 0.2
+
+        def setup(self):
+            time.sleep(60)
+
+    with pytest.raises(SetupError, match="could not start: it took longer than its `timeout`"):
+        standoff.run(Pipeline.of(Stuck()), ["a", "b"], workers=1)

@@ -155,3 +155,9 @@ def test_summarize_takes_nothing_from_other_pipelines(run, store, root, write):
     doc = store.document(1)
     assert len(doc["Mention"]) and len(doc["Lookup"]) and "paid" in doc["Word"].features
     assert not +standoff.run("annotate", news, store=store).ran
+
+
+def test_a_cluster_layer_counts_once_under_the_newest_pipeline(run, store):
+    for name in ("first", "second"):
+        run(name, "Words", "Sizes", "Longest")
+    assert [hit.pipeline for hit in store.query("Word[share>0]")] == ["second"] * 2
