@@ -14,59 +14,44 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
 from standoff_formats.documents.blocks import NOTE, Block, Group, Paragraph, Table, paragraphs_in
+from standoff_formats.documents.html_furniture import (
+    drop_furniture,
+    is_site_notice,
+    names_of,
+    own_words,
+)
 from standoff_formats.documents.html_text import BLOCKS, LEVELS, LISTS, PageText
-from standoff_formats.documents.inline import inline_text, one_line
+from standoff_formats.documents.inline import inline_text
 from standoff_formats.markup import Element
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
-
-FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
-MAY_BE_FURNITURE = [*BLOCKS - {"th", "tr"}, "small"]
-FURNITURE = re.compile(
-    r"(?<![a-z])(cookies?[-_]?(banner|bar|notice|consent|popup|message|policy)|consent[-_]|gdpr"
-    r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar|sidebar)( |$)",
-    re.IGNORECASE,
-)
-"""The classes, ids and roles of what a site puts around its content."""
 
 PROMOTION = re.compile(
     r"(?<![a-z])(share|sharing|social|related|promo|newsletter|subscri|signup|advert|ads?\b|tags?\b"
     r"|recommend|comments?\b|breadcrumb|pagina|widget|sponsor|teaser|toolbar|more\b|meta\b)",
     re.IGNORECASE,
 )
-"""The same for what it puts inside an article. These are only believed if the extractor agrees."""
+"""The classes of what a site puts inside an article. They count only if the extractor agrees."""
 
-CONTENT = "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
 CONTAINERS = {"article", "main", "body", "form", "header", "html"}
 PARTS = ("li", "figure", "dd")
 LABEL = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,2}:?")
 """A line such as "Read more", which heads what was left out."""
 
 SENTENCE = re.compile(r"\w \w+ \w+[^\n]{0,200}[.!?:。][\"”’)]?$")
-MENU_MARK = re.compile("[|·•»›]")
-COPYRIGHT = re.compile(
-    r"©|copyright:? *(©|\(c\)|(19|20)\d\d\b)|\(c\) *(19|20)\d\d\b|.*[.,|] all rights reserved\.?$",
-    re.IGNORECASE,
-)
-INVITATION = re.compile(
-    r"(You can )?(Follow|Like|Find|Join|Connect with) (us|me|him|her|(the )?[A-Z@][^.,]{0,40}) on"
-    r" (Twitter|X|Facebook|Instagram|LinkedIn|YouTube|TikTok|Threads|Bluesky|social media)\b"
-    r"|(Sign up|Subscribe) (for|to) [^.]{0,50}\b(?i:newsletter)|Share (this|on) \w+:?$"
-)
-LONGEST_LINE = 300
 SERIAL = re.compile("\u241e(\\d+)\u241f")
 
 
 def article_blocks(page: "HtmlElement", title: str) -> list[Block]:
     """Return the blocks of a page's main content. The page is changed on the way."""
-    _drop_furniture(page)
+    drop_furniture(page)
     text = PageText(page)
-    in_tables = set(paragraphs_in(each for each in text.blocks if isinstance(each, Table)))
     content = [
         paragraph
-        for paragraph in paragraphs_in(text.blocks)
-        if paragraph in in_tables or not _is_site_notice(paragraph)
+        for block in text.blocks
+        for paragraph in paragraphs_in([block])
+        if isinstance(block, Table) or not is_site_notice(paragraph)
     ]
     # With no links it has no menus, and with no marked content there is nothing to choose.
     has_choice = page.xpath("boolean(//a[@href] | //main | //article)")
@@ -80,58 +65,6 @@ def trafilatura() -> Any:
     """Import the library, without its warnings about a downloader that is never used."""
     with warnings.catch_warnings(action="ignore"):
         return import_module("trafilatura")
-
-
-def _drop_furniture(page: "HtmlElement") -> None:
-    """Empty the blocks that are menus, or that the page itself calls furniture."""
-    from lxml import etree
-
-    found, walk = [], etree.iterwalk(page, events=("start",), tag=MAY_BE_FURNITURE)
-    for _, element in walk:
-        if not (len(element) or element.keys() or element.tag in FURNITURE_TAGS):
-            continue
-        is_named = element.tag in BLOCKS and FURNITURE.search(_names(element))
-        marked = is_named or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
-        if (marked or _is_menu(element)) and not element.xpath(CONTENT):
-            found.append(element)
-            walk.skip_subtree()
-    for element in found:
-        element.clear(keep_tail=True)
-        element.tag = "hr"  # it still parts the text around it
-
-
-def _is_part_of_article(element: Element) -> bool:
-    """Know a note, a box of facts or a quotation's source, which use the tags of furniture."""
-    if "note" in _names(element):
-        return True
-    if element.tag == "footer":
-        return next(element.iterancestors("blockquote", "figure"), None) is not None
-    in_article = element.tag == "aside" and next(element.iterancestors("article"), None) is not None
-    return in_article and element.find(".//a[@href]") is None
-
-
-def _is_menu(element: "HtmlElement") -> bool:
-    """Know a short line of links, parted by bars or bullets, that does not end as a sentence."""
-    if (
-        element.tag not in ("p", "div", "small")
-        or not len(element)
-        or any(child.tag in BLOCKS for child in element)
-    ):
-        return False
-    text = one_line(element.text_content())
-    return (
-        len(text) <= LONGEST_LINE
-        and not text.endswith((".", "!", "?"))
-        and len(MENU_MARK.findall(text)) >= 2
-        and len(element.findall(".//a[@href]")) >= 2
-    )
-
-
-def _is_site_notice(paragraph: Paragraph) -> bool:
-    """Tell whether a paragraph is a copyright line, or asks the reader to follow the site."""
-    text = _words(paragraph)
-    is_line = not paragraph.level and not paragraph.verbatim and len(text) <= LONGEST_LINE
-    return is_line and bool(COPYRIGHT.match(text) or INVITATION.match(text))
 
 
 def _extracted(page: "HtmlElement", text: PageText, content: list[Paragraph]) -> set[Paragraph]:
@@ -178,7 +111,7 @@ def _with_neighbours(
         elif paragraph.level:
             is_kept = is_kept and not is_link(holder)
         else:
-            is_prose = places[0] < place < places[-1] and SENTENCE.search(_words(paragraph))
+            is_prose = places[0] < place < places[-1] and SENTENCE.search(own_words(paragraph))
             in_home = is_prose and not homes.isdisjoint(holder.iterancestors())
             is_kept = bool(in_home) and not is_link(holder)
         following = holder
@@ -190,15 +123,11 @@ def _is_promotion(holder: Element, homes: set[Element]) -> bool:
     """Tell whether the page names a block, or what is closely around it, as a promotion."""
     around = list(takewhile(lambda each: each not in homes, (holder, *holder.iterancestors())))
     is_outside = bool(around) and around[-1].tag == "html"
-    return any(PROMOTION.search(_names(each)) for each in (around[:3] if is_outside else around))
+    return any(PROMOTION.search(names_of(each)) for each in (around[:3] if is_outside else around))
 
 
 def _is_label(paragraph: Paragraph, holder: Element) -> bool:
-    return holder.tag not in ("li", "dt", "dd") and bool(LABEL.fullmatch(_words(paragraph)))
-
-
-def _words(paragraph: Paragraph) -> str:
-    return one_line("".join([piece for piece in paragraph.content if isinstance(piece, str)]))
+    return holder.tag not in ("li", "dt", "dd") and bool(LABEL.fullmatch(own_words(paragraph)))
 
 
 def _container(holder: Element) -> Element:
@@ -251,7 +180,3 @@ def _only(blocks: list[Block], kept: set[Paragraph]) -> list[Block]:
         elif not kept.isdisjoint(paragraphs_in([block])):
             left.append(block)
     return left
-
-
-def _names(element: Element) -> str:
-    return f"{element.get('id', '')} {element.get('class', '')} {element.get('role', '')}"

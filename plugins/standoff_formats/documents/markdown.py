@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 INLINE_SYNTAX = re.compile(r"[\\`*_~\[<&]|  \n")
+CODE_SPAN = re.compile(r"(?<!`)`[^` \n][^`\n]*+`(?!`)")
 TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 ELEMENTS = {
     *BLOCKS,
@@ -81,10 +82,14 @@ def _parser(has_notes: bool) -> "MarkdownIt":
 
 
 def _parse_inline(state: "StateCore") -> None:
-    """Parse only the text that may hold a mark. The rest is left with no children."""
+    """Parse only text that may hold more than simple code spans. Leave the rest as its HTML."""
     for token in state.tokens:
-        if token.type == "inline" and INLINE_SYNTAX.search(token.content):
+        if token.type != "inline" or not INLINE_SYNTAX.search(token.content):
+            continue
+        if INLINE_SYNTAX.search(CODE_SPAN.sub("x", token.content)):
             token.children = state.md.inline.parse(token.content, state.md, state.env, [])
+        else:
+            token.content = escape(token.content.replace("`", ""), quote=False)
 
 
 def _fields(front_matter: str) -> dict[str, Any]:
@@ -117,7 +122,7 @@ def _html(tokens: Sequence["Token"]) -> Iterator[str]:
             raise StandoffError(f"its lists or quotations nest more than {MAX_DEPTH} deep")
         if kind == "inline" and token.children:
             out += [_inline(each, token.content, marks) for each in token.children]
-        elif kind in ("inline", "html_block"):  # such a line has no "<" or "&"
+        elif kind in ("inline", "html_block"):
             out.append(token.content)
         elif token.nesting and token.tag:
             start = f' start="{token.attrs["start"]}"' if "start" in token.attrs else ""

@@ -28,6 +28,7 @@ from standoff_formats.documents.inline import (
 )
 
 MAX_COLUMNS = 1000
+CELL_FEATURES = ("table", "row", "column", "header", "is_header")
 PART_OF_CELL = re.compile(r"([^\n]*)(\n*)(?=\0?(.?))")
 
 
@@ -44,6 +45,9 @@ def render(
     writer = _Writer()
     writer.write(blocks)
     text, layers = "".join(writer.pieces), writer.layers
+    if writer.cells:
+        starts, ends, *columns = map(list, zip(*writer.cells, strict=True))
+        layers[CELL] = Rows(starts, ends, columns=dict(zip(CELL_FEATURES, columns, strict=True)))
     if writer.unread and notice:
         notice(unread_message(writer.unread))
     known = {key: value for key, value in metadata.items() if value not in (None, "", [])}
@@ -65,6 +69,7 @@ class _Writer:
         self.pieces: list[str] = []
         self._paragraphs = Rows()
         self.layers: defaultdict[str, Rows] = defaultdict(Rows, Paragraph=self._paragraphs)
+        self.cells: list[tuple[Any, ...]] = []  # the start, end and `CELL_FEATURES` of each
         self.unread = Counter[str]()
         self._length = 0
         self._tables = 0
@@ -121,7 +126,7 @@ class _Writer:
             self._tables += self._length == before
             heads_columns = all(filled) and (len(cells) > 1 or not headers)
             start, line, last = self._start_block(), self._labelled(""), 1
-            annotations, milestones = self.layers[CELL], 0
+            milestones = 0
             for column, cell, text in cells:
                 line += " |" * (column - last) if line else ("| " * (column - last)).rstrip()
                 last = column
@@ -133,15 +138,10 @@ class _Writer:
                     text = text.replace(MILESTONE, "")
                 if heads_columns:
                     headers.update(dict.fromkeys(range(column, column + cell.columns), text))
-                features = {
-                    "table": self._tables,
-                    "row": row,
-                    "column": column,
-                    "header": None if heads_columns else headers.get(column),
-                    "is_header": cell.is_header,
-                }
+                header = None if heads_columns else headers.get(column)
                 end = start + len(line) - milestones
-                annotations.add(end - len(text), end, features)
+                place = self._tables, row, column
+                self.cells.append((end - len(text), end, *place, header, cell.is_header))
             self._append(line)
             self._paragraphs.starts.append(start)
             self._paragraphs.ends.append(self._length)

@@ -50,6 +50,11 @@ def test_items_and_cells_can_be_told_apart(files, marked):
     ]
 
 
+def test_a_code_span_keeps_its_signs(files):
+    doc = files.read("a.md", "Use `a<b>*&amp;`.\n\nOr `` c`d `` and \\`e`.")
+    assert doc.text == "Use a<b>*&amp;.\n\nOr c`d and `e`."
+
+
 def test_front_matter_may_have_any_line_ends(files):
     doc = files.read("a.md", "---\rtitle: Notes\r---\rText.\r")
     assert (doc.text, doc.metadata) == ("Text.", {"title": "Notes"})

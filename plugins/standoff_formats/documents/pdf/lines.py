@@ -22,6 +22,11 @@ SCRIPT_SIZE, SCRIPT_REACH = 0.9, 0.65
 LONG_STEP = 2.3
 """A step from one character to the next that is this many times the usual may cross a gap."""
 
+HEADING_SIZE = 1.15
+"""Type that is this many times the body's is a heading."""
+
+SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]*(?: ?\d{1,3})?$")
+
 SIGNS = {
     ord("ﬀ"): "ff",
     ord("ﬁ"): "fi",

@@ -26,15 +26,11 @@ from standoff_formats.documents.pdf.columns import (
     is_code,
     with_labels,
 )
+from standoff_formats.documents.pdf.footnotes import Footnotes
 from standoff_formats.documents.pdf.hyphens import Hyphens
-from standoff_formats.documents.pdf.lines import Line
-from standoff_formats.documents.pdf.margins import (
-    HEADING_SIZE,
-    SENTENCE_END,
-    Footnotes,
-    without_line_numbers,
-    without_running_heads,
-)
+from standoff_formats.documents.pdf.line_numbers import without_line_numbers
+from standoff_formats.documents.pdf.lines import HEADING_SIZE, SENTENCE_END, Line
+from standoff_formats.documents.pdf.running_heads import without_running_heads
 
 ITEM = re.compile(rf"[{BULLETS}] *(?=\S)|(\d{{1,3}}[.)]|\(?(?:[a-z]|[ivx]{{2,4}}|\d\d?)\)) +(?=\S)")
 CLAUSE_END = re.compile(r"(?:[.;:!?]|[;,] (?:and|or))$")

@@ -1,0 +1,96 @@
+"""What a site puts around its content: menus, notices, footers and calls to follow it."""
+
+import re
+from typing import TYPE_CHECKING
+
+from standoff_formats.documents.blocks import Paragraph
+from standoff_formats.documents.html_text import BLOCKS
+from standoff_formats.documents.inline import one_line
+from standoff_formats.markup import Element
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
+MAY_BE_FURNITURE = [*BLOCKS - {"th", "tr"}, "small"]
+FURNITURE = re.compile(
+    r"(?<![a-z])(cookies?[-_]?(banner|bar|notice|consent|popup|message|policy)|consent[-_]|gdpr"
+    r"|navigation|contentinfo|dialog)|(^| )(cookies?|consent|footer|menu|nav|navbar|sidebar)( |$)",
+    re.IGNORECASE,
+)
+"""The classes, ids and roles of what a site puts around its content."""
+
+CONTENT = "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
+MENU_MARK = re.compile("[|·•»›]")
+COPYRIGHT = re.compile(
+    r"©|copyright:? *(©|\(c\)|(19|20)\d\d\b)|\(c\) *(19|20)\d\d\b|.*[.,|] all rights reserved\.?$",
+    re.IGNORECASE,
+)
+INVITATION = re.compile(
+    r"(You can )?(Follow|Like|Find|Join|Connect with) (us|me|him|her|(the )?[A-Z@][^.,]{0,40}) on"
+    r" (Twitter|X|Facebook|Instagram|LinkedIn|YouTube|TikTok|Threads|Bluesky|social media)\b"
+    r"|(Sign up|Subscribe) (for|to) [^.]{0,50}\b(?i:newsletter)|Share (this|on) \w+:?$"
+)
+LONGEST_LINE = 300
+
+
+def drop_furniture(page: "HtmlElement") -> None:
+    """Empty the blocks that are menus, or that the page itself calls furniture."""
+    from lxml import etree
+
+    found, walk = [], etree.iterwalk(page, events=("start",), tag=MAY_BE_FURNITURE)
+    for _, element in walk:
+        if not (len(element) or element.keys() or element.tag in FURNITURE_TAGS):
+            continue
+        is_named = element.tag in BLOCKS and FURNITURE.search(names_of(element))
+        marked = is_named or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
+        if (marked or _is_menu(element)) and not element.xpath(CONTENT):
+            found.append(element)
+            walk.skip_subtree()
+    for element in found:
+        element.clear(keep_tail=True)
+        element.tag = "hr"  # it still parts the text around it
+
+
+def _is_part_of_article(element: Element) -> bool:
+    """Know a note, a box of facts or a quotation's source, which use the tags of furniture."""
+    if "note" in names_of(element):
+        return True
+    if element.tag == "footer":
+        return next(element.iterancestors("blockquote", "figure"), None) is not None
+    in_article = element.tag == "aside" and next(element.iterancestors("article"), None) is not None
+    return in_article and element.find(".//a[@href]") is None
+
+
+def _is_menu(element: "HtmlElement") -> bool:
+    """Know a short line of links, parted by bars or bullets, that does not end as a sentence."""
+    if (
+        element.tag not in ("p", "div", "small")
+        or not len(element)
+        or any(child.tag in BLOCKS for child in element)
+    ):
+        return False
+    text = one_line(element.text_content())
+    return (
+        len(text) <= LONGEST_LINE
+        and not text.endswith((".", "!", "?"))
+        and len(MENU_MARK.findall(text)) >= 2
+        and len(element.findall(".//a[@href]")) >= 2
+    )
+
+
+def is_site_notice(paragraph: Paragraph) -> bool:
+    """Tell whether a paragraph is a copyright line, or asks the reader to follow the site."""
+    text = own_words(paragraph)
+    is_line = not paragraph.level and not paragraph.verbatim and len(text) <= LONGEST_LINE
+    return is_line and bool(COPYRIGHT.match(text) or INVITATION.match(text))
+
+
+def own_words(paragraph: Paragraph) -> str:
+    """Give a paragraph's text without its marks, which is enough to judge it by."""
+    return one_line("".join([piece for piece in paragraph.content if isinstance(piece, str)]))
+
+
+def names_of(element: Element) -> str:
+    """Give what the page calls an element: its id, its classes and its role."""
+    return f"{element.get('id', '')} {element.get('class', '')} {element.get('role', '')}"

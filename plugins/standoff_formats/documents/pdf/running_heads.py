@@ -1,0 +1,114 @@
+"""The lines at the top and foot of each page that are no part of the text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+from standoff_formats.documents.pdf.lines import HEADING_SIZE, Line
+
+SET_APART = 1.6
+"""The ems between the baselines of a running head and of the text, at the least."""
+
+STOP = re.compile(r"[.!?。！？][\"'”’)]*$")
+NUMBER = re.compile(r"\d{1,9}")
+PAGE_NUMBER = re.compile(
+    r"(?:page )?[-–(\[ ]*(\d{1,5}|[ivxl]{1,7})[-–)\] ]*(?:(?:of|/) ?\d+)?", re.I
+)
+
+
+def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list[Line]]:
+    """Drop the lines at the top and foot that recur in place, or that hold the page's number."""
+    edges = [
+        line
+        for page in pages
+        for line in _edge(page)
+        if line.size < HEADING_SIZE * body and (line.size < body or not STOP.search(line.text))
+    ]
+    heads = _recurring(edges, pages) | _beside_page_numbers(edges, len(pages))
+    baselines = Counter(baseline for _, baseline in set(map(_row, heads)))
+    neighbours = Counter(map(_row, edges))
+    for line in edges:
+        uses = baselines[round(line.baseline)]
+        if number := PAGE_NUMBER.fullmatch(line.text):
+            is_head = uses > 0 or (number[1] == str(line.page) and neighbours[_row(line)] == 1)
+        else:  # the first page often has a head of its own, where the others have theirs
+            is_head = uses > max(2, len(pages) / 2) and line.size < body
+        heads.update([line] if is_head else ())
+    for page in filter(None, pages):  # text that overruns its page leaves no gap above the number
+        lowest = min(page, key=lambda line: line.baseline)
+        if baselines[round(lowest.baseline)] and lowest.text == str(lowest.page):
+            heads.add(lowest)
+    return [[line for line in page if line not in heads] for page in pages]
+
+
+def _row(line: Line) -> tuple[int, int]:
+    return line.page, round(line.baseline)
+
+
+def _recurring(edges: list[Line], pages: Sequence[list[Line]]) -> set[Line]:
+    """Find the lines that a third of the pages share, or that are at the very top of three."""
+    forms: defaultdict[tuple[str, int], list[Line]] = defaultdict(list)
+    for line in edges:
+        forms[NUMBER.sub("0", line.text), round(line.baseline)].append(line)
+    found: set[Line] = set()
+    for lines in forms.values():
+        uses, first = len({line.page for line in lines}), lines[0]
+        is_top = uses > 2 and all(
+            other.baseline < first.baseline + 1 for other in pages[first.page - 1]
+        )
+        if (is_top or uses >= max(2, len(pages) / 3)) and _differ_by_page(lines):
+            found.update(lines)
+    return found
+
+
+def _beside_page_numbers(edges: list[Line], pages: int) -> set[Line]:
+    """Find the rows that start or end with the page's number, whatever chapter they name."""
+    series: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
+    for line in edges:
+        words = line.text.split()
+        for number in {int(word) for word in (words[0], words[-1]) if NUMBER.fullmatch(word)}:
+            series[number - line.page, round(line.baseline)].append(line)
+    numbered = (lines for lines in series.values() if len(lines) >= max(3, pages / 3))
+    rows = {_row(line) for lines in numbered for line in lines}
+    return {line for line in edges if _row(line) in rows}
+
+
+def _edge(page: list[Line]) -> Iterator[Line]:
+    """Yield the lines of the top and bottom rows, up to two deep, that a gap sets apart."""
+    ordered = sorted(page, key=lambda line: line.baseline)
+    rows = [ordered[:1]] if page else []
+    for before, line in pairwise(ordered):
+        if line.is_level_with(before):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    if len(rows) == 1:
+        yield from (line for line in page if len(page) == 1 and PAGE_NUMBER.fullmatch(line.text))
+        return
+    gaps = [(above[0].baseline - below[0].baseline) for below, above in pairwise(rows)]
+    usual = min(median(gaps), 2.4 * ordered[len(page) // 2].size) if len(gaps) > 2 else 0
+    found: set[Line] = set()
+    for outer, spaces in ((rows, gaps), (rows[::-1], gaps[::-1])):
+        for depth, gap in enumerate(spaces[:2], 1):
+            if _is_table_row(outer[depth - 1], outer[depth]):
+                break
+            if gap > max(SET_APART * outer[depth - 1][0].size, 1.25 * usual):
+                found.update(line for row in outer[:depth] for line in row)
+    yield from (line for line in page if line in found)
+
+
+def _is_table_row(row: list[Line], next_row: list[Line]) -> bool:
+    """Know the header or the total of a long table, which recurs on each page as a head does."""
+    aligned = sum(any(abs(line.left - other.left) < 2 for other in next_row) for line in row[:3])
+    return len(row) > 3 or aligned > 1
+
+
+def _differ_by_page(lines: list[Line]) -> bool:
+    """Tell whether each number in lines of one form is constant, or goes up with the page."""
+    for numbers in zip(*(map(int, NUMBER.findall(line.text)) for line in lines), strict=True):
+        offsets = Counter(number - line.page for number, line in zip(numbers, lines, strict=True))
+        if len(set(numbers)) > 1 and max(offsets.values()) < max(2, len(lines) / 2):
+            return False
+    return True
