@@ -6,8 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from standoff import Cluster, Document
-from standoff_concepts.alignment.embeddings import encoder
-from standoff_concepts.alignment.word_links import EncodedSnippet
+from standoff_concepts.alignment.word_links import EncodedSnippet, encode
 from standoff_concepts.snippets import read_snippets
 from standoff_nlp.parser import Parser
 
@@ -23,7 +22,7 @@ def aligned_pairs(
     parser.setup()
     parser.process_batch(docs)
     snippets, _ = read_snippets(Cluster(docs))
-    encoded = (EncodedSnippet.of(snippet, encoder().encode(snippet.words)) for snippet in snippets)
+    encoded = encode(snippets)
     for row in rows:
         sure, possible = (set(map(tuple, row[kind])) for kind in ("sure", "possible"))
         yield next(encoded), next(encoded), sure, possible

@@ -10,7 +10,7 @@ from standoff import counted
 from standoff.cli import AsJson, Inputs, Running, notice, one_line, show, show_json, started
 
 if TYPE_CHECKING:
-    from standoff import Deduplication
+    from standoff import Deduplication, Passage
 
 WIDTH = 110
 
@@ -33,6 +33,7 @@ def dedupe(
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page that shows what was dropped.")
     ] = None,
+    explain: Annotated[bool, Option("--explain", help="Say why each near repeat stayed.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Drop each sentence whose information stands elsewhere."""
@@ -51,10 +52,15 @@ def dedupe(
             if out or html:
                 results.append(result)
             if as_json:
-                show_json(result.as_json())
+                show_json(result.as_json(explain))
             elif result.text and not out:
                 show(result.text + "\n" * (run.report.clusters > 1 or bool(inputs.group_by)))
-            _explain(result, briefly=as_json)
+            if not as_json:
+                _list_removals(result)
+            if explain and not as_json:
+                _list_near_repeats(result)
+            for line in (*result.notices, f"dropped {counted(len(result.removed), 'sentence')}."):
+                notice(f"{result.id}: {line}")
         if out and results:
             files = write_cleaned(results, out, force="" in (running.force or ()))
             notice(f"Wrote {counted(len(files), 'document')} to {out}.")
@@ -62,11 +68,19 @@ def dedupe(
             write_page(html, "dedupe", results)
 
 
-def _explain(result: "Deduplication", briefly: bool) -> None:
-    for removal in () if briefly else result.removed:
-        for label, passage in [("-", removal), *(("  =", cover) for cover in removal.covered_by)]:
-            place = f"{one_line(passage.document)}:{passage.start}"
-            notice(f"{label} {place}  {one_line(passage.text, WIDTH)}")
-    for line in result.notices:
-        notice(f"{result.id}: {line}")
-    notice(f"{result.id}: dropped {counted(len(result.removed), 'sentence')}.")
+def _list_removals(result: "Deduplication") -> None:
+    for removal in result.removed:
+        _list("-", removal)
+        for cover in removal.covered_by:
+            _list("  =", cover)
+
+
+def _list_near_repeats(result: "Deduplication") -> None:
+    for kept in result.near_repeats:
+        _list("+", kept)
+        _list("  ~", kept.resembles)
+        notice(f"  kept: {one_line(kept.reason, WIDTH)}")
+
+
+def _list(label: str, passage: "Passage") -> None:
+    notice(f"{label} {one_line(passage.document)}:{passage.start}  {one_line(passage.text, WIDTH)}")

@@ -6,10 +6,9 @@ from functools import cached_property
 
 from standoff import Annotation, Cluster, Document
 from standoff_concepts.trees import Tree, flat_tree, tree_of
-from standoff_text import Parse, is_parsed, parses
+from standoff_text import PARSE_READS, Parse, is_parsed, parses
 
-SYNTAX = ("lemma", "pos", "tag", "dep")
-READS = ("Sentence", "Token", *(f"Token.{feature}?" for feature in (*SYNTAX, "head")))
+READS = ("Sentence", "Token", *PARSE_READS)
 
 MOST_WORDS = 200
 """A longer snippet is compared only with its exact copies, as aligning takes quadratic time."""
@@ -78,6 +77,6 @@ def _read(doc: Document, number: int) -> Iterator[tuple[Snippet, Place]]:
     if not len(sentences):
         return
     words, rows = tokens.texts(), tokens.slices(sentences)
-    parsed = parses(sentences, entities=False) if is_parsed(doc) else [None] * len(sentences)
+    parsed = parses(sentences) if is_parsed(doc) else [None] * len(sentences)
     for sentence, own, parse in zip(sentences, rows, parsed, strict=True):
         yield Snippet(tuple(words[own]), parse, number), Place(sentence, own)

@@ -28,7 +28,9 @@ def test_json_gives_offsets_and_known_documents_are_not_output(cli):
     assert result["text"] == "The school closed."
     [removed] = result["removed"]
     assert SECOND[removed["start"] : removed["end"]] == "The bridge was struck by a barge."
-    assert removed["covered_by"] == [{"document": "a.txt", "start": 0, "end": 26}]
+    [cover] = removed["covered_by"]
+    assert cover.pop("source").endswith("a.txt")
+    assert cover == {"document": "a.txt", "start": 0, "end": 26}
     assert {piece["document"] for piece in result["concepts"][0]} == {"a.txt", "b.txt"}
 
 

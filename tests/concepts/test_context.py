@@ -77,8 +77,7 @@ def test_yesterday_is_read_by_the_date_of_its_document(date, dropped):
 def test_in_another_language_only_repeated_passages_go_and_a_notice_says_so():
     text = "Der Sturm hat am Dienstag die Brücke beschädigt. Sie bleibt drei Wochen gesperrt."
     result = standoff.dedupe([text, text + " Die Fähren fahren stündlich.", text])
-    assert result[2] == ""
-    assert "Sie bleibt drei Wochen gesperrt. Die Fähren" in result[1]
+    assert list(result) == [text, "Die Fähren fahren stündlich.", ""]
     assert "Only English" in result.notices[0]
     assert "(de)" in result.notices[0]
 

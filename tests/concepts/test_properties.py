@@ -6,9 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from standoff_concepts.alignment.records import Alignment
-from standoff_concepts.differences.settings import Setting
 from standoff_concepts.graph.concepts import build_concepts
-from standoff_concepts.removal.redundant import Evidence, remove_redundant
+from standoff_concepts.judging.differences import differences
+from standoff_concepts.judging.matching import Matching
+from standoff_concepts.judging.omissions import omissions
+from standoff_concepts.judging.statements import Statement
+from standoff_concepts.removal.evidence import Evidence
+from standoff_concepts.removal.redundant import remove_redundant
 from standoff_concepts.removal.set_cover import Cover, exact_cover, greedy_cover
 from standoff_concepts.snippets import Snippet
 from standoff_text import Parse
@@ -66,14 +70,23 @@ def test_nuggets_of_one_snippet_share_only_arguments_and_none_contains_another(c
 
 
 @quickly
-@given(aligned_snippets(), st.sampled_from([0.05, 0.3, 0.75, 1]))
-def test_every_concept_of_a_removed_snippet_is_in_a_kept_one(case, caution):
-    found, alignments = case
-    concepts = [set(concept) for concept in build_concepts(found, alignments, 0.4)]
-    evidence = Evidence(found, [Setting()] * len(found), alignments, concepts)
-    covers = remove_redundant(evidence, caution, [1] * len(found), (), greedy_cover)
-    assert all(concept - covers.keys() for concept in concepts)
-    assert all(cover and covers.keys().isdisjoint(cover) for cover in covers.values())
+@given(snippets(), snippets())
+def test_a_name_number_or_negation_that_the_premise_lacks_is_a_difference(premise, sentence):
+    matching = Matching(*(Statement(s, s.parse, {}) for s in (premise, sentence)))
+    found = [*differences(matching), *omissions(matching)]
+    if {"ann", "bo", "7", "not"} & set(sentence.words) - set(premise.words):
+        assert not all(found)
+
+
+@quickly
+@given(st.lists(st.lists(st.frozensets(st.integers(0, 4)), min_size=1), min_size=5, max_size=5))
+def test_every_part_of_a_removed_snippet_is_stated_by_a_kept_one(stating):
+    concepts = {n: {held | {n} for held in parts} for n, parts in enumerate(stating)}
+    evidence = Evidence({n: [n] for n in concepts}, concepts, [()] * 5)
+    covers = remove_redundant(evidence, [{0, 1}], [1] * 5, (), greedy_cover)
+    for number, cover in covers.items():
+        assert covers.keys().isdisjoint(cover)
+        assert all(concept.intersection(cover) for concept in concepts[number])
 
 
 @st.composite

@@ -11,6 +11,7 @@ from standoff.api import load, read
 from standoff.errors import StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+from standoff.model.layer import Layer
 from standoff.model.passage import Passage
 
 if TYPE_CHECKING:
@@ -31,6 +32,14 @@ class Removal(Passage):
     """A dropped snippet, and where its information stands."""
 
     covered_by: list[Passage]
+
+
+@dataclass(frozen=True, slots=True)
+class NearRepeat(Passage):
+    """A snippet that is much like another and stayed, with the reason."""
+
+    resembles: Passage
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +77,9 @@ class Deduplication(Sequence[str]):
     concepts: list[list[Passage]]
     """For each concept, every piece of every nugget."""
     notices: list[str]
+    near_repeats: Sequence[NearRepeat] = ()
+    caution: float | None = None
+    """That of the `redundancy-remover`, or None if another step chose what to drop."""
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -102,7 +114,10 @@ class Deduplication(Sequence[str]):
             concepts[concept].append(piece)
         ordered = [concepts[concept] for concept in sorted(concepts)]
         new, read = remainders[known:], remainders[:known]
-        return cls(cluster.id, new, read, snippets, ordered, cluster.notices)
+        near = [found for layer in layers for found in _near_repeats(layer)]
+        records = cluster.records("Removal") if "Removal" in cluster.tables else ()
+        caution = next((record.get("caution") for record in records), None)
+        return cls(cluster.id, new, read, snippets, ordered, cluster.notices, near, caution)
 
     @property
     def removed(self) -> list[Removal]:
@@ -114,26 +129,39 @@ class Deduplication(Sequence[str]):
         """All that remains, with a blank line between documents."""
         return "\n\n".join(filter(None, (text.strip() for text in self)))
 
-    def as_json(self) -> dict[str, Any]:
-        """Return the object that `standoff dedupe --json` prints."""
+    def as_json(self, explain: bool = False) -> dict[str, Any]:
+        """Return the object that `standoff dedupe --json` prints, with or without `--explain`."""
 
         def place(passage: Passage) -> dict[str, Any]:
-            return {"document": passage.document, "start": passage.start, "end": passage.end}
+            return {key: getattr(passage, key) for key in ("document", "source", "start", "end")}
 
+        near = [
+            place(n) | {"text": n.text, "resembles": place(n.resembles), "reason": n.reason}
+            for n in self.near_repeats
+        ]
         return {
             "id": self.id,
             "text": self.text,
-            "documents": [{"document": d.document, "text": d.text} for d in self.documents],
+            "documents": [
+                {"document": d.document, "source": d.source, "text": d.text} for d in self.documents
+            ],
             "removed": [
                 place(r) | {"text": r.text, "covered_by": list(map(place, r.covered_by))}
                 for r in self.removed
             ],
             "concepts": [list(map(place, concept)) for concept in self.concepts],
-        }
+        } | ({"near_repeats": near} if explain else {})
 
 
 def _fields(passage: Passage) -> tuple[str, str, str, int, int]:
     return passage.text, passage.document, passage.source, passage.start, passage.end
+
+
+def _near_repeats(layer: Layer) -> Iterator[NearRepeat]:
+    for snippet in layer if "kept_because" in layer.features else ():
+        if reason := snippet["kept_because"]:
+            other = Passage.of(snippet["resembles"])
+            yield NearRepeat(*_fields(Passage.of(snippet)), other, reason)
 
 
 def _nuggets(doc: Document) -> Iterator[tuple[int, Passage]]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from standoff import Cluster, ClusterProcessor
 from standoff_concepts.alignment.contextual import align_in_context
-from standoff_concepts.alignment.embeddings import MODEL, encoder
+from standoff_concepts.alignment.embeddings import MINILM
 from standoff_concepts.alignment.lexical import align_lexically
 from standoff_concepts.alignment.network import WEIGHTS
 from standoff_concepts.alignment.records import ALIGNMENT, write_alignments
@@ -26,15 +26,15 @@ class Aligner(ClusterProcessor):
     def setup(self) -> None:
         """Load the embedding model, if it is used."""
         if self.similarity == "contextual":
-            encoder()
+            MINILM.load()
 
     def files(self) -> Iterable[Path]:
         """Name the fitted weights and the word lists."""
         return [*sorted(WEIGHTS.glob("*.json")), *WORD_LISTS.files]
 
-    def fingerprint(self) -> str:
+    def fingerprint(self) -> list[Any]:
         """Name the embedding model."""
-        return MODEL
+        return [MINILM.model, MINILM.revision] if self.similarity == "contextual" else []
 
     def process(self, cluster: Cluster) -> None:
         """Add the alignments. Exact copies need none: the first stands for them all."""

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff_concepts.alignment.candidates import PARTNERS, neighbours, pairs_of
-from standoff_concepts.alignment.embeddings import Floats, encoder
+from standoff_concepts.alignment.embeddings import Floats
 from standoff_concepts.alignment.lexical import align_literally, by_form
 from standoff_concepts.alignment.network import classify
 from standoff_concepts.alignment.order import DocumentOrder
-from standoff_concepts.alignment.records import CERTAIN, SYNONYMS, Alignment
+from standoff_concepts.alignment.records import CERTAIN, Alignment
 from standoff_concepts.alignment.sharing import (
     CounterpartEstimates,
     WeightedSnippet,
@@ -21,9 +21,8 @@ from standoff_concepts.alignment.sharing import (
     pair_features,
 )
 from standoff_concepts.alignment.tree_alignment import Pair
-from standoff_concepts.alignment.word_links import LINKED, EncodedSnippet, cosines, link_chances
+from standoff_concepts.alignment.word_links import LINKED, cosines, encode, link_chances
 from standoff_concepts.snippets import Snippet
-from standoff_concepts.wording import grouped
 from standoff_text import Features
 
 SHORTLIST = 40
@@ -38,8 +37,8 @@ WORTH_KEEPING = 0.15
 SHORT, CLOSE = 5, 0.9
 """The trees alone decide if both have at most 5 content words, or 90% of one's are matched."""
 
-RELATED = 0.5
-"""The cosine in context from which two different words are compared out of context too."""
+SYNONYMS = 65
+"""The similarity, in percent, from which the trees alone take two linked words to be the same."""
 
 PRIOR_SNIPPETS = 20
 """Added to the number of snippets, so that the terms of a tiny cluster do not all look common."""
@@ -65,7 +64,7 @@ class Comparison:
     """The promising pairs among some snippets, and what the networks read about them."""
 
     def __init__(self, snippets: Sequence[Snippet]) -> None:
-        self.encoded = [EncodedSnippet.of(s, encoder().encode(s.words)) for s in snippets]
+        self.encoded = list(encode(snippets))
         self.embeddings = np.array([encoded.embedding for encoded in self.encoded])
         frequency = Counter(term for snippet in snippets for term in set(snippet.terms))
         shares = {term: n / (len(snippets) + PRIOR_SNIPPETS) for term, n in frequency.items()}
@@ -179,12 +178,6 @@ def _are_nodes(a: Snippet, x: int, b: Snippet, y: int) -> bool:
 
 
 def _word_similarity(a: Snippet, x: int, b: Snippet, y: int, cosine: float) -> int:
-    """Compare two linked words out of context, since in context even opposites look alike."""
-    first, second = a.tree.lemmas[x], b.tree.lemmas[y]
-    if first == second or a.words[x].lower() == b.words[y].lower():
-        return CERTAIN
-    if (first, second) in grouped("synonyms"):
-        return SYNONYMS
-    if cosine < RELATED or not _are_nodes(a, x, b, y):
-        return 0
-    return round(CERTAIN * encoder().likeness(first, second))
+    """Give two forms of one word 100, and any others their cosine in percent."""
+    same = a.tree.lemmas[x] == b.tree.lemmas[y] or a.words[x].lower() == b.words[y].lower()
+    return CERTAIN if same else min(CERTAIN - 1, max(0, round(CERTAIN * cosine)))

@@ -9,8 +9,6 @@ from standoff_concepts.snippets import Place
 ALIGNMENT = tuple(f"Alignment.{name}" for name in ("a", "b", "links", "a_shared", "b_shared"))
 CERTAIN = 100
 """Probabilities and similarities are stored as whole percentages."""
-SYNONYMS = 82
-"""Two linked words with at least this similarity, out of context, count as synonyms."""
 
 
 class Alignment(NamedTuple):
@@ -19,7 +17,7 @@ class Alignment(NamedTuple):
     a: int
     b: int
     links: Sequence[Sequence[int]]
-    """A word of `a`, a word of `b`, and how nearly the two mean the same out of context."""
+    """A word of `a`, a word of `b`, and how similar the two are."""
     a_shared: Sequence[int]
     """For each word of `a`, the chance that its information stands in `b`."""
     b_shared: Sequence[int]

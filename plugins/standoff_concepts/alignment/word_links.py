@@ -1,11 +1,12 @@
 """Which words of two snippets correspond, from their vectors, neighbours and trees."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from standoff_concepts.alignment.embeddings import Floats, unit
+from standoff_concepts.alignment.embeddings import MINILM, Floats, unit
 from standoff_concepts.alignment.network import classify, named
 from standoff_concepts.alignment.tree_alignment import align_trees
 from standoff_concepts.snippets import Snippet
@@ -28,6 +29,9 @@ OFFSETS = (
     *((-1, -2), (-2, -1), (1, 2), (2, 1)),
 )
 """The neighbouring pairs whose soft links are features, as steps in each of the two snippets."""
+
+ENCODED_AT_ONCE = 500
+"""How many snippets have their vectors in full precision at a time, which bounds the memory."""
 
 FORMS = ("word", "lemma", "prefix", "part of speech", "dependency")
 WORD_CLASSES = {
@@ -75,6 +79,13 @@ class EncodedSnippet:
             np.array(parse.heads),
             np.array([word if host < 0 else host for word, host in enumerate(hosts)]),
         )
+
+
+def encode(snippets: Sequence[Snippet]) -> Iterator[EncodedSnippet]:
+    """Give each parsed snippet its words' vectors."""
+    for first in range(0, len(snippets), ENCODED_AT_ONCE):
+        batch = snippets[first : first + ENCODED_AT_ONCE]
+        yield from map(EncodedSnippet.of, batch, MINILM.word_vectors([s.words for s in batch]))
 
 
 def cosines(a: EncodedSnippet, b: EncodedSnippet) -> Floats:

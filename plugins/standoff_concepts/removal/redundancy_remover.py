@@ -4,28 +4,34 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import inf
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from standoff import Cluster, ClusterProcessor
 from standoff.tasks import COVERED_BY
 from standoff_concepts.alignment.records import ALIGNMENT, read_alignments
-from standoff_concepts.differences.referents import MENTIONS
-from standoff_concepts.differences.settings import read_settings
-from standoff_concepts.removal.redundant import Evidence, remove_redundant
+from standoff_concepts.judging.judge import CAUTION, Judge
+from standoff_concepts.removal.evidence import gather_evidence
+from standoff_concepts.removal.explanations import explanations
+from standoff_concepts.removal.redundant import remove_redundant
 from standoff_concepts.removal.set_cover import exact_cover, greedy_cover
-from standoff_concepts.snippets import READS, Place, Snippet, read_snippets
-from standoff_concepts.wording import WORD_LISTS
+from standoff_concepts.snippets import Place, Snippet
 
 
 class RedundancyRemover(ClusterProcessor):
     """Mark every snippet that the rest cover, with the snippets that do so."""
 
-    writes = ("Sentence.redundant", f"Sentence.{COVERED_BY}")
+    writes = (
+        *(f"Sentence.{name}" for name in ("redundant", COVERED_BY, "resembles", "kept_because")),
+        "Removal.caution",
+    )
 
-    caution: float = Field(0.75, gt=0, le=1)
-    """At 1, only what is stated again may go. Below 0.5, so may details that stand nowhere else."""
+    caution: float = Field(CAUTION, gt=0, le=1)
+    """At 1, no reworded sentence goes. Below 0.5, details that stand nowhere else may go."""
+
+    entailment: bool = True
+    """Whether an entailment model judges rewordings. Without it they all stay."""
 
     prefer: Literal["early", "short", "score"] = "early"
     """Which snippets stay when there is a choice. `score` reads `Sentence.score`."""
@@ -37,33 +43,38 @@ class RedundancyRemover(ClusterProcessor):
     def reads(self) -> Sequence[str]:
         """The graph, the alignments behind it, and whatever says who a word stands for."""
         scores = ["Sentence.score"] if self.prefer == "score" else []
-        return (*READS, *ALIGNMENT, "Nugget.concept", *MENTIONS, "Heading?", *scores)
+        return (*Judge.READS, *ALIGNMENT, "Nugget.concept", *scores)
 
     def files(self) -> Iterable[Path]:
         """Name the word lists."""
-        return WORD_LISTS.files
+        return Judge.files()
+
+    def fingerprint(self) -> list[Any]:
+        """Name the entailment model."""
+        return Judge.fingerprint() if self.entailment else []
 
     def process(self, cluster: Cluster) -> None:
         """Mark the snippets. Those of documents that are already known all stay."""
-        snippets, places = read_snippets(cluster)
-        settings = list(read_settings(snippets, places))
-        alignments = read_alignments(cluster, places)
-        evidence = Evidence(snippets, settings, alignments, _concepts(places))
-        known = cluster.known
+        judge = Judge(cluster, self.entailment, self.caution)
+        snippets, places, known = judge.snippets, judge.places, cluster.known
+        evidence = gather_evidence(judge, read_alignments(cluster, places), self.caution)
         given = [number for number, snippet in enumerate(snippets) if snippet.document < known]
         solve = exact_cover if self.exact else greedy_cover
-        covers = remove_redundant(
-            evidence, self.caution, self._costs(snippets, places), given, solve
-        )
-        for number, place in enumerate(places):
-            place.annotation["redundant"] = number in covers
+        costs = self._costs(snippets, places)
+        covers = remove_redundant(evidence, _concepts(places), costs, given, solve)
+        for number, sentence in enumerate(judge.sentences):
+            sentence["redundant"] = number in covers
             if number in covers:
-                place.annotation[COVERED_BY] = [places[kept].annotation for kept in covers[number]]
+                sentence[COVERED_BY] = [judge.sentences[kept] for kept in covers[number]]
+        for number, other, reason in explanations(judge.located, evidence, covers, len(given)):
+            judge.sentences[number]["resembles"] = judge.sentences[other]
+            judge.sentences[number]["kept_because"] = reason
+        cluster.add_record("Removal", caution=self.caution)
         if unparsed := {snippet.document for snippet in snippets if snippet.parse is None}:
             languages = ", ".join(sorted({cluster.documents[n].language for n in unparsed}))
             cluster.notices.append(
                 f"Only English is compared by meaning. From the text with no parse ({languages}), "
-                "a sentence goes only if it and its neighbour are repeated word for word."
+                "only what is repeated word for word goes."
             )
 
     def _costs(self, snippets: Sequence[Snippet], places: Sequence[Place]) -> list[float]:

@@ -1,1 +1,0 @@
-"""How the `redundancy-remover` tells a repeat from a near miss."""

@@ -1,0 +1,1 @@
+"""The judge of whether one sentence already says what another does."""

@@ -1,0 +1,50 @@
+"""The sentences without which another would be misread."""
+
+from bisect import bisect_right
+
+from standoff_concepts.judging.context import is_fragment, pronouns, stands_alone
+from standoff_concepts.judging.sentences import Sentence
+from standoff_concepts.wording import listed
+
+SHORT = 5
+"""With fewer terms, a sentence that does not stand alone says little without the one before."""
+
+
+def antecedents(sentence: Sentence) -> set[Sentence]:
+    """Return what must stay if a sentence does: its heading, and what it points back to.
+
+    A table or a block of code stays or goes as a whole.
+    """
+    needed = set(sentence.headings[-1:])
+    before, after, parse = sentence.previous, sentence.following, sentence.snippet.parse
+    if sentence.block:
+        return needed | {other for other in (before, after) if other and other.block}
+    if before is None or parse is None or sentence.is_heading:
+        return needed
+    leans = (
+        (before.is_dateline and "GPE" not in parse.entities)
+        or is_fragment(sentence)
+        or parse.words[0] in listed("openers")
+    )
+    leans |= sentence.is_quoted or (len(sentence.terms) < SHORT and _is_elliptic(sentence))
+    for word in pronouns(sentence):
+        if parse.words[word] in listed("participants"):
+            continue
+        row = sentence.text.chains.antecedents.get(sentence.place.tokens.start + word)
+        if row is not None and word in sentence.referents:
+            sentences = sentence.text.sentences
+            needed.add(sentences[bisect_right(sentences, row, key=_first_row) - 1])
+        else:
+            leans = True
+    return (needed | {before} if leans else needed) - {sentence}
+
+
+def _is_elliptic(sentence: Sentence) -> bool:
+    """Tell a sentence that would seem to go on from an earlier one, if the one before it went."""
+    before = sentence.previous
+    fuller = before is not None and before.previous and len(before.terms) > len(sentence.terms)
+    return bool(fuller) and not stands_alone(sentence)
+
+
+def _first_row(sentence: Sentence) -> int:
+    return int(sentence.place.tokens.start)

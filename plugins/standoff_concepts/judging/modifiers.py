@@ -1,0 +1,154 @@
+"""Which phrases of a premise a sentence may lack. Any kind that is not named here must stay.
+
+`The drug cured cancer in mice` does not say that the drug cured cancer.
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from standoff_concepts.judging.matching import Matching
+from standoff_concepts.judging.scope import (
+    is_counted,
+    is_denied,
+    is_particular,
+    is_reported,
+    joined_by_and,
+)
+from standoff_concepts.judging.statements import Statement
+from standoff_concepts.judging.verdict import Probe, Rewording, Verdict
+from standoff_concepts.wording import listed
+
+Finding: TypeAlias = Verdict | Rewording | Probe
+
+TIMES, PLACES = ("DATE", "TIME"), ("GPE", "LOC", "FAC")
+
+LONGEST_PROBED = 8
+"""The most words of a phrase that a probe tests, or a reason quotes."""
+
+MANNER, REAL, ACTUAL = 0.15, 0.5, 0.5
+"""The thresholds of the three probes, each set between some forty harmless and harmful phrases."""
+
+
+def left_out(matching: Matching, head: int, child: int) -> Iterator[Finding]:
+    """Judge the phrase under `child`, a dependant of `head`, which the sentence lacks."""
+    premise, parse = matching.premise, matching.premise.parse
+    dep, lemma, reason = parse.deps[child], parse.lemmas[child], only_with(premise, child)
+    predicate = parse.pos[head] in ("VERB", "AUX")
+    if lemma in listed("limiting"):
+        denies = lemma in listed("negations") and head in matching.back
+        yield Verdict(reason, conflict=denies and matching.back[head] not in matching.replaced)
+    elif (premise.is_aside(child) and not predicate) or _is_title(matching, head, child):
+        return
+    elif dep == "conj" and joined_by_and(premise, child):
+        clause = predicate and (parse.deps[head] == "ROOT" or is_reported(premise, head))
+        if not (clause or (is_particular(premise, head) and not is_counted(premise, head))):
+            yield Verdict(reason) if is_denied(premise, head) else matching.doubt(reason)
+    elif dep == "parataxis" and lemma in listed("speaking"):
+        if not matching.sentence.quoted:
+            yield matching.doubt(reason) if lemma in listed("saying") else Verdict(reason)
+    elif is_denied(premise, head):
+        yield Verdict(reason)
+    else:
+        if not is_particular(premise, head):
+            yield matching.doubt(reason)
+        if dep in ("prep", "npadvmod", "advcl", "advmod", "agent"):
+            yield from _circumstance(matching, head, child, reason)
+        elif not predicate:
+            yield from _description(matching, head, child, reason)
+        elif not (dep == "dobj" and parse.lemmas[head] in listed("speaking")):
+            yield _complement(matching, head, child, reason)
+
+
+def only_with(premise: Statement, word: int) -> str:
+    """Give the reason that names a phrase of the premise."""
+    return f'the other has it only with "{_phrase(premise, word)}"'
+
+
+def is_factual(premise: Statement, verb: int) -> bool:
+    """Tell a clause that adds a second event: `while hunting`, `because it rained`."""
+    parse = premise.parse
+    openers = [w for w in parse.under(verb, "mark", "advmod") if w < verb]
+    if marks := [parse.lemmas[w] for w in openers if parse.tags[w] in ("IN", "WRB")]:
+        return listed("factual").issuperset(marks)
+    return parse.tags[verb] == "VBG" and verb > parse.heads[verb]
+
+
+def _phrase(premise: Statement, word: int) -> str:
+    return premise.text(sorted(set(premise.subtree(word)) - premise.marks)[:LONGEST_PROBED])
+
+
+def _is_title(matching: Matching, head: int, child: int) -> bool:
+    """Tell a given name or a title before a surname, as in `former Mayor Ann Lee`."""
+    parse = matching.premise.parse
+    if child > head or not parse.entities or parse.entities[head] != "PERSON":
+        return False
+    held = (u for u in range(child, head) if u in matching.back)
+    before = parse.deps[child] in ("compound", "nmod", "amod", "poss")
+    return before and all(parse.entities[u] == "PERSON" for u in held)
+
+
+def _complement(matching: Matching, verb: int, child: int, reason: str) -> Verdict | Rewording:
+    """Judge what completes a verb. `Bo lost his keys` does not say that Bo lost."""
+    dep = matching.premise.parse.deps[child]
+    reworded = matching.back.get(verb) in matching.replaced or matching.sentence.is_scene
+    loose = dep in ("ccomp", "dep", "intj", "dative") or (reworded and dep in ("dobj", "prt"))
+    return matching.doubt(reason) if loose else Verdict(reason)
+
+
+def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Iterator[Finding]:
+    """Judge a phrase that may say when, where, how or why something happened."""
+    premise, parse = matching.premise, matching.premise.parse
+    dep, lemma = parse.deps[child], parse.lemmas[child]
+    inner = next(iter(parse.under(child, "pobj", "pcomp")), child)
+    label = parse.entities[inner] if parse.entities else ""
+    dated = label in TIMES or parse.lemmas[inner] in listed("calendar")
+    if parse.pos[head] == "NUM" or (is_counted(premise, head) and not dated):
+        yield matching.doubt(reason) if dep == "prep" else Verdict(reason)
+    if dep == "agent" or (dep in ("npadvmod", "advmod") and dated):
+        return
+    if dep == "advcl":
+        purpose = parse.tags[child] == "VB" and not parse.under(child, "mark", "nsubj")
+        if not is_factual(premise, child):
+            yield matching.doubt(reason) if purpose else Verdict(reason)
+    elif dep != "prep":
+        if parse.pos[head] != "VERB" or parse.tags[child] != "RB":
+            yield matching.doubt(reason)
+        if lemma not in listed("dispensable"):
+            climbed = f"He {_phrase(premise, child).lower()} climbed the wall."
+            yield Probe(reason, climbed, "He really did climb the wall.", MANNER)
+    elif lemma not in listed("circumstances"):
+        yield matching.doubt(reason) if lemma in ("include", "as") or dated else Verdict(reason)
+    elif not (dated or label in PLACES or parse.lemmas[head] in listed("speaking")):
+        if lemma in listed("framing") and not premise.is_scene:
+            bare = not parse.under(inner, "det", "poss") and inner not in premise.names
+            yield Verdict(reason) if bare and lemma == "in" else matching.doubt(reason)
+        if lemma != "of":
+            near = premise.text(range(child, max(child, inner) + 1)[:LONGEST_PROBED])
+            yield Probe(reason, f"It happened {near}.", "It really happened.", REAL)
+
+
+def _description(matching: Matching, noun: int, child: int, reason: str) -> Iterator[Finding]:
+    """Judge a modifier of a noun."""
+    premise, parse = matching.premise, matching.premise.parse
+    dep, lemma = parse.deps[child], parse.lemmas[child]
+    determiners = [parse.lemmas[w] for w in parse.under(noun, "det", "poss")]
+    if dep in ("det", "nummod") and lemma in ("some", "one", "several"):
+        return
+    if noun in premise.names and child in premise.names and dep == "compound":  # *New* York
+        if matching.back.get(noun) in matching.sentence.names:
+            yield Verdict(reason)
+        return
+    if is_counted(premise, noun) or parse.pos[noun] == "NUM":
+        yield matching.doubt(reason) if dep in ("appos", "relcl", "acl") else Verdict(reason)
+    if not (determiners or premise.is_scene):  # they banned *diesel* cars
+        yield matching.doubt(reason)
+    if dep in ("relcl", "acl") and parse.tags[child] != "VB":
+        return
+    if dep in ("poss", "appos", "acl", "relcl", "nummod", "det") or premise.is_exact(child):
+        yield matching.doubt(reason)
+    elif dep not in ("amod", "compound", "nmod") or parse.tags[child] in ("JJR", "JJS"):
+        yield Verdict(reason)
+    elif lemma not in listed("descriptions") or ("the" in determiners and not matching.free):
+        bare = parse.lemmas[noun]
+        described = f"It is a {_phrase(premise, child)} {bare}."
+        yield Probe(reason, described, f"It is an actual {bare} now.", most_contradiction=ACTUAL)

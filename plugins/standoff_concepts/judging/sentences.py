@@ -1,0 +1,242 @@
+"""Each sentence of a cluster with what surrounds it: its neighbours, headings and document."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from standoff import Annotation, Document
+from standoff_concepts.judging.referents import MENTIONS, Chains, Referent
+from standoff_concepts.judging.statements import Statement
+from standoff_concepts.snippets import Place, Snippet
+from standoff_concepts.wording import listed, spelling
+from standoff_text import FINITE, is_word, quotations, skip_dateline, split_words, stem, terms
+
+QUOTED_MAIL, LIST_ITEM, BLOCKS = (
+    "Layout/QuotedMail",
+    "Layout/ListItem",
+    ("Layout/Cell", "Layout/Code"),
+)
+SURROUNDINGS = (*MENTIONS, "Heading.level?", *(f"{n}?" for n in (QUOTED_MAIL, LIST_ITEM, *BLOCKS)))
+"""The optional layers that say what surrounds a sentence."""
+
+QUOTATION_MARKS = re.compile(r"[\"'`‘’“”„«»]+")
+MAIL_MARKS = re.compile(r"^[ \t]*(>[> ]*)(?=(.?))", re.MULTILINE)
+BULLET = re.compile(r"[-*•–+]\s|\(?\w{1,2}[.)]\s")
+
+OPENING = 3
+"""How many sentences make the opening of a document."""
+
+LABEL_WORDS = 6
+"""The most tokens in a line that is taken for a heading though no reader marked it."""
+
+
+@dataclass(eq=False)
+class Text:
+    """A document, and its sentences in order."""
+
+    doc: Document
+    sentences: list["Sentence"] = field(default_factory=list)
+
+    @cached_property
+    def chains(self) -> Chains:
+        """Its coreference chains."""
+        return Chains(self.doc)
+
+    @cached_property
+    def quotes(self) -> list[int]:
+        """The start and end of each quotation, in turn."""
+        return [edge for span in quotations(self.doc.text) for edge in span]
+
+    @cached_property
+    def title(self) -> frozenset[str]:
+        """The terms of the title in its metadata."""
+        title = str(self.doc.metadata.get("title") or "")
+        return _terms(split_words(title), self.doc.language)
+
+    @cached_property
+    def opening(self) -> frozenset[str]:
+        """The names in its first sentences, which say what it is about."""
+        return frozenset().union(*(each.names for each in self.sentences[:OPENING]))
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """The terms of its sentences."""
+        return frozenset().union(*(sentence.terms for sentence in self.sentences))
+
+
+@dataclass(eq=False)
+class Sentence:
+    """A sentence in its place."""
+
+    number: int
+    snippet: Snippet
+    place: Place
+    text: Text
+    spoken: Sequence[int]
+    """The positions of its tokens, but for the `>` of quoted mail."""
+    previous: "Sentence | None" = None
+    """The last different sentence before it, since the latest heading or start of quoted mail."""
+    following: "Sentence | None" = None
+    headings: tuple["Sentence", ...] = ()
+    """Those that it stands under, the outermost first."""
+    is_heading: bool = False
+    is_quoted_mail: bool = False
+    is_item: bool = False
+    block: str = ""
+    """The layer of the table or code that it is a line of, if any."""
+
+    @property
+    def annotation(self) -> Annotation:
+        """The sentence in its document."""
+        return self.place.annotation
+
+    @cached_property
+    def wording(self) -> tuple[str, ...]:
+        """Its words, which are equal for verbatim copies whatever their quotation marks."""
+        words = (self.snippet.words[w] for w in self.spoken)
+        if self.block:
+            return tuple(words)
+        bare = (w.replace("’", "'") for w in words if not QUOTATION_MARKS.fullmatch(w))
+        return tuple(bare) or self.snippet.words
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The stems of its words, without stop words."""
+        return _terms(self.wording, self.text.doc.language)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The terms that are names, but for those of days and months."""
+        parse = self.snippet.parse
+        found = (
+            (w for w, pos in zip(parse.words, parse.pos, strict=True) if pos == "PROPN")
+            if parse
+            else ()
+        )
+        return self.terms & {stem(spelling(w)) for w in found if w not in listed("calendar")}
+
+    @property
+    def has_verb(self) -> bool:
+        """Whether it is parsed, and more than a phrase."""
+        parse = self.snippet.parse
+        return parse is not None and not {"VERB", "AUX"}.isdisjoint(parse.pos)
+
+    @cached_property
+    def figures(self) -> frozenset[str]:
+        """The terms that have a digit."""
+        return frozenset(term for term in self.terms if any(map(str.isdigit, term)))
+
+    @cached_property
+    def referents(self) -> dict[int, Referent]:
+        """For each word that coreference traces to a name, that name."""
+        names, rows = self.text.chains.names, self.place.tokens
+        return {
+            row - rows.start: names[row] for row in range(rows.start, rows.stop) if row in names
+        }
+
+    @cached_property
+    def is_quoted(self) -> bool:
+        """Whether all its words stand inside quotation marks."""
+        doc, quotes = self.text.doc, self.text.quotes
+        starts = doc["Token"].starts[self.place.tokens].tolist()
+        words = (at for at, word in zip(starts, self.snippet.words, strict=True) if is_word(word))
+        return bool(quotes) and all(bisect_right(quotes, at) % 2 for at in words)
+
+    @cached_property
+    def is_dateline(self) -> bool:
+        """Whether it is only the place and agency with which a report opens."""
+        text = self.annotation.text
+        return self.previous is None and skip_dateline(f"{text} A") > len(text)
+
+    @cached_property
+    def statement(self) -> Statement:
+        """What it says. It must be parsed."""
+        assert self.snippet.parse is not None
+        whole = Statement(self.snippet, self.snippet.parse, self.referents, self.is_quoted)
+        return whole if len(self.spoken) == len(whole.words) else whole.part(self.spoken)
+
+
+def read_sentences(snippets: Sequence[Snippet], places: Sequence[Place]) -> Iterator[Sentence]:
+    """Yield each snippet in its place, in order."""
+    for _, group in groupby(range(len(snippets)), lambda number: snippets[number].document):
+        numbers = list(group)
+        text = Text(places[numbers[0]].annotation.document)
+        marks = _mail_marks(text.doc)
+        for n in numbers:
+            rows = places[n].tokens
+            spoken: Sequence[int] = range(rows.stop - rows.start)
+            if marks:
+                spoken = [w for w in spoken if rows.start + w not in marks] or spoken
+            text.sentences.append(Sentence(n, snippets[n], places[n], text, spoken))
+        _link(text)
+        yield from text.sentences
+
+
+def _terms(words: Sequence[str], language: str) -> frozenset[str]:
+    return frozenset(filter(None, terms(map(spelling, words), language)))
+
+
+def _inside(annotation: Annotation, layer: str) -> Sequence[Annotation]:
+    doc = annotation.document
+    return list(doc[layer].overlapping(annotation)) if layer in doc and len(doc[layer]) else []
+
+
+def _mail_marks(doc: Document) -> set[int]:
+    """Return the token rows of each `>` that quotes a line. In `> 65 years` it is a sign."""
+    if ">" not in doc.text:
+        return set()
+    tokens, rows = doc["Token"], set[int]()
+    for found in MAIL_MARKS.finditer(doc.text):
+        first, end = tokens.starts.searchsorted(found.span(1)).tolist()
+        prose = found[1].endswith(" ") and not found[2].isdigit() and ">>>" not in found[1]
+        if prose or (first < end and _inside(tokens[first], QUOTED_MAIL)):
+            rows.update(row for row in range(first, end) if not tokens[row].text.strip(">"))
+    return rows
+
+
+def _link(text: Text) -> None:
+    """Tell each sentence of a document its neighbours, its headings and its kind."""
+    last: Sentence | None = None
+    headings: list[tuple[int, Sentence]] = []
+    for sentence in text.sentences:
+        annotation = sentence.annotation
+        sentence.is_quoted_mail = len(sentence.spoken) < len(sentence.snippet.words) or bool(
+            _inside(annotation, QUOTED_MAIL)
+        )
+        sentence.is_item = bool(_inside(annotation, LIST_ITEM) or BULLET.match(annotation.text))
+        sentence.block = next((layer for layer in BLOCKS if _inside(annotation, layer)), "")
+        if last and _opens_quoted_mail(last, sentence):
+            last, headings = None, []
+        if level := _heading_level(sentence):
+            sentence.is_heading, last = True, None
+            headings = [above for above in headings if above[0] < level]
+        sentence.headings = tuple(heading for _, heading in headings)
+        if last:
+            again = last.wording == sentence.wording and not sentence.block
+            sentence.previous, last.following = last.previous if again else last, sentence
+        if level:
+            headings.append((level, sentence))
+        else:
+            last = sentence
+
+
+def _opens_quoted_mail(last: Sentence, sentence: Sentence) -> bool:
+    """Tell the first quoted sentence of a run, after any line such as `On Monday, Ann wrote:`."""
+    marked = sentence.spoken[0] > 0 if sentence.spoken else False
+    return marked and (not last.is_quoted_mail or (last.spoken[0] == 0 and last.wording[-1] == ":"))
+
+
+def _heading_level(sentence: Sentence) -> int:
+    """Give a heading's level, and 0 for any other sentence. A short bare line is of the lowest."""
+    if sentence is sentence.text.sentences[-1]:
+        return 0
+    if marked := _inside(sentence.annotation, "Heading"):
+        return int(marked[0].get("level") or 1)
+    words, parse = sentence.wording, sentence.snippet.parse
+    if sentence.is_item or sentence.block or not 0 < len(words) <= LABEL_WORDS:
+        return 0
+    bare = words[0][0].isalnum() and words[-1][-1].isalnum()
+    return 99 if bare and not (parse and set(parse.tags) & set(FINITE)) else 0

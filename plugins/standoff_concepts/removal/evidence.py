@@ -1,0 +1,179 @@
+"""Which snippets state what each other snippet says: the artificial concepts of section 5.1."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from standoff_concepts.alignment.records import CERTAIN, Alignment
+from standoff_concepts.judging.antecedents import antecedents
+from standoff_concepts.judging.context import same_setting
+from standoff_concepts.judging.judge import Judge, Pair
+from standoff_concepts.judging.sentences import Sentence
+from standoff_concepts.judging.statements import Statement
+from standoff_concepts.judging.verdict import Verdict
+from standoff_concepts.snippets import originals
+
+MOST_READINGS = 6
+"""How many of the contexts in which one wording stands are tried as cover for another."""
+
+LOSSY = 0.5
+"""The `caution` below which the aligner's estimates can cover a word, as in the paper."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known about what the snippets of a cluster say.
+
+    A reading is a wording in one context. It is known by the first snippet that has it.
+    """
+
+    readings: dict[int, list[int]]
+    """The snippets of each reading, which can stand for one another."""
+    concepts: dict[int, set[frozenset[int]]]
+    """For each part of a reading, the readings that state it, its own among them."""
+    needs: Sequence[Collection[int]]
+    """For each snippet, those that must stay if it does."""
+    verdicts: dict[Pair, Verdict] = field(default_factory=dict)
+    """The judge's answer for each premise and reading that it was asked about."""
+
+
+def gather_evidence(judge: Judge, alignments: Sequence[Alignment], caution: float) -> Evidence:
+    """Ask the judge about each pair of snippets that are aligned, or are copies."""
+    sentences = judge.located
+    readings = _readings(sentences)
+    partners = _partners(judge, readings, alignments)
+    pairs = [(other, number) for number, others in partners.items() for other in others]
+    verdicts = dict(zip(pairs, judge.verdicts(pairs), strict=True))
+    holders = {n: {n, *(o for o in partners[n] if verdicts[o, n])} for n in readings}
+    concepts = {number: {frozenset(held)} for number, held in holders.items()}
+    alone = [n for n in readings if len(holders[n]) == 1 and sentences[n].snippet.alignable]
+    concepts |= _by_parts(judge, {number: list(partners[number]) for number in alone})
+    for number in alone if caution < LOSSY else ():
+        offers = {
+            other: shared
+            for other, shared in partners[number].items()
+            if shared and not verdicts[other, number].conflict
+        }
+        concepts[number] = _by_words(judge, number, offers, caution) or concepts[number]
+    needs = [{other.number for other in antecedents(sentence)} for sentence in sentences]
+    return Evidence(readings, concepts, _without_overlaps(sentences, needs), verdicts)
+
+
+def _readings(sentences: Sequence[Sentence]) -> dict[int, list[int]]:
+    """Group the snippets that are the same word for word, back to the start of their documents."""
+    firsts: dict[Hashable, int] = {}
+    reading_of: dict[Sentence | None, int] = {None: -1}
+    readings = defaultdict(list)
+    for sentence in sentences:
+        metadata, after = sentence.text.doc.metadata, sentence.following
+        key = (
+            sentence.snippet.words,
+            sentence.snippet.parse is None,
+            sentence.block,
+            reading_of[sentence.previous],
+            tuple(reading_of[heading] for heading in sentence.headings),
+            tuple(str(metadata.get(name)) for name in ("date", "title", "from", "author")),
+            sentence.previous is None and after and after.wording,
+        )
+        reading_of[sentence] = firsts.setdefault(key, sentence.number)
+        readings[reading_of[sentence]].append(sentence.number)
+    return readings
+
+
+def _partners(
+    judge: Judge, readings: Collection[int], alignments: Sequence[Alignment]
+) -> dict[int, dict[int, Sequence[int]]]:
+    """For each reading, give its possible premises, with the chance that each shares each word."""
+    sentences, firsts = judge.located, originals(judge.snippets)
+    copies: dict[Hashable, list[int]] = defaultdict(list)
+
+    def keys(sentence: Sentence) -> Iterator[Hashable]:
+        yield sentence.wording
+        for neighbour in (sentence.previous, *sentence.headings[-1:]):
+            yield sentence.wording, neighbour and neighbour.wording
+
+    for number in readings:
+        for key in keys(sentences[number]):
+            copies[key].append(number)
+    aligned: dict[int, dict[int, Sequence[int]]] = defaultdict(dict)
+    for a, b, _, a_shared, b_shared in alignments:
+        if judge.snippets[a].alignable and judge.snippets[b].alignable:
+            aligned[firsts[a]][b], aligned[firsts[b]][a] = a_shared, b_shared
+    partners: dict[int, dict[int, Sequence[int]]] = {}
+    for number in readings:
+        found: dict[int, Sequence[int]] = {
+            other: () for key in keys(sentences[number]) for other in copies[key][:MOST_READINGS]
+        }
+        for first, shared in aligned[firsts[number]].items():
+            found |= dict.fromkeys(copies[sentences[first].wording][:MOST_READINGS], shared)
+        partners[number] = {other: shared for other, shared in found.items() if other != number}
+    return partners
+
+
+def _by_parts(judge: Judge, partners: dict[int, list[int]]) -> dict[int, set[frozenset[int]]]:
+    """Find the snippets whose main clause and asides are each stated somewhere."""
+    asked: list[tuple[int, int, int]] = []
+    examined, counts = [], {}
+    for number, others in partners.items():
+        sentence = judge.located[number]
+        lacking = sentence.terms.difference(*(judge.located[other].terms for other in others))
+        parts = _parts(sentence.statement) if len(others) > 1 and len(lacking) <= 1 else []
+        counts[number] = len(parts)
+        for index, part in enumerate(parts):
+            asked += [(number, index, other) for other in others]
+            examined += [judge.examine(other, number, part) for other in others]
+    holders: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for (number, index, other), verdict in zip(asked, judge.settle(examined), strict=True):
+        if verdict:
+            holders[number][index] |= {number, other}
+    return {
+        number: set(map(frozenset, held.values()))
+        for number, held in holders.items()
+        if len(held) == counts[number]
+    }
+
+
+def _parts(statement: Statement) -> list[Statement]:
+    """Split `Ann met Lee, a lawyer` into `Ann met Lee` and `Lee, a lawyer`."""
+    parse, rest, asides = statement.parse, set(range(len(statement.words))), []
+    for word, name in enumerate(parse.heads):
+        if word in rest and name in statement.names and statement.is_aside(word):
+            own = parse.under(name, "compound", "punct")
+            asides.append(statement.part({name, *own, *statement.subtree(word)}))
+            rest -= {*statement.subtree(word), *parse.under(name, "punct")}
+    return [statement.part(rest), *asides] if asides else []
+
+
+def _by_words(
+    judge: Judge, number: int, offers: dict[int, Sequence[int]], caution: float
+) -> set[frozenset[int]]:
+    """Give each content word a concept, held by the snippets that probably share it."""
+    sentence, least = judge.located[number], CERTAIN * caution / LOSSY
+    words = [w for w in sentence.snippet.tree.nodes if sentence.snippet.parse]
+
+    def holders(word: int) -> frozenset[int]:
+        return frozenset([number, *(n for n, shared in offers.items() if shared[word] > least)])
+
+    if sentence.is_heading or sentence.block or any(len(holders(w)) == 1 for w in words):
+        return set()
+    offers = {
+        other: shared
+        for other, shared in offers.items()
+        if same_setting(judge.located[other], sentence) and not judge.conflicts(other, number)
+    }
+    concepts = set(map(holders, words))
+    return set() if frozenset([number]) in concepts else concepts
+
+
+def _without_overlaps(sentences: Sequence[Sentence], needs: list[set[int]]) -> list[set[int]]:
+    """Free the sentences that open a chunk and end the chunk before it: the text reads on."""
+    texts = list(dict.fromkeys(sentence.text for sentence in sentences))
+    for before, text in pairwise(texts):
+        tail, head = ([s.wording for s in each.sentences] for each in (before, text))
+        starts = (at for at, wording in enumerate(tail) if wording == head[0])
+        size = next((len(tail) - at for at in starts if tail[at:] == head[: len(tail) - at]), 0)
+        overlap = {s.number for s in text.sentences[:size] if not s.block}
+        for sentence in text.sentences[size:] if size < len(tail) else ():
+            needs[sentence.number] -= overlap
+    return needs
