@@ -40,7 +40,7 @@ def measure(data: Path) -> Iterator[Timing]:
         for job, arguments in {
             "first run": ["run", first, *run],
             "unchanged re-run": ["run", first, *run],
-            "diff of two layers": ["diff", "Key", "Lookup"],
+            "diff of two layers": ["diff", "Key", "Lookup", "--map=Key=Lookup"],
             "a second pipeline with another list": ["run", second, *run],
             "selective query": ["query", "Token[text=n77]"],
             "count of a layer that both wrote": ["query", "Lookup", "--count"],
