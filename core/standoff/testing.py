@@ -12,7 +12,8 @@ from standoff.model.scope import is_imported
 from standoff.pipeline.origins import origin_of
 from standoff.pipeline.step import Step
 from standoff.processor.base import BaseProcessor, ClusterProcessor
-from standoff.runner.execution import Job, Outcome, Task, execute
+from standoff.runner.execution import execute
+from standoff.runner.jobs import Job, Outcome, Task
 from standoff.runner.outputs import attach
 from standoff.runner.pipeline import Pipeline
 

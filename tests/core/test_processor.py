@@ -30,15 +30,15 @@ def test_a_parameter_may_not_hide_a_method():
             files: tuple[Path, ...] = ()
 
 
-async def waits(doc):
-    pass
+async def yields_async(doc):
+    yield 0, 1
 
 
 def yields(doc):
     yield 0, 1
 
 
-@pytest.mark.parametrize("function", [waits, yields])
+@pytest.mark.parametrize("function", [yields_async, yields])
 def test_a_body_that_would_never_run_is_refused(function):
     with pytest.raises(StandoffError, match="cannot"):
         annotator(writes="A")(function)

@@ -74,7 +74,7 @@ def test_every_built_in_keeps_the_contract(write, root):
           - {{use: merge, with: {{layers: [Entity, Lookup]}}}}
           - use: spacy
             with: {{add: [{{factory: sentencizer}}]}}
-            rename: {{Entity: SpacyEntity}}
+            rename: {{Entity: SpacyEntity, Sentence: SpacySentence}}
         """
     checked = set()
     for name in [*registry.available("pipelines"), write("rest.yaml", rest)]:
@@ -84,4 +84,7 @@ def test_every_built_in_keeps_the_contract(write, root):
                 before = Pipeline(steps[:index], "before")
                 check_processor(step.processor, TEXTS, before, OPTIONS, step.renames)
                 checked.add(step.origin.name)
-    assert checked == set(registry.available("processors"))
+    # The steps that need a server, a model or a grammar are checked with their own plugins.
+    own = ("standoff_gate", "standoff_llm", "standoff_transformers")
+    kinds = registry.available("processors").items()
+    assert checked >= {name for name, kind in kinds if not kind.__module__.startswith(own)}

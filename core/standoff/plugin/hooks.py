@@ -17,8 +17,11 @@ class Hooks(Protocol):
     """Each hook returns things by the names that users call them."""
 
     @hookspec
-    def standoff_processors(self) -> Mapping[str, type]:
-        """Give subclasses of `Processor` or `ClusterProcessor`, for `use:` in a pipeline."""
+    def standoff_processors(self) -> Mapping[str, type | str]:
+        """Give subclasses of `Processor` or `ClusterProcessor`, for `use:` in a pipeline.
+
+        One that is given as `"module:Class"` is imported only when a pipeline uses it.
+        """
 
     @hookspec
     def standoff_pipelines(self) -> Mapping[str, Traversable]:
@@ -43,3 +46,7 @@ class Hooks(Protocol):
     @hookspec
     def standoff_pages(self) -> Mapping[str, Callable[..., str]]:
         """Give functions that draw a result as self-contained HTML, for `--html` and Jupyter."""
+
+    @hookspec
+    def standoff_advice(self) -> Mapping[str, str]:
+        """Give, by a suffix such as `.gapp`, advice for one who names such a file as a pipeline."""

@@ -1,8 +1,10 @@
 """The installed plugins, and what each one gives."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
+from pkgutil import resolve_name
 from typing import Any, Literal, TypeAlias, get_args
 
 import pluggy
@@ -11,7 +13,7 @@ from standoff.errors import StandoffError, explain, suggest
 from standoff.plugin.hooks import Hooks
 
 Kind: TypeAlias = Literal[
-    "processors", "pipelines", "readers", "exporters", "groupers", "commands", "pages"
+    "processors", "pipelines", "readers", "exporters", "groupers", "commands", "pages", "advice"
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -79,7 +81,11 @@ def offers(kind: Kind) -> dict[str, list[tuple[Plugin, Any]]]:
 
 def available(kind: Kind) -> dict[str, Any]:
     """Return the things of one kind that exactly one plugin gives, by name."""
-    return {name: claims[0][1] for name, claims in offers(kind).items() if len(claims) == 1}
+    things = {}
+    for name in offers(kind):
+        with suppress(StandoffError):
+            things[name] = find(kind, name)
+    return things
 
 
 def find(kind: Kind, name: str) -> Any:
@@ -92,7 +98,19 @@ def find(kind: Kind, name: str) -> Any:
         broken = (f" Plugin {p} is broken: {p.problem}" for p in plugins() if p.problem)
         hint = (_mistaken(kind, name) or suggest(name, offers(kind))) + "".join(broken)
         raise StandoffError(f'there is no {noun} "{name}".{hint}')
-    return claims[0][1]
+    plugin, thing = claims[0]
+    if kind != "processors" or not isinstance(thing, str):
+        return thing
+    try:
+        return resolve_name(thing)
+    except (Exception, SystemExit) as error:
+        plugin.problem = explain(error)
+        raise StandoffError(f"plugin {plugin} is broken: {plugin.problem}") from None
+
+
+def is_offered_as(thing: Any, kind: type) -> bool:
+    """Tell whether what a plugin gives is a class, or its `module:Class`, without importing it."""
+    return thing is kind or thing == f"{kind.__module__}:{kind.__qualname__}"
 
 
 def _mistaken(kind: Kind, name: str) -> str:

@@ -1,11 +1,13 @@
 """The base classes of everything that a pipeline runs."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import is_dataclass, replace
+from functools import cached_property
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, cast
 
 from pydantic import (
     BaseModel,
@@ -18,24 +20,34 @@ from pydantic import (
     model_validator,
 )
 
-from standoff.errors import StandoffError
+from standoff.errors import SetupError, StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
+from standoff.processor.calls import run_coroutine
+
+if TYPE_CHECKING:
+    from asyncio import Semaphore
+
+CONCURRENCY = 8
+"""The documents that an `async` step has under way, unless it has a parameter `concurrency`."""
 
 METHODS = ("setup", "files", "fingerprint", "process", "process_batch")
 
 ALWAYS_OPERATIONAL = frozenset({"cache", "cache_dir", "cache_folder", "concurrency"})
 """Parameters that say how a step runs and never what it writes, whoever declares them."""
 
+Processing: TypeAlias = Coroutine[Any, Any, None] | None
+"""What `process` returns: nothing, at once or when awaited."""
+
 Failed: TypeAlias = Mapping[Document, BaseException | str]
 """The documents of a batch that failed, each with the error or a message."""
 
 
-def require_plain(function: Any) -> None:
+def require_plain(function: Any, may_be_async: bool = False) -> None:
     """Refuse a function whose body a call would not run."""
-    if iscoroutinefunction(function) or isasyncgenfunction(function):
-        raise StandoffError(f"`{function.__name__}` cannot be async. Call `asyncio.run` inside it")
-    if isgeneratorfunction(function):
+    if iscoroutinefunction(function) and not may_be_async:
+        raise StandoffError(f"`{function.__name__}` cannot be async; only `process` can")
+    if isgeneratorfunction(function) or isasyncgenfunction(function):
         raise StandoffError(f"`{function.__name__}` cannot yield. Call `doc.add` instead")
 
 
@@ -45,7 +57,8 @@ class BaseProcessor(BaseModel):
     `reads` and `writes` name layers and features: `Token`, `Token.pos`, `Lookup.*` for all of a
     layer's features, `Sentence?` for an optional read. A step adds features to a layer that it
     also reads, and creates any other that it writes. `languages` lists those that it can handle;
-    empty means all. Each of the three may be a property that depends on the parameters.
+    empty means all. `max_workers` is the most processes that may run this step at once, whatever
+    the others use. Each of the four may be a property that depends on the parameters.
     """
 
     model_config = ConfigDict(
@@ -60,11 +73,14 @@ class BaseProcessor(BaseModel):
         def writes(self) -> Sequence[str]: ...  # noqa: D102
         @property
         def languages(self) -> Sequence[str]: ...  # noqa: D102
+        @property
+        def max_workers(self) -> int | None: ...  # noqa: D102
 
     else:
         reads: ClassVar[Sequence[str]] = ()
         writes: ClassVar[Sequence[str]] = ()
         languages: ClassVar[Sequence[str]] = ()
+        max_workers: ClassVar[int | None] = None
 
         def __setattr__(self, name: str, value: Any) -> None:
             try:
@@ -91,11 +107,8 @@ class BaseProcessor(BaseModel):
     deterministic: ClassVar[bool] = True
     """Whether the same input always gives the same output."""
 
-    max_workers: ClassVar[int | None] = None
-    """The most processes that may run it at once."""
-
     timeout: ClassVar[float] = 600
-    """The seconds that `setup`, or one call, may take in a worker process."""
+    """The seconds that `setup`, or one call, may take in a worker or in an `async` step."""
 
     def setup(self) -> None:
         """Load models and lists, once in each process and only if there is work to do."""
@@ -109,6 +122,26 @@ class BaseProcessor(BaseModel):
         """Return, as JSON, whatever else the output depends on, such as a model's version."""
         return None
 
+    async def within_limits(self, processing: Coroutine[Any, Any, object]) -> object:
+        """Await one call of an `async` step, within its `concurrency` and its `timeout`."""
+        import asyncio
+
+        with closing(processing):  # which may be cancelled before its turn
+            async with self._slots:
+                try:
+                    async with asyncio.timeout(self.timeout) as limit:
+                        return await processing
+                except TimeoutError:
+                    if not limit.expired():
+                        raise
+        raise StandoffError(f"it took longer than its `timeout` of {self.timeout:g} s")
+
+    @cached_property
+    def _slots(self) -> "Semaphore":
+        from asyncio import Semaphore
+
+        return Semaphore(concurrency_of(self))
+
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         for name in METHODS:
@@ -117,7 +150,7 @@ class BaseProcessor(BaseModel):
                     f'"{name}" is a method of every processor: rename the parameter'
                 )
             if name != "files":
-                require_plain(getattr(cls, name, None))
+                require_plain(getattr(cls, name, None), may_be_async=name == "process")
         if isinstance(cls.operational, str):
             raise StandoffError(
                 f'`operational` needs a comma after each name: ("{cls.operational}",)'
@@ -144,12 +177,17 @@ class Processor(BaseProcessor):
     batch_size: ClassVar[int | None] = None
     """The most documents that `process_batch` is given."""
 
-    def process(self, doc: Document) -> None:
-        """Add annotations or features to one document."""
+    def process(self, doc: Document) -> Processing:
+        """Add annotations or features to one document.
+
+        It may be `async`. Then several documents are under way at once, in the process that has
+        the store: eight, or as many as a parameter named `concurrency` says.
+        """
         if type(self).process_batch is Processor.process_batch:
             raise NotImplementedError(f"{type(self).__name__} must define `process`")
         for cause in (self.process_batch([doc]) or {}).values():
             raise cause if isinstance(cause, BaseException) else StandoffError(cause)
+        return None
 
     def process_batch(self, docs: Sequence[Document]) -> Failed | None:
         """Process several documents together.
@@ -157,22 +195,59 @@ class Processor(BaseProcessor):
         To fail some and keep the rest, return them with their errors: `{doc: error}`. If this
         raises, each document is tried alone: at once, or in the next run if it is `expensive`.
         """
+        if is_async(self):
+            return run_coroutine(self._process_together(docs))
         for doc in docs:
-            returned: object = self.process(doc)  # type: ignore[func-returns-value]
-            if returned is not None and returned is not doc:
-                raise StandoffError(
-                    f"it returns a {type(returned).__name__}, which would be lost. Call `doc.add`"
-                    " on the document that it is given, and return nothing"
-                )
+            _check_returned(self.process(doc), doc)
         return None
+
+    def requests(self, doc: Document) -> Iterable[tuple[Any, int]]:
+        """List what `process` would give `kept_answer`, each with an estimate of its tokens.
+
+        A step that asks a paid service defines it, so that `--dry-run` can say what a run costs.
+        """
+        return ()
+
+    async def _process_together(self, docs: Sequence[Document]) -> Failed:
+        """Await `process` for all documents. A `SetupError` in one ends them all."""
+        import asyncio
+
+        failed: dict[Document, BaseException | str] = dict.fromkeys(docs, "it was cancelled")
+
+        async def process(doc: Document) -> None:
+            try:
+                _check_returned(await self.within_limits(cast(Any, self.process(doc))), doc)
+                del failed[doc]
+            except SetupError:
+                raise
+            except (Exception, SystemExit) as error:
+                failed[doc] = error
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                for doc in docs:
+                    group.create_task(process(doc))
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        return failed
 
 
 class ClusterProcessor(BaseProcessor):
     """A step that sees a whole cluster. All that it writes belongs to that cluster."""
 
-    def process(self, cluster: Cluster) -> None:
+    def process(self, cluster: Cluster) -> Processing:
         """Add records to the cluster, or annotations and features to its documents."""
         raise NotImplementedError(f"{type(self).__name__} must define `process`")
+
+
+def is_async(processor: BaseProcessor) -> bool:
+    """Tell whether a processor's `process` is a coroutine function."""
+    return iscoroutinefunction(getattr(type(processor), "process", None))
+
+
+def concurrency_of(processor: BaseProcessor) -> int:
+    """Return how many documents an `async` processor may have under way at once."""
+    return int(getattr(processor, "concurrency", CONCURRENCY))
 
 
 def operational_parameters(processor: BaseProcessor) -> frozenset[str]:
@@ -211,6 +286,14 @@ def map_paths(value: Any, change: Callable[[Path], Path]) -> Any:
     if is_dataclass(value) and not isinstance(value, type) and any(_paths(value)):
         return replace(value, **map_paths(vars(value), change))
     return value
+
+
+def _check_returned(returned: object, doc: Document) -> None:
+    if returned is not None and returned is not doc:
+        raise StandoffError(
+            f"it returns a {type(returned).__name__}, which would be lost. Call `doc.add`"
+            " on the document that it is given, and return nothing"
+        )
 
 
 def _paths(value: Any) -> Iterator[Path]:

@@ -1,9 +1,9 @@
 """A processor from a plain function."""
 
-from collections.abc import Callable, Sequence
-from inspect import Parameter, signature
+from collections.abc import Awaitable, Callable, Sequence
+from inspect import Parameter, iscoroutinefunction, signature
 from types import new_class
-from typing import Any, Never
+from typing import Any, Never, cast
 
 from standoff.errors import StandoffError, suggest
 from standoff.model.cluster import Cluster
@@ -21,13 +21,14 @@ def annotator(
 ) -> Callable[[Callable[..., object]], type[BaseProcessor]]:
     """Turn a function of a `Document`, or of a `Cluster`, into a processor.
 
-    Its other arguments become parameters. `declarations` are such as `languages` and `timeout`.
+    Its other arguments become parameters, and it may be `async`. `reads` and `writes` name its
+    layers and features. `declarations` are others of `Processor`, such as `languages`.
     """
     if misplaced or not writes:
         raise StandoffError('name its layers, as in @annotator(reads="Token", writes="Hedge")')
 
     def decorate(function: Callable[..., object]) -> type[BaseProcessor]:
-        require_plain(function)
+        require_plain(function, may_be_async=True)
         subject, *parameters = _arguments(function)
         is_cluster = subject.annotation is Cluster or subject.name == "cluster"
         base = ClusterProcessor if is_cluster else Processor
@@ -38,12 +39,15 @@ def annotator(
         def process(self: BaseProcessor, subject: object) -> object:
             return function(subject, **dict(self))
 
+        async def process_async(self: BaseProcessor, subject: object) -> object:
+            return await cast(Awaitable[object], function(subject, **dict(self)))
+
         namespace = {
             **declarations,
             **{each.name: each.default for each in parameters if each.default is not each.empty},
             "reads": _names(reads),
             "writes": _names(writes),
-            "process": process,
+            "process": process_async if iscoroutinefunction(function) else process,
             "__annotations__": {each.name: _type(each) for each in parameters},
             "__doc__": function.__doc__,
             "__module__": function.__module__,

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.pipeline.step import Step
-from standoff.processor.base import Processor
+from standoff.processor.base import is_async
 
 BATCH_WEIGHT = 100_000
 """About a second of parsing: enough to repay a transaction and a trip to a worker."""
@@ -25,23 +25,25 @@ def weight(subject: Document | Cluster) -> int:
 
 
 def batches(items: Iterable[Document | Cluster], steps: Sequence[Step]) -> Iterator[list[Member]]:
-    """Gather documents, each with its cluster. Expensive results are stored as each is made.
+    """Gather documents, each with its cluster.
 
-    A document that comes again starts a new batch, so that it can reuse its own results.
+    A document that comes again starts a new batch, so that it can reuse its own results. So does a
+    copy of a text, if a step pays for documents one by one.
     """
-    processors = [step.processor for step in steps if isinstance(step.processor, Processor)]
-    most = min((each.batch_size or 1 for each in processors if each.expensive), default=None)
+    pays_singly = any(step.processor.expensive and not is_async(step.processor) for step in steps)
     batch: list[Member] = []
-    total, places = 0, set[tuple[str, str]]()
+    total, places = 0, set[object]()
     for item in items:
         for doc in item if isinstance(item, Cluster) else [item]:
-            if (doc.source, doc.id) in places:
+            place = doc.source, doc.id
+            keys = (place, doc.text) if pays_singly else (place,)
+            if not places.isdisjoint(keys):
                 yield batch
                 batch, total, places = [], 0, set()
-            places.add((doc.source, doc.id))
+            places.update(keys)
             batch.append((doc, item if isinstance(item, Cluster) else None))
             total += weight(doc)
-            if total >= BATCH_WEIGHT or len(batch) == most:
+            if total >= BATCH_WEIGHT:
                 yield batch
                 batch, total, places = [], 0, set()
     if batch:

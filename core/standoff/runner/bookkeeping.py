@@ -13,7 +13,8 @@ from standoff.pipeline.definition import PipelineDefinition
 from standoff.pipeline.plan import Plan
 from standoff.runner import reuse
 from standoff.runner.changes import compare
-from standoff.runner.execution import NEEDS_FORCE, Done, Outcome, Task
+from standoff.runner.execution import NEEDS_FORCE
+from standoff.runner.jobs import Done, Outcome, Task
 from standoff.runner.moves import MoveFinder
 from standoff.runner.options import RunOptions
 from standoff.runner.outputs import Attacher

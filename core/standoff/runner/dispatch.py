@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from standoff.errors import SetupError
 from standoff.pipeline.step import Step
 from standoff.runner.batches import BATCH_WEIGHT, weight
-from standoff.runner.execution import Done, Job, Outcome, Task, execute
+from standoff.runner.execution import execute
+from standoff.runner.jobs import Done, Job, Outcome, Task
 from standoff.runner.options import RunOptions
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class QueuedJob(Generic[Tag]):
     """A job that waits its turn."""
 
     tag: Tag
-    job: Job | None
+    job: Job
     weight: int
     future: "Future[Done] | None" = None
     restarts: int = 0
@@ -42,25 +43,26 @@ class QueuedJob(Generic[Tag]):
 class Dispatcher:
     """Keeps a bounded number of jobs in flight. A worker's death costs only its document."""
 
-    def __init__(self, steps: Sequence[Step], options: RunOptions) -> None:
+    def __init__(
+        self, steps: Sequence[Step], options: RunOptions, max_workers: int | None, is_async: bool
+    ) -> None:
         self._steps, self._options = steps, options
+        self._max_workers, self._is_async = max_workers, is_async
         self._pool: Pool | None = None
         self._restarts = 0
         self._in_process = options.workers == 0 and not options.scheduler
 
-    def map(
-        self, jobs: Iterable[tuple[Tag, Job | None] | None]
-    ) -> Iterator[tuple[Tag, Done | None]]:
-        """Yield each tag with what became of its job. At a None, first finish all that wait."""
+    def map(self, jobs: Iterable[tuple[Tag, Job] | None]) -> Iterator[tuple[Tag, Done] | None]:
+        """Yield each tag with what became of its job. A None comes out after all before it."""
         waiting: deque[QueuedJob[Tag]] = deque()
         for given in jobs:
             if given is None:
                 while waiting:
                     yield self._collect(waiting.popleft())
+                yield None
                 continue
             tag, job = given
-            load = sum(weight(task.subject) for task in job.tasks) if job else 0
-            waiting.append(QueuedJob(tag, job, load))
+            waiting.append(QueuedJob(tag, job, sum(weight(task.subject) for task in job.tasks)))
             self._send(waiting)
             while waiting and (not waiting[0].weight or len(waiting) >= self._window()):
                 yield self._collect(waiting.popleft())
@@ -79,26 +81,29 @@ class Dispatcher:
 
     def _send(self, waiting: Sequence[QueuedJob[Tag]]) -> None:
         if self._pool is None and self._wants_workers(waiting):
-            from standoff.runner.pools import start_pool
+            from standoff.runner.pools import ThreadPool, start_pool
 
-            self._pool = start_pool(self._steps, self._options)
+            if self._is_async:
+                self._pool = ThreadPool(self._steps)
+            else:
+                self._pool = start_pool(self._steps, self._options, self._max_workers)
         for queued in waiting if self._pool else ():
-            if self._pool and queued.job and queued.weight and queued.future is None:
+            if self._pool and queued.weight and queued.future is None:
                 queued.future, queued.restarts = self._pool.submit(queued.job), self._restarts
 
     def _wants_workers(self, waiting: Sequence[QueuedJob[Tag]]) -> bool:
         job, options = waiting[-1].job, self._options
-        if self._in_process or not (job and job.tasks):
-            return False
+        if self._is_async or self._in_process or not job.tasks:
+            return self._is_async and bool(job.tasks)
         due = {index for task in job.tasks for index in task.steps}
         may_crash = not all(self._steps[index].origin.built_in for index in due)
         is_large = len(waiting) > 2 and sum(each.weight for each in waiting) >= WORTH_WORKERS
         return bool(options.workers or options.scheduler or may_crash or is_large)
 
-    def _collect(self, queued: QueuedJob[Tag]) -> tuple[Tag, Done | None]:
+    def _collect(self, queued: QueuedJob[Tag]) -> tuple[Tag, Done]:
         job, pool = queued.job, self._pool
-        if job is None or not job.tasks:
-            return queued.tag, Done([]) if job else None
+        if not job.tasks:
+            return queued.tag, Done([])
         if pool is None or queued.future is None:
             return queued.tag, execute(self._steps, job)
         done = pool.result(queued.future)
@@ -112,23 +117,20 @@ class Dispatcher:
 
     def _step_by_step(self, pool: "Pool", job: Job, task: Task, done: Done) -> Outcome:
         """Redo a task of a job that was lost, so that a second loss names document and step."""
-        outcome, reused = Outcome(), dict(task.reused)
+        outcome = Outcome()
         for index in task.steps:
-            single = replace(
-                job, tasks=[replace(task, steps=[index], reused=reused)], wants_output=True
-            )
+            single = replace(job, tasks=[task.continued([index], outcome)], wants_output=True)
             self._set_up(pool, index)
             start, limit = time.monotonic(), self._steps[index].processor.timeout
             if (attempt := pool.result(pool.submit(single))) is None:
                 outcome.failure = index, _cause_of_death(start, limit)
                 self._restart(pool)
                 break
-            done.seconds[index] += attempt.seconds[index]
+            done.add_costs(attempt)
             outcome.results |= attempt.outcomes[0].results
             if failure := attempt.outcomes[0].failure:
                 outcome.failure = failure
                 break
-            reused[index] = outcome.results[index].output
         return outcome
 
     def _set_up(self, pool: "Pool", index: int) -> None:

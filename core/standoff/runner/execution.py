@@ -1,21 +1,23 @@
 """Calling processors. The same code runs in the user's process and in a worker."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from inspect import iscoroutine
 from typing import Any
 
+from standoff.errors import SetupError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.model.part import Output
 from standoff.model.table import Record
 from standoff.pipeline.step import Step
-from standoff.processor.base import ClusterProcessor, Processor
+from standoff.processor.base import ClusterProcessor, Processor, is_async
+from standoff.processor.calls import Call, calling, run_coroutine
+from standoff.runner.jobs import Done, Job, Outcome, Result, Task
 from standoff.runner.outputs import Attacher, output_of
 from standoff.store.contents import input_digest
-from standoff.store.corrector import Edit
 
 NEEDS_FORCE = "its stored result is out of date, and expensive. Replace it with --force."
 METADATA_CHANGED = (
@@ -23,70 +25,19 @@ METADATA_CHANGED = (
     ' record instead, as in doc.add_record("Topic", name="sport").'
 )
 
-Encoder = Callable[[Document | Cluster, Output], Any]
 Watchdog = Callable[[float], AbstractContextManager[object]]
 
 
-@dataclass(slots=True)
-class Task:
-    """What is to be done to one document or cluster. Steps go by their places in the pipeline."""
+def execute(
+    steps: Sequence[Step],
+    job: Job,
+    watchdog: Watchdog = nullcontext,
+    running: "set[Future[Any]] | None" = None,
+) -> Done:
+    """Take a job through its steps, a step at a time, so that each step gets a whole batch.
 
-    subject: Document | Cluster
-    steps: Sequence[int]
-    reused: dict[int, Output] = field(default_factory=dict)
-    edits: Sequence[Edit] = ()
-    """The document's corrections."""
-    paid: "dict[int, dict[str, Result]]" = field(default_factory=dict)
-    """For each expensive step, its kept results of this text, by a digest of what it read."""
-    paid_before: set[int] = field(default_factory=set)
-    """The expensive steps that may not run again without `--force`."""
-    has_failed: bool = False
-    """Whether it failed in the last run, so that it must not spoil an expensive batch."""
-
-
-@dataclass(slots=True)
-class Job:
-    """Tasks that go to one process together."""
-
-    tasks: list[Task]
-    encoder: Encoder | None = None
-    """Puts output in the store's form, so that the one process that writes has little to do."""
-    wants_output: bool = True
-    set_up: Sequence[int] = ()
-    """Steps to set up although no task needs them."""
-
-
-@dataclass(slots=True)
-class Result:
-    """What one step made of one subject."""
-
-    output: Output
-    notices: list[str]
-    encoded: Any = None
-    input: str = ""
-    """For an expensive step, a digest of what it read."""
-    is_reused: bool = False
-    """Whether it had been paid for already."""
-
-
-@dataclass(slots=True)
-class Outcome:
-    """The results of a task, up to the step that failed, if one did."""
-
-    results: dict[int, Result] = field(default_factory=dict)
-    failure: tuple[int, str] | None = None
-
-
-@dataclass(slots=True)
-class Done:
-    """The outcome of each task of a job, and the seconds that each step took."""
-
-    outcomes: list[Outcome]
-    seconds: dict[int, float] = field(default_factory=lambda: defaultdict(float))
-
-
-def execute(steps: Sequence[Step], job: Job, watchdog: Watchdog = nullcontext) -> Done:
-    """Take a job through its steps, a step at a time, so that each step gets a whole batch."""
+    `watchdog` enforces time limits. `running` holds the coroutines of `async` steps while they run.
+    """
     done = Done([Outcome() for _ in job.tasks])
     subjects = [task.subject.view() for task in job.tasks]
     attachers = [
@@ -113,7 +64,12 @@ def execute(steps: Sequence[Step], job: Job, watchdog: Watchdog = nullcontext) -
             _set_up(step, watchdog)
             results = _results(step, [subjects[at] for at in due], watchdog)
         start = time.perf_counter()
-        for at, result in zip(due, results, strict=True):
+        call = Call(
+            done.usage[index], job.answers.get(index), set() if running is None else running
+        )
+        with calling(call):
+            made = list(results)
+        for at, result in zip(due, made, strict=True):
             if isinstance(result, str):
                 done.outcomes[at].failure = index, result
                 continue
@@ -168,6 +124,8 @@ def _results(
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # a Rust panic and `sys.exit` are not Exceptions
+            if isinstance(error, SetupError) and is_async(step.processor):
+                raise SetupError(f'step "{step.name}": {step.explained(error)}') from None
             if len(batch) == 1:
                 yield _cause(step, error)
             elif step.processor.expensive:
@@ -183,7 +141,7 @@ def _batch_size(step: Step, subjects: Sequence[Document | Cluster]) -> int:
     processor = step.processor
     if isinstance(subjects[0], Cluster) or not isinstance(processor, Processor):
         return 1
-    if type(processor).process_batch is Processor.process_batch:
+    if type(processor).process_batch is Processor.process_batch and not is_async(processor):
         return 1
     return processor.batch_size or len(subjects)
 
@@ -194,7 +152,8 @@ def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result | s
     cluster = views[0] if isinstance(views[0], Cluster) else None
     failed: dict[Document | Cluster, BaseException | str] = {}
     if cluster is not None and isinstance(processor, ClusterProcessor):
-        processor.process(cluster)
+        if iscoroutine(called := processor.process(cluster)):
+            run_coroutine(processor.within_limits(called))
     elif isinstance(processor, Processor):
         docs += [doc for doc in cluster or () if step.applies(doc, cluster)]
         size = processor.batch_size or len(docs)

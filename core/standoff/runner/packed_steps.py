@@ -40,11 +40,11 @@ class PackedSteps:
     files: dict[Path, bytes]
 
     @classmethod
-    def of(cls, steps: Sequence[Step], with_files: bool) -> "PackedSteps":
-        """Pack steps."""
+    def of(cls, steps: Sequence[Step], *, with_files: bool, with_secrets: bool) -> "PackedSteps":
+        """Pack steps. Another machine needs their files, and gets no secret given in Python."""
         named = [path for step in steps for path in (*step.origin.files, *step.processor.files())]
         files = {path: path.read_bytes() for path in files_below(named if with_files else ())}
-        return cls(uuid4().hex, [_packed(step, with_files) for step in steps], files)
+        return cls(uuid4().hex, [_packed(step, with_secrets) for step in steps], files)
 
     def unpack(self, folder: Path | None = None) -> list[Step]:
         """Make the steps. With a folder, the files are written there and read from there."""
@@ -74,10 +74,10 @@ class PackedSteps:
         return steps
 
 
-def _packed(step: Step, is_remote: bool) -> PackedStep:
+def _packed(step: Step, with_secrets: bool) -> PackedStep:
     origin, processor = step.origin, step.processor
     parameters: dict[str, Any] = processor.model_dump(include=processor.model_fields_set)
-    if not is_remote:  # a secret that was given in Python stays on this machine
+    if with_secrets:
         parameters |= {n: getattr(processor, n) for n in processor.model_fields_set - {*parameters}}
     try:
         source = origin.files[0] if origin.files else cloudpickle.dumps(origin.kind)

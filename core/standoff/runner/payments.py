@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from standoff.pipeline.plan import Plan
 from standoff.processor.base import operational_parameters
-from standoff.runner.execution import Result, Task
+from standoff.runner.jobs import Result, Task
 from standoff.runner.options import RunOptions
 from standoff.store.contents import subject_fingerprint
 from standoff.store.ledger import Ledger, PaidResult, StoredCluster, StoredDocument

@@ -1,14 +1,17 @@
-"""Worker processes, on this machine or behind a Dask scheduler, as one kind of executor."""
+"""Local processes, Dask's workers and threads, as one kind of executor."""
 
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
 
 from standoff.errors import SetupError
 from standoff.pipeline.step import Step
 from standoff.runner import worker
-from standoff.runner.execution import Done, Job
+from standoff.runner.execution import execute
+from standoff.runner.jobs import Done, Job
 from standoff.runner.options import RunOptions
 from standoff.runner.packed_steps import PackedSteps
 
@@ -28,7 +31,7 @@ class Pool(ABC):
     def submit(self, job: Job) -> Future[Done]:
         """Send a job."""
         try:
-            return self.executor.submit(worker.work, self.packed.token, job)
+            return self.executor.submit(worker.work, self.packed.token, replace(job, answers={}))
         except self.deaths as death:
             lost = Future[Done]()
             lost.set_exception(death)
@@ -54,7 +57,8 @@ class LocalPool(Pool):
     """Fresh interpreters, which do not import the user's main module again."""
 
     def __init__(self, steps: Sequence[Step], size: int) -> None:
-        self.packed, self.size, self.window = PackedSteps.of(steps, False), size, 3 * size + 1
+        self.packed = PackedSteps.of(steps, with_files=False, with_secrets=True)
+        self.size, self.window = size, 3 * size + 1
         self._start()
 
     def restart(self) -> None:
@@ -75,9 +79,33 @@ class LocalPool(Pool):
         )
 
 
-def start_pool(steps: Sequence[Step], options: RunOptions) -> Pool:
-    """Start as many workers as the options ask and every step allows."""
-    limit = min(filter(None, (step.processor.max_workers for step in steps)), default=None)
+class ThreadPool(Pool):
+    """Threads that wait for `async` steps, so that the next batch starts before one has ended."""
+
+    deaths = ()
+    window = 8
+    """So many batches give the others work while one waits for a slow answer."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._steps, self._running = steps, set[Future[Any]]()
+        self.executor = ThreadPoolExecutor(self.window)
+
+    def submit(self, job: Job) -> Future[Done]:
+        """Start a job."""
+        return self.executor.submit(execute, self._steps, job, running=self._running)
+
+    def restart(self) -> None:
+        """Do nothing, since a thread does not die."""
+
+    def close(self) -> None:
+        """Cancel the coroutines that are under way."""
+        self.executor.shutdown(wait=False, cancel_futures=True)
+        for future in list(self._running):
+            future.cancel()
+
+
+def start_pool(steps: Sequence[Step], options: RunOptions, limit: int | None) -> Pool:
+    """Start as many worker processes as the options ask, but no more than `limit`."""
     if options.scheduler is None:
         from loky import cpu_count
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from standoff.errors import SetupError, StandoffError, explain
 from standoff.pipeline.step import Step
 from standoff.runner import worker as standoff_worker
-from standoff.runner.execution import Done, Job
+from standoff.runner.jobs import Done, Job
 from standoff.runner.packed_steps import PackedSteps
 from standoff.runner.pools import Pool
 
@@ -52,7 +52,8 @@ class DaskPool(Pool):
     deaths = (KilledWorker, MemoryError, TypeError)
 
     def __init__(self, steps: Sequence[Step], address: str, limit: int | None) -> None:
-        self.packed, self.address = PackedSteps.of(steps, True), address
+        self.packed = PackedSteps.of(steps, with_files=True, with_secrets=False)
+        self.address = address
         self.plugin, self._opened = StepsPlugin(self.packed), ExitStack()
         with self._explained(), ExitStack() as opened:
             opened.enter_context(silence_logging_cmgr("critical"))  # it logs tracebacks

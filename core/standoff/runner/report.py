@@ -21,6 +21,8 @@ class Report:
     ran: Counter[str] = field(default_factory=Counter)
     reused: Counter[str] = field(default_factory=Counter)
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    usage: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """What each step counted, such as `requests` and `input_tokens`. A dry run has estimates."""
     reasons: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Why each step had to run."""
     withdrawn: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -50,14 +52,20 @@ class Report:
         return " ".join([", ".join(counts) + ".", *work, *self.changes()])
 
     def changes(self, dry_run: bool = False) -> list[str]:
-        """Say, a sentence each, what became of documents that moved or left their files."""
+        """Say, a sentence each, what steps used, and which documents moved or left their files."""
         moved, dropped = ("Would move", "Would drop") if dry_run else ("Moved", "Dropped")
         sentences = [
             (self.moved, f"{moved} {{}} to a new place."),
             (self.dropped, f"{dropped} {{}} no longer in the files read."),
             (self.left, "Kept {} no longer in the files read, until `standoff prune`."),
         ]
-        return [text.format(counted(count, "document")) for count, text in sentences if count]
+        changes = [text.format(counted(count, "document")) for count, text in sentences if count]
+        return [*self._usage("Estimated usage" if dry_run else "Usage"), *changes]
+
+    def _usage(self, heading: str) -> Iterator[str]:
+        for step, usage in self.usage.items():
+            amounts = [f"{name.replace('_', ' ')} {count:,}" for name, count in (+usage).items()]
+            yield f'{heading} of step "{step}": {", ".join(amounts) or "none"}.'
 
     def raise_failures(self) -> None:
         """Raise an error that lists the failures, if there were any."""

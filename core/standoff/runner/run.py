@@ -15,13 +15,15 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.scope import STRUCTURE, is_imported
 from standoff.pipeline.definition import PipelineDefinition
+from standoff.processor.base import is_async
+from standoff.runner.answers import StepAnswers, estimated_usage, lists_requests
 from standoff.runner.batches import batches
 from standoff.runner.bookkeeping import Bookkeeper, WorkItem
-from standoff.runner.dispatch import Dispatcher
-from standoff.runner.execution import Job
+from standoff.runner.jobs import Job
 from standoff.runner.options import RunOptions
 from standoff.runner.report import Report
 from standoff.runner.seen_inputs import SeenInputs
+from standoff.runner.stages import Batch, Stages
 from standoff.runner.subjects import admitted
 from standoff.store.protocol import Store
 
@@ -29,8 +31,8 @@ __all__ = ["Run", "RunOptions"]
 
 DEFAULTS = RunOptions()
 
-Jobs: TypeAlias = Iterator[tuple[list[WorkItem[Any]], Job | None] | None]
-"""Work items with their job, or None where all earlier jobs must end first."""
+Jobs: TypeAlias = Iterator[Batch | None]
+"""Batches, with None where all earlier jobs must end first."""
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,13 @@ class Run:
         self._items, self._seen = items, seen
         self.ledger = store.ledger if store else None
         self._books = Bookkeeper(pipeline, self.ledger, options, self.report)
-        self._dispatcher = Dispatcher(pipeline.steps, options)
+        self._stages = Stages(pipeline.steps, options)
+        self._answers = {
+            index: StepAnswers(store.ledger.answers, step.identity, step.name in options.force)
+            for index, step in enumerate(pipeline.steps)
+            if store and is_async(step.processor)
+        }
+        self._estimated: set[str] = set()
         self._keep = True
         self._imported: set[str] = set()
 
@@ -78,7 +86,7 @@ class Run:
 
     def _completed(self, keep: bool = True) -> Iterator[Document | Cluster]:
         self._keep = keep and not self.options.dry_run
-        with self._books.session(self._seen or SeenInputs()), closing(self._dispatcher):
+        with self._books.session(self._seen or SeenInputs()), closing(self._stages):
             inputs, again = tee(self._readable())
             members = self._recorded(self._document_jobs(inputs))
             for item in self._recorded(self._cluster_jobs(again, members)):
@@ -112,25 +120,39 @@ class Run:
         """Put each cluster together again, without the members that failed."""
         for given in inputs:
             if isinstance(given, Document):
-                yield [next(members)], None
+                yield Batch([next(members)], None)
                 continue
             passed = [each for each in islice(members, len(given)) if each.failure is None]
             if passed or not len(given):
                 yield self._job((yield from self._books.plan_cluster(given, passed)))
 
-    def _job(self, items: list[WorkItem[Any]]) -> tuple[list[WorkItem[Any]], Job]:
+    def _job(self, items: list[WorkItem[Any]]) -> Batch:
         if self.options.dry_run:
-            return items, Job([])
+            self._estimate(items)
+            return Batch(items, Job([]))
         self._books.load(items, everything=self._keep)
         tasks = [item.task for item in items if item.task.steps]
-        return items, Job(tasks, self.ledger.encoder if self.ledger else None, self._keep)
+        encoder = self.ledger.encoder if self.ledger else None
+        return Batch(items, Job(tasks, encoder, self._keep, answers=self._answers))
+
+    def _estimate(self, items: list[WorkItem[Any]]) -> None:
+        """Add to the report what each step that asks a paid service would send."""
+        steps = self.pipeline.steps
+        for index in (index for index, step in enumerate(steps) if lists_requests(step)):
+            self._books.load(items, everything=False)
+            job = Job([item.task for item in items], answers=self._answers)
+            usage = estimated_usage(steps, index, job, self._estimated)
+            self.report.usage[steps[index].name].update(usage)
 
     def _recorded(self, jobs: Jobs) -> Iterator[WorkItem[Any]]:
-        for items, done in self._dispatcher.map(jobs):
-            if done is not None:
-                self._books.record(items, done, self._keep)
+        for batch in self._stages.map(jobs):
+            if batch.job is not None:
+                self._books.record(batch.items, batch.done, self._keep)
+                for index, usage in batch.done.usage.items():
+                    if usage:
+                        self.report.usage[self.pipeline.steps[index].name].update(usage)
                 self._show_progress()
-            yield from items
+            yield from batch.items
 
     def _warn_of_absent_layers(self) -> None:
         """Point out a mistyped imported layer, which no check of the pipeline alone can find."""

@@ -14,7 +14,8 @@ import psutil
 
 from standoff.errors import SetupError, explain
 from standoff.pipeline.step import Step
-from standoff.runner.execution import Done, Job, execute
+from standoff.runner.execution import execute
+from standoff.runner.jobs import Done, Job
 from standoff.runner.options import GC_THRESHOLD
 from standoff.runner.packed_steps import PackedSteps
 

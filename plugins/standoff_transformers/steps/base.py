@@ -80,6 +80,11 @@ class ModelStep(LimitedProcessor):
         """The layer `over`, and what `where` needs."""
         return (self.over, *self.where_reads) if self.over else self.where_reads
 
+    @property
+    def max_workers(self) -> int | None:
+        """One process on a GPU, whose memory each would fill with its own copy of the model."""
+        return None if self.device == "cpu" else 1
+
     def setup(self) -> None:
         """Fetch and load the model."""
         self._encoder.load(self.head)

@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import standoff
-from standoff import Document, StandoffError
+from standoff import Document, Pipeline, StandoffError
+from standoff_nlp import Parser, Tokenizer
 
 
 def problems(path, **settings):
@@ -50,7 +51,7 @@ def test_every_problem_has_its_line_and_a_suggestion(write):
         ("steps: [{use: ./none.py:A}]", "none.py: No such file"),
         ("steps: [{use: ner}]", 'reads "Token", which no earlier step writes. Add `- use: token'),
         ("steps: [{use: ner}, {use: tokenizer}]", 'Move step "tokenizer" before it'),
-        ("steps: [{include: annotate}, {use: sentence-splitter}]", 'as step "parser" does'),
+        ("steps: [{use: tokenizer}, {use: parser}, {use: sentence-splitter}]", '"parser" does'),
         ("steps: [{use: tokenizer, rename: {Tokn: A}}]", 'to rename. Did you mean "Token"'),
         ("steps: [{use: tokenizer, rename: {Token: Key/Token}}]", "belongs to the input"),
         ("steps: [{use: tokenizer, when: {a: {is: b}}}]", 'has a bad "when"'),
@@ -150,4 +151,4 @@ def test_threads_share_a_pipeline():
 
 def test_an_english_step_refuses_other_text():
     with pytest.raises(StandoffError, match='it handles en, and this text is in "fi"'):
-        standoff.load("annotate")(Document("Hyvää päivää.", metadata={"language": "fi"}))
+        Pipeline.of(Tokenizer, Parser)(Document("Hyvää päivää.", metadata={"language": "fi"}))

@@ -99,6 +99,7 @@ def schema() -> None:
 
 def plugins() -> None:
     """List the installed plugins, and what each gives."""
+    registry.available("processors")  # which finds any that cannot be imported
     for plugin in registry.plugins():
         given = {kind: ", ".join(plugin.gives(kind)) for kind in registry.KINDS}
         show(plugin)
@@ -106,7 +107,7 @@ def plugins() -> None:
             if names:
                 show(_indented(names, f"  {kind}: "))
     for kind in registry.KINDS:
-        for name in registry.offers(kind):
+        for name in (name for name, claims in registry.offers(kind).items() if len(claims) > 1):
             try:
                 registry.find(kind, name)
             except StandoffError as clash:
