@@ -1,0 +1,85 @@
+"""Chat requests to an OpenAI-compatible server, through the official client."""
+
+import asyncio
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import openai
+
+from standoff import SetupError, StandoffError, count_usage
+from standoff_llm.fields import MalformedAnswerError
+
+PATH = "/chat/completions"
+
+CHARACTERS_SHOWN = 300
+"""How much of a server's message goes into an error."""
+
+ADVICE = {
+    401: "Set the environment variable STANDOFF_LLM_KEY to its key.",
+    404: "Check `model`, and `url`, which usually ends in /v1.",
+}
+"""The statuses that every request would get, so that the run stops at the first."""
+
+
+class Server:
+    """One server and key. The client retries time-outs, 429 and 5xx, and obeys `Retry-After`."""
+
+    def __init__(self, url: str, key: str, timeout: float, retries: int, concurrency: int) -> None:
+        self._url = url
+        self._has_answered = False
+        self._slots = asyncio.Semaphore(concurrency)
+        self._client = openai.AsyncOpenAI(
+            base_url=url,
+            api_key=key or "none",  # or the client would send OPENAI_API_KEY to this server
+            timeout=timeout,
+            max_retries=retries,
+        )
+
+    async def answer(self, request: Mapping[str, Any]) -> Any:
+        """Return the JSON that the model answers, unless it is cut off, refused or malformed."""
+        try:
+            async with self._slots:
+                completion = await self._client.post(PATH, body=request, cast_to=object)
+        except openai.APIError as error:
+            raise self._explained(error) from None
+        self._has_answered = True
+        try:
+            return _content(completion)
+        except (AttributeError, LookupError, TypeError):
+            raise StandoffError(f"{self._url} did not answer with a chat completion") from None
+
+    def _explained(self, error: openai.APIError) -> StandoffError:
+        if isinstance(error, openai.APITimeoutError):
+            return StandoffError("the server did not answer within `request_timeout`")
+        if not isinstance(error, openai.APIStatusError):
+            kind = StandoffError if self._has_answered else SetupError
+            return kind(f"the server at {self._url} cannot be reached. Check that it is running.")
+        detail = error.body.get("message") if isinstance(error.body, dict) else None
+        said = " ".join(str(detail or error.message).split())[:CHARACTERS_SHOWN]
+        message = f"the server answered {error.status_code} ({said})."
+        if advice := ADVICE.get(error.status_code):
+            return SetupError(f"{message} {advice}")
+        return StandoffError(message)
+
+
+def _content(completion: Any) -> Any:
+    usage = completion.get("usage") or {}
+    count_usage(
+        requests=1,
+        input_tokens=usage.get("prompt_tokens") or 0,
+        output_tokens=usage.get("completion_tokens") or 0,
+    )
+    choice = completion["choices"][0]
+    message, reason = choice["message"], choice.get("finish_reason")
+    if reason == "length":
+        raise StandoffError(
+            "the model's answer was cut off at its token limit. Raise `max_tokens`, or lower"
+            " `chunk_size`."
+        )
+    if message.get("refusal") or reason == "content_filter":
+        raise StandoffError(f"the model refused to answer: {message.get('refusal') or reason}")
+    try:
+        return json.loads(message.get("content") or "")
+    except ValueError:
+        raise MalformedAnswerError("it is not JSON") from None
