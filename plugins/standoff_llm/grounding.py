@@ -197,5 +197,5 @@ def _normalized_character(character: str) -> str:
     if DASH.match(character):
         return "-"
     # Compatibility forms would undo ligatures, but also make 10⁶ equal 106.
-    form = "NFD" if character.isnumeric() else "NFKD"
+    form: Literal["NFD", "NFKD"] = "NFD" if character.isnumeric() else "NFKD"
     return IGNORED.sub("", unicodedata.normalize(form, character).casefold())

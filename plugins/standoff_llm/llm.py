@@ -121,7 +121,8 @@ class Llm(LimitedProcessor):
         """Ask about every passage, and write only when all have been answered."""
         passages = list(self._passages(doc))
         asking = (self._ask(doc, text) for _, _, text in passages)
-        answers = await asyncio.gather(*asking, return_exceptions=True)  # none is abandoned
+        # Every request runs to its end, so that one failure wastes no other answer.
+        answers: list[Any] = await asyncio.gather(*asking, return_exceptions=True)
         for answer in answers:
             if isinstance(answer, BaseException):
                 raise answer

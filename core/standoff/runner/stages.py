@@ -77,7 +77,7 @@ def _through(
     dispatcher: Dispatcher, own: Sequence[int], batches: Iterable[Batch | None]
 ) -> Iterator[Batch | None]:
     """Run one stage's steps, and add what they make to each batch."""
-    for finished in dispatcher.map(batch and _stage_job(batch, own) for batch in batches):
+    for finished in dispatcher.map(_stage_job(batch, own) if batch else None for batch in batches):
         if finished is None:
             yield None
             continue
