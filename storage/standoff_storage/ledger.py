@@ -16,6 +16,7 @@ from standoff.store.ledger import (
     ClusterUpdate,
     DocumentUpdate,
     Located,
+    NewResult,
     PaidResult,
     StoredCluster,
     StoredDocument,
@@ -192,6 +193,13 @@ class SqliteLedger:
         with self._database.writing() as connection:
             pipeline = PipelineRow(name, home)
             self._untidy |= writing.save_cluster(connection, self._catalogues, pipeline, change)
+
+    def keep_paid(
+        self, results: Sequence[tuple[Document | Cluster, Provenance, NewResult]]
+    ) -> None:
+        """Keep expensive results at once, ahead of their subjects' other results."""
+        with self._database.writing() as connection:
+            writing.keep_paid(connection, self._catalogues, results)
 
     def clear_clusters(self, home: str) -> list[Provenance]:
         """Withdraw, and list, the results of a pipeline that no longer has cluster steps."""

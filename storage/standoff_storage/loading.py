@@ -98,36 +98,34 @@ class Loader:
     def own_parts(
         self, seats: Sequence[Seat], wanted: Features | None
     ) -> tuple[dict[int, list[StoredPart]], dict[Seat, list[Source]]]:
-        """Fetch documents' own parts: all by document, and as sources where they have rivals."""
-        given_numbers = {number for number, _ in seats}
-        given, shapes = [text(list(given_numbers))], self.catalogue.shapes
-        given += [] if wanted is None else [text(self.useful_shapes(wanted))]
+        """Fetch documents' own parts: by document, and also as sources where they have rivals."""
+        numbers, clusters = {number for number, _ in seats}, {cluster for _, cluster in seats}
+        given = text(list(numbers)), *([] if wanted is None else [text(self.useful_shapes(wanted))])
         rows = self.connection.exec_driver_sql(
-            OWN_PARTS if wanted is None else OF_SHAPES, (*given,)
-        )
-        found, imported = defaultdict[int, list[StoredPart]](list), set[int]()
-        contested = set() if self.pipelines is None else given_numbers
-        for id, document, shape, size, data, is_shown, is_imported, is_corrected in rows.all():
+            OWN_PARTS if wanted is None else OF_SHAPES, given
+        ).all()
+        imported = {row[0] for row in rows if row[6] and (row[5] if self.corrected else not row[7])}
+        if self.pipelines is None:
+            contested = {row[1] for row in rows if row[7] or not row[5]}
+        elif clusters == {NO_CLUSTER}:
+            own = pointers.latest_parts(self.connection, numbers, self.pipelines, self.corrected)
+            rows, contested = [row for row in rows if row[0] in own or row[0] in imported], set()
+        else:
+            contested = numbers
+        shapes, found = self.catalogue.shapes, defaultdict[int, list[StoredPart]](list)
+        added = {id for id, shape in shapes.items() if shape.kind == "features"}
+        for id, document, shape, size, data, *_ in sorted(
+            rows, key=lambda r: (r[2] in added, r[0])
+        ):
             found[document].append(StoredPart(shapes[shape], size, data, id))
-            if is_corrected or not is_shown:
-                contested.add(document)
-            if is_imported and (is_shown if self.corrected else not is_corrected):
-                imported.add(id)
-        for some in found.values():
-            if len(some) > 1:
-                some.sort(key=lambda part: (part[0][1] == "features", part[3]))
-        if not contested:
-            return found, {}
-        held = pointers.load(self.connection, contested, {cluster for _, cluster in seats})
-        rivals = {}
-        for number, cluster in (seat for seat in seats if seat[0] in contested):
-            chosen = self._chosen(held[number], cluster)
-            if len(chosen) == 1 and len(seats) == len(given_numbers):  # one source has no rival
-                own = chosen[0].part_numbers(self.corrected)
-                found[number] = [p for p in found[number] if p[3] in own or p[3] in imported]
-            else:
-                rivals[number, cluster] = self._sources(found[number], chosen, imported)
-        return found, rivals
+        held = pointers.load(self.connection, contested, clusters) if contested else {}
+        return found, {
+            (number, cluster): self._sources(
+                found[number], self._chosen(held[number], cluster), imported
+            )
+            for number, cluster in seats
+            if number in contested
+        }
 
     def documents(
         self, numbers: Sequence[int], wanted: Features | None = None, cluster: int = NO_CLUSTER

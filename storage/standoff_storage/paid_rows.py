@@ -10,6 +10,7 @@ from standoff.store.ledger import NewResult, PaidResult, Payment
 from standoff_storage.catalogue import Catalogue
 from standoff_storage.filters import among
 from standoff_storage.loading import Loader
+from standoff_storage.pointers import NO_CLUSTER
 from standoff_storage.revisions import revisions_of
 from standoff_storage.schema import paid, paid_parts, paid_revisions, parts
 
@@ -27,9 +28,11 @@ def keep(
     """Keep a result whose parts have these numbers, in place of an older one of that input."""
     assert result.payment
     owners, payment = set(revisions_of(connection, docs)), result.payment._asdict()
-    same = select(paid.c.id).filter_by(**payment, cluster=cluster)
+    same = select(paid.c.id).filter_by(**payment)
     if cluster is None:
         same = same.join(paid_revisions).where(paid_revisions.c.revision_id.in_(owners))
+    else:
+        same = same.where(paid.c.cluster.in_([cluster, NO_CLUSTER]))
     earlier = connection.scalars(same).all()
     row = payment | {"step_id": step, "cluster": cluster, "notices": result.notices}
     number = connection.execute(insert(paid), row).lastrowid

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
@@ -14,6 +15,8 @@ from standoff_storage.json_values import dumps
 NO_CLUSTER = 0
 
 LOAD = """SELECT * FROM _pointers WHERE document_id IN (SELECT value FROM json_each(?))"""
+LATEST = """SELECT {}, max(turn) FROM _pointers WHERE document_id IN (SELECT value FROM json_each(?))
+    AND cluster_id = 0 AND pipeline_id IN (SELECT value FROM json_each(?)) GROUP BY document_id"""
 IN_CLUSTERS = " AND +cluster_id IN (SELECT value FROM json_each(?))"
 
 
@@ -64,6 +67,16 @@ def load(
         if len(some) > 1:
             some.sort(key=lambda pointer: (pointer.cluster, -pointer.turn))
     return found
+
+
+def latest_parts(
+    connection: Connection, documents: Iterable[int], pipelines: Iterable[int], corrected: bool
+) -> set[int]:
+    """Return the parts of documents that the newest of some pipelines points at."""
+    query = LATEST.format("coalesce(corrected, parts)" if corrected else "parts")
+    rows = connection.exec_driver_sql(query, (text(list(documents)), text(list(pipelines)))).all()
+    lists = orjson.loads(f"[{','.join(row[0] for row in rows)}]")
+    return set(chain.from_iterable(chain.from_iterable(lists)))
 
 
 def save(connection: Connection, pointers: Sequence[Pointer]) -> None:

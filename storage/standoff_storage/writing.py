@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from standoff.model.cluster import Cluster
+from standoff.model.document import Document
 from standoff.store.contents import fingerprint
 from standoff.store.corrector import applied_of
 from standoff.store.ledger import ClusterUpdate, DocumentUpdate, NewResult
@@ -117,6 +119,25 @@ def save_cluster(
     corrected = set(connection.scalars(select(log).where(among(log, inside))))
     refresh(connection, catalogues, corrected, spared=corrected)
     return untidy
+
+
+def keep_paid(
+    connection: Connection,
+    catalogues: Catalogues,
+    results: Sequence[tuple[Document | Cluster, Provenance, NewResult]],
+) -> None:
+    """Keep expensive results with no owner. Saving their subjects later replaces them."""
+    shapes = {part.shape for _, _, result in results for part in result.encoded}
+    catalogue = catalogues.having(connection, shapes, [step for _, step, _ in results])
+    for subject, step, result in results:
+        new, id = NewParts(connection, catalogue), catalogue.step_id(step)
+        numbers = [new.add(part._replace(terms=""), id, None) for part in result.encoded]
+        new.insert()
+        connection.execute(update(parts).where(among(parts.c.id, numbers)).values(shown=False))
+        docs, cluster = (
+            (subject.documents, NO_CLUSTER) if isinstance(subject, Cluster) else ([subject], None)
+        )
+        paid_rows.keep(connection, docs, cluster, id, result, numbers)
 
 
 def _outdate(

@@ -193,6 +193,11 @@ class Ledger(Protocol):
     def save_cluster(self, change: ClusterUpdate, /, name: str, home: str) -> None:
         """Apply a pipeline's update in one transaction."""
 
+    def keep_paid(
+        self, results: Sequence[tuple[Document | Cluster, Provenance, NewResult]]
+    ) -> None:
+        """Keep expensive results at once, so that no failure of a later step can lose them."""
+
     def clear_clusters(self, home: str) -> list[Provenance]:
         """Withdraw, and list, the results of a pipeline that no longer has cluster steps."""
 
