@@ -15,7 +15,8 @@ from standoff_storage.json_values import dumps
 NO_CLUSTER = 0
 
 LOAD = """SELECT * FROM _pointers WHERE document_id IN (SELECT value FROM json_each(?))"""
-LATEST = """SELECT {}, max(turn) FROM _pointers WHERE document_id IN (SELECT value FROM json_each(?))
+LATEST = """SELECT {}, max(turn) FROM _pointers
+    WHERE document_id IN (SELECT value FROM json_each(?))
     AND cluster_id = 0 AND pipeline_id IN (SELECT value FROM json_each(?)) GROUP BY document_id"""
 IN_CLUSTERS = " AND +cluster_id IN (SELECT value FROM json_each(?))"
 

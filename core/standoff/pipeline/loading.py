@@ -50,7 +50,10 @@ class Draft:
 def locate(pipeline: str | Path, folder: Path = Path()) -> Path:
     """Find a pipeline's file. A string with a slash or a YAML suffix is a path."""
     path = folder / Path(pipeline).expanduser()
-    if isinstance(pipeline, Path) or "/" in pipeline or path.suffix.lower() in (".yaml", ".yml"):
+    is_yaml = (suffix := path.suffix.lower()) in (".yaml", ".yml")
+    if suffix and not is_yaml and (advice := registry.available("advice").get(suffix)):
+        raise StandoffError(f"{pipeline} is no pipeline. {advice}")
+    if isinstance(pipeline, Path) or "/" in pipeline or is_yaml:
         return path
     return Path(str(registry.find("pipelines", pipeline)))
 

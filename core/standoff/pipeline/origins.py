@@ -47,7 +47,7 @@ def origin_of(kind: type[BaseProcessor], name: str | None = None) -> Origin:
     """Describe a class that is imported already."""
     for offered, claims in registry.offers("processors").items():
         for plugin, thing in claims:
-            if thing is kind and name in (None, offered):
+            if registry.is_offered_as(thing, kind) and name in (None, offered):
                 code = "" if plugin.is_released else _package_digest(kind.__module__)
                 built_in = plugin.distribution == "standoff"
                 return Origin(offered, kind, kind.version or plugin.version, code, (), built_in)

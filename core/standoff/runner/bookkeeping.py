@@ -14,7 +14,7 @@ from standoff.pipeline.plan import Plan
 from standoff.runner import reuse
 from standoff.runner.changes import compare
 from standoff.runner.execution import NEEDS_FORCE
-from standoff.runner.jobs import Done, Outcome, Task
+from standoff.runner.jobs import Done, Outcome, Result, Task
 from standoff.runner.moves import MoveFinder
 from standoff.runner.options import RunOptions
 from standoff.runner.outputs import Attacher
@@ -159,6 +159,16 @@ class Bookkeeper:
         for (item, index, _), output in zip(wanted, outputs, strict=True):
             item.task.reused[index] = output
 
+    def keep_paid(self, items: Sequence[WorkItem[Any]], done: Done, index: int) -> None:
+        """Keep what one expensive step has just made, ahead of `record`."""
+        made = [
+            (item.task.subject, item.plan.provenance[index], _new_result(item, index, result))
+            for item, outcome in zip((i for i in items if i.task.steps), done.outcomes, strict=True)
+            if (result := outcome.results.get(index)) and not result.is_reused
+        ]
+        if self.ledger and made:
+            self.ledger.keep_paid(made)
+
     def record(self, items: Sequence[WorkItem[Any]], done: Done, keep: bool) -> None:
         """Store and count what was done. With `keep`, each subject gets its results too."""
         ran, pipeline = iter(done.outcomes), self.pipeline
@@ -245,10 +255,7 @@ class Bookkeeper:
                 report.ran[step.step] += 1
                 report.reasons[step.step, item.due[index]] += 1
             if result:
-                paid = result.input and Payment(
-                    plan.steps[index].identity, subject_fingerprint(item.task.subject), result.input
-                )
-                update.results[step] = NewResult(result.encoded, result.notices, paid or None)
+                update.results[step] = _new_result(item, index, result)
             elif index in item.reused and plan.for_cluster:
                 update.kept.append(item.reused[index])
             elif index in item.reused:
@@ -293,6 +300,14 @@ class Bookkeeper:
             doc = item.task.subject
             item.update.is_repeat = (doc.source, doc.id) in self._earlier
             self._earlier[doc.source, doc.id] = item.plan, item.update.digest, item.failure
+
+
+def _new_result(item: WorkItem[Any], index: int, result: Result) -> NewResult:
+    payment = None
+    if result.input:
+        subject = subject_fingerprint(item.task.subject)
+        payment = Payment(item.plan.steps[index].identity, subject, result.input)
+    return NewResult(result.encoded, result.notices, payment)
 
 
 def _is_read(item: WorkItem[Any], index: int) -> bool:

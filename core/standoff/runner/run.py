@@ -59,7 +59,7 @@ class Run:
         self._items, self._seen = items, seen
         self.ledger = store.ledger if store else None
         self._books = Bookkeeper(pipeline, self.ledger, options, self.report)
-        self._stages = Stages(pipeline.steps, options)
+        self._stages = Stages(pipeline.steps, options, self._books.keep_paid)
         self._answers = {
             index: StepAnswers(store.ledger.answers, step.identity, step.name in options.force)
             for index, step in enumerate(pipeline.steps)

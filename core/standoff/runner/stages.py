@@ -6,7 +6,7 @@ still has every core. An `async` step is a stage in this process, and an expensi
 batches, so that each result is stored soon after it is paid for.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ class Limits(NamedTuple):
     max_workers: int | None
     batch_size: int | None
     """The documents that go through this and all later stages together. None is a whole batch."""
+    paid_step: Step | None
+    """An expensive step is a stage by itself, so that its results can be kept as it ends."""
 
 
 @dataclass(slots=True)
@@ -46,7 +48,13 @@ class Batch:
 class Stages:
     """Takes batches through every stage. All stages work at once, each on another batch."""
 
-    def __init__(self, steps: Sequence[Step], options: RunOptions) -> None:
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        options: RunOptions,
+        keep_paid: Callable[[list[WorkItem[Any]], Done, int], None],
+    ) -> None:
+        self._steps, self._keep_paid = steps, keep_paid
         self._stages = []
         for limits, group in groupby(range(len(steps)), lambda n: _limits(steps[n], options)):
             own = list(group)
@@ -57,6 +65,8 @@ class Stages:
         """Yield finished batches in order, perhaps cut smaller. At a None, first finish all."""
         for own, size, dispatcher in self._stages:
             batches = _through(dispatcher, own, _cut(batches, size, own) if size else batches)
+            if self._steps[own[0]].processor.expensive and own[0] + 1 < len(self._steps):
+                batches = self._keeping(batches, own[0])
         return filter(None, batches)
 
     def close(self) -> None:
@@ -64,13 +74,25 @@ class Stages:
         for _, _, dispatcher in self._stages:
             dispatcher.close()
 
+    def _keeping(self, batches: Iterable[Batch | None], index: int) -> Iterator[Batch | None]:
+        """Keep a step's paid results before the later stages, in which the run may stop."""
+        for batch in batches:
+            if batch and batch.job and batch.job.tasks:
+                self._keep_paid(batch.items, batch.done, index)
+            yield batch
+
 
 def _limits(step: Step, options: RunOptions) -> Limits:
     processor, size = step.processor, None
     if processor.expensive and isinstance(processor, Processor):
         size = processor.batch_size or (concurrency_of(processor) if is_async(processor) else 1)
     has_workers = options.workers != 0 or options.scheduler
-    return Limits(is_async(processor), processor.max_workers if has_workers else None, size)
+    return Limits(
+        is_async(processor),
+        processor.max_workers if has_workers else None,
+        size,
+        step if processor.expensive else None,
+    )
 
 
 def _through(

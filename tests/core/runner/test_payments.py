@@ -116,6 +116,23 @@ def test_a_batch_that_raises_is_not_paid_twice_and_its_documents_go_alone_next_t
     assert run(Ask(), *"abcdefg", "raise").documents == 7
 
 
+@pytest.mark.parametrize("paid", [Ask(), AskAll()])
+@pytest.mark.parametrize("error", [RuntimeError, KeyboardInterrupt])
+def test_a_run_that_stops_in_a_later_step_keeps_what_it_paid_for(store, paid, error):
+    class Later(ClusterProcessor if isinstance(paid, AskAll) else Processor):
+        writes = ("Later",)
+
+        def setup(self):
+            raise error
+
+    with pytest.raises((standoff.SetupError, KeyboardInterrupt)):
+        standoff.run(Pipeline.of(words(), paid, Later(), name="p"), ["one", "two"], store=store)
+    calls = CALLS.copy()
+    report = standoff.run(Pipeline.of(words(), paid, name="p"), ["one", "two"], store=store)
+    assert calls and calls == CALLS and not report.failures
+    assert store.prune().paid_results == 0
+
+
 def test_answers_are_kept_by_request_and_go_with_their_document(run, store):
     answers, doc = store.ledger.answers, Document("one", id="0", source="s")
     pickle.loads(pickle.dumps(answers)).put(doc, "step", "request", {"said": "Zebediah"})
