@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 import standoff
@@ -33,3 +37,9 @@ def test_a_processor_runs_as_a_pipeline_of_one():
 def test_a_slip_in_a_pipeline_file_names_its_cure(write, text, message):
     with pytest.raises(StandoffError, match=message):
         standoff.load(write("p.yaml", text))
+
+
+def test_onnx_runtime_is_told_not_to_report_its_use():
+    script = "import os, standoff; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    unset = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    assert subprocess.check_output([sys.executable, "-c", script], env=unset).strip() == b"1"

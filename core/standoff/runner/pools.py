@@ -1,6 +1,7 @@
 """Local processes, Dask's workers and threads, as one kind of executor."""
 
 import os
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -88,11 +89,12 @@ class ThreadPool(Pool):
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self._steps, self._running = steps, set[Future[Any]]()
+        self._counted_until = 0.0
         self.executor = ThreadPoolExecutor(self.window)
 
     def submit(self, job: Job) -> Future[Done]:
         """Start a job."""
-        return self.executor.submit(execute, self._steps, job, running=self._running)
+        return self.executor.submit(self._execute, job)
 
     def restart(self) -> None:
         """Do nothing, since a thread does not die."""
@@ -102,6 +104,17 @@ class ThreadPool(Pool):
         self.executor.shutdown(wait=False, cancel_futures=True)
         for future in list(self._running):
             future.cancel()
+
+    def _execute(self, job: Job) -> Done:
+        """Do a job, and count only its seconds that no job before it has counted."""
+        start = time.perf_counter()
+        done = execute(self._steps, job, running=self._running)
+        end = time.perf_counter()
+        share = (end - max(start, self._counted_until)) / (end - start or 1)
+        self._counted_until = end
+        for index in done.seconds:
+            done.seconds[index] *= share
+        return done
 
 
 def start_pool(steps: Sequence[Step], options: RunOptions, limit: int | None) -> Pool:
