@@ -9,6 +9,9 @@ from standoff_concepts.wording import listed
 SHORT = 5
 """With fewer terms, a sentence that does not stand alone says little without the one before."""
 
+NOUNS_BEFORE = 3
+"""After so many nouns, a pronoun that coreference cannot trace is read from its own sentence."""
+
 
 def antecedents(sentence: Sentence) -> set[Sentence]:
     """Return what must stay if a sentence does: its heading, and what it points back to.
@@ -21,21 +24,19 @@ def antecedents(sentence: Sentence) -> set[Sentence]:
         return needed | {other for other in (before, after) if other and other.block}
     if before is None or parse is None or sentence.is_heading:
         return needed
-    leans = (
-        (before.is_dateline and "GPE" not in parse.entities)
-        or is_fragment(sentence)
-        or parse.words[0] in listed("openers")
-    )
-    leans |= sentence.is_quoted or (len(sentence.terms) < SHORT and _is_elliptic(sentence))
+    if before.is_dateline or not (sentence.terms and before.terms):
+        return needed
+    leans = is_fragment(sentence) or parse.words[0] in listed("openers") or sentence.is_quoted
+    leans |= len(sentence.terms) < SHORT and _is_elliptic(sentence)
     for word in pronouns(sentence):
+        row = sentence.text.chains.antecedents.get(sentence.place.tokens.start + word)
         if parse.words[word] in listed("participants"):
             continue
-        row = sentence.text.chains.antecedents.get(sentence.place.tokens.start + word)
         if row is not None and word in sentence.referents:
             sentences = sentence.text.sentences
             needed.add(sentences[bisect_right(sentences, row, key=_first_row) - 1])
-        else:
-            leans = True
+        else:  # a later one can point into its own sentence
+            leans |= sum(pos in ("NOUN", "PROPN") for pos in parse.pos[:word]) < NOUNS_BEFORE
     return (needed | {before} if leans else needed) - {sentence}
 
 

@@ -8,7 +8,8 @@ to stand alone, and then its context must add nothing to the premise's.
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from standoff_concepts.judging.sentences import LABEL_WORDS, OPENING, Sentence, Text
+from standoff_concepts.judging.sentences import LABEL_WORDS, Sentence, Text
+from standoff_concepts.judging.statements import Statement
 from standoff_concepts.judging.verdict import SAID, Verdict
 from standoff_concepts.wording import listed, spelling
 from standoff_text import ALL_SUBJECTS, FINITE, SUBJECTS, is_pleonastic, stem
@@ -21,6 +22,9 @@ DISTINCTIVE = 4
 
 SAME_STORY = 0.3
 """The share of the names that open a document, which another report of its story has too."""
+
+FAMILIAR = 0.6
+"""The share of a sentence's terms from which another document is taken to have told of it."""
 
 PARALLEL = 0.5
 """The share of words that two sentences have in common when they fill in one form."""
@@ -50,12 +54,19 @@ def same_setting(premise: Sentence, sentence: Sentence) -> Verdict:
     return SAID
 
 
+def same_person(premise: Sentence, sentence: Sentence, aside: Statement) -> Verdict:
+    """Compare the settings of an aside on a name, which needs no other context, and its name."""
+    name = _other_referent(premise, sentence)
+    if name == aside.words[aside.parse.roots[0]]:
+        return Verdict(f'"{name}" stands for something else', conflict=True)
+    return same_setting(premise, sentence)
+
+
 def is_retold(premise: Sentence, sentence: Sentence) -> bool:
-    """Tell whether two sentences report one event, in two documents about one story."""
+    """Tell whether two sentences that are much alike stand in reports of one story."""
     mine, theirs = sentence.text, premise.text
-    whole = min(len(mine.sentences), len(theirs.sentences)) > OPENING
     distinctive = len(sentence.terms & premise.terms) >= DISTINCTIVE
-    return whole and distinctive and _open_alike(theirs, mine) and sentence.statement.is_report
+    return distinctive and _open_alike(theirs, mine) and mine.is_narrative and theirs.is_narrative
 
 
 def pronouns(sentence: Sentence) -> Iterator[int]:
@@ -172,6 +183,8 @@ def _other_antecedent(premise: Sentence, sentence: Sentence, implies: Implies) -
     """Walk back through the sentences that both have, to one that stands alone or to the start."""
     if premise.block != sentence.block and sentence.block:
         return "it is a line of a table or of code"
+    if sentence.is_dateline and not _open_alike(premise.text, sentence.text):
+        return "it is the dateline of another story"
     theirs, mine, run = premise, sentence, [sentence]
     while len(run) <= LONGEST_WALK:
         before, other = _before(mine), _before(theirs)
@@ -252,25 +265,48 @@ def _needs_no_context(opening: Sentence, before: Sentence) -> bool:
 
 
 def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence], parallel: bool) -> bool:
-    """Tell whether a run of sentences stands in two reports of one story, about the same people."""
+    """Tell whether a run of sentences stands in two reports of one story, about the same people.
+
+    The shorter the run, the more of what comes before it the premise's document must have too.
+    """
     mine, theirs = sentence.text, premise.text
-    if sentence.is_item or sentence.block:
-        return False
-    if sum(len(each.terms) for each in run) < DISTINCTIVE * (1 + 2 * (parallel or mine is theirs)):
-        return False
     before, other = _before(sentence), _before(premise)
-    if parallel and before and other and (mine is theirs or not before.names & other.names):
+    if sentence.is_item or sentence.block or not _open_alike(theirs, mine):
+        return False
+    unnamed = _has_bare_subject(sentence)
+    rival = before and other and unnamed and not before.names & other.names
+    if parallel and (mine is theirs or rival):
         return False
     nearby = theirs.vocabulary if mine is not theirs else (other.terms if other else frozenset())
-    people = {stem(word) for meant in sentence.referents.values() for word in meant.words}
-    if before and not _subject_names(sentence):
+    size = sum(len(each.terms - each.names) + bool(each.names) for each in run)
+    familiar = not before or len(before.terms & nearby) >= FAMILIAR * len(before.terms)
+    if size < DISTINCTIVE * (1 if familiar and not parallel else 2):
+        return False
+    meant = [sentence.referents[w] for w in pronouns(sentence) if w in sentence.referents]
+    stranger = _other_referent(premise, sentence)
+    meant += [r for w, r in sentence.referents.items() if sentence.snippet.words[w] == stranger]
+    people = {stem(word) for referent in meant for word in referent.words}
+    if before and (parallel or unnamed):
         people |= _subject_names(before)
-    return _open_alike(theirs, mine) and people & mine.vocabulary <= nearby | premise.terms
+    return people & mine.vocabulary <= nearby | premise.terms
+
+
+def _has_bare_subject(sentence: Sentence) -> bool:
+    """Tell whether a main subject is a pronoun, or a description such as `the patient`."""
+    parse = sentence.snippet.parse
+    if parse is None:
+        return False
+    subjects = [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
+    bare = (w for w in subjects if not any(parse.pos[x] == "PROPN" for x in parse.phrase(w)))
+    return not subjects or any(len(parse.children[w]) <= 1 for w in bare)
 
 
 def _open_alike(theirs: Text, mine: Text) -> bool:
-    shared = mine.opening & theirs.vocabulary
-    return len(shared) >= max(2, SAME_STORY * len(mine.opening))
+    """Tell whether two documents are about one story: one has the names that open the other."""
+    return any(
+        len(first.opening & second.vocabulary) >= max(2, SAME_STORY * len(first.opening))
+        for first, second in ((mine, theirs), (theirs, mine))
+    )
 
 
 def _subject_names(sentence: Sentence) -> frozenset[str]:

@@ -69,7 +69,7 @@ def _is_article(matching: Matching, w: int) -> bool:
 
 def _is_pronoun(matching: Matching, w: int) -> bool:
     parse = matching.sentence.parse
-    return parse.tags[w] in ("PRP", "PRP$") and parse.words[w] not in listed("participants")
+    return parse.pos[w] == "PRON" and parse.words[w] in listed("anaphors") - listed("participants")
 
 
 def _is_common(matching: Matching, w: int) -> bool:
@@ -87,7 +87,8 @@ def _replaced(matching: Matching, w: int, u: int) -> Verdict | Rewording:
     if _is_pronoun(matching, w):
         if meant and there and meant.agrees(there):
             return Rewording(reason)
-        noun = theirs.parse.pos[u] in ("NOUN", "PROPN")
+        gendered = {first, second} <= listed("gendered")
+        noun = theirs.parse.pos[u] in ("NOUN", "PROPN", "PRON") and not gendered
         return matching.doubt(reason) if noun else Verdict(reason)
     if contrast(first, second):
         return Verdict(reason, conflict=True)

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from standoff import Annotation, Cluster
-from standoff_concepts.judging.context import is_retold, same_context
+from standoff_concepts.judging.context import is_retold, same_context, same_person
 from standoff_concepts.judging.differences import differences
 from standoff_concepts.judging.entailment import MODEL, Inference, infer
 from standoff_concepts.judging.gist import main_clause
 from standoff_concepts.judging.matching import Matching
 from standoff_concepts.judging.omissions import omissions
+from standoff_concepts.judging.retelling import in_words_of
 from standoff_concepts.judging.roles import role_differences
 from standoff_concepts.judging.sentences import SURROUNDINGS, Sentence, read_sentences
 from standoff_concepts.judging.statements import Statement
@@ -138,8 +139,9 @@ class Judge:
         found = self._in_words(theirs, mine, part)
         if isinstance(found, Verdict) and not found:
             return found
-        if part and part.parse.roots[0] in part.names:  # `Lee, a surgeon` needs no context
-            return found
+        if part and part.parse.roots[0] in part.names:  # an aside, such as `Lee, a surgeon`
+            context = same_person(theirs, mine, part)
+            return found if context else context
         context = same_context(theirs, mine, self._implies)
         return found if context else context
 
@@ -178,7 +180,10 @@ class Judge:
         if premise.is_quoted and not sentence.is_quoted:
             return Verdict("the other is only a quotation")
         statement = part or sentence.statement
-        matching = Matching(premise.statement, statement, is_retold(premise, sentence))
+        retold = is_retold(premise, sentence)
+        matching = Matching(premise.statement, statement, retold)
+        if retold and (statement := in_words_of(premise, matching)) is not matching.sentence:
+            matching = Matching(premise.statement, statement, retold)
         doubts = Doubts(premise.statement.text(), statement.text(), [], [])
         for check in (differences, role_differences, omissions):
             for found in check(matching):

@@ -46,7 +46,7 @@ def left_out(matching: Matching, head: int, child: int) -> Iterator[Finding]:
     elif dep == "parataxis" and lemma in listed("speaking"):
         if not matching.sentence.quoted:
             yield matching.doubt(reason) if lemma in listed("saying") else Verdict(reason)
-    elif is_denied(premise, head):
+    elif is_denied(premise, head) and not _is_set_off(premise, head, child):
         yield Verdict(reason)
     else:
         if not is_particular(premise, head):
@@ -77,6 +77,12 @@ def _phrase(premise: Statement, word: int) -> str:
     return premise.text(sorted(set(premise.subtree(word)) - premise.marks)[:LONGEST_PROBED])
 
 
+def _is_set_off(premise: Statement, head: int, child: int) -> bool:
+    """Tell a phrase that follows its head after a comma, and so does not restrict it."""
+    first = min(set(premise.subtree(child)) - premise.marks, default=child)
+    return first > head and premise.words[first - 1] == ","
+
+
 def _is_title(matching: Matching, head: int, child: int) -> bool:
     """Tell a given name or a title before a surname, as in `former Mayor Ann Lee`."""
     parse = matching.premise.parse
@@ -91,7 +97,9 @@ def _complement(matching: Matching, verb: int, child: int, reason: str) -> Verdi
     """Judge what completes a verb. `Bo lost his keys` does not say that Bo lost."""
     dep = matching.premise.parse.deps[child]
     reworded = matching.back.get(verb) in matching.replaced or matching.sentence.is_scene
-    loose = dep in ("ccomp", "dep", "intj", "dative") or (reworded and dep in ("dobj", "prt"))
+    loose = dep not in ("aux", "mark", "cc", "xcomp", "dobj", "prt", "acomp", "attr", "oprd")
+    loose |= matching.premise.parse.lemmas[child] in listed("factual")
+    loose |= reworded and dep in ("dobj", "prt")
     return matching.doubt(reason) if loose else Verdict(reason)
 
 
@@ -107,9 +115,8 @@ def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Ite
     if dep == "agent" or (dep in ("npadvmod", "advmod") and dated):
         return
     if dep == "advcl":
-        purpose = parse.tags[child] == "VB" and not parse.under(child, "mark", "nsubj")
         if not is_factual(premise, child):
-            yield matching.doubt(reason) if purpose else Verdict(reason)
+            yield Verdict(reason) if parse.under(child, "mark") else matching.doubt(reason)
     elif dep != "prep":
         if parse.pos[head] != "VERB" or parse.tags[child] != "RB":
             yield matching.doubt(reason)
@@ -127,6 +134,13 @@ def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Ite
             yield Probe(reason, f"It happened {near}.", "It really happened.", REAL)
 
 
+def _is_kind_of(matching: Matching, noun: int, child: int) -> bool:
+    """Tell `wind` in `the wind farm`, where another report of the story has `the farm`."""
+    parse = matching.premise.parse
+    thing = parse.lemmas[noun] not in listed("people")  # a *deputy* mayor is another person
+    return thing and parse.pos[child] == "NOUN" and not matching.premise.is_scene and matching.free
+
+
 def _description(matching: Matching, noun: int, child: int, reason: str) -> Iterator[Finding]:
     """Judge a modifier of a noun."""
     premise, parse = matching.premise, matching.premise.parse
@@ -136,18 +150,23 @@ def _description(matching: Matching, noun: int, child: int, reason: str) -> Iter
         return
     if noun in premise.names and child in premise.names and dep == "compound":  # *New* York
         if matching.back.get(noun) in matching.sentence.names:
-            yield Verdict(reason)
+            place = bool(parse.entities) and parse.entities[noun] in PLACES
+            yield Verdict(reason) if place else matching.doubt(reason)
         return
     if is_counted(premise, noun) or parse.pos[noun] == "NUM":
-        yield matching.doubt(reason) if dep in ("appos", "relcl", "acl") else Verdict(reason)
+        yield (
+            Verdict(reason) if parse.pos[noun] == "NUM" and child < noun else matching.doubt(reason)
+        )
     if not (determiners or premise.is_scene):  # they banned *diesel* cars
         yield matching.doubt(reason)
     if dep in ("relcl", "acl") and parse.tags[child] != "VB":
         return
     if dep in ("poss", "appos", "acl", "relcl", "nummod", "det") or premise.is_exact(child):
         yield matching.doubt(reason)
-    elif dep not in ("amod", "compound", "nmod") or parse.tags[child] in ("JJR", "JJS"):
+    elif dep not in ("amod", "compound", "nmod"):
         yield Verdict(reason)
+    elif parse.tags[child] in ("JJR", "JJS") or _is_kind_of(matching, noun, child):
+        yield matching.doubt(reason)
     elif lemma not in listed("descriptions") or ("the" in determiners and not matching.free):
         bare = parse.lemmas[noun]
         described = f"It is a {_phrase(premise, child)} {bare}."

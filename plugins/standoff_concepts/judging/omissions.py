@@ -60,14 +60,24 @@ def _embedded(matching: Matching, head: int, child: int) -> Iterator[Finding]:
     dep, lemma = parse.deps[child], parse.lemmas[head]
     reason = f'the other has it only under "{premise.words[head]}"'
     if dep in ("ccomp", "parataxis"):
-        sound = lemma in listed("saying") and not parse.under(head, "neg")
+        sound = lemma in listed("saying") | listed("quoting") and not parse.under(head, "neg")
     elif dep == "advcl":
         sound = is_factual(premise, child)
     elif parse.pos[head] == "ADP":
         sound = lemma in listed("circumstances") and dep != "pcomp"
     else:
-        sound = dep in (*ARGUMENTS, "relcl", "compound", "amod", "nummod", "npadvmod", "acomp")
+        sound = dep in (
+            *ARGUMENTS,
+            "conj",
+            "relcl",
+            "compound",
+            "amod",
+            "nummod",
+            "npadvmod",
+            "acomp",
+        )
         sound |= dep == "acl" and parse.tags[child] in ("VBG", "VBN")
+    sound &= dep != "conj" or not parse.under(head, "cc") or joined_by_and(premise, child)
     yield matching.doubt(reason) if sound and lemma not in listed("limiting") else Verdict(reason)
 
 

@@ -29,6 +29,9 @@ BULLET = re.compile(r"[-*•–+]\s|\(?\w{1,2}[.)]\s")
 OPENING = 3
 """How many sentences make the opening of a document."""
 
+NARRATIVE = 0.25
+"""The share of sentences with a past tense from which a document is a narrative."""
+
 LABEL_WORDS = 6
 """The most tokens in a line that is taken for a heading though no reader marked it."""
 
@@ -60,6 +63,12 @@ class Text:
     def opening(self) -> frozenset[str]:
         """The names in its first sentences, which say what it is about."""
         return frozenset().union(*(each.names for each in self.sentences[:OPENING]))
+
+    @cached_property
+    def is_narrative(self) -> bool:
+        """Whether it reports events, as news does and a manual or a lone sentence does not."""
+        past = sum(bool((p := s.snippet.parse) and "VBD" in p.tags) for s in self.sentences)
+        return len(self.sentences) > OPENING and past >= NARRATIVE * len(self.sentences)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -238,5 +247,5 @@ def _heading_level(sentence: Sentence) -> int:
     words, parse = sentence.wording, sentence.snippet.parse
     if sentence.is_item or sentence.block or not 0 < len(words) <= LABEL_WORDS:
         return 0
-    bare = words[0][0].isalnum() and words[-1][-1].isalnum()
+    bare = words[0][0].isalnum() and not words[0].islower() and words[-1][-1].isalnum()
     return 99 if bare and not (parse and set(parse.tags) & set(FINITE)) else 0

@@ -101,14 +101,6 @@ class Statement:
         ongoing = any(map(self.is_ongoing, range(len(self.words))))
         return ongoing and not (self.names or figures) and len(self.tree.nodes) <= SCENE_WORDS
 
-    @property
-    def is_report(self) -> bool:
-        """Whether it tells of an event or quotes someone, and so gives no rule or definition."""
-        parse = self.parse
-        tenses = (self.tenses.get(self.tree.hosts[root]) for root in parse.roots)
-        future = any(parse.lemmas[w] == "will" for r in parse.roots for w in parse.under(r, "aux"))
-        return self.quoted or future or any(tense not in (None, "present") for tense in tenses)
-
     def is_content(self, word: int) -> bool:
         """Tell whether a word is neither a function word nor glue."""
         return self.tree.hosts[word] == word and word not in self.glue

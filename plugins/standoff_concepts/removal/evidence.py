@@ -10,8 +10,8 @@ from standoff_concepts.judging.antecedents import antecedents
 from standoff_concepts.judging.context import same_setting
 from standoff_concepts.judging.judge import Judge, Pair
 from standoff_concepts.judging.sentences import Sentence
-from standoff_concepts.judging.statements import Statement
 from standoff_concepts.judging.verdict import Verdict
+from standoff_concepts.removal.parts import cover_by_parts
 from standoff_concepts.snippets import originals
 
 MOST_READINGS = 6
@@ -48,7 +48,7 @@ def gather_evidence(judge: Judge, alignments: Sequence[Alignment], caution: floa
     holders = {n: {n, *(o for o in partners[n] if verdicts[o, n])} for n in readings}
     concepts = {number: {frozenset(held)} for number, held in holders.items()}
     alone = [n for n in readings if len(holders[n]) == 1 and sentences[n].snippet.alignable]
-    concepts |= _by_parts(judge, {number: list(partners[number]) for number in alone})
+    concepts |= cover_by_parts(judge, {number: list(partners[number]) for number in alone})
     for number in alone if caution < LOSSY else ():
         offers = {
             other: shared
@@ -109,40 +109,6 @@ def _partners(
             found |= dict.fromkeys(copies[sentences[first].wording][:MOST_READINGS], shared)
         partners[number] = {other: shared for other, shared in found.items() if other != number}
     return partners
-
-
-def _by_parts(judge: Judge, partners: dict[int, list[int]]) -> dict[int, set[frozenset[int]]]:
-    """Find the snippets whose main clause and asides are each stated somewhere."""
-    asked: list[tuple[int, int, int]] = []
-    examined, counts = [], {}
-    for number, others in partners.items():
-        sentence = judge.located[number]
-        lacking = sentence.terms.difference(*(judge.located[other].terms for other in others))
-        parts = _parts(sentence.statement) if len(others) > 1 and len(lacking) <= 1 else []
-        counts[number] = len(parts)
-        for index, part in enumerate(parts):
-            asked += [(number, index, other) for other in others]
-            examined += [judge.examine(other, number, part) for other in others]
-    holders: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for (number, index, other), verdict in zip(asked, judge.settle(examined), strict=True):
-        if verdict:
-            holders[number][index] |= {number, other}
-    return {
-        number: set(map(frozenset, held.values()))
-        for number, held in holders.items()
-        if len(held) == counts[number]
-    }
-
-
-def _parts(statement: Statement) -> list[Statement]:
-    """Split `Ann met Lee, a lawyer` into `Ann met Lee` and `Lee, a lawyer`."""
-    parse, rest, asides = statement.parse, set(range(len(statement.words))), []
-    for word, name in enumerate(parse.heads):
-        if word in rest and name in statement.names and statement.is_aside(word):
-            own = parse.under(name, "compound", "punct")
-            asides.append(statement.part({name, *own, *statement.subtree(word)}))
-            rest -= {*statement.subtree(word), *parse.under(name, "punct")}
-    return [statement.part(rest), *asides] if asides else []
 
 
 def _by_words(
