@@ -72,10 +72,10 @@ def test_the_readme_lists_every_page():
     assert [path for path in paths if path not in prose(PAGES[0])] == []
 
 
-def test_the_processor_reference_is_current():
-    generated = runpy.run_path(str(ROOT / "docs/make_reference.py"))["reference"]()
-    written = (ROOT / "docs/reference/processors.md").read_text("utf-8")
-    assert written == generated, "Run: python docs/make_reference.py"
+def test_the_generated_pages_are_current_and_explain_every_name():
+    for path, text in runpy.run_path(str(ROOT / "docs/make_reference.py"))["pages"]().items():
+        assert path.read_text("utf-8") == text, "Run: python docs/make_reference.py"
+        assert re.findall(r"^\| `\w+` \|  \|$", text, re.M) == []
 
 
 def prose(page):

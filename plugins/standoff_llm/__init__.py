@@ -4,8 +4,6 @@ from standoff import hookimpl
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the `llm` step."""
-    from standoff_llm.llm import Llm
-
-    return {"llm": Llm}
+    return {"llm": "standoff_llm.llm:Llm"}

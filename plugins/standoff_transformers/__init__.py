@@ -1,27 +1,18 @@
 """Hugging Face models as steps, and `Encoder`, which runs such a model for any plugin."""
 
-from typing import TYPE_CHECKING
-
 import lazy_loader
 
 from standoff import hookimpl
 
-if TYPE_CHECKING:
-    from standoff_transformers.encoder import Encoder as Encoder
-
 # Its `__dir__` would hide the hooks from pluggy.
-__getattr__, _, _ = lazy_loader.attach(__name__, submod_attrs={"encoder": ["Encoder"]})
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the three steps."""
-    from standoff_transformers.steps.embedder import Embedder
-    from standoff_transformers.steps.text_classifier import TextClassifier
-    from standoff_transformers.steps.token_classifier import TokenClassifier
-
     return {
-        "token-classifier": TokenClassifier,
-        "text-classifier": TextClassifier,
-        "embedder": Embedder,
+        "token-classifier": "standoff_transformers.steps.token_classifier:TokenClassifier",
+        "text-classifier": "standoff_transformers.steps.text_classifier:TextClassifier",
+        "embedder": "standoff_transformers.steps.embedder:Embedder",
     }

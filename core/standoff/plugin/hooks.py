@@ -10,6 +10,8 @@ from typing import Any, Protocol
 import pluggy
 
 hookimpl = pluggy.HookimplMarker("standoff")
+"""The decorator that marks a plugin's function as one of the hooks."""
+
 hookspec = pluggy.HookspecMarker("standoff")
 
 
