@@ -17,9 +17,9 @@ one entry. Reads and writes are those of the default parameters; `?` marks an op
 
 API = """# Python API
 
-These are all the names that a program or a [plugin](plugins.md) may import. Anything else may change
-in any release. The built-in plugins use nothing more, and CI checks that. `help(NAME)` gives the
-arguments and methods. `python docs/make_reference.py` writes this page from the code.
+These are all the names that a program or a [plugin](plugins.md) may import. Anything else may
+change in any release. The built-in plugins use nothing more, and CI checks that. `help(NAME)` gives
+the arguments and methods. `python docs/make_reference.py` writes this page from the code.
 """
 
 PUBLIC_MODULES = (

@@ -48,7 +48,8 @@ class StepsPlugin(WorkerPlugin):
 class DaskPool(Pool):
     """Dask redoes the job of a worker that dies, and gives up on one that keeps killing them."""
 
-    # Dask's executor raises TypeError if a worker dies just after its result was fetched.
+    # Dask's executor fetches a result and then looks at its status. If the worker has died in
+    # between, the status is "lost", so it unpacks the result as an error, and raises TypeError.
     deaths = (KilledWorker, MemoryError, TypeError)
 
     def __init__(self, steps: Sequence[Step], address: str, limit: int | None) -> None:

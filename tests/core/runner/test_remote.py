@@ -1,10 +1,10 @@
 import pytest
-from distributed import LocalCluster
+from distributed import Future, LocalCluster
 
 import standoff
 from standoff import SetupError
 from standoff.runner import remote
-from standoff.runner.packed_steps import Shipment
+from standoff.runner.packed_steps import PackedSteps
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +44,9 @@ def test_a_worker_needs_none_of_the_users_files(write, tmp_path):
         """,
     )
     path = write("own/p.yaml", "steps: [{use: ./marks.py:marks, with: {words: list.txt}}]")
-    shipment = Shipment.of(standoff.load(path).steps, with_files=True)
+    packed = PackedSteps.of(standoff.load(path).steps, with_files=True, with_secrets=False)
     path.parent.rename(tmp_path / "gone")
-    pipeline = standoff.Pipeline(shipment.unpack(tmp_path / "worker"), "p")
+    pipeline = standoff.Pipeline(packed.unpack(tmp_path / "worker"), "p")
     assert pipeline("a")["Mark"].column("word") == ("b",)
 
 
@@ -69,3 +69,46 @@ def test_a_run_stops_when_its_last_worker_goes_away(toy, tmp_path, monkeypatch):
         path = toy(tmp_path / "p.yaml", "Slow")
         with pytest.raises(SetupError, match="it has no workers"):
             standoff.run(path, texts(), scheduler=cluster.scheduler_address)
+
+
+def test_a_worker_that_dies_just_after_its_result_was_fetched_costs_nothing(
+    scheduler, toy, tmp_path, monkeypatch
+):
+    fetch, lost = Future._result, []
+
+    async def fetch_and_lose(future, raiseit=True):
+        result = await fetch(future, raiseit)
+        if not lost:
+            lost.append(future)
+            future._state.lose()
+        return result
+
+    monkeypatch.setattr(Future, "_result", fetch_and_lose)
+    report = standoff.run(toy(tmp_path / "p.yaml", "Words"), ["a"], scheduler=scheduler)
+    assert (len(lost), report.documents, report.failures) == (1, 1, [])
+
+
+def test_models_and_async_steps_outlive_a_killed_worker(scheduler, toy, write, contents):
+    write(
+        "sizes.py",
+        """
+        from standoff import annotator, kept_answer
+
+        @annotator(reads="Quantity", writes="Asked.count", expensive=True)
+        async def asked(doc):
+            async def send():
+                return len(doc["Quantity"])
+
+            doc.add_record("Asked", count=await kept_answer(doc, doc.text, send))
+        """,
+    )
+    steps = "{include: extract}, {use: embedder}, {include: moody.yaml}, {use: ./sizes.py:asked}"
+    path, found = write("p.yaml", f"steps: [{steps}]"), []
+    toy(path.with_name("moody.yaml"), "Moody")
+    texts = ["Ann Lee paid $3m on 4 May 2020.", f"once {path.with_name('killed')}"]
+    for address in (scheduler, None):
+        with standoff.open_store(":memory:") as store:
+            assert standoff.run(path, texts, store=store, scheduler=address).documents == 2
+            found.append(contents(store))
+        assert path.with_name("killed").exists()
+    assert found[0] == found[1]
