@@ -12,6 +12,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -52,7 +53,7 @@ def hugging_face_file(repository: str, filename: str, revision: str | None = Non
     if not target.resolve().is_relative_to(folder.resolve()):
         raise SetupError(f'{repository}: "{filename}" is not a file of the repository')
     remedy = f"Save https://huggingface.co/{repository}/resolve/{commit}/{filename} as {target}."
-    return fetch(f"{repository}/{filename}", target, download, remedy)
+    return fetch(repository, target, download, remedy)
 
 
 def hugging_face_revision(repository: str, revision: str | None = None) -> str:
@@ -84,7 +85,7 @@ def fetch(name: str, target: Path, download: Callable[[Path], Path], remedy: str
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f"{target.name}.lock")):
             if not target.exists():
-                log.warning("Fetching the model %s, once, into %s", name, target.parent)
+                _announce(name, cache_folder())
                 shutil.rmtree(scratch, ignore_errors=True)  # what an interrupted fetch left
                 scratch.mkdir()
                 try:
@@ -129,6 +130,11 @@ def loading(path: Path) -> Iterator[None]:
         raise SetupError(
             f"{path} cannot be loaded, and may be damaged ({cause}). {remedy}."
         ) from error
+
+
+@cache  # a model may have several files
+def _announce(name: str, folder: Path) -> None:
+    log.warning("Fetching the model %s, once, into %s", name, folder)
 
 
 def _folder_of(repository: str) -> Path:

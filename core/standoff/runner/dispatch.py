@@ -81,15 +81,28 @@ class Dispatcher:
 
     def _send(self, waiting: Sequence[QueuedJob[Tag]]) -> None:
         if self._pool is None and self._wants_workers(waiting):
-            from standoff.runner.pools import ThreadPool, start_pool
-
-            if self._is_async:
-                self._pool = ThreadPool(self._steps)
-            else:
-                self._pool = start_pool(self._steps, self._options, self._max_workers)
+            self._pool = self._start_pool()
         for queued in waiting if self._pool else ():
             if self._pool and queued.weight and queued.future is None:
                 queued.future, queued.restarts = self._pool.submit(queued.job), self._restarts
+
+    def _start_pool(self) -> "Pool":
+        """Start as many workers as the options ask and the stage allows."""
+        from standoff.runner.pools import LocalPool, ThreadPool
+
+        options, limit = self._options, self._max_workers
+        if self._is_async:
+            return ThreadPool(self._steps)
+        if options.scheduler is None:
+            from loky import cpu_count
+
+            size = options.workers or cpu_count()
+            return LocalPool(self._steps, min(size, limit or size))
+        try:
+            from standoff.runner.remote import DaskPool
+        except ImportError:
+            raise SetupError('--scheduler needs Dask: pip install "distributed"') from None
+        return DaskPool(self._steps, options.scheduler, limit)
 
     def _wants_workers(self, waiting: Sequence[QueuedJob[Tag]]) -> bool:
         job, options = waiting[-1].job, self._options

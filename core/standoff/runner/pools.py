@@ -8,12 +8,10 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from dataclasses import replace
 from typing import Any
 
-from standoff.errors import SetupError
 from standoff.pipeline.step import Step
 from standoff.runner import worker
 from standoff.runner.execution import execute
 from standoff.runner.jobs import Done, Job
-from standoff.runner.options import RunOptions
 from standoff.runner.packed_steps import PackedSteps
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
@@ -115,17 +113,3 @@ class ThreadPool(Pool):
         for index in done.seconds:
             done.seconds[index] *= share
         return done
-
-
-def start_pool(steps: Sequence[Step], options: RunOptions, limit: int | None) -> Pool:
-    """Start as many worker processes as the options ask, but no more than `limit`."""
-    if options.scheduler is None:
-        from loky import cpu_count
-
-        size = options.workers or cpu_count()
-        return LocalPool(steps, min(size, limit or size))
-    try:
-        from standoff.runner.remote import DaskPool
-    except ImportError:
-        raise SetupError('--scheduler needs Dask: pip install "distributed"') from None
-    return DaskPool(steps, options.scheduler, limit)
