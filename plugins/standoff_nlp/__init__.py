@@ -9,20 +9,13 @@ __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the annotation steps."""
-    from standoff_nlp.ner import Ner
-    from standoff_nlp.parser import Parser
-    from standoff_nlp.sentence_position import SentencePosition
-    from standoff_nlp.sentence_splitter import SentenceSplitter
-    from standoff_nlp.spacy import Spacy
-    from standoff_nlp.tokenizer import Tokenizer
-
     return {
-        "tokenizer": Tokenizer,
-        "sentence-splitter": SentenceSplitter,
-        "sentence-position": SentencePosition,
-        "parser": Parser,
-        "ner": Ner,
-        "spacy": Spacy,
+        "tokenizer": "standoff_nlp.tokenizer:Tokenizer",
+        "sentence-splitter": "standoff_nlp.sentence_splitter:SentenceSplitter",
+        "sentence-position": "standoff_nlp.sentence_position:SentencePosition",
+        "parser": "standoff_nlp.parser:Parser",
+        "ner": "standoff_nlp.ner:Ner",
+        "spacy": "standoff_nlp.spacy:Spacy",
     }

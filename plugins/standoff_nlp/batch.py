@@ -85,7 +85,7 @@ class TokenBatch:
 
     def _norms(self) -> list[str | None]:
         norms = chain.from_iterable(
-            [None] * len(layer) if layer.lacks("norm") else layer.coded("norm").values
+            [None] * len(layer) if layer.lacks("norm") else layer.column("norm")
             for layer in self.layers
         )
         return list(compress(norms, self._is_word))

@@ -8,13 +8,10 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, ValidationInfo
 
 from standoff import Document, Processor, StandoffError, folder_of
+from standoff_nlp.groups import in_groups
 from standoff_nlp.models import spacy_model_meta, spacy_version
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
-
-FEWEST_TOKENS, MOST_TOKENS, PIECES_AT_ONCE = 4000, 12_000, 32
-"""How much a model is given at once. The parser takes a step in all pieces together, so it is
-quicker with many, until their tokens outgrow the processor's cache. Set by timing news."""
 
 
 def _name_or_folder(model: Any, info: ValidationInfo) -> Any:
@@ -85,15 +82,11 @@ class ModelStep(SpacyStep):
     def _annotate(self, pieces: Pieces, names: Iterable[str]) -> Columns:
         from standoff_nlp import engines
 
-        columns: Columns = {name: [] for name in names}
-        usual_length = len(pieces.words) // max(1, len(pieces.bounds) - 1)
-        at_once = min(max(FEWEST_TOKENS, PIECES_AT_ONCE * usual_length), MOST_TOKENS)
-        for group in pieces.groups(at_once):
+        def annotate(group: Pieces) -> Columns:
             with engines.exclusively():
-                found = engines.annotator(self.job, self._saved)(group)
-            for name, values in columns.items():
-                values += found[name]
-        return columns
+                return engines.annotator(self.job, self._saved)(group)
+
+        return in_groups(annotate, pieces, names)
 
 
 def _starts(source: Any, doc: Document) -> list[int]:

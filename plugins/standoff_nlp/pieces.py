@@ -1,6 +1,5 @@
 """What a model is given, and what it gives back."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -32,12 +31,3 @@ class Pieces:
         rows = slice(bounds[0], bounds[-1])
         columns = self.words[rows], self.norms[rows], self.spaces[rows], self.openings[rows]
         return Pieces(*columns, bounds - bounds[0])
-
-    def groups(self, tokens: int) -> Iterator["Pieces"]:
-        """Yield consecutive pieces with at most so many tokens together, or one longer piece."""
-        first = 0
-        while first < len(self.bounds) - 1:
-            end = int(self.bounds.searchsorted(self.bounds[first] + tokens, "right")) - 1
-            end = max(end, first + 1)
-            yield self.between(first, end)
-            first = end

@@ -1,4 +1,4 @@
-"""spaCy's tokenizer and standard networks, run in NumPy with the same results.
+"""spaCy's tokenizer and standard networks, run in NumPy and ONNX Runtime with the same results.
 
 `export` takes the rules and weights out of whatever it recognises, and `cache` keeps them, so
 later runs need not import spaCy. Nothing here changes spaCy for its other users.

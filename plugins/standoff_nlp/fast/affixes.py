@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter
+from string import ascii_letters
 from typing import TypeAlias
 
 import numpy as np
@@ -29,14 +30,16 @@ class AffixTokenizer:
 
     def __init__(self, rules: Export, chunk: str) -> None:
         patterns = {name: re.compile(text or NEVER) for name, text in rules["patterns"].items()}
-        self._prefix = patterns["prefix_search"].search
+        self._is_english = rules["is_english"]
+        """English patterns allow short cuts: a prefix is anchored, and no other match starts in
+        the ASCII letters that open a text."""
+        prefix = patterns["prefix_search"]
+        self._prefix = prefix.match if self._is_english else prefix.search
         self._suffix = patterns["suffix_search"].search
         self._infixes = patterns["infix_finditer"].finditer
         self._is_token = patterns["token_match"].match
         self._is_url = patterns["url_match"].match
         self._cases = rules["cases"]
-        self._letters_stay_whole = rules["letters_stay_whole"]
-        """Whether no pattern can match in a run of ASCII letters, as is so for English."""
         self._case_openings = {
             text[:end] for text in self._cases for end in range(1, len(text) + 1)
         }
@@ -74,7 +77,11 @@ class AffixTokenizer:
         return tuple([(len(word), norm) for word, norm in tokens])
 
     def _is_plain(self, text: str) -> bool:
-        return self._letters_stay_whole and text.isalpha() and text.isascii()
+        return self._is_english and text.isalpha() and text.isascii()
+
+    def _first_cut(self, text: str) -> int:
+        """Return the first place at which a suffix or an infix could start."""
+        return len(text) - len(text.lstrip(ascii_letters)) if self._is_english else 0
 
     def _peel(self, text: str, cases: Export) -> list[Token]:
         """Take off prefixes and suffixes until a special case or a bare word is left."""
@@ -95,7 +102,7 @@ class AffixTokenizer:
         return [*prefixes, *(cases.get(text) or self._split_infixes(text)), *reversed(suffixes)]
 
     def _find_suffix(self, text: str) -> str:
-        match = self._suffix(text, len(text) - LONGEST_SUFFIX)
+        match = self._suffix(text, max(self._first_cut(text), len(text) - LONGEST_SUFFIX))
         if match and len(match[0]) == LONGEST_SUFFIX:
             match = self._suffix(text)
         return match[0] if match else ""
@@ -103,7 +110,8 @@ class AffixTokenizer:
     def _split_infixes(self, text: str) -> list[Token]:
         if self._is_plain(text):
             return [(text, None)]
-        cuts = [cut for infix in self._infixes(text) if infix.start() for cut in infix.span()]
+        infixes = self._infixes(text, self._first_cut(text))
+        cuts = [cut for infix in infixes if infix.start() for cut in infix.span()]
         if not cuts or self._is_token(text) or self._is_url(text):
             return [(text, None)] if text else []
         spans = zip([0, *cuts], [*cuts, len(text)], strict=True)

@@ -11,7 +11,7 @@ from struct import Struct
 import numpy as np
 
 from standoff_nlp.fast.decisions import Flags, choose
-from standoff_nlp.fast.maxout import Floats
+from standoff_nlp.fast.network import Floats
 from standoff_nlp.fast.scorer import Scorer
 from standoff_nlp.pieces import CONTINUES, OPENS, Pieces
 
@@ -69,8 +69,9 @@ class Forest:
             if valid == REDUCE:
                 move = "D"
             else:
-                children = leftmost[b0], leftmost[s0], rightmost[s0]
-                action = yield pack(b0, b1, s0, s1, stack[-3], *children, valid)
+                action = yield pack(
+                    b0, b1, s0, s1, stack[-3], leftmost[b0], leftmost[s0], rightmost[s0], valid
+                )
                 move = moves[action]
 
             if move == "S":
@@ -96,11 +97,8 @@ class Forest:
 
 def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flags]:
     """Return the projective trees, and the tokens at which there was a close call."""
-    products = np.empty((len(vectors) + 1, scorer.empty.size), np.float32)
-    np.matmul(scorer.reduce(vectors), np.hstack(list(scorer.lower)), out=products[1:])
-    products[0] = scorer.empty.ravel()
-    table = products.reshape(-1, scorer.empty.shape[1])
-    first_rows = np.arange(SLOTS, 2 * SLOTS)[:, None]
+    table = scorer.table(vectors).reshape((len(vectors) + 1) * SLOTS, -1)
+    first_rows = 1 + np.arange(SLOTS)[:, None] * (len(vectors) + 1)
     offsets = scorer.offsets(np.arange(2 * BREAK)[:, None] & [NEEDS[move] for move in scorer.moves])
 
     forest, close = Forest(pieces, scorer), np.zeros(len(vectors), bool)
@@ -112,7 +110,7 @@ def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flag
         if len(packed) < len(states) * STATE.size:
             parsers = list(compress(parsers, states))
         slots = np.frombuffer(packed, np.int64).reshape(-1, SLOTS + 1).T
-        summed = np.add.reduce(table.take(slots[:SLOTS] * SLOTS + first_rows, axis=0))
+        summed = np.add.reduce(table.take(slots[:SLOTS] + first_rows, axis=0))
         scores = scorer(summed, offsets.take(slots[SLOTS], axis=0))
         states = list(map(send, parsers, scores.argmax(axis=1).tolist()))
         all_scores.append(scores)

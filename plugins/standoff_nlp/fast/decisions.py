@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff.model import Ints
-from standoff_nlp.fast.maxout import Floats
+from standoff_nlp.fast.network import Floats
 from standoff_nlp.pieces import Columns, Pieces
 
 Flags: TypeAlias = NDArray[np.bool_]

@@ -11,7 +11,7 @@ import numpy as np
 from standoff.models import loading
 from standoff_nlp.fast.cache import Export
 from standoff_nlp.fast.hashes import hash_keys, hash_string
-from standoff_nlp.fast.maxout import Floats, Maxout
+from standoff_nlp.fast.network import Floats, Network
 
 Word: TypeAlias = tuple[str, str | None, bool]
 """A token's text, the norm that the tokenizer gave it, and whether a space follows."""
@@ -44,10 +44,13 @@ class Embedding:
     def __init__(self, exported: Export, model: Path) -> None:
         self._symbols: dict[str, int] = exported["symbols"]
         self._norms: dict[int, str] = dict(zip(*exported["norms"], strict=True))
-        self._tables = exported["tables"]
-        self._mix = Maxout(exported["layers"][0])
-        self.width = self._mix.width
-        self.reads_spaces = any(table["attribute"] == "SPACY" for table in self._tables)
+        self._attributes, self._tables = exported["attributes"], exported["tables"]
+        self._seeds = np.array(exported["seeds"], np.uint64)
+        self._sizes = np.array(exported["sizes"], np.uint64)
+        self._first_rows = self._sizes.cumsum() - self._sizes
+        """Where each attribute's table starts in `_tables`."""
+        self._mix = Network(exported["mix"])
+        self.reads_spaces = "SPACY" in self._attributes
         self._static = exported["vectors"]
         if self._static:
             with loading(model):
@@ -66,20 +69,23 @@ class Embedding:
             "SPACY": spaces,
             "IS_SPACE": [False] * len(words),
         }
-        parts = [self._look_up(table, keys[table["attribute"]]) for table in self._tables]
+        vectors = self._look_up([keys[attribute] for attribute in self._attributes])
         if self._static:
-            parts.append(self._project(self._static, orths))
-        return self._mix.activate(self._mix.weights @ np.hstack(parts).T + self._mix.bias).T
+            vectors = np.hstack([vectors, self._project(self._static, orths)])
+        return self._mix(vectors=vectors)
 
     def _keys(self, strings: Sequence[str]) -> list[int]:
         """Hash strings, except the few that spaCy numbers as symbols, such as `X` and `agent`."""
         return list(map(self._symbols.get, strings, map(_hash, strings)))
 
-    def _look_up(self, table: Export, keys: Sequence[int]) -> Floats:
-        distinct, places = np.unique(np.array(keys, np.uint64), return_inverse=True)
-        rows = hash_keys(distinct, table["seed"]) % len(table["E"])
-        summed: Floats = table["E"].take(rows.astype(np.intp), axis=0).sum(axis=0)
-        return summed.take(places, axis=0)
+    def _look_up(self, keys: Sequence[Sequence[int]]) -> Floats:
+        """Given each attribute's keys, sum four rows for each, and set the sums side by side."""
+        hashes = hash_keys(np.array(keys, np.uint64).T, self._seeds)
+        first, *others = (hashes % self._sizes + self._first_rows).astype(np.intp)
+        summed: Floats = self._tables.take(first, axis=0)
+        for rows in others:
+            summed += self._tables.take(rows, axis=0)
+        return summed.reshape(len(summed), -1)
 
     def _project(self, static: Export, orths: Sequence[int]) -> Floats:
         keys = np.array(orths, np.uint64)

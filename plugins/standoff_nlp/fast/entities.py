@@ -21,7 +21,8 @@ class EntityModel:
     def __init__(self, exported: Export, model: Path) -> None:
         self._encode = Encoder(exported["encoder"], model)
         self._scorer = scorer = Scorer(exported["ner"])
-        self._moves = moves = np.array(scorer.moves)
+        moves = np.array(scorer.moves)
+        self._begins, self._goes_on = moves == "B", moves == "I"
         labels = np.array(scorer.labels)
         self._labelled = labels != ""
 
@@ -40,27 +41,23 @@ class EntityModel:
 
     def _predict(self, pieces: Pieces, afresh: bool) -> tuple[Columns, Flags]:
         score = self._scorer
-        vectors = score.reduce(self._encode(pieces, afresh))
-        as_current, as_first, as_previous = score.lower
-        current = vectors @ as_current
+        table = score.table(self._encode(pieces, afresh))
+        as_current, as_first, as_previous = table[:, 1:]
         is_last = np.append(pieces.openings[1:] == OPENS, True).astype(int)
-        actions, close = choose(
-            score(current + score.empty[1:].sum(axis=0), self._outside[is_last])
-        )
+        summed = as_current + table[1:, 0].sum(axis=0)
+        actions, close = choose(score(summed, self._outside.take(is_last, axis=0)))
 
         lengths = self._labelled[actions].astype(int)
-        firsts = np.flatnonzero(self._moves[actions] == "B")
-        begun = vectors[firsts] @ as_first
+        firsts = np.flatnonzero(self._begins[actions])
         while len(firsts):
             tokens = firsts + lengths[firsts]
-            summed = current[tokens] + begun + vectors[tokens - 1] @ as_previous
+            summed = as_current[tokens] + as_first[firsts] + as_previous[tokens - 1]
             chosen, unsure = choose(score(summed, self._inside[is_last[tokens], actions[firsts]]))
             close[tokens[unsure]] = True
             lengths[firsts] += 1
-            still_open = self._moves[chosen] == "I"
-            firsts, begun = firsts[still_open], begun[still_open]
+            firsts = firsts[self._goes_on[chosen]]
 
-        columns: Columns = {"label": [None] * len(vectors), "length": [0] * len(vectors)}
+        columns: Columns = {"label": [None] * len(actions), "length": [0] * len(actions)}
         firsts, free = np.flatnonzero(lengths), 0
         for first, length, action in np.stack(
             [firsts, lengths[firsts], actions[firsts]], 1

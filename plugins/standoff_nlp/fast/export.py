@@ -46,7 +46,7 @@ def _tokenizer(tokenizer: Any) -> Export:
         cases[text] = [(token[attrs.ORTH], token.get(attrs.NORM)) for token in tokens]
     patterns = _patterns(tokenizer)
     is_english = patterns == _patterns(stock.shared("en").tokenizer)
-    return {"patterns": patterns, "cases": cases, "letters_stay_whole": is_english}
+    return {"patterns": patterns, "cases": cases, "is_english": is_english}
 
 
 def _patterns(tokenizer: Any) -> dict[str, str | None]:

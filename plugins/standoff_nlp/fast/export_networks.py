@@ -9,6 +9,7 @@ from spacy.strings import get_string_id
 from spacy.symbols import IDS
 from spacy.vectors import Vectors
 
+from standoff_nlp.fast import export_graphs as graphs
 from standoff_nlp.fast.cache import Export
 
 EMBEDDED = {"NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE"}
@@ -42,15 +43,23 @@ def encoder(nlp: Any, model: Any, described: Any) -> Export:
     )
     norms = {get_string_id(word): norm for word, norm in BASE_NORMS.items()}
     norms |= nlp.vocab.lookups.get_table("lexeme_norm", {})
-    seeds = [layer.attrs["seed"] for layer in _layers(model, "hashembed")]
-    tables = zip(embed["attrs"], seeds, _weights(model, "hashembed"), strict=True)
+    tables = [table["E"] for table in _weights(model, "hashembed")]
     maxouts = zip(_weights(model, "maxout"), _weights(model, "layernorm"), strict=True)
+    mix, *layers = ({**layer, "gain": norm["G"], "shift": norm["b"]} for layer, norm in maxouts)
+    expect(layers)
     return {
         "symbols": dict(IDS),
         "norms": [list(norms), list(norms.values())],
-        "tables": [{"attribute": name, "seed": seed, **table} for name, seed, table in tables],
+        "attributes": list(embed["attrs"]),
+        "seeds": [layer.attrs["seed"] for layer in _layers(model, "hashembed")],
+        "sizes": list(map(len, tables)),
+        "tables": np.concatenate(tables),
         "vectors": _vectors(nlp.vocab.vectors, model) if embed["include_static_vectors"] else None,
-        "layers": [{**layer, "gain": norm["G"], "shift": norm["b"]} for layer, norm in maxouts],
+        "mix": graphs.maxout(mix),
+        "convolutions": graphs.convolutions(layers),
+        "width": len(mix["W"]),
+        "depth": len(layers),
+        "tile": graphs.TILE,
     }
 
 
@@ -68,11 +77,13 @@ def transitions(nlp: Any, pipe: Any, slots: int) -> Export:
     lower = model.get_ref("lower")
     expect(lower.get_dim("nF") == slots, lower.get_dim("nP") > 1, "subtok" not in pipe.labels)
     reduce, upper = _weights(model, "linear")[-2:]
+    [weights] = _weights(model, "precomputable_affine")
     names = map(pipe.moves.get_class_name, range(pipe.moves.n_moves))
     return {
         "actions": [name.partition("-")[::2] for name in names],
-        "reduce": reduce,
-        "lower": _weights(model, "precomputable_affine")[0],
+        "slot_products": graphs.slot_products(reduce, weights),
+        "empty": weights["pad"][0].transpose(0, 2, 1).reshape(slots, -1),
+        "bias": weights["b"].T.ravel(),
         "upper": upper,
     }
 

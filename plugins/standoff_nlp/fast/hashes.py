@@ -21,7 +21,7 @@ def hash_string(text: str) -> int:
     return state ^ state >> 47
 
 
-def hash_keys(keys: NDArray[np.uint64], seed: int) -> NDArray[np.uint64]:
+def hash_keys(keys: NDArray[np.uint64], seed: int | NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Return thinc's four hashes of each key, as four rows: MurmurHash3 with 128 bits."""
     low = keys * 0x87C37B91114253D5
     low = ((low << 31 | low >> 33) * 0x4CF5AD432745937F ^ seed ^ 8) + (seed ^ 8)

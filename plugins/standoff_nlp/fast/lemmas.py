@@ -1,5 +1,7 @@
 """spaCy's rule-based lemmatiser for English."""
 
+from functools import lru_cache
+
 from standoff_nlp.fast.cache import Export
 
 BASE_FORMS = frozenset({"VerbForm=Inf", "VerbForm=None", "Degree=Pos"})
@@ -32,6 +34,7 @@ class Lemmatizer:
         return str((forms or stems or [word])[0])
 
 
+@lru_cache(1000)
 def _is_base_form(pos: str, morph: str) -> bool:
     features = set(morph.split("|"))
     if pos == "verb" and {"VerbForm=Fin", "Tense=Pres"} <= features and "Number=" not in morph:

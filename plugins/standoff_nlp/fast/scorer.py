@@ -3,7 +3,7 @@
 import numpy as np
 
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.fast.maxout import Floats
+from standoff_nlp.fast.network import Floats, Network
 
 
 class Scorer:
@@ -11,29 +11,30 @@ class Scorer:
 
     def __init__(self, exported: Export) -> None:
         self.moves, self.labels = zip(*exported["actions"], strict=True)
-        reduce, lower, upper = exported["reduce"], exported["lower"], exported["upper"]
-        self._slots, self._width, _, inputs = lower["W"].shape
-        self._reduce, self._reduce_bias = reduce["W"].T.copy(), reduce["b"]
-        self.lower: Floats = lower["W"].transpose(0, 3, 2, 1).reshape(self._slots, inputs, -1)
-        self.empty: Floats = lower["pad"][0].transpose(0, 2, 1).reshape(self._slots, -1)
-        self._lower_bias = lower["b"].T.ravel()
-        self._upper, self._upper_bias = upper["W"].T.copy(), upper["b"]
+        self._products = Network(exported["slot_products"])
+        self._empty, self._lower_bias = exported["empty"], exported["bias"]
+        self._upper, self._upper_bias = exported["upper"]["W"].T.copy(), exported["upper"]["b"]
 
-    def reduce(self, vectors: Floats) -> Floats:
-        """Narrow the encoder's vectors to those that fill the slots."""
-        reduced: Floats = vectors @ self._reduce + self._reduce_bias
-        return reduced
+    def table(self, vectors: Floats) -> Floats:
+        """Return what each token adds to the hidden layer, as a matrix for each slot.
+
+        Row 0 is for an empty slot, so token `n` has row `n + 1`.
+        """
+        table = self._products(vectors=np.concatenate([vectors[:1], vectors]))
+        table[:, 0] = self._empty
+        return table
 
     def offsets(self, valid: np.ndarray) -> Floats:
         """Return what to add to the scores so that only valid actions can win."""
         return np.where(valid, self._upper_bias, -np.inf).astype(np.float32)
 
     def __call__(self, summed: Floats, offsets: Floats) -> Floats:
-        """Score each state, given the sum of its slots' products with `lower`, or of `empty`."""
+        """Score each state, given the sum of its slots' entries in the `table`."""
         summed += self._lower_bias
-        hidden = summed[:, : self._width]
-        for start in range(self._width, summed.shape[1], self._width):
-            hidden = np.maximum(hidden, summed[:, start : start + self._width])
+        width = len(self._upper)
+        hidden = summed[:, :width]
+        for start in range(width, summed.shape[1], width):
+            hidden = np.maximum(hidden, summed[:, start : start + width])
         scores: Floats = hidden.dot(self._upper)
         scores += offsets
         return scores

@@ -4,9 +4,8 @@ import sys
 from standoff_nlp.fast.cache import exported
 
 SCRIPT = """
-import sys, standoff
-from standoff_nlp import standoff_processors
-steps = [standoff_processors()[name]() for name in ("tokenizer", "parser", "ner")]
+import sys, standoff, standoff_nlp
+steps = [standoff_nlp.Tokenizer(), standoff_nlp.Parser(), standoff_nlp.Ner()]
 doc = standoff.Pipeline.of(*steps)("Ann flew to Norway.")
 print(doc["Entity"][-1].text, "spacy" in sys.modules)
 """
