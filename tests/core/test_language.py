@@ -80,3 +80,23 @@ def test_annotate_with_a_german_model_parses_german_and_leaves_out_english_coref
     steps = cli("check", "annotate", *models).stdout.partition("\n")[2]
     assert steps.count("language is de") == 2
     assert "coreference" not in steps
+
+
+def test_the_detector_is_unpacked_once_and_again_if_damaged_and_needs_no_cache(
+    tmp_path, monkeypatch
+):
+    model, calls = language._unpacked_model(), []
+    monkeypatch.setattr(language, "_unpacked_model", lambda: calls.append(1) or model)
+
+    def unpackings_after_detecting():
+        detector = language._detector.__wrapped__()
+        assert detector.classify("Der Zug fährt heute nicht.")[0] == "de"
+        return len(calls)
+
+    monkeypatch.setenv("STANDOFF_CACHE", str(tmp_path))
+    assert [unpackings_after_detecting(), unpackings_after_detecting()] == [1, 1]
+    [file] = (tmp_path / "exports").iterdir()
+    file.write_bytes(file.read_bytes()[:1000])
+    assert [unpackings_after_detecting(), unpackings_after_detecting()] == [2, 2]
+    monkeypatch.setenv("STANDOFF_CACHE", str(file))
+    assert unpackings_after_detecting() == 3

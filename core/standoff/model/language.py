@@ -1,8 +1,12 @@
 """The language of a text: the one that is stated, or else the one that is detected."""
 
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
+from uuid import uuid4
+
+import numpy as np
 
 from standoff.errors import StandoffError
 
@@ -44,6 +48,9 @@ One will do if there is a letter that English lacks.
 LEAST_CHANCE, LEAST_ODDS = 0.25, 50
 """The probability that another language needs, and how many times that of English it must be."""
 
+MODEL_PARTS = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
+"""The arrays of a py3langid `LanguageIdentifier`: a naive Bayes model and an automaton."""
+
 
 def language_code(stated: object) -> str | None:
     """Reduce a code, a tag or an English name to the shortest ISO 639 code of its language.
@@ -65,8 +72,7 @@ def checked_language(stated: object) -> str:
 def language_of(text: str, stated: object = None) -> str:
     """Return the stated language, or else the one that is plain from the text, or else English.
 
-    The detector takes half a second to load, so text with many common English words is settled
-    without it.
+    Text with many common English words is settled without the detector, which is slower.
     """
     if (code := language_code(stated)) and code != UNDETERMINED:
         return code
@@ -130,9 +136,39 @@ def _detected(evidence: str) -> str:
 
 @cache
 def _detector() -> Any:
-    """Load py3langid, for the languages with a two-letter code and for text in no language."""
+    """Load py3langid. Its model is mapped from the cache folder, so only what is used is read."""
+    import py3langid
+
+    from standoff.models import cache_folder
+
+    path = cache_folder() / "exports" / f"py3langid-{py3langid.__version__}.npy"
+    try:
+        model = np.asarray(np.load(path, mmap_mode="r"))
+    except (OSError, ValueError, EOFError):  # it is missing or damaged
+        model = _unpacked_model()
+        scratch = path.with_name(f"{uuid4().hex}.npy")
+        with suppress(OSError):  # a cache that cannot be written costs only time
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                np.save(scratch, model)
+                scratch.replace(path)
+            finally:
+                scratch.unlink(missing_ok=True)
+    weights, priors, labels, moves, features, rows = (model[name] for name in MODEL_PARTS)
+    return py3langid.langid.LanguageIdentifier(
+        weights, priors, labels.tolist(), moves.data, features.data, True, tk_row=rows.data
+    )
+
+
+def _unpacked_model() -> np.ndarray:
+    """Return py3langid's arrays as one record, which takes half a second.
+
+    It covers the languages with a two-letter code, and text in no language.
+    """
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    detector = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    detector.set_languages([code for code in detector.labels if len(code) == 2 or code == "zxx"])
-    return detector
+    whole = LanguageIdentifier.from_model_file(MODEL_FILE)
+    whole.set_languages([code for code in whole.labels if len(code) == 2 or code == "zxx"])
+    arrays = tuple(np.asarray(getattr(whole, name)) for name in MODEL_PARTS)
+    fields = [(name, a.dtype, a.shape) for name, a in zip(MODEL_PARTS, arrays, strict=True)]
+    return np.array(arrays, np.dtype(fields, align=True))
