@@ -18,16 +18,12 @@ __getattr__, _, _ = lazy_loader.attach(
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the three steps of the paper."""
-    from standoff_concepts.alignment.aligner import Aligner
-    from standoff_concepts.graph.concept_builder import ConceptBuilder
-    from standoff_concepts.removal.redundancy_remover import RedundancyRemover
-
     return {
-        "aligner": Aligner,
-        "concept-builder": ConceptBuilder,
-        "redundancy-remover": RedundancyRemover,
+        "aligner": "standoff_concepts.alignment.aligner:Aligner",
+        "concept-builder": "standoff_concepts.graph.concept_builder:ConceptBuilder",
+        "redundancy-remover": "standoff_concepts.removal.redundancy_remover:RedundancyRemover",
     }
 
 

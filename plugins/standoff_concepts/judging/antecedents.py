@@ -16,12 +16,12 @@ NOUNS_BEFORE = 3
 def antecedents(sentence: Sentence) -> set[Sentence]:
     """Return what must stay if a sentence does: its heading, and what it points back to.
 
-    A table or a block of code stays or goes as a whole.
+    A table or a block of code stays or goes as a whole, and keeps the sentence that introduces it.
     """
     needed = set(sentence.headings[-1:])
     before, after, parse = sentence.previous, sentence.following, sentence.snippet.parse
     if sentence.block:
-        return needed | {other for other in (before, after) if other and other.block}
+        return needed | set(filter(None, (before, after if after and after.block else None)))
     if before is None or parse is None or sentence.is_heading:
         return needed
     if before.is_dateline or not (sentence.terms and before.terms):

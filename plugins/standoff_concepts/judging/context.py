@@ -20,9 +20,6 @@ LONGEST_WALK = 20
 DISTINCTIVE = 4
 """The terms from which two reports of one story do not share a wording by chance."""
 
-SAME_STORY = 0.3
-"""The share of the names that open a document, which another report of its story has too."""
-
 FAMILIAR = 0.6
 """The share of a sentence's terms from which another document is taken to have told of it."""
 
@@ -66,7 +63,7 @@ def is_retold(premise: Sentence, sentence: Sentence) -> bool:
     """Tell whether two sentences that are much alike stand in reports of one story."""
     mine, theirs = sentence.text, premise.text
     distinctive = len(sentence.terms & premise.terms) >= DISTINCTIVE
-    return distinctive and _open_alike(theirs, mine) and mine.is_narrative and theirs.is_narrative
+    return distinctive and mine.tells_story_of(theirs) and mine.is_narrative and theirs.is_narrative
 
 
 def pronouns(sentence: Sentence) -> Iterator[int]:
@@ -183,7 +180,7 @@ def _other_antecedent(premise: Sentence, sentence: Sentence, implies: Implies) -
     """Walk back through the sentences that both have, to one that stands alone or to the start."""
     if premise.block != sentence.block and sentence.block:
         return "it is a line of a table or of code"
-    if sentence.is_dateline and not _open_alike(premise.text, sentence.text):
+    if sentence.is_dateline and not sentence.text.tells_story_of(premise.text):
         return "it is the dateline of another story"
     theirs, mine, run = premise, sentence, [sentence]
     while len(run) <= LONGEST_WALK:
@@ -267,20 +264,21 @@ def _needs_no_context(opening: Sentence, before: Sentence) -> bool:
 def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence], parallel: bool) -> bool:
     """Tell whether a run of sentences stands in two reports of one story, about the same people.
 
-    The shorter the run, the more of what comes before it the premise's document must have too.
+    A run of short sentences must follow something that the premise's document tells too.
     """
     mine, theirs = sentence.text, premise.text
     before, other = _before(sentence), _before(premise)
-    if sentence.is_item or sentence.block or not _open_alike(theirs, mine):
+    if sentence.is_item or sentence.block or not mine.tells_story_of(theirs):
         return False
     unnamed = _has_bare_subject(sentence)
     rival = before and other and unnamed and not before.names & other.names
     if parallel and (mine is theirs or rival):
         return False
     nearby = theirs.vocabulary if mine is not theirs else (other.terms if other else frozenset())
-    size = sum(len(each.terms - each.names) + bool(each.names) for each in run)
+    sizes = [len(each.terms - each.names) + bool(each.names) for each in run]
     familiar = not before or len(before.terms & nearby) >= FAMILIAR * len(before.terms)
-    if size < DISTINCTIVE * (1 if familiar and not parallel else 2):
+    enough = DISTINCTIVE * (1 if familiar and not parallel else 2)
+    if (sum(sizes) if familiar else max(sizes)) < enough:
         return False
     meant = [sentence.referents[w] for w in pronouns(sentence) if w in sentence.referents]
     stranger = _other_referent(premise, sentence)
@@ -299,14 +297,6 @@ def _has_bare_subject(sentence: Sentence) -> bool:
     subjects = [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
     bare = (w for w in subjects if not any(parse.pos[x] == "PROPN" for x in parse.phrase(w)))
     return not subjects or any(len(parse.children[w]) <= 1 for w in bare)
-
-
-def _open_alike(theirs: Text, mine: Text) -> bool:
-    """Tell whether two documents are about one story: one has the names that open the other."""
-    return any(
-        len(first.opening & second.vocabulary) >= max(2, SAME_STORY * len(first.opening))
-        for first, second in ((mine, theirs), (theirs, mine))
-    )
 
 
 def _subject_names(sentence: Sentence) -> frozenset[str]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from standoff import Annotation, Cluster
+from standoff_concepts.judging.chunks import is_cut_from, is_end_of
 from standoff_concepts.judging.context import is_retold, same_context, same_person
 from standoff_concepts.judging.differences import differences
 from standoff_concepts.judging.entailment import MODEL, Inference, infer
@@ -136,6 +137,8 @@ class Judge:
     def examine(self, premise: int, number: int, part: Statement | None = None) -> Verdict | Doubts:
         """Run the structural checks on a sentence, or on a `part` of its statement."""
         theirs, mine = self.located[premise], self.located[number]
+        if is_cut_from(theirs, mine):
+            return SAID
         found = self._in_words(theirs, mine, part)
         if isinstance(found, Verdict) and not found:
             return found
@@ -199,7 +202,8 @@ class Judge:
     def _implies(self, premise: Sentence, sentence: Sentence) -> bool:
         key = premise.number, sentence.number
         if key not in self._implied:
-            found = self._in_words(premise, sentence)
+            piece = sentence.previous is None and is_end_of(premise, sentence)
+            found = SAID if piece else self._in_words(premise, sentence)
             self._implied[key] = bool(_without_model(found) if isinstance(found, Doubts) else found)
         return self._implied[key]
 

@@ -44,7 +44,7 @@ def _other_role(matching: Matching, edge: Edge) -> Verdict | Rewording:
         return Rewording(reason)
     if swapped and (role in CORE or not matching.free):
         return Verdict(reason)
-    short = len(mine.tree.nodes) <= RESTRUCTURED
+    short = len(mine.tree.nodes) <= RESTRUCTURED and mine.names.isdisjoint((head, w))
     return Rewording(reason) if short and _are_near(matching, h, u) else matching.doubt(reason)
 
 

@@ -29,6 +29,10 @@ BULLET = re.compile(r"[-*•–+]\s|\(?\w{1,2}[.)]\s")
 OPENING = 3
 """How many sentences make the opening of a document."""
 
+SAME_NAMES, SAME_TERMS = 0.3, 0.25
+"""The shares that two reports of one story have in common: of the names that open one, and of the
+terms in the sentences that are not copies. Both were set on the TAC 2009 and 2010 documents."""
+
 NARRATIVE = 0.25
 """The share of sentences with a past tense from which a document is a narrative."""
 
@@ -42,6 +46,7 @@ class Text:
 
     doc: Document
     sentences: list["Sentence"] = field(default_factory=list)
+    _same_story: dict["Text", bool] = field(default_factory=dict)
 
     @cached_property
     def chains(self) -> Chains:
@@ -74,6 +79,23 @@ class Text:
     def vocabulary(self) -> frozenset[str]:
         """The terms of its sentences."""
         return frozenset().union(*(sentence.terms for sentence in self.sentences))
+
+    def tells_story_of(self, other: "Text") -> bool:
+        """Tell whether two documents are about one story, and not one form filled in twice."""
+        if other not in self._same_story:
+            self._same_story[other] = self._draws_on(other) or other._draws_on(self)
+        return self._same_story[other]
+
+    def _draws_on(self, other: "Text") -> bool:
+        """Tell whether the other has this one's opening names, and words of its own sentences."""
+        if len(self.opening & other.vocabulary) < max(2, SAME_NAMES * len(self.opening)):
+            return False
+        own, theirs = self._uncopied_terms(other), other._uncopied_terms(self)
+        return len(own & theirs) >= SAME_TERMS * len(own)
+
+    def _uncopied_terms(self, other: "Text") -> frozenset[str]:
+        copied = {sentence.wording for sentence in other.sentences}
+        return frozenset().union(*(s.terms for s in self.sentences if s.wording not in copied))
 
 
 @dataclass(eq=False)

@@ -1,7 +1,7 @@
 """Which snippets state what each other snippet says: the artificial concepts of section 5.1."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -107,8 +107,26 @@ def _partners(
         }
         for first, shared in aligned[firsts[number]].items():
             found |= dict.fromkeys(copies[sentences[first].wording][:MOST_READINGS], shared)
-        partners[number] = {other: shared for other, shared in found.items() if other != number}
+        found = dict.fromkeys(_beside_copies(sentences[number], sentences, copies), ()) | found
+        partners[number] = {
+            other: shared
+            for other, shared in found.items()
+            if other != number and other in readings
+        }
     return partners
+
+
+def _beside_copies(
+    sentence: Sentence, sentences: Sequence[Sentence], copies: Mapping[Hashable, Sequence[int]]
+) -> Iterator[int]:
+    """For a snippet at the edge of a chunk, yield those that it may have been cut from."""
+    first, last = sentence.text.sentences[0], sentence.text.sentences[-1]
+    if sentence is first and sentence.following:
+        twins = (sentences[n] for n in copies[sentence.following.wording][:MOST_READINGS])
+        yield from (twin.previous.number for twin in twins if twin.previous)
+    if sentence is last and sentence.previous:
+        twins = (sentences[n] for n in copies[sentence.previous.wording][:MOST_READINGS])
+        yield from (twin.following.number for twin in twins if twin.following)
 
 
 def _by_words(
