@@ -91,20 +91,17 @@ def draw_links(data: Path, seed: int) -> None:
 def _genres(data: Path) -> dict[str, list[str]]:
     """Give texts that were not read while the rules were written."""
     court = [each["text"] for each in _records(data / "sentences" / "court-decisions.jsonl")]
-    snippets = [question.text for question in gap(data, "development")]
-    reviews = [
-        " ".join(d["text"] for d in each["documents"]) for each in clusters(data, "opinosis")
-    ]
+    snippets = [question.text for question in gap(data, "development")][500:]
+    products = list(clusters(data, "opinosis"))[1::2]
+    reviews = [" ".join(d["text"] for d in each["documents"]) for each in products]
     return {
         "news": [
-            each["text"]
-            for story in clusters(data, "duc2003-task2-disjoint")
-            for each in story["documents"]
+            each["text"] for story in clusters(data, "duc2003-task3") for each in story["documents"]
         ],
         "court decisions": [
-            part for text in court if (part := text[30_000:45_000].partition("\n")[2])
+            part for text in court if (part := text[23_000:38_000].partition("\n")[2])
         ],
-        "Wikipedia": ["\n\n".join(snippets[start::80]) for start in range(20)],
+        "Wikipedia": ["\n\n".join(snippets[start::60]) for start in range(20, 60)],
         "reviews": [text[:8000] for text in reviews],
     }
 

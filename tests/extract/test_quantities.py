@@ -37,6 +37,9 @@ def found(text, step=QUANTITIES):
         ("6 feet 3 inches", "measure", 6.25, "ft", {}),
         ("thirty (30) days", "measure", 30, "day", {}),
         ("54.3 ± 8.1 years", "measure", 54.3, "year", {"margin": 8.1}),
+        ("seven-to-ten-year", "measure", 7, "year", {"upper": 10}),
+        ("2gb", "measure", 2, "GB", {}),
+        ("5k miles", "measure", 5000, "mi", {}),
         ("half a mile", "measure", 0.5, "mi", {}),
         ("up to 7 1/2 per cent", "percent", 7.5, "%", {"bound": "at-most"}),
         ("at least two dozen", "number", 24, None, {"bound": "at-least"}),
@@ -58,6 +61,10 @@ def test_a_change_is_two_quantities_and_no_range():
     assert found("It rose from 5 to 8 percent.") == [("5", 5, "%"), ("8 percent", 8, "%")]
     assert found("It ranged from 5 to 8 percent.") == [("5 to 8 percent", 5, "%")]
     assert found("Shares rose 15 pence to $3.") == [("15 pence", 0.15, "GBP"), ("$3", 3, "USD")]
+
+
+def test_each_dimension_is_a_quantity():
+    assert found("a screen of 800 x 600 pixels") == [("800", 800, None), ("600", 600, None)]
 
 
 def test_a_list_shares_its_unit():
@@ -87,6 +94,8 @@ def test_a_shared_currency_name_follows_the_parameter():
         "Call 555-123-4567, or visit 10 Downing Street.",
         "1. The first.\n2. The second, which we won 3-1.",
         "See 424 F.3d 183, 185 n. 2; Id. at 922 n. 23. Count 1 alleges a breach of section 653m.",
+        "It is due under 18 U.S.C. § 3553 and sections 3.1, 3.2, and 3.4, in the second half.",
+        "Use 3.10.4 or 3.11.2, as 3.9 lacks 22.3+dfsg, 43~beta, SIZE=1 and 0x80.",
         "No one asked, and one may doubt it.",
     ],
 )
@@ -97,6 +106,17 @@ def test_labels_dates_and_citations_are_no_quantities(text):
 def test_the_parse_tells_a_count_from_a_pronoun(extract):
     doc = extract("She has one child. The red one is on chromosome 17.")
     assert [(each.start, each.text) for each in doc["Quantity"]] == [(8, "one")]
+
+
+def test_a_label_passes_its_sense_to_its_list_and_its_other_uses(extract):
+    doc = extract(
+        "We flew a Boeing 747 with the Nuvi 255W. Rows 17 and 27 of a 747 hold 20 people."
+    )
+    assert [each.text for each in doc["Quantity"]] == ["20"]
+
+
+def test_a_watt_is_kept_where_nothing_makes_it_a_name(extract):
+    assert extract("It draws 255W from a 60W supply.")["Quantity"].column("value") == (255, 60)
 
 
 PIECES = """0 1 2.5 1,000 3,5 1/2 120/80 99999999999999999999999 - ± ( ) / ^ 10 e x $ £ p m % to and

@@ -40,6 +40,11 @@ def values(text, date=None, step=TIMES):
         ("Thanksgiving 2023", "DATE", "2023-11-23"),
         ("the mid-1980s", "DATE", "198"),
         ("the twenty-first century", "DATE", "20"),
+        ("the day before last Friday", "DATE", "2024-03-07"),
+        ("150,000 years ago", "DATE", "PAST_REF"),
+        ("Thu Nov 17 11:14:53 2022", "TIME", "2022-11-17T11:14:53"),
+        ("minute and a half", "DURATION", "PT1M30S"),
+        ("a quarter-century", "DURATION", "P25Y"),
         ("44 BC", "DATE", "BC0044"),
         ("nineteen ninety-seven", "DATE", "1997"),
         ("7.30pm tomorrow", "TIME", "2024-03-14T19:30"),
@@ -98,6 +103,12 @@ def test_the_year_of_a_citation_dates_nothing_else():
         ("The vote was postponed until Monday.", "2024-03-18"),
         ("She resigned in October.", "2023-10"),
         ("She will resign in October.", "2024-10"),
+        ("The museum opens on Saturday.", "2024-03-16"),
+        ("She could leave on Friday.", "2024-03-15"),
+        ("She could not be reached on Friday.", "2024-03-08"),
+        ("A museum will recall the Sept. 11 attacks.", "2023-09-11"),
+        ("It will be her first trip since taking office in August.", "2023-08"),
+        ("The minister resigned on Thursday.", "2024-03-14"),  # dated in UTC, written further east
         ("We will meet in three days.", "2024-03-16"),
         ("She finished it in three days.", "P3D"),
     ],
@@ -112,6 +123,26 @@ def test_each_end_of_a_range_takes_what_it_lacks():
     assert values("November to February 2024")[0] == ("November", "2023-11")
     assert values("11 to 1 pm", WEDNESDAY)[0] == ("11", "2024-03-13T11:00")
     assert values("1999-01")[1] == ("01", "2001")
+
+
+def test_months_share_a_relative_year():
+    assert [v for _, v in values("February and March last year", WEDNESDAY)] == [
+        "2023-02",
+        "2023-03",
+    ]
+
+
+def test_a_year_in_brackets_dates_the_rest_of_its_sentence():
+    assert values("In 2001 came Dusk (2008), and four years later Dawn.")[2][1] == "2012"
+
+
+def test_a_time_takes_its_day_from_beyond_another_zone():
+    assert values("at 10:35 a.m. (0735 GMT) Monday", WEDNESDAY)[0][1] == "2024-03-11T10:35"
+
+
+def test_a_reported_quarter_follows_its_last_day():
+    found = values("In the quarter ended July 31, sales rose from a year earlier.", "2023-11-01")
+    assert [value for _, value in found] == ["2023-Q2", "2023-07-31", "2022-Q2"]
 
 
 def test_an_ambiguous_date_is_marked():
@@ -136,6 +167,8 @@ def test_an_ambiguous_date_follows_the_parameter_or_the_other_dates():
         "A 45-year-old man said good morning.",
         "Version 1.2.3 of 13/13/2024",
         "last\n\nweek",
+        'He quoted Mark 8:31 and 9:31 on "60 Minutes", and the Good Friday accord.',
+        "See §§ 1110, 1111 and https://example.org/nightly/ for the $35 day rate.",
     ],
 )
 def test_what_only_looks_like_a_time_is_left(text):

@@ -22,6 +22,9 @@ BREAK = re.compile(r"\t|\n\s*\n|[\f\u2029]")
 SAME_SIGN = str.maketrans("‐‑‒–−’‘µ", "-----''μ")
 """Signs that are typed in several ways. Each stays one character, so offsets hold."""
 
+LONGEST_ADDRESS = 60
+"""How many words back the start of a URL is sought."""
+
 SENTENCE_ENDS = frozenset('.!?:"“”`•*_—(')
 
 
@@ -53,6 +56,13 @@ class Words:
     def is_inside_code(self, index: int) -> bool:
         """Tell whether the edge before a word lies between letters and digits, as in `H5N1`."""
         return self.touches(index) and self[index - 1][-1].isalnum() and self[index][0].isalnum()
+
+    def is_in_address(self, index: int) -> bool:
+        """Tell whether a word is part of a URL, after its `://`."""
+        first = index
+        while self.touches(first) and index - first < LONGEST_ADDRESS:
+            first -= 1
+        return index - first > 3 and "://" in "".join(self.texts[first:index])
 
     def starts_line(self, index: int) -> bool:
         """Tell whether a word is the first of its line or cell. So is the end of the text."""

@@ -83,7 +83,8 @@ def amounts(match: Match, words: Words) -> Iterator[Amount]:
     if low.scale == 1 and not stated_twice and low.unit == high.unit and fits_scale:
         low.value *= high.scale
     if low.unit == high.unit and low.value < high.value and not is_change:
-        yield replace(low, first=match.first, stop=high.stop, upper=high.value)
+        first = match.first if link == "and" else low.first
+        yield replace(low, first=first, stop=high.stop, upper=high.value)
     elif link != "-" or low.unit or high.unit:  # "won 3-1" holds no quantity
         yield from (low, high)
 
@@ -97,7 +98,7 @@ def _listed(first: Amount, second: Amount) -> tuple[Amount, Amount]:
 
 
 def _read(match: Match, words: Words) -> Amount | None:
-    fields = match.fields
+    fields = [field for field in match.fields if field.word < match.stop]  # less the context
     names = {field.name: field for field in fields}
     if "cents" in names:  # "ten dollars and fifty cents"
         cut = [field.name for field in fields].index("currency")

@@ -13,8 +13,10 @@ from standoff import Document, Processor
 from standoff_extract.grammar.matcher import Grammar
 from standoff_extract.grammar.step import GrammarFiles, load_grammar
 from standoff_extract.grammar.words import Words
+from standoff_extract.quantities.ambiguity import settle_ambiguity
 from standoff_extract.quantities.amounts import FIELDS, Amount, amounts
-from standoff_extract.quantities.context import is_quantity, settle_ambiguity
+from standoff_extract.quantities.context import Context
+from standoff_extract.quantities.parse import Parse
 
 BUILT_IN = [Path(__file__).with_name(f"{n}.grammar") for n in ("quantities", "units", "currencies")]
 FEATURES = ("kind", "value", "unit", "upper", "bound", "margin")
@@ -54,15 +56,16 @@ class Quantities(Processor):
     def process(self, doc: Document) -> None:
         """Add the `Quantity` layer."""
         words = Words(doc.text)
+        parse = Parse(words, doc["Token"])
+        candidates = [a for match in self._grammar.matches(words) for a in amounts(match, words)]
+        for amount in candidates:
+            settle_ambiguity(amount, words, parse)
+        codes = USUAL_CURRENCIES | self.currencies
         found: list[Amount] = []
-        for match in self._grammar.matches(words):
-            for amount in amounts(match, words):
-                settle_ambiguity(amount, words, doc["Token"])
-                if is_quantity(amount, words, doc["Token"]):
-                    if amount.is_money and amount.unit and amount.unit.islower():
-                        codes = USUAL_CURRENCIES | self.currencies
-                        amount.unit = codes.get(amount.unit, UNKNOWN_CURRENCY)
-                    _append(found, amount, words)
+        for amount in Context(words, parse).quantities(candidates):
+            if amount.is_money and amount.unit and amount.unit.islower():  # a name, not a code
+                amount.unit = codes.get(amount.unit, UNKNOWN_CURRENCY)
+            _append(found, amount, words)
         rows = [row for amount in found for row in _rows(amount, words)]
         starts, ends, *columns = zip(*rows, strict=True) if rows else [()] * (2 + len(FEATURES))
         doc.add_layer("Quantity", starts, ends, **dict(zip(FEATURES, columns, strict=True)))

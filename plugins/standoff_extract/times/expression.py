@@ -7,7 +7,7 @@ from fractions import Fraction
 from standoff_extract.grammar.matcher import Field, Match
 from standoff_extract.grammar.numbers import CALENDAR_FIELDS, NUMBER_FIELDS, number
 from standoff_extract.grammar.words import Words
-from standoff_extract.word_lists import WORDS
+from standoff_extract.times.lookalikes import is_lookalike
 
 FIELDS = {
     **NUMBER_FIELDS,
@@ -18,6 +18,7 @@ FIELDS = {
     "freq": r"\d+",
     "unit": "second|minute|hour|day|week|fortnight|month|quarter|year|decade|century",
     "shift": r"-?\d{1,3}",
+    "days": r"-?\d{1,3}",
     "from": "earlier",
     "weekday": "[1-7]",
     "period": "Q[1-4]|H[12]|SP|SU|FA|WI|WE",
@@ -33,13 +34,6 @@ FIELDS = {
 
 SHARED_IN_RANGE = ("type", "year", "month", "meridiem", "vague")
 """What one side of a range takes from the other: `3-5 March 2024`, `9 to 11 am`."""
-
-MONTH_LEADS = WORDS.words("times.month-leads")
-"""Words after which a lone `May` or `March` is a month."""
-
-YEAR_LEADS = WORDS.words("times.year-leads")
-RECENT_YEARS = range(1700, 2060)
-"""Four digits in this range are a year wherever they stand. Others need a word like `in`."""
 
 
 @dataclass(slots=True)
@@ -61,7 +55,7 @@ class Expression:
 
 def expressions(match: Match, words: Words) -> Iterator[Expression]:
     """Yield the expression that a match holds, or the two ends of a range."""
-    if _is_doubtful(match, words):
+    if is_lookalike(match, words):
         return
     sides = [_read(side, words) for side in match.split("range")]
     if len(sides) == 2:
@@ -125,7 +119,9 @@ def _complete_range(first: Expression, second: Expression) -> bool:
         for side, other in ((first, second), (second, first)):
             if name in other:
                 side.fields.setdefault(name, other.fields[name])
-    if first.lengths and second.lengths:
+    if "month" in first and "shift" in second:  # "May and June last year"
+        first.fields, first.lengths = second.fields | first.fields, second.lengths
+    elif first.lengths and second.lengths:
         first.lengths = [(first.lengths[0][0], second.lengths[0][1])]
     if shares_year and "year" in first and _month(first) > _month(second):
         first.fields["year"] = str(int(first.fields["year"]) - 1)
@@ -141,37 +137,3 @@ def _month(expression: Expression) -> int:
 def _hour(expression: Expression) -> int:
     written = expression.fields.get("hour") or expression.fields.get("clock", "0")
     return int(written.replace(".", ":").partition(":")[0]) % 12
-
-
-def _is_doubtful(match: Match, words: Words) -> bool:
-    """Tell a time from part of a name or code: `Theresa May`, `USA Today`, `555-2010`."""
-    first, stop = match.first, match.stop
-    word, before = words[first], words[first - 1]
-    if word[0].isdecimal() and words.touches(first) and words.touches(first - 1):
-        number_before = words[first - 2][-1].isdecimal() and len(words[first - 2]) != 4
-        if before in "/_=" or (before == "-" and number_before and stop - first == 1):
-            return ":" not in word
-    if stop - first > 1 + (words[stop - 1] == "."):
-        return False
-    if word.isdecimal():
-        return _is_no_year(words, first)
-    names = {each.name for each in match.fields}
-    is_defined_term = any(n == "value" and not v.endswith("_REF") for n, v, _ in match.fields)
-    if is_defined_term or "weekday" in names or not word[0].isupper():
-        return False
-    if "month" in names and "day" not in names and before.lower() in MONTH_LEADS:
-        may_name_someone = before.lower() in ("and", "or", "to", "for", "by", "from")
-        return may_name_someone and (words[stop] == "'" or words.is_name(stop))
-    next_to_name = words.is_name(first - 1) or words.is_name(stop)
-    if "month" in names:
-        return next_to_name or word.lower() in ("may", "march") or len(word) < 4
-    return next_to_name or (words.is_name(first) and not word.isupper())
-
-
-def _is_no_year(words: Words, index: int) -> bool:
-    after = words[index + 2]
-    if words[index + 1] == "-" and words.touches(index + 1) and after.isdecimal():
-        return not (len(after) == 4 and words[index] < after < "2200")
-    if words[index - 1] == "," and len(words[index - 2]) == 4 and words[index - 2].isdecimal():
-        return abs(int(words[index]) - int(words[index - 2])) > 100  # a list of years
-    return int(words[index]) not in RECENT_YEARS and words[index - 1].lower() not in YEAR_LEADS

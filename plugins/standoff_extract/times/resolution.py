@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from standoff.model import PARAGRAPH_BREAK
-from standoff_extract.times.dates import MONTHS_IN, Date, nth_weekday, weekday_near
+from standoff_extract.times.dates import MONTHS_IN, UNKNOWN, Date, nth_weekday, weekday_near
 from standoff_extract.times.durations import CLOCK_UNITS, duration_value
 from standoff_extract.times.expression import Expression
 from standoff_extract.times.tense import Tense, Tenses
@@ -25,11 +25,17 @@ MONTHS_OF = {
 }
 """The first and last month of each part of a year. Winter has the year in which it starts."""
 
-MONTHS_AHEAD = {Tense.PAST: 0, Tense.UNKNOWN: 4, Tense.FUTURE: 10}
-"""How far after the document's date a month with no year may lie. Set on TimeBank."""
+MONTHS_AHEAD = {Tense.PAST: 0, Tense.UNKNOWN: 3, Tense.PRESENT: 4, Tense.FUTURE: 10}
+"""How far after the document's date a month with no year may lie. Set on TimeBank and TAC 2009."""
 
-FIRST_WEEKDAY = {Tense.PAST: -6, Tense.UNKNOWN: -5, Tense.FUTURE: 0}
+FIRST_WEEKDAY = {Tense.PAST: -6, Tense.UNKNOWN: -4, Tense.PRESENT: -1, Tense.FUTURE: 0}
 """The first of the seven days, counted from the document's date, in which a weekday lies."""
+
+USUAL_DAYS = 5
+"""A weekday further off than this is too often a misread tense to guide its later uses."""
+
+LEAD = 400
+"""The characters at the top of a report in which it names the day of its news."""
 
 YEARS_AHEAD = 20
 """How far after the document's date a two-digit year may lie."""
@@ -48,10 +54,15 @@ class Resolver:
         self.text, self.written, self.tenses = text, written, tenses
         self.earlier, self.earlier_end = Date(), 0
         """The latest date of which the year is known, and where its expression ends."""
+        self.cited, self.cited_end = Date(), 0
+        """The same for a year in brackets, which dates only what follows in its sentence."""
         self.quarter = written.shifted(-1, "quarter")
         """The quarter that a financial report is about: the first named, or else the last ended."""
         self.quarter_is_named = False
         self.weekdays: dict[int, Date] = {}
+        """The day that each weekday meant when it was last used."""
+        self.local_weekday: int | None = None
+        """The weekday where the report was written, if that is a day after its date."""
         self.years = [int(each.fields["year"]) for each in expressions if "year" in each]
         self.is_history = not any(map(_is_about_today, expressions)) and len(self.years) > 2
         """Whether it tells of other times, so that `in May` follows the year last named."""
@@ -59,31 +70,30 @@ class Resolver:
     def value(self, expression: Expression) -> str:
         """Return the TIMEX3 value of a date or a time of day."""
         date, value = self._date(expression)
+        if (days := expression.number("days")) is not None:  # "the day before Christmas"
+            date = date.shifted(days, "day")
+            value = date.value("day")
         looks_back = "from" in expression and expression.fields["shift"].startswith("-")
         is_cited = date.month is None and self.text.startswith((")", ";", "]"), expression.end)
-        if not (looks_back or is_cited or "era" in expression) and (
-            date.year or "XXXX-XX-XX" in value
-        ):
+        names_a_time = date.year is not None or value == UNKNOWN["day"]
+        if names_a_time and is_cited:
+            self.cited, self.cited_end = date, expression.end
+        elif names_a_time and not looks_back and "era" not in expression:
             self.earlier, self.earlier_end = date, expression.end
-        return (
-            date.value("week") if "whole-week" in expression else value + _time_of_day(expression)
-        )
+        if "whole-week" in expression:
+            return date.value("week")
+        return value + _time_of_day(expression)
 
     def counts_ahead(self, expression: Expression) -> bool:
         """Tell whether a duration names a date, as in `we will meet in two weeks`."""
-        start, lengths = expression.start, expression.lengths
+        start, end, lengths = expression.start, expression.end, expression.lengths
         if expression.fields != {"type": "DURATION"} or self.text[start - 4 : start] != " in ":
             return False
-        is_plain = len(lengths) == 1 and not self.text.startswith("the", start)
-        if (
-            not is_plain
-            or lengths[0][1] in CLOCK_UNITS
-            or self.text.startswith("-", expression.end)
-        ):
+        if len(lengths) != 1 or lengths[0][1] in CLOCK_UNITS or self.written.day is None:
             return False
-        return (
-            self.written.day is not None and self.tenses.at(start, expression.end) is Tense.FUTURE
-        )
+        if self.text.startswith("the", start) or "-" in self.text[start : end + 1]:
+            return False  # "in the next two weeks", "in a two-week trial"
+        return self.tenses.at(start, end) is Tense.FUTURE
 
     def _date(self, expression: Expression) -> tuple[Date, str]:
         fields = expression.fields
@@ -93,9 +103,7 @@ class Resolver:
         if "decade" in fields:
             return Date(), f"{fields['decade']:>4}".replace("  ", "19")[:3]
         if "reported-quarter" in fields or (self.quarter_is_named and _is_year_ago(expression)):
-            self.quarter_is_named = True
-            quarter = self.quarter._replace(year=expression.number("year") or self.quarter.year)
-            return Date(), quarter.shifted(4 * int(fields["shift"]), "quarter").value("quarter")
+            return Date(), self._reported_quarter(expression).value("quarter")
         date = Date(self._year(expression), expression.number("month"), expression.number("day"))
         anchor = self._anchor(expression)
         shift = expression.number("shift")
@@ -118,6 +126,17 @@ class Resolver:
         if date.year is None and "short-year" in fields:
             value = f"XX{fields['short-year']}{value[4:]}"
         return date, era + value
+
+    def _reported_quarter(self, expression: Expression) -> Date:
+        """Find `the latest quarter`, `the quarter ended July 31` or the same `a year earlier`."""
+        self.quarter_is_named = True
+        year = expression.number("year")
+        if month := expression.number("month"):
+            year = year or self._missing_year(expression, Date(None, month), self.written, None)
+            self.quarter = Date(year, month).shifted(-1, "month")  # the middle of its three
+            return self.quarter
+        quarter = self.quarter._replace(year=year or self.quarter.year)
+        return quarter.shifted(4 * int(expression.fields["shift"]), "quarter")
 
     def _calendar_date(self, expression: Expression, date: Date) -> tuple[Date, str]:
         fields = expression.fields
@@ -146,9 +165,12 @@ class Resolver:
         """Choose the date to count from: the document's, or for `the next day` an earlier one."""
         if "from" not in expression:
             return self.written
-        if _is_year_ago(expression) and not (
-            self.is_history or self._follows(expression, SENTENCE_END)
-        ):
+        is_cited_last = self.cited_end > self.earlier_end
+        if is_cited_last and not SENTENCE_END.search(self.text, self.cited_end, expression.start):
+            return self.cited
+        if self.is_history or self.written.year is None:
+            return self.earlier if expression.start - self.earlier_end <= NEAR else Date()
+        if _is_year_ago(expression) and not self._follows(expression, SENTENCE_END):
             return self.written
         return self.earlier if self.earlier_end else self.written
 
@@ -203,10 +225,19 @@ class Resolver:
             return weekday_near(today, weekday, -7 if shift < 0 else 1)
         tense = self.tenses.at(expression.start, expression.end)
         if tense is Tense.UNKNOWN and shift == 0:
-            return weekday_near(today, weekday, -1)
-        if tense is not Tense.UNKNOWN or weekday not in self.weekdays:
-            self.weekdays[weekday] = weekday_near(today, weekday, FIRST_WEEKDAY[tense])
-        return self.weekdays[weekday]
+            tense = Tense.PRESENT
+        # Agencies date reports in UTC, so "said Friday" may open one that is dated Thursday.
+        opens = not self.weekdays and expression.start < LEAD
+        if opens and tense is Tense.PAST and weekday == today.isoweekday() % 7 + 1:
+            self.local_weekday = weekday
+        if weekday == self.local_weekday:
+            tense = Tense.FUTURE
+        if tense in (Tense.UNKNOWN, Tense.PRESENT) and weekday in self.weekdays:
+            return self.weekdays[weekday]
+        date = weekday_near(today, weekday, FIRST_WEEKDAY[tense])
+        if (day := date.whole()) and abs((day - today).days) <= USUAL_DAYS:
+            self.weekdays[weekday] = date
+        return date
 
     def _follows(self, expression: Expression, boundary: re.Pattern[str]) -> bool:
         """Tell whether the latest date stands shortly before, with no boundary between."""
@@ -221,7 +252,9 @@ def loose_value(expression: Expression) -> tuple[str, str] | None:
         return None
     if expression.lengths[0][1] in CLOCK_UNITS or "working" in expression:
         return "DURATION", duration_value(expression)
-    if "vague" not in expression:
+    count, unit = _whole_units(*expression.lengths[0])
+    is_prehistoric = unit == "year" and count > 2000
+    if "vague" not in expression and not is_prehistoric:
         return None
     if "from" in expression:
         return "DURATION", duration_value(expression)
