@@ -30,11 +30,11 @@ from .patterns import Pattern as Pattern
 from .plugin.hooks import hookimpl as hookimpl
 from .processor.base import ClusterProcessor as ClusterProcessor
 from .processor.base import Processor as Processor
-from .processor.base import folder_of as folder_of
 from .processor.base import secret as secret
 from .processor.calls import count_usage as count_usage
 from .processor.calls import kept_answer as kept_answer
 from .processor.decorator import annotator as annotator
+from .processor.paths import folder_of as folder_of
 from .runner.pipeline import Pipeline as Pipeline
 from .runner.report import Report as Report
 from .store.corrections import Correction as Correction

@@ -1,9 +1,8 @@
 """The base classes of everything that a pipeline runs."""
 
 import os
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import is_dataclass, replace
 from functools import cached_property
 from inspect import isasyncgenfunction, iscoroutinefunction, isgeneratorfunction
 from pathlib import Path
@@ -24,6 +23,7 @@ from standoff.errors import SetupError, StandoffError
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.processor.calls import run_coroutine
+from standoff.processor.paths import folder_of, map_paths, paths_in
 
 if TYPE_CHECKING:
     from asyncio import Semaphore
@@ -116,7 +116,7 @@ class BaseProcessor(BaseModel):
     def files(self) -> Iterable[Path]:
         """Name the files whose bytes the output depends on: by default, each path parameter."""
         ignored = operational_parameters(self)
-        return _paths([value for name, value in self if name not in ignored])
+        return paths_in([value for name, value in self if name not in ignored])
 
     def fingerprint(self) -> Any:
         """Return, as JSON, whatever else the output depends on, such as a model's version."""
@@ -161,7 +161,7 @@ class BaseProcessor(BaseModel):
     def _give_default_paths(cls, given: Any) -> Any:
         """Pydantic validates no default, so a path in one would go unlocated."""
         for name, field in cls.model_fields.items():
-            if any(_paths(field.default)) and name not in given:
+            if any(paths_in(field.default)) and name not in given:
                 given = {field.alias or name: field.default, **given}
         return given
 
@@ -267,42 +267,9 @@ def secret(variable: str) -> Any:
     )
 
 
-def folder_of(info: ValidationInfo) -> Path:
-    """Return the folder of the file that set a parameter, from which its paths are read."""
-    context = info.context or {}
-    return Path(context.get("folders", {}).get(info.field_name) or context.get("folder", ""))
-
-
-def map_paths(value: Any, change: Callable[[Path], Path]) -> Any:
-    """Copy a parameter, passing each path in it through `change`."""
-    if isinstance(value, Path):
-        return change(value)
-    if type(value) in (list, tuple, set, frozenset):
-        return type(value)(map_paths(item, change) for item in value)
-    if type(value) is dict:
-        return {key: map_paths(item, change) for key, item in value.items()}
-    if isinstance(value, BaseModel) and any(_paths(value)):
-        return value.model_copy(update=map_paths(dict(value), change))
-    if is_dataclass(value) and not isinstance(value, type) and any(_paths(value)):
-        return replace(value, **map_paths(vars(value), change))
-    return value
-
-
 def _check_returned(returned: object, doc: Document) -> None:
     if returned is not None and returned is not doc:
         raise StandoffError(
             f"it returns a {type(returned).__name__}, which would be lost. Call `doc.add`"
             " on the document that it is given, and return nothing"
         )
-
-
-def _paths(value: Any) -> Iterator[Path]:
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, BaseModel) or is_dataclass(value):
-        yield from _paths(dict(getattr(value, "__dict__", {})))
-    elif isinstance(value, set | frozenset):
-        yield from sorted(_paths(list(value)))
-    elif isinstance(value, list | tuple | Mapping):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _paths(item)

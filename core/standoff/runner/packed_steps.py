@@ -13,7 +13,7 @@ from standoff.io.digests import files_below
 from standoff.pipeline.conditions import Condition
 from standoff.pipeline.origins import local_origin, origin_of
 from standoff.pipeline.step import EDITED, Step
-from standoff.processor.base import map_paths
+from standoff.processor.paths import map_paths
 
 
 @dataclass(frozen=True)
