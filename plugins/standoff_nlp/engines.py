@@ -9,8 +9,8 @@ from typing import Any
 from standoff import Document
 from standoff_nlp.chunks import CHUNK, SCRIPT_CHUNK, TokenOffsets
 from standoff_nlp.fast.affixes import AffixTokenizer
-from standoff_nlp.fast.cache import exported
 from standoff_nlp.fast.entities import EntityModel
+from standoff_nlp.fast.loading import exported
 from standoff_nlp.fast.syntax import SyntaxModel
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel

@@ -1,4 +1,4 @@
-"""What was exported from spaCy, kept on disk because it loads far sooner than spaCy does."""
+"""Plain data that is slow to make, such as what is exported from spaCy, kept on disk."""
 
 import hashlib
 import json
@@ -11,28 +11,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from standoff.models import cache_folder
-from standoff_nlp.models import spacy_version
-from standoff_nlp.saved_model import SavedModel
 
 Export: TypeAlias = dict[str, Any]
 """JSON values and arrays."""
 
 ARRAY = "@array"
-
-
-def exported(job: str, source: SavedModel | str) -> Export | None:
-    """Export from a model or a language, once for each state of it, of spaCy and of the code."""
-
-    def run() -> Export | None:
-        from standoff_nlp.fast.export import export
-
-        return export(job, source)
-
-    here = Path(__file__).parent
-    code = b"".join(
-        map(Path.read_bytes, [*sorted(here.glob("export*.py")), here.parent / "stock.py"])
-    )
-    return cached(job, (spacy_version(), source, code), run)
 
 
 def cached(name: str, inputs: object, make: Callable[[], Export | None]) -> Export | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from standoff_nlp.fast.cache import exported
+from standoff_nlp.fast.loading import exported
 from standoff_text import WordLists, stop_words
 
 LISTS = WordLists(Path(__file__).with_suffix(".toml"))

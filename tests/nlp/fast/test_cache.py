@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from standoff_nlp.fast.cache import exported
+from standoff_nlp.fast.loading import exported
 
 SCRIPT = """
 import sys, standoff, standoff_nlp

@@ -6,7 +6,7 @@ from standoff import Document
 from standoff_nlp import engines, stock
 from standoff_nlp.batch import TokenBatch
 from standoff_nlp.fast import decisions, encoder
-from standoff_nlp.fast.cache import exported
+from standoff_nlp.fast.loading import exported
 from standoff_nlp.parser import Parser
 from standoff_nlp.saved_model import SavedModel
 from standoff_nlp.sentence_splitter import SentenceSplitter
