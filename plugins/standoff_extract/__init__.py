@@ -15,13 +15,13 @@ __getattr__, _, _ = lazy_loader.attach(__name__, submod_attrs={"pronouns": ["rep
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the steps that `extract` adds to `annotate`."""
-    from standoff_extract.names.name_linker import NameLinker
-    from standoff_extract.quantities.quantities import Quantities
-    from standoff_extract.times.times import Times
-
-    return {"times": Times, "quantities": Quantities, "name-linker": NameLinker}
+    return {
+        "times": "standoff_extract.times.times:Times",
+        "quantities": "standoff_extract.quantities.quantities:Quantities",
+        "name-linker": "standoff_extract.names.name_linker:NameLinker",
+    }
 
 
 @hookimpl

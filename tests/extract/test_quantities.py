@@ -67,8 +67,13 @@ def test_each_dimension_is_a_quantity():
     assert found("a screen of 800 x 600 pixels") == [("800", 800, None), ("600", 600, None)]
 
 
+def test_half_is_a_quantity_only_of_something():
+    assert found("half of it, in the second half of May") == [("half", 0.5, None)]
+
+
 def test_a_list_shares_its_unit():
     assert found("nine or ten months") == [("nine", 9, "month"), ("ten months", 10, "month")]
+    assert found("a month or two") == [("two", 2, "month")]
 
 
 def test_a_blood_pressure_is_two_quantities():
@@ -96,6 +101,7 @@ def test_a_shared_currency_name_follows_the_parameter():
         "See 424 F.3d 183, 185 n. 2; Id. at 922 n. 23. Count 1 alleges a breach of section 653m.",
         "It is due under 18 U.S.C. § 3553 and sections 3.1, 3.2, and 3.4, in the second half.",
         "Use 3.10.4 or 3.11.2, as 3.9 lacks 22.3+dfsg, 43~beta, SIZE=1 and 0x80.",
+        "I for one read 2 Kings 10:30.",
         "No one asked, and one may doubt it.",
     ],
 )

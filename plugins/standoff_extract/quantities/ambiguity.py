@@ -65,7 +65,7 @@ def _false_bound(amount: Amount, words: Words, parse: Parse) -> int:
         return 2 if before in VERBS_WITH_UP else 0
     if opening == "over" and amount.unit in TIME_UNITS:  # "repaid over 10 years"
         return int(before not in BEFORE_BOUND and words[amount.stop] not in AFTER_BOUND)
-    if opening in PREPOSITIONS and amount.unit is None and amount.value < 10:
+    if opening in PREPOSITIONS and amount.unit is None and 1 <= amount.value < 10:
         has_object = parse.modified_tag(first + 1) or words[amount.stop] == "of"
         return int(bool(has_object) and parse.dep(first) == "prep")  # "falls under two headings"
     return 0

@@ -98,7 +98,7 @@ def _listed(first: Amount, second: Amount) -> tuple[Amount, Amount]:
 
 
 def _read(match: Match, words: Words) -> Amount | None:
-    fields = [field for field in match.fields if field.word < match.stop]  # less the context
+    fields = match.fields
     names = {field.name: field for field in fields}
     if "cents" in names:  # "ten dollars and fifty cents"
         cut = [field.name for field in fields].index("currency")

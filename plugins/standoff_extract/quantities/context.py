@@ -39,6 +39,8 @@ LIST_LINK = re.compile(r"(\) |\( \w+ \) |, \d+ \w )*(, |(, )?(and|or|&) |through
 """What joins two labels, in spaced words: `sections 5(a), 7 and 9`."""
 
 LONGEST_LINK = 12
+NAME_WORDS = 5
+"""How many words after a number are searched for a plural that it could count."""
 
 VERSION = re.compile(r"\d\d?\.\d+\.\d{1,3}(?<!\.\d\d\.\d\d)")
 """`3.10.4`, but not the date `3.10.04`."""
@@ -174,7 +176,7 @@ class Context:
             if amount.bound:
                 return words[first].lower() == "about" and after == "of"
             is_compound = after == "-" and bool(self.parse.modified_tag(first))  # "a one-act play"
-            is_title = words[first].istitle() and after.istitle()
+            is_title = before in ("`", "“", '"') and after.istitle()
             counts = (modifies or is_compound) and not self.parse.is_plural(stop)
             return before == "number" or is_title or not counts
         return stop - first == 1 and (before in LABELS or before in WEAK_LABELS) and not modifies
@@ -197,11 +199,27 @@ class Context:
             return True
         if is_marker(amount, words) or is_cited_page(amount, words):
             return True
-        if after[:1].isupper() and any(map(_is_street, words.texts[stop + 1 : stop + 3])):
+        if after[:1].isupper() and not words.starts_line(stop) and self._opens_name(amount, counts):
             return True
         if before[-1:].isdecimal() and not words.starts_line(first) and not after.islower():
             return True  # the rest of a number that has spaces in it
         return self._follows_label(amount, counts) or (not counts and self._is_used_as_name(amount))
+
+    def _opens_name(self, amount: Amount, counts: bool) -> bool:
+        """Tell `10 Downing Street`, `2 Kings 10:30` and `a 98 Avalon` from `13 Marines`."""
+        following = self.words.texts[amount.stop : amount.stop + NAME_WORDS]
+        if any(word.istitle() and word.lower() in STREETS for word in following[1:3]):
+            return True
+        if amount.value <= 3 and any(":" in word[1:] for word in following[1:3]):
+            return True
+        has_plural = counts or any(word.endswith(("s", "men", "people")) for word in following)
+        is_determined = self._is_determined(amount.first)
+        return is_determined and not has_plural and amount.value > 1 and following[0].istitle()
+
+    def _is_determined(self, index: int) -> bool:
+        """Tell whether an article or a possessive stands before a word, as in `my old 760`."""
+        index -= self.parse.tag(index - 1) == "JJ"
+        return self.parse.tag(index - 1) in ("DT", "PRP$") and self.words[index - 1] != "all"
 
     @cached_property
     def _has_versions(self) -> bool:
@@ -237,18 +255,12 @@ class Context:
         before = words[first - 1].lower()
         if words.starts_line(first) or "." in words[first] or words[stop] == "-":
             return False
-        if before in MEASURED or before in CALENDAR_WORDS or words[stop] in ("out", "who"):
+        if before in MEASURED or before in CALENDAR_WORDS or words[stop] in ("out", "who", "were"):
             return False
         if words[stop] == "of" and not self.parse.is_plural(first - 1):  # "gave Ann 5 of them"
             return False
-        tag = self.parse.tag(first - 1)
-        if tag.startswith("NN"):
+        if self.parse.tag(first - 1).startswith("NN"):
             return before.isalpha() and not (amount.value == 1 and self.parse.modified_tag(first))
-        if tag == "JJ":
-            tag = self.parse.tag(first - 2)
-        is_determined = tag in ("DT", "PRP$") and before != "all"
-        return is_determined and amount.value > 100 and not self.parse.modified_tag(stop - 1)
-
-
-def _is_street(word: str) -> bool:
-    return word.istitle() and word.lower() in STREETS
+        if self.parse.modified_tag(stop - 1) or self.parse.tag(stop) in ("VBN", "VBD"):
+            return False  # "the 104 recorded last year"
+        return amount.value > 100 and self._is_determined(first)

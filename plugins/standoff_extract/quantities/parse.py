@@ -4,6 +4,7 @@ from standoff import Annotation, Layer
 from standoff_extract.grammar.words import Words
 
 PLURALS = frozenset({"people", "men", "women", "children", "staff"})
+SINGULAR_ENDINGS = ("ss", "us", "is", "series")
 
 
 class Parse:
@@ -33,7 +34,7 @@ class Parse:
     def is_plural(self, index: int) -> bool:
         """Tell whether a word is a plural common noun, by its ending if it has no tag."""
         word = self.words[index]
-        ends_so = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+        ends_so = len(word) > 3 and word.endswith("s") and not word.endswith(SINGULAR_ENDINGS)
         return word.islower() and (word in PLURALS or (ends_so and self.tag(index) != "VBZ"))
 
     def _token(self, index: int) -> Annotation | None:

@@ -8,6 +8,9 @@ from standoff_extract.quantities.amounts import Amount
 AFTER_VOLUME = re.compile(r"[A-Z][A-Za-z]{0,5} \.|([A-Z]{1,4}|So) (\d|§)|§")
 """The two words that follow the volume of a law report: `410 U.S. 113`, `28 USC 1331`."""
 
+REPORT_WORDS = 15
+"""How many words and full stops may stand between a volume and its page."""
+
 BEFORE_CITATION = frozenset({".", ";", "*", "see", "also", "generally"})
 BRACKET_REACH = 12
 """How many words back an opening bracket is sought."""
@@ -22,7 +25,9 @@ def is_volume(amount: Amount, words: Words) -> bool:
         return is_initial and (cites or words.touches(stop + 1) or words[stop + 1] == "Ed")
     if words.starts_line(stop) or not AFTER_VOLUME.match(f"{words[stop]} {words[stop + 1]}"):
         return False
-    return any(word[0].isdecimal() or word in "§_" for word in words.lower(stop + 1, stop + 9))
+    return any(
+        word[0].isdecimal() or word in "§_" for word in words.lower(stop + 1, stop + REPORT_WORDS)
+    )
 
 
 def is_cited_page(amount: Amount, words: Words) -> bool:

@@ -73,7 +73,9 @@ def _is_no_year(words: Words, index: int) -> bool:
         if abs(int(words[index]) - int(earlier)) > 100:
             return int(words[index]) not in RECENT_YEARS
         index -= 2
-    return int(words[index]) not in RECENT_YEARS and words[index - 1].lower() not in YEAR_LEADS
+    is_circa = words.lower(index - 2, index) in (["c", "."], ["ca", "."])
+    has_lead = is_circa or words[index - 1].lower() in YEAR_LEADS
+    return int(words[index]) not in RECENT_YEARS and not has_lead
 
 
 def _is_verse(words: Words, index: int) -> bool:
