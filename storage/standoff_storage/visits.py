@@ -49,7 +49,10 @@ def load_batch(loader: Loader, visits: Sequence[Visit], wanted: Features) -> Bat
                 placed.append((offset, [part for part in own if part.size]))
         return StoredStack(layer, placed, wanted[layer])
 
-    return Batch([SearchedDocument(*rows[v.document], v.name, v.pipeline) for v in visits], load)
+    seen = [
+        SearchedDocument(*rows[v.document], v.name, v.pipeline, v.cluster or None) for v in visits
+    ]
+    return Batch(seen, load)
 
 
 def _cluster_parts(

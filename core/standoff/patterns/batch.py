@@ -33,6 +33,7 @@ class SearchedDocument(NamedTuple):
     metadata: Mapping[str, Any]
     cluster: str | None
     pipeline: str | None
+    cluster_number: int | None = None
 
 
 class Batch:

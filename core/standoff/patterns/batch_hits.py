@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from standoff.model.columns import Ints
+from standoff.model.part import FRAGMENTS
 from standoff.patterns import tree
 from standoff.patterns.batch import Batch, Rows
 from standoff.patterns.engine.matches import ABSENT, WHOLE, MatchSet, Trace
@@ -66,7 +67,8 @@ class BatchHits:
         if not len(matches.starts):
             return
         documents = self.spread(self.batch.documents)
-        if matches.part_rows is not None:
+        layers = (layer for layer, _ in (matches.part_rows or {}).values())
+        if matches.part_rows is not None and not any(self.batch[n].discontinuous for n in layers):
             parts: list[dict[str, Match]] = [{} for _ in documents]
             for name in names:
                 layer, rows = matches.part_rows[name]
@@ -92,6 +94,7 @@ class BatchHits:
                 hit._features = (stack, row) if self._is_lazy(stack) else stack.features(row)
                 if stack.discontinuous:
                     hit.text = stack.text(row, self.batch.text)
+                    hit._pieces = stack.value(row, FRAGMENTS)
             for name in names:
                 if name in trace:
                     hit.parts[name] = self._part(trace[name], shift)
@@ -120,7 +123,8 @@ class BatchHits:
         stack = self.batch[layer]
         start, end = stack.starts.item(row) - shift, stack.ends.item(row) - shift
         features = (stack, row) if self._is_lazy(stack) else stack.features(row)
-        return Match(start, end, stack.text(row, self.batch.text), layer, features)
+        pieces = stack.value(row, FRAGMENTS) if stack.discontinuous else None
+        return Match(start, end, stack.text(row, self.batch.text), layer, features, _pieces=pieces)
 
     def _is_lazy(self, stack: Stack) -> bool:
         return len(self.matches.starts) * ROWS_PER_LAZY_HIT >= len(stack)

@@ -1,7 +1,7 @@
 """One place where a pattern matches."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from standoff.pages import notebook_html
@@ -19,6 +19,12 @@ class Match:
     layer: str | None
     _features: dict[str, Any] | tuple[Stack, int]
     """The features, or the row to read them from when they are first asked for."""
+    _pieces: list[list[int]] | None = field(default=None, kw_only=True)
+
+    @property
+    def fragments(self) -> list[tuple[int, int]]:
+        """The pieces of a discontinuous annotation, or the whole stretch as one piece."""
+        return [(start, end) for start, end in self._pieces or [[self.start, self.end]]]
 
     @property
     def features(self) -> dict[str, Any]:
@@ -37,8 +43,9 @@ class Match:
     __hash__ = None  # type: ignore[assignment]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        names = ("features" if one.name == "_features" else one.name for one in fields(self))
-        return type(self), tuple(getattr(self, name) for name in names)
+        names = (one.name for one in fields(self) if not one.kw_only)
+        values = (self.features if name == "_features" else getattr(self, name) for name in names)
+        return type(self), tuple(values), (None, {"_pieces": self._pieces})
 
     def to_json(self) -> dict[str, Any]:
         """Return it as a JSON object."""
@@ -85,6 +92,11 @@ class Hit(Match):
     def pipeline(self) -> str | None:
         """The pipeline that stored that cluster."""
         return self._document.pipeline
+
+    @property
+    def cluster_number(self) -> int | None:
+        """That cluster's number in the store, which tells two of one id apart."""
+        return self._document.cluster_number
 
     def context(self, width: int = 40) -> tuple[str, str]:
         """Return up to `width` characters before the hit, and as many after it."""
