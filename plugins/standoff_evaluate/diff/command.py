@@ -68,11 +68,9 @@ def _show_disagreement(one: "Disagreement") -> None:
     show(one_line(f"{one.document}:{one.start} {one.outcome}"))
     for side, marked in [("key", one.key), ("response", one.response)]:
         if marked:
-            before, inside, after = one.around(marked)
-            show(
-                f"  {side:9}"
-                + one_line(f"{one.left}{before}[{marked.label}: {inside}]{after}{one.right}")
-            )
+            label, cut = marked.label, one.cut(marked)
+            text = "".join(f"[{label}: {piece}]" if inside else piece for piece, inside in cut)
+            show(f"  {side:9}" + one_line(f"{one.left}{text}{one.right}"))
     show()
 
 

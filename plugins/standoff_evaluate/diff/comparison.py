@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -22,6 +23,15 @@ class Marked:
     end: int
     label: str
     text: str
+    fragments: tuple[tuple[int, int], ...]
+    """Its pieces, or its whole span as one piece."""
+
+    @classmethod
+    def of(cls, text: str, mark: Mark) -> "Marked":
+        """Copy what a mark covers of a text."""
+        pieces = mark.fragments or ((mark.start, mark.end),)
+        covered = " ".join(text[start:end] for start, end in pieces)
+        return cls(mark.start, mark.end, mark.full_label, covered, pieces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +54,14 @@ class Disagreement:
         """Copy a pair's place from its document."""
         text, start, end = doc.text, pair.start, pair.end
         around = text[max(0, start - CONTEXT) : start], text[start:end], text[end : end + CONTEXT]
-        key, response = (m and Marked(m.start, m.end, m.label, _text(text, m)) for m in pair)
+        key, response = (mark and Marked.of(text, mark) for mark in pair)
         return cls(doc.id, doc.source, pair.outcome, start, end, *around, key, response)
 
-    def around(self, side: Marked) -> tuple[str, str, str]:
-        """Split `text` into what comes before one side, the side itself, and what comes after."""
-        start, end = side.start - self.start, side.end - self.start
-        return self.text[:start], self.text[start:end], self.text[end:]
+    def cut(self, side: Marked) -> list[tuple[str, bool]]:
+        """Cut `text` at one side's fragments. Give each piece, and whether it is a fragment."""
+        inner = (edge - self.start for piece in sorted(side.fragments) for edge in piece)
+        pieces = enumerate(pairwise([0, *inner, len(self.text)]))
+        return [(self.text[start:end], place % 2 == 1) for place, (start, end) in pieces]
 
 
 @dataclass
@@ -108,7 +119,7 @@ class Diff:
         same, keys, responses = set_apart(key, response)
         for mark in same:
             self.labels[mark.label].correct += 1
-            self.confusion[mark.label, mark.label] += 1
+            self.confusion[mark.full_label, mark.full_label] += 1
         if keys and responses:
             self.confusion.update(_labels_of_shared_spans(keys, responses))
         pairs = list(unequal_pairs(keys, responses))
@@ -119,7 +130,7 @@ class Diff:
 
     def _count(self, pair: Pair) -> None:
         key, response = pair
-        if key and response and key.label == response.label:
+        if key and response and key.full_label == response.full_label:
             self.labels[key.label].partial += 1
             return
         if key:
@@ -144,18 +155,12 @@ def compare(
     return diff
 
 
-def _text(text: str, mark: Mark) -> str:
-    if not mark.fragments:
-        return text[mark.start : mark.end]
-    return " ".join(text[start:end] for start, end in mark.fragments)
-
-
 def _labels_of_shared_spans(
     key: Iterable[Mark], response: Iterable[Mark]
 ) -> Iterator[tuple[str, str]]:
     others: dict[Mark, list[str]] = defaultdict(list)
     for mark in response:
-        others[mark._replace(label="")].append(mark.label)
+        others[mark._replace(label="", targets="")].append(mark.full_label)
     for mark in key:
-        if labels := others[mark._replace(label="")]:
-            yield mark.label, labels.pop()
+        if labels := others[mark._replace(label="", targets="")]:
+            yield mark.full_label, labels.pop()

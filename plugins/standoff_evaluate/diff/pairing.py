@@ -15,6 +15,13 @@ class Mark(NamedTuple):
     end: int
     label: str
     fragments: tuple[tuple[int, int], ...] = ()
+    targets: str = ""
+    """The offsets of what its features refer to, such as a head. They count as its label does."""
+
+    @property
+    def full_label(self) -> str:
+        """Its label with its targets, as in `nsubj/12-16`."""
+        return f"{self.label}/{self.targets}" if self.targets else self.label
 
 
 NONE = Mark(0, 0, "")
@@ -47,7 +54,7 @@ class Pair(NamedTuple):
         """How far the two agree."""
         if self.key is None or self.response is None:
             return "missing" if self.key else "spurious"
-        if self.key.label != self.response.label:
+        if self.key.full_label != self.response.full_label:
             return "mislabelled"
         return "correct" if self.key == self.response else "partial"
 
@@ -84,7 +91,7 @@ def unequal_pairs(key: Marks, response: Marks) -> Iterator[Pair]:
         return
     by_label: dict[str, list[Pair]] = defaultdict(list)
     for mark, single in zip([*key, *response], singles, strict=True):
-        by_label[mark.label].append(single)
+        by_label[mark.full_label].append(single)
     pairs = [pair for singles in by_label.values() for pair in _joined(singles)]
     yield from filter(all, pairs)
     yield from _joined([pair for pair in pairs if not all(pair)])

@@ -1,7 +1,9 @@
 """Which annotations are compared, and under which labels."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
 
 from standoff import Annotation, Document, Layer, StandoffError, suggest
 from standoff_evaluate.diff.pairing import Mark
@@ -64,24 +66,36 @@ class Labelling:
         found: list[Mark] = []
         for name in layers:
             if isinstance(layer := doc.tables.get(name), Layer) and len(layer):
-                labels, spans = self._labels(layer), layer.spans
-                if self.renamed:
-                    labels = list(map(self.renamed.get, labels, labels))
-                columns = [spans.starts.tolist(), spans.ends.tolist(), labels]
-                if layer.discontinuous:
-                    columns.append([tuple(a.fragments) * (len(a.fragments) > 1) for a in layer])
-                found += map(Mark, *columns)
+                found += self._marks(layer)
         if self.only:
             found = [mark for mark in found if mark.label in self.only]
-        return [mark._replace(label=ANY_LABEL) for mark in found] if self.spans_only else found
+        if self.spans_only:
+            found = [mark._replace(label=ANY_LABEL, targets="") for mark in found]
+        return found
 
-    def _labels(self, layer: Layer) -> list[str]:
-        name = layer.name.split("/", 1)[-1]
+    def _marks(self, layer: Layer) -> Iterator[Mark]:
         features = [feature for feature in self.features or ["label"] if not layer.lacks(feature)]
-        columns = [[*map(_spelt, layer.column(feature))] for feature in features]
-        if len(columns) < 2:
-            return [label or name for label in columns[0]] if columns else [name] * len(layer)
-        return ["/".join(filter(None, row)) or name for row in zip(*columns, strict=True)]
+        values: list[Sequence[Any]] = []
+        references: list[Sequence[Any]] = []
+        for column in map(layer.column, features):
+            is_reference = self.features and any(isinstance(each, Annotation) for each in column)
+            (references if is_reference else values).append(column)
+        name, size = layer.name.split("/", 1)[-1], len(layer)
+        labels = [label or name for label in _joined(values, size)]
+        if self.renamed:
+            labels = list(map(self.renamed.get, labels, labels))
+        pieces: Iterable[Any] = repeat(())
+        if layer.discontinuous:
+            pieces = (tuple(each.fragments) * (len(each.fragments) > 1) for each in layer)
+        starts, ends = layer.spans.starts.tolist(), layer.spans.ends.tolist()
+        return map(Mark, starts, ends, labels, pieces, _joined(references, size))
+
+
+def _joined(columns: Sequence[Sequence[Any]], size: int) -> Iterable[str]:
+    """Spell the values of each row, with `/` between them."""
+    if len(columns) < 2:
+        return map(_spelt, columns[0]) if columns else repeat("", size)
+    return ("/".join(filter(None, map(_spelt, row))) for row in zip(*columns, strict=True))
 
 
 def _spelt(value: object) -> str:

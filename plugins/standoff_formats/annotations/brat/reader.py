@@ -11,6 +11,7 @@ from typing import Any
 from standoff import Document, InputFile, Reader, StandoffError
 from standoff.io import Rows, decode
 from standoff.model import FRAGMENTS, Ref
+from standoff_formats.annotations.naming import ENTITY
 from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import UNNAMED
 from standoff_formats.json_values import parse_json
@@ -186,4 +187,5 @@ def _layers(entries: dict[str, _Entry]) -> dict[str, Rows]:
     layers: defaultdict[str, Rows] = defaultdict(Rows)
     for entry in entries.values():
         layers[entry.ref.layer].add(*entry.span or (0, 0), entry.features)
-    return layers
+    # An empty file says that the text was annotated and holds nothing, so it too gets its set.
+    return layers or {f"{UNNAMED}/{ENTITY}": Rows()}
