@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, gettempdir
 from threading import Thread
 from urllib.parse import urlencode
@@ -21,16 +22,25 @@ from benchmarks.speed_queries import SELECTIVE, TOKENS
 from playwright.sync_api import Page, sync_playwright
 
 import standoff
+from standoff_web.editing.editor import Editor
 from standoff_web.server import Viewer
 
 LONG = 1_000_000
+SAVES = 20
+UNTIL_SAVED = """(key) => new Promise((resolve) => {
+    const [status, start] = [document.getElementById("status"), performance.now()];
+    const tell = () => requestAnimationFrame(() => resolve(performance.now() - start));
+    const observer = new MutationObserver(() => status.matches(".saved") && tell());
+    observer.observe(status, { childList: true });
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+})"""
 
 logging.disable(logging.INFO)  # importing gatenlp turns on the logs of every library
 
 
 @contextmanager
-def _served(path: Path) -> Iterator[str]:
-    viewer = Viewer(path)
+def _served(path: Path, editor: Editor | None = None) -> Iterator[str]:
+    viewer = Viewer(path, editor=editor)
     thread = Thread(target=viewer.run)
     thread.start()
     try:
@@ -65,6 +75,7 @@ def _large_store(page: Page, path: Path) -> Iterator[Timing]:
     with _served(path) as address:
         for job, asked, shown in [
             ("the list", "", "tbody a"),
+            ("a search of all texts", "?find=harbour", "h1"),
             ("a document", f"document?{urlencode({'source': last.source, 'id': last.id})}", ".tag"),
             ("a selective query", f"query?{urlencode({'pattern': SELECTIVE})}", "#counts dt"),
             ("the first page of every token", "query?pattern=Token&by=pos", ".hit"),
@@ -72,6 +83,21 @@ def _large_store(page: Page, path: Path) -> Iterator[Timing]:
             yield _timing(
                 job, page, partial(page.goto, address + asked, wait_until="commit"), shown
             )
+
+
+def _saves(page: Page, path: Path) -> Timing:
+    """Time corrections by the page's own clock, from the key to the frame that says "Saved"."""
+    with standoff.open_store(path) as store:
+        last = list(store.list_documents(offset=store.count_documents() - SAVES // 2))
+    seconds = []
+    with _served(path, Editor()) as address:
+        for info in last:
+            page.goto(f"{address}document?{urlencode({'source': info.source, 'id': info.id})}")
+            page.wait_for_selector("#labels button", state="attached")
+            page.keyboard.press("ArrowRight")
+            seconds += [page.evaluate(UNTIL_SAVED, key) / 1000 for key in ("x", "u")]
+    note = f"the median of {len(seconds)}; the slowest took {max(seconds):.3f}"
+    return Timing("Viewer: a correction is saved", median(seconds), note=note)
 
 
 def _long_document(page: Page, path: Path, folder: Path) -> Iterator[Timing]:
@@ -93,7 +119,7 @@ def _long_document(page: Page, path: Path, folder: Path) -> Iterator[Timing]:
 
 
 def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
-    """Time the list, a document and a query on a large store, and then one very long document."""
+    """Time pages and corrections on a large store, and then one very long document."""
     path = path or Path(gettempdir(), "standoff-benchmark.db")
     with standoff.open_store(path) as store:
         if not store.count_documents():
@@ -101,6 +127,7 @@ def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         yield from _large_store(page, path)
+        yield _saves(page, shutil.copy(path, Path(folder, "corrected.db")))
         yield from _long_document(page, path, Path(folder))
 
 

@@ -19,7 +19,9 @@ class Guard:
     """Admit only requests that name this machine and begin their path with the token.
 
     The token is no cookie, since a browser would send that to every port of the machine. The
-    Host check stops a web page whose own name has been pointed at the loopback address.
+    Host check stops a web page whose own name has been pointed at the loopback address. A request
+    that could write must also come from one of the viewer's own pages, so that a site which has
+    somehow learnt the token still cannot change the store.
     """
 
     def __init__(self, app: ASGIApp, token: str) -> None:
@@ -39,9 +41,13 @@ class Guard:
         await app(scope, receive, send_privately)
 
     def _refusal(self, scope: Scope) -> str | None:
-        if Headers(scope=scope).get("host", "").partition(":")[0] not in (HOST, "localhost"):
+        headers = Headers(scope=scope)
+        host = headers.get("host", "")
+        if host.partition(":")[0] not in (HOST, "localhost"):
             return f"The viewer answers only as {HOST} or localhost."
         given = scope["path"].removeprefix("/").partition("/")[0]
         if not compare_digest(given.encode(), self.token.encode()):
             return "Open the whole address that `standoff serve` printed. It changes at each start."
+        if scope["method"] not in ("GET", "HEAD") and headers.get("origin") != f"http://{host}":
+            return "Only the viewer's own pages may send changes."
         return None

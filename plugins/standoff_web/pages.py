@@ -5,6 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from standoff import Deduplication, Document, Summary
+from standoff_web.concordance import lines_of
 from standoff_web.document import document_view
 from standoff_web.redundancy import Redundancy
 from standoff_web.rendering import render
@@ -24,7 +25,7 @@ def document_page(doc: Document) -> str:
 def hits_page(hits: Iterable["Hit"]) -> str:
     """Show the first hits as a concordance."""
     first = list(islice(hits, MAX_HITS + 1))
-    return render("hits", hits=first[:MAX_HITS], more=len(first) > MAX_HITS)
+    return render("hits", lines=lines_of(first[:MAX_HITS]), more=len(first) > MAX_HITS)
 
 
 def summaries_page(summaries: Iterable[Summary], documents: Iterable[Document] = ()) -> str:

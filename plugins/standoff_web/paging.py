@@ -1,45 +1,55 @@
-"""One page of a long list, and the addresses of its neighbours."""
+"""One page of a long list."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
+from math import ceil
 from typing import Any
-from urllib.parse import urlencode
 
-from standoff import StandoffError
+from standoff_web.asked import Asked, whole_number
 
 PAGE_SIZE = 50
+NEIGHBOURS = 2
+"""The pages on each side of this one that get a link of their own."""
 
 
 @dataclass(frozen=True)
 class Page:
-    """Its items, its number from 1, and links to the pages before and after, if there are any."""
+    """Its items, its number from 1, and the number of the last page that is known to exist."""
 
     items: list[Any]
     number: int
-    previous: str | None
-    next: str | None
+    last: int
+
+    @property
+    def links(self) -> list[int | None]:
+        """The page numbers to offer, with None for a gap: 1, None, 7, 8, 9, 10, 11, None, 40."""
+        near = range(self.number - NEIGHBOURS, self.number + NEIGHBOURS + 1)
+        numbers = sorted({1, self.last, *(n for n in near if 1 <= n <= self.last)})
+        links: list[int | None] = []
+        for number in numbers:
+            links += [number] if number == 1 or number - 1 in numbers else [None, number]
+        return links
 
 
-def whole_number(asked: Mapping[str, str], name: str) -> int:
-    """Read a parameter that counts from 1."""
-    value = asked.get(name, "1")
-    if not (value.isdecimal() and len(value) < 16 and int(value) > 0):
-        raise StandoffError(f'"{name}" must be a whole number from 1, not "{value}"')
-    return int(value)
+def counted_page(total: int, fetch: Callable[[int, int], Iterable[Any]], asked: Asked) -> Page:
+    """Fetch the page that is asked for, or the last. `fetch` takes an offset and a limit."""
+    last = max(1, ceil(total / PAGE_SIZE))
+    number = min(whole_number(asked, "page"), last)
+    return Page(list(fetch((number - 1) * PAGE_SIZE, PAGE_SIZE)), number, last)
 
 
-def offset(asked: Mapping[str, str]) -> int:
-    """Count the items before the page that is asked for."""
-    return (whole_number(asked, "page") - 1) * PAGE_SIZE
+def listed_page(items: list[Any], asked: Asked) -> Page:
+    """Take the page that is asked for from a list, or its last page."""
+    return counted_page(len(items), lambda start, size: items[start : start + size], asked)
 
 
-def page_of(items: Iterable[Any], asked: Mapping[str, str], skipped: int = 0) -> Page:
-    """Take the page that is asked for, from items that lack the first `skipped`."""
-    number, start = whole_number(asked, "page"), offset(asked) - skipped
-    taken = list(islice(items, start, start + PAGE_SIZE + 1))
-    before, after = (f"?{urlencode({**asked, 'page': number + way})}" for way in (-1, 1))
-    has_more = len(taken) > PAGE_SIZE
-    return Page(
-        taken[:PAGE_SIZE], number, before if number > 1 else None, after if has_more else None
-    )
+def streamed_page(items: Iterable[Any], asked: Asked) -> Page:
+    """Read items only as far as the page that is asked for. If they end sooner, give the last."""
+    stream, wanted = iter(items), whole_number(asked, "page")
+    number, taken = 1, list(islice(stream, PAGE_SIZE))
+    for following in stream:
+        if number == wanted:
+            return Page(taken, number, number + 1)
+        number, taken = number + 1, [following, *islice(stream, PAGE_SIZE - 1)]
+    return Page(taken, number, number)

@@ -9,10 +9,14 @@ from itertools import groupby
 from standoff import Deduplication, Passage
 from standoff.tasks import Remainder
 from standoff_web.concept_graph import Graph, laid_out, untangled
+from standoff_web.names import Place, distinct_names
 from standoff_web.runs import Run, runs
 
 MAX_GRAPH = 150
 """The most snippets in the graph of a whole cluster."""
+
+MAX_UNFOLDED = 60
+"""About two screens of snippets. A longer result opens with only those that were dropped."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Redundancy:
         self.result = result
         self.snippets = result.snippets
         self._texts = {_place(one): one.original for one in [*result.known, *result.documents]}
-        self._in_document: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._in_document: dict[Place, list[int]] = defaultdict(list)
         for number, snippet in enumerate(self.snippets):
             self._in_document[_place(snippet)].append(number)
         self._nuggets: dict[int, dict[int, list[Passage]]] = defaultdict(dict)
@@ -42,6 +46,15 @@ class Redundancy:
             self._number(removal): tuple(map(self._number, removal.covered_by))
             for removal in result.removed
         }
+        self.names = distinct_names(self._texts)
+        self.candidates = sum(len(self._in_document[_place(one)]) for one in result.documents)
+        """How many snippets could have been dropped. Those of known documents could not."""
+        self.starts_folded = bool(self.covers) and self.candidates > MAX_UNFOLDED
+
+    @property
+    def is_out_of_date(self) -> bool:
+        """Whether the store has withdrawn the result, as it does when a document changes."""
+        return not self.snippets and any(text.strip() for text in self._texts.values())
 
     def rows(self, source: str, document: str) -> Iterator[Row]:
         """Go through one document in order."""
@@ -84,11 +97,16 @@ class Redundancy:
         return laid_out({n: list(self._nuggets[n]) for n in (snippet, *self.covers[snippet])})
 
     def graph(self) -> tuple[Graph, int]:
-        """Lay out the concepts that snippets share, and count the snippets left out for room."""
+        """Lay out the concepts that snippets share, and count the snippets left out for room.
+
+        Dropped snippets and their covers have the first claim to that room.
+        """
         counts = Counter(concept for nuggets in self._nuggets.values() for concept in nuggets)
         shared = {n: [c for c in self._nuggets[n] if counts[c] > 1] for n in sorted(self._nuggets)}
-        linked = [(number, concepts) for number, concepts in shared.items() if concepts]
-        return laid_out(untangled(dict(linked[:MAX_GRAPH]))), len(linked[MAX_GRAPH:])
+        involved = (n for dropped, covers in self.covers.items() for n in (dropped, *covers))
+        linked = [n for n in dict.fromkeys([*involved, *shared]) if shared.get(n)]
+        fitting = {number: shared[number] for number in sorted(linked[:MAX_GRAPH])}
+        return laid_out(untangled(fitting)), len(linked[MAX_GRAPH:])
 
     def _number(self, passage: Passage) -> int:
         """Find the snippet in which a passage starts."""
@@ -99,5 +117,5 @@ class Redundancy:
         return self.snippets[number].start
 
 
-def _place(passage: Passage | Remainder) -> tuple[str, str]:
+def _place(passage: Passage | Remainder) -> Place:
     return passage.source, passage.document

@@ -7,10 +7,13 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
+import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from standoff import counted
+from standoff_web.asked import changed
+from standoff_web.spelling import direction, number, spelt, visible
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["asset"] = _asset
-    environment.filters |= {"number": _number, "counted": counted}
+    environment.globals |= {"asset": _asset, "changed": changed}
+    filters = (counted, direction, number, spelt, visible, script_json)
+    environment.filters |= {each.__name__: each for each in filters}
     return environment
 
 
@@ -47,7 +51,6 @@ def _asset(*names: str) -> Asset:
     return Asset(Markup(source), f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'")
 
 
-def _number(value: Any) -> Any:
-    if type(value) is float:
-        return f"{value:,.3f}" if abs(value) >= 0.001 or not value else f"{value:.2g}"
-    return f"{value:,}" if type(value) is int else value
+def script_json(value: Any) -> Markup:
+    """Write JSON for a script element, in which no text can then end the element."""
+    return Markup(orjson.dumps(value).decode().replace("<", r"\u003c"))

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from standoff import Document, Summary, SummarySentence
+from standoff import Document, Passage, Summary, SummarySentence, counted
 from standoff.model import PARAGRAPH_BREAK
+from standoff.tasks import stated_length
+from standoff_web.names import Place, distinct_names
 from standoff_web.runs import Run, runs
+from standoff_web.spelling import spelt
 
 CONTEXT = 240
 
@@ -21,6 +24,8 @@ class Choice:
     scores: list[tuple[str, float, float]]
     """Each numeric feature, its value, and its share of the summary's greatest."""
     facts: dict[str, Any]
+    repeats: list[tuple[Passage, bool]]
+    """Each sentence that it displaced, and whether its source still holds that."""
 
 
 def summaries_view(
@@ -28,10 +33,34 @@ def summaries_view(
 ) -> dict[str, Any]:
     """Give the template each summary with its choices."""
     texts = {(doc.source, doc.id): doc.text for doc in documents}
-    return {"summaries": [(summary, _choices(summary, texts)) for summary in summaries]}
+    listed = list(summaries)
+    return {
+        "summaries": [(each, request_of(each), _choices(each, texts)) for each in listed],
+        "names": distinct_names(place for each in listed for place in places_of(each)),
+    }
 
 
-def _choices(summary: Summary, texts: dict[tuple[str, str], str]) -> list[Choice]:
+def places_of(summary: Summary) -> list[Place]:
+    """List the documents that a summary quotes, in its sentences or in their repeats."""
+    passages = (one for sentence in summary.sentences for one in (sentence, *sentence.repeats))
+    return list(dict.fromkeys((one.source, one.document) for one in passages))
+
+
+def request_of(summary: Summary) -> dict[str, str]:
+    """Say in plain words what was asked for: the length, any query or person, and the rest."""
+    unit, amount = stated_length(summary.metadata)
+    length = f"{amount:g}% of the text" if unit == "percent" else counted(int(amount), unit[:-1])
+    request = {"length": length}
+    for key, value in summary.metadata.items():
+        if key == "known" and value:
+            request["already read"] = counted(value, "document")
+        elif key not in (unit, "known") and value is not None:
+            answer = ("no", "yes")[value] if type(value) is bool else spelt(value)
+            request[key.replace("_", " ")] = answer
+    return request
+
+
+def _choices(summary: Summary, texts: dict[Place, str]) -> list[Choice]:
     all_scores = [_scores(sentence) for sentence in summary.sentences]
     greatest: dict[str, float] = {}
     for name, value in (item for scores in all_scores for item in scores.items()):
@@ -42,9 +71,15 @@ def _choices(summary: Summary, texts: dict[tuple[str, str], str]) -> list[Choice
             _context(texts.get((sentence.source, sentence.document), ""), sentence),
             [(name, value, abs(value) / (greatest[name] or 1)) for name, value in scores.items()],
             {name: value for name, value in sentence.features.items() if name not in scores},
+            [(repeat, _still_stands(repeat, texts)) for repeat in sentence.repeats],
         )
         for sentence, scores in zip(summary.sentences, all_scores, strict=True)
     ]
+
+
+def _still_stands(passage: Passage, texts: dict[Place, str]) -> bool:
+    text = texts.get((passage.source, passage.document), "")
+    return text[passage.start : passage.end].split() == passage.text.split()
 
 
 def _scores(sentence: SummarySentence) -> dict[str, float]:

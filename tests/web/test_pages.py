@@ -49,6 +49,38 @@ def test_a_notebook_shows_the_first_hits(page, markup):
     expect(frame.locator(".hit").first).to_have_text(markup)
 
 
+def test_a_right_to_left_concordance_reads_from_the_right(page):
+    doc = Document("قال الوزير " * 12 + "بيروت" + " يوم الجمعة" * 12)
+    doc.add("Entity", 132, 137)
+    page.set_content(html_of("hits", Pattern("Entity").find(doc)))
+    names = (".before", ".before > span", ".hit", ".after")
+    before, its_text, hit, after = (page.locator(name).bounding_box() for name in names)
+    assert after["x"] < hit["x"] < before["x"]
+    assert its_text["x"] == pytest.approx(before["x"], abs=1)  # the far end is the one cut off
+
+
+def test_split_empty_and_line_end_hits_are_shown_as_they_are(page):
+    doc = Document("take the bins out\nnow")
+    doc.layer("Piece").add_fragments([(0, 4), (14, 17)])
+    doc.add("Piece", 5, 5)
+    doc.add("Piece", 17, 18)
+    page.set_content(html_of("hits", Pattern("Piece").find(doc)))
+    expect(page.locator(".hit")).to_have_text(["take … out", "‸", "↵"])
+
+
+def test_a_long_deduplication_opens_on_what_was_dropped(page):
+    filler = " ".join(f"Boat {n} sailed past buoy {n + 500}." for n in range(70))
+    flood = "The river flooded the old market."
+    known = "Shops shut early on Monday."
+    result = standoff.dedupe([f"{flood} {filler}", flood], known=known, pipeline="dedupe-lexical")
+    page.set_content(html_of("dedupe", [result]))
+    expect(page.get_by_text("1 of 72 sentences dropped")).to_be_visible()
+    expect(page.locator("del")).to_be_in_viewport()
+    expect(page.locator(".kept")).to_be_hidden()
+    page.get_by_label("Dropped only").uncheck()
+    expect(page.locator(".kept")).to_be_visible()
+
+
 def test_a_notebook_shows_what_dedupe_dropped(page, markup):
     texts = [
         f"The river flooded the old market.\n\n{markup}",

@@ -49,12 +49,14 @@ function wordsOf({ tokens, sentences }, sentence) {
   });
 }
 
-function drawArcs(syntax, sentence) {
+function drawArcs(syntax, sentence, isRightToLeft) {
   const words = wordsOf(syntax, sentence);
+  const width = words.at(-1)?.right ?? 0;
+  if (isRightToLeft) for (const word of words) word.x = width - word.x;
   const arcs = levelledArcs(words);
   const base = 14 + ARC_STEP * Math.max(0, ...arcs.map((arc) => arc.level));
   const drawnArcs = arcs.map(({ from, to, level, label }) => {
-    const [way, top] = [Math.sign(to - from), base - ARC_STEP * level];
+    const [way, top] = [Math.sign(words[to].x - words[from].x), base - ARC_STEP * level];
     const [x1, x2] = [words[from].x + 7 * way, words[to].x];
     const line = `M${x1} ${base}V${top + 8}q0 -8 ${8 * way} -8H${x2 - 8 * way}q${8 * way} 0 ${8 * way} 8V${base - 5}`;
     return shape(
@@ -69,6 +71,6 @@ function drawArcs(syntax, sentence) {
     shape("text", { class: "word", x, y: base + 18 }, text),
     shape("text", { class: "pos", x, y: base + 34 }, pos),
   ]);
-  const size = { width: words.at(-1)?.right ?? 0, height: base + 42 };
+  const size = { width, height: base + 42 };
   return shape("svg", size, ...drawnArcs, ...drawnWords);
 }

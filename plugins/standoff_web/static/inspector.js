@@ -1,41 +1,58 @@
 // Cards that show an annotation's features, its references and its coreference chain.
 
 const MAX_MENTIONS = 100;
+const MAX_REFERRERS = 20;
 
-const shortened = (text, length) => (text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text);
+function jumpButton({ layer, row }, select) {
+  const text = shortened(layer.text(row), 60).trim() || signFor(layer.span(row));
+  return element("button", { className: "link", dir: "auto", onclick: () => select({ layer, row }) }, text);
+}
 
-function jumpButton(annotation, select) {
-  const text = shortened(annotation.layer.text(annotation.row), 60) || "(empty)";
-  return element("button", { className: "link", onclick: () => select(annotation) }, text);
+function drawReference({ "@ref": [name, row, elsewhere], place, text }, select) {
+  if (layers.has(name) && elsewhere === undefined) return jumpButton({ layer: layers.get(name), row }, select);
+  if (!place) return `${name} ${row}`;
+  const { at, ...asked } = place;
+  const href = `document?${new URLSearchParams(asked)}#at=${at}`;
+  return element(isServed ? "a" : "span", { href, title: place.id, dir: "auto" }, shortened(text, 60));
 }
 
 function drawValue(value, select) {
-  if (Array.isArray(value) && value.some((item) => item?.["@ref"])) {
-    return value.flatMap((item) => [", ", ...drawValue(item, select)]).slice(1);
-  }
-  if (value?.["@ref"]) {
-    const [name, row, otherDocument] = value["@ref"];
-    const here = layers.has(name) && otherDocument === undefined;
-    return [here ? jumpButton({ layer: layers.get(name), row }, select) : `${name} ${row}`];
-  }
-  return [shortened(typeof value === "string" ? value : JSON.stringify(value), 300)];
+  if (value?.["@ref"]) return [drawReference(value, select)];
+  if (!referencesIn(value).length) return [shortened(spelt(value), 300)];
+  const key = (name) => (Array.isArray(value) ? "" : `${name}: `);
+  return Object.entries(value).flatMap(([name, item]) => [", ", key(name), ...drawValue(item, select)]).slice(1);
 }
 
 function drawCard({ layer, row }, select) {
-  const offsets = element("span", { className: "faint" }, `${layer.starts[row]}–${layer.ends[row]}`);
+  const offsets = element("span", { className: "faint" }, layer.span(row).join("–"));
   const features = layer.features(row).flatMap(([name, value]) => [
     element("dt", {}, name),
-    element("dd", {}, ...drawValue(value, select)),
+    element("dd", {}, element("bdi", {}, ...drawValue(value, select))),
   ]);
   const card = element(
     "div",
     { className: "annotation" },
     element("h3", {}, layer.name, " ", offsets),
-    element("q", {}, shortened(layer.text(row), 120)),
+    element("q", { dir: "auto" }, shortened(layer.text(row), 120)),
     element("dl", {}, ...features),
   );
   card.style.borderColor = layer.colour(row);
   return card;
+}
+
+/** List the relations and other annotations that refer to one, each with its other arguments. */
+function drawReferrers(annotation, select) {
+  const found = [...layers.values(), ...records.values()].flatMap((layer) => layer.referrers(annotation));
+  const items = found.slice(0, MAX_REFERRERS).map(({ feature, layer, row }) => {
+    const name = `${layer.name} ${shortened(layer.label(row), 40)}`.trim();
+    const open = () => select({ layer, row });
+    const holder = records.has(layer.name) ? name : element("button", { className: "link", onclick: open }, name);
+    const others = layer.targets(row).filter((one) => one.layer !== annotation.layer || one.row !== annotation.row);
+    const rest = others.length || records.has(layer.name) ? others : [{ feature: "text", layer, row }];
+    const lines = rest.slice(0, 4).map((one) => element("div", {}, `${one.feature} `, jumpButton(one, select)));
+    return element("li", {}, `${feature} of `, holder, ...lines);
+  });
+  return items.length ? [element("h2", {}, counted(found.length, "reference")), element("ul", { className: "referrers" }, ...items)] : [];
 }
 
 function drawChain({ layer, row }, select) {

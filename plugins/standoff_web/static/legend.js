@@ -1,53 +1,77 @@
 // The switches for layers, and for the labels within each.
 
-const MAX_LABELS = 30;
-const STRUCTURE = /^Original markups\/|(^|\/)((Space)?Token|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
+const LAYOUT = /^(Layout\/|(Paragraph|Heading)$)/;
+const BACKGROUND = /^Original markups\/|(^|\/)((Space)?Token|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
+const MAX_FIRST_LAYERS = 4;
 
-// A notebook's frame may not touch storage, and a saved page has no next document.
-const memory = document.body.matches(".served") ? sessionStorage : {};
+// A notebook's frame may not touch storage or history, and a saved page has no next document.
+const session = isServed ? sessionStorage : {};
+const switches = JSON.parse(session.switches ?? '{"shown": [], "hiddenLabels": [], "arcs": false}');
 
-/** Start with the layers in the address, or those last switched on, or a few that tell most. */
+/** What the user has switched, by layer. It carries over to other documents, and to a reload. */
+const chosen = { shown: new Map(switches.shown), hiddenLabels: new Map(switches.hiddenLabels), arcs: switches.arcs };
+
+function remember() {
+  session.switches = JSON.stringify({ shown: [...chosen.shown], hiddenLabels: [...chosen.hiddenLabels], arcs: chosen.arcs });
+  if (window !== top) return;
+  const state = [...layers.values()].map(({ name, shown, hiddenLabels }) => [name, { shown, hiddenLabels }]);
+  history.replaceState(new Map(state), "");
+}
+
+/** Switch layers as they were before a reload, or else as the address, the user or their kind says. */
 function chooseLayers(named) {
-  const all = [...layers.values()].filter((layer) => layer.starts.length);
-  const among = (names) => all.filter(({ name }) => names.includes(name));
-  const telling = all.filter(({ name }) => !STRUCTURE.test(name)).slice(0, 4);
-  const choices = [among(named), among(JSON.parse(memory.layers ?? "[]")), telling];
-  for (const layer of choices.find((choice) => choice.length) ?? []) layer.shown = true;
+  const telling = [...layers.values()]
+    .filter(({ name, starts }) => starts.length && !BACKGROUND.test(name) && !LAYOUT.test(name) && !chosen.shown.has(name))
+    .slice(0, named.length ? 0 : MAX_FIRST_LAYERS);
+  for (const layer of layers.values()) {
+    const isNamed = named.includes(layer.name);
+    layer.shown = isNamed || (chosen.shown.get(layer.name) ?? telling.includes(layer));
+    layer.hiddenLabels = new Set(isNamed ? [] : chosen.hiddenLabels.get(layer.name));
+    Object.assign(layer, history.state?.get(layer.name));
+  }
 }
 
 function toggle(name, count, colour, checked, change) {
   const box = element("input", { type: "checkbox", checked });
   box.addEventListener("change", () => change(box.checked));
   if (colour) box.style.accentColor = colour;
-  const counted = element("span", { className: "faint" }, count.toLocaleString("en"));
-  return element("label", {}, box, element("span", { className: "name", title: name }, name), counted);
+  const figure = element("span", { className: "faint" }, count.toLocaleString("en"));
+  return element("label", {}, box, element("span", { className: "name", title: name }, name), figure);
 }
 
 function labelToggles(layer, changed) {
-  const counts = new Map();
-  for (const row of layer.labelFeature ? layer.starts.keys() : []) {
-    counts.set(layer.label(row), (counts.get(layer.label(row)) ?? 0) + 1);
-  }
-  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_LABELS);
-  return commonest.map(([label, count]) => {
+  const rowsByLabel = Map.groupBy(layer.labelFeature ? layer.starts.keys() : [], (row) => layer.label(row));
+  return [...rowsByLabel].sort((a, b) => b[1].length - a[1].length).map(([label, rows]) => {
     const change = (on) => {
       layer.hiddenLabels[on ? "delete" : "add"](label);
+      chosen.hiddenLabels.set(layer.name, [...layer.hiddenLabels]);
       changed();
     };
-    return element("li", {}, toggle(label || "(none)", count, colourOf(label || layer.name), true, change));
+    const isOn = !layer.hiddenLabels.has(label);
+    return element("li", {}, toggle(label || "(none)", rows.length, colourOf(label || layer.name), isOn, change));
   });
 }
 
-function drawLegend(root, changed) {
-  for (const layer of layers.values()) {
-    const labels = element("ul", { hidden: !layer.shown }, ...labelToggles(layer, changed));
-    const change = (on) => {
-      [layer.shown, labels.hidden] = [on, !on];
-      memory.layers = JSON.stringify([...layers.keys()].filter((name) => layers.get(name).shown));
-      changed();
-    };
-    const colour = layer.labelFeature || layer.columns.has("chain") ? null : colourOf(layer.name);
-    root.append(element("li", {}, toggle(layer.name, layer.starts.length, colour, layer.shown, change), labels));
-  }
-  if (!layers.size) root.append(element("li", { className: "faint" }, "None yet"));
+function layerToggle(layer, changed) {
+  const labels = element("ul");
+  const drawLabels = () => labels.replaceChildren(...(layer.shown ? labelToggles(layer, changed) : []));
+  const change = (on) => {
+    chosen.shown.set(layer.name, (layer.shown = on));
+    drawLabels();
+    changed();
+  };
+  drawLabels();
+  const isPlain = !layer.labelFeature && !layer.columns.has("chain");
+  const colour = isPlain && !BACKGROUND.test(layer.name) && !LAYOUT.test(layer.name) ? colourOf(layer.name) : null;
+  return element("li", {}, toggle(layer.name, layer.starts.length, colour, layer.shown, change), labels);
+}
+
+function drawLegend(redraw) {
+  const changed = () => (remember(), redraw());
+  const { own = [], layout = [] } = Object.groupBy(layers.values(), ({ name }) => (LAYOUT.test(name) ? "layout" : "own"));
+  byId("layers").replaceChildren(...own.map((layer) => layerToggle(layer, changed)));
+  byId("layout-layers").replaceChildren(...layout.map((layer) => layerToggle(layer, changed)));
+  byId("layout").hidden = !layout.length;
+  byId("layout").open ||= layout.some((layer) => layer.shown);
+  if (!own.length) byId("layers").append(element("li", { className: "faint" }, "None yet"));
 }

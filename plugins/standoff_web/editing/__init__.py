@@ -1,0 +1,1 @@
+"""What `serve --edit` adds: corrections from a document's page and from a concordance."""

@@ -1,0 +1,34 @@
+"""Two layers or sets side by side, or a pipeline beside the checked documents."""
+
+from standoff import Selection, Store
+from standoff_evaluate.diff import Labelling, compare_stored, parse_renames, sets_among
+from standoff_web.asked import Asked, Values, comma_list, selection_of
+from standoff_web.names import distinct_names
+from standoff_web.paging import listed_page
+
+
+def compare(store: Store, asked: Asked) -> Values:
+    """Score a response against a key, as `standoff diff` does. With no key, offer the choices."""
+    known = list(store.layer_features())
+    values: Values = {"sides": [*sets_among(known), *known]}
+    if not (key := asked.get("key", "").strip()):
+        return values | {"scorable": _scorable(store)}
+    features, renames, only = (comma_list(asked.get(n, "")) for n in ("feature", "map", "only"))
+    labelling = Labelling(features, parse_renames(renames), only, bool(asked.get("spans_only")))
+    response, of_key = asked.get("response", "").strip() or key, asked.get("key_pipeline") or None
+    diff = compare_stored(store, key, response, labelling, selection_of(asked), of_key)
+    page = listed_page(diff.disagreements, asked)
+    names = distinct_names((one.source, one.document) for one in page.items)
+    return values | {"diff": diff, "page": page, "names": names}
+
+
+def _scorable(store: Store) -> list[tuple[str, str]]:
+    """Pair each layer that has been checked with the home of each pipeline that writes it."""
+    log = store.corrections(Selection(checked=True))
+    checked = {each.layer for each in log if each.action == "check" and each.placed}
+    return [
+        (layer, pipeline.home)
+        for pipeline in (store.list_pipelines() if checked else ())
+        for layer in store.layer_features(pipeline.home)
+        if layer in checked
+    ]
