@@ -2,14 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, ClassVar
 
 import orjson
 
 from standoff.errors import StandoffError
 from standoff.io.builder import DocumentBuilder
+from standoff.io.snapshot import Snapshot
 from standoff.model.document import Document
 from standoff.model.layer import Layer
+from standoff.model.part import FRAGMENTS
 from standoff.model.values import Ref, map_refs
 
 ROW_IDS = ("brat_id", "gate_id", "xmi_id")
@@ -46,9 +49,18 @@ class Origin:
 
     by_label: bool = False
 
-    def to_text(self) -> str:
-        """Write it as JSON text, which other tools carry along unchanged."""
-        fields = {name: value for name, value in vars(self).items() if value}
+    snapshots: dict[str, Snapshot] = field(default_factory=dict)
+    """Each layer of annotations as it was exported, by which edits are told from later work."""
+
+    def to_text(self, doc: Document) -> str:
+        """Write it, with snapshots of a document's layers, as JSON text that tools carry along."""
+        snapshots = {
+            name: tuple(Snapshot.of(layer, self.left_out(name)))
+            for name in self.layers
+            if isinstance(layer := doc.tables.get(name), Layer)
+        }
+        every = vars(self) | {"snapshots": snapshots}
+        fields = {name: value for name, value in every.items() if value}
         return orjson.dumps({"id": self.id, "source": self.source} | fields).decode()
 
     @classmethod
@@ -58,9 +70,14 @@ class Origin:
             origin = cls(**orjson.loads(text))
             origin.names = {key: (name, label) for key, (name, label) in origin.names.items()}
             origin.links = {key: (name, many) for key, (name, many) in origin.links.items()}
+            origin.snapshots = {n: Snapshot.checked(*each) for n, each in origin.snapshots.items()}
         except (AttributeError, TypeError, ValueError):
             raise StandoffError(f'its "{cls.KEY}" is damaged. Delete that field.') from None
         return origin
+
+    def left_out(self, layer: str) -> tuple[str, ...]:
+        """Name the features of a layer about which the file says nothing that can be trusted."""
+        return (*ROW_IDS, *self.lossy.get(layer, ()))
 
     def place(self, key: str) -> tuple[str, str | None] | None:
         """Return the exported layer and label that a key stands for, or None if it is new."""
@@ -112,7 +129,10 @@ class ExportedDocument(Document):
                 layer, label = place if (place := origin.place(key)) else (name, None)
                 if label is not None or (place and origin.by_label):
                     features["label"] = label
-                features = _without(features, (*ROW_IDS, *origin.lossy.get(layer, ())))
+                pieces: Any = features.get(FRAGMENTS)
+                features = _without(features, origin.left_out(layer))
+                if pieces and any(self.text[a[1] : b[0]].strip() for a, b in pairwise(pieces)):
+                    features[FRAGMENTS] = pieces  # a gap with words in it is not the format's doing
                 if isinstance(table, Layer):
                     new = builder.add(layer, table[row].start, table[row].end, **features)
                 else:

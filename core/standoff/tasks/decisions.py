@@ -14,10 +14,23 @@ from standoff.store.corrections import Correction, CorrectionError
 from standoff.store.protocol import Store
 
 
-def read_decisions(path: Path) -> Iterator[tuple[str, Correction]]:
+def holds_decisions(path: Path, encoding: str | None = None) -> bool:
+    """Tell a file of decisions from annotated files, by its first line or else by its name."""
+    if str(path) == "-" or path.is_dir():
+        return str(path) == "-"
+    try:
+        text = decode(path.read_bytes(), encoding).lstrip()
+        first = orjson.loads(text.partition("\n")[0].partition("\r")[0])
+    except (StandoffError, orjson.JSONDecodeError):
+        return path.suffix.lower() in (".jsonl", ".ndjson")
+    keys = first.keys() if isinstance(first, dict) else set()
+    return "action" in keys or {"document", "layer"} <= keys
+
+
+def read_decisions(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Correction]]:
     """Yield each decision of a file, or of `-`, after its place, such as `fixes.jsonl:3`."""
     try:
-        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
+        text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes(), encoding)
     except StandoffError as error:
         raise StandoffError(f"{path}: {error}") from None
     for number, line in enumerate(text.replace("\r", "\n" * ("\n" not in text)).split("\n"), 1):

@@ -70,7 +70,7 @@ def _bdoc(doc: Document, out: ExportFolder) -> dict[str, Any]:
     return {
         "annotation_sets": {key: _set(key, layers) for key, layers in sets.items()},
         "text": doc.text,
-        "features": features | {Origin.KEY: origin.to_text()},
+        "features": features | {Origin.KEY: origin.to_text(doc)},
         "offset_type": "p",
         "name": name,
     }

@@ -94,7 +94,7 @@ def _markup(doc: Document, out: ExportFolder) -> Iterator[str]:
     cuts = sorted(edges | {0, len(text)})
     nodes = dict(zip(cuts, Utf16(text).units(cuts), strict=True))
     yield '<GateDocument version="3">\n<GateDocumentFeatures>\n'
-    features = {**doc.metadata, Origin.KEY: origin.to_text()}
+    features = {**doc.metadata, Origin.KEY: origin.to_text(doc)}
     yield from (_feature_column(name, [value])[0] for name, value in features.items())
     yield '</GateDocumentFeatures>\n<TextWithNodes><Node id="0"/>'
     yield from [f'{escaped(text[a:b])}<Node id="{nodes[b]}"/>' for a, b in pairwise(cuts)]

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
-from standoff.cli.options import AsJson, DryRun, Filters, StoreOption
+from standoff.cli.options import AsJson, DryRun, Filters, Reading, StoreOption
 from standoff.cli.output import notice, one_line, show_json, show_table
-from standoff.errors import counted
+from standoff.cli.running import NOTHING_RAN, SOME_FAILED
+from standoff.errors import StandoffError, counted
 
 if TYPE_CHECKING:
     from standoff.store.corrections import Correction
@@ -19,28 +20,56 @@ TEXT_WIDTH = 40
 def correct(
     files: Annotated[
         list[Path],
-        Argument(metavar="FILE", help="JSON Lines of decisions, or - for standard input."),
+        Argument(
+            metavar="FILE",
+            help="Edited exports, or folders of them; JSON Lines of decisions, or - for those.",
+        ),
     ],
-    where: StoreOption,
+    *,
+    layer: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Take only this layer from edited files. Repeatable."),
+    ] = None,
+    checked: Annotated[
+        bool, Option("--checked", help="The edited files are wholly right: mark them as checked.")
+    ] = False,
+    prefer: Annotated[
+        Literal["file", "store"] | None,
+        Option(help="Which holds where an edited file and a later correction disagree."),
+    ] = None,
     author: Annotated[
         str | None, Option(metavar="NAME", help="Who decided. By default, your login name.")
     ] = None,
     dry_run: DryRun = False,
+    reading: Reading,
+    where: StoreOption,
 ) -> None:
-    """Correct stored annotations. Nothing is stored unless every decision can be."""
-    from standoff.tasks.decisions import correct_at, read_decisions
+    """Correct stored annotations, from files edited in another tool or from decisions."""
+    from standoff.tasks.decisions import correct_at, holds_decisions, read_decisions
+    from standoff.tasks.edited_files import corrections_from
 
-    given = [pair for file in files for pair in read_decisions(file)]
-    given = [(place, replace(each, author=each.author or author)) for place, each in given]
+    listed = [file for file in files if holds_decisions(file, reading.encoding)]
+    edited = [file for file in files if file not in listed]
+    if (layer or checked or prefer) and not edited:
+        raise StandoffError("--layer, --checked and --prefer are for edited files, not decisions.")
+    given = [pair for file in listed for pair in read_decisions(file, reading.encoding)]
     with where.open() as store:
+        items = reading.read(edited) if edited else ()
+        edits = corrections_from(store, items, layers=layer or (), checked=checked, prefer=prefer)
+        given += edits.decisions
+        given = [(place, replace(each, author=each.author or author)) for place, each in given]
         made = correct_at(store, given, dry_run)
-    if dry_run:
+    if dry_run or edited:
         _show(made)
+    for line in (*edits.notices, *edits.failures):
+        notice(line)
     known = f" {len(given) - len(made):,} were there already." * (len(given) > len(made))
     notice(
         f"{'Would record' if dry_run else 'Recorded'} {counted(len(made), 'correction')}.{known}"
     )
     _tell_of_unplaced(made)
+    if edits.failures:
+        raise Exit(SOME_FAILED if edits.documents or listed else NOTHING_RAN)
 
 
 def corrections(

@@ -39,7 +39,7 @@ class BratExporter(Exporter):
             annotations = _Annotations(doc, out.report_loss)
             lines = list(annotations.lines())
             configuration.add(lines)
-            metadata = {**doc.metadata, Origin.KEY: annotations.origin.to_text()}
+            metadata = {**doc.metadata, Origin.KEY: annotations.origin.to_text(doc)}
             return {
                 ".txt": doc.text.encode(),
                 ".ann": "\n".join([*lines, ""]).encode(),

@@ -99,7 +99,7 @@ def _record(labels: FlatLabels, ids: list[int]) -> dict[str, Any]:
         ],
         "cats": labels.categories,
         "meta": doc.metadata,
-        Origin.KEY: labels.origin.to_text(),
+        Origin.KEY: labels.origin.to_text(doc),
     }
 
 

@@ -175,7 +175,7 @@ def _task(doc: Document, out: ExportFolder, used: dict[str, set[str]]) -> dict[s
         if not any(name.startswith(f"{set}/") for name in names):
             side = FlatLabels(doc, out, "Label Studio", set)
             entries[kind].append({"result": list(_results(side, used))})
-    origin = labels.origin.to_text()
+    origin = labels.origin.to_text(doc)
     return {
         "data": {"id": doc.id, TEXT: doc.text, "meta": doc.metadata, Origin.KEY: origin},
         "annotations": entries["Annotation"],

@@ -112,7 +112,7 @@ def _task(labels: FlatLabels) -> dict[str, Any]:
         ]
     if labels.has_categories:
         task["accept"] = labels.categories
-    return task | {"meta": doc.metadata, Origin.KEY: labels.origin.to_text()}
+    return task | {"meta": doc.metadata, Origin.KEY: labels.origin.to_text(doc)}
 
 
 def _tokens(labels: FlatLabels) -> list[dict[str, Any]]:

@@ -70,6 +70,11 @@ def to_spacy(
                 made.ents = spans
             else:
                 made.spans[name.removeprefix(SPAN_GROUPS)] = spans
+                if name == entity_name:
+                    report_loss(
+                        f'"{name}" spans overlap or are empty, so they are a span group, '
+                        "and an entity recogniser learns nothing from the document"
+                    )
         for key in part.columns.keys() - held:
             what = f'the gaps in "{name}" spans are' if key == FRAGMENTS else f'"{name}.{key}" is'
             report_loss(f"{what} left out, since spaCy has no place for that")

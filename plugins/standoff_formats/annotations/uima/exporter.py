@@ -145,7 +145,8 @@ class _Xmi:
             yield f' language="{escaped(language)}"/>\n'
         self.members.append(id := next(self.unused))
         self.types[cas.METADATA_TYPE] = ts.Type(ts.TOP, {"json": ts.Feature(ts.STRING)})
-        json = escaped(orjson.dumps(metadata | {Origin.KEY: self.origin.to_text()}).decode())
+        metadata[Origin.KEY] = self.origin.to_text(self.doc)
+        json = escaped(orjson.dumps(metadata).decode())
         yield f'<{self._tag(cas.METADATA_TYPE)} xmi:id="{id}" json="{json}"/>\n'
 
 

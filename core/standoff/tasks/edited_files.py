@@ -1,0 +1,268 @@
+"""Files that were edited in another tool, as corrections of the documents that they came from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from standoff.errors import Failure, StandoffError, counted, suggest
+from standoff.io.origin import ExportedDocument, Origin
+from standoff.io.snapshot import NOT_IN_XML, Snapshot, plain_features
+from standoff.model.cluster import Cluster
+from standoff.model.document import Document
+from standoff.model.layer import Layer
+from standoff.store.corrections import Correction
+from standoff.store.protocol import DocumentInfo, Store
+from standoff.tasks.merging import LayerMerge, Patch, differing_references
+
+IMPORTED = "Source/"
+SEGMENTS = ("Token", "Sentence", "Paragraph", "Heading")
+"""What readers and tools add by themselves, and so is no sign of a person's work."""
+
+MAX_QUOTED = 5
+
+REMARKS = {
+    "kept": "{} changed in the store since the export, and stayed as the store has them.",
+    "outranked": "{} that a later run changed, now as the files have them.",
+    "file": "{} that a later correction changed, now as the files have them.",
+    "store": "{} edited in the files and also corrected in the store, left as the store has them.",
+    "blind": "{} with no record of what was exported, so every difference from the store counted.",
+    "unreviewed": "{} that nobody annotated or accepted, and so gave no corrections.",
+}
+"""What is said once of all the files. The last two count documents, and the others places."""
+
+
+@dataclass
+class Edits:
+    """What some edited files come to. To store it, give `corrections` to `Store.correct`."""
+
+    decisions: list[tuple[str, Correction]] = field(default_factory=list)
+    """Each correction, after the file that it comes from."""
+    documents: int = 0
+    """How many were compared."""
+    notices: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    """The documents that were refused. None of their edits are among the corrections."""
+
+    @property
+    def corrections(self) -> list[Correction]:
+        """The corrections that make the store agree with the edits."""
+        return [correction for _, correction in self.decisions]
+
+
+def corrections_from(
+    store: Store,
+    files: Iterable[Document | Cluster | Failure],
+    *,
+    layers: Collection[str] = (),
+    checked: bool = False,
+    prefer: Literal["file", "store"] | None = None,
+) -> Edits:
+    """Compare documents, as `standoff.read` gives them, with the stored ones that they came from.
+
+    `layers` limits what is compared. With `checked`, a file is the whole truth about its layers,
+    which are marked as checked. Where a file and a later correction disagree, the document is
+    refused unless `prefer` says which holds.
+    """
+    edits, finder, tally = Edits(), _Finder(store), Counter[str]()
+    log = defaultdict[tuple[str | None, int | str], list[Correction]](list)
+    for each in store.corrections() if files else ():
+        log[each.source, each.document] += [each] * each.placed
+    for item in files:
+        if isinstance(item, Failure):
+            edits.failures.append(item)
+            continue
+        for read in item if isinstance(item, Cluster) else [item]:
+            try:
+                number, stored = finder.original_of(read)
+                comparison = _Comparison(read, stored, log[stored.source, stored.id], prefer)
+                found = list(comparison.corrections(number, layers, checked))
+            except StandoffError as error:
+                edits.failures.append(Failure(read.source, str(error), read.id))
+                continue
+            edits.documents += 1
+            edits.decisions += [(read.source, correction) for correction in found]
+            edits.notices += [f"{stored.id}: {notice}" for notice in comparison.notices]
+            tally += comparison.tally
+    for kind, count in tally.items():
+        noun = "document" if kind in ("blind", "unreviewed") else "place"
+        edits.notices.append(REMARKS[kind].format(counted(count, noun)))
+    return edits
+
+
+class _Finder:
+    """Finds the stored document of a file: by its origin, or else its id, or else its text."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._taken: dict[int, str] = {}
+
+    def original_of(self, read: Document) -> tuple[int, Document]:
+        """Return its number and the document, or say why there is none."""
+        place = read.origin if isinstance(read, ExportedDocument) else read
+        named, text = self._index.get(place.id, []), NOT_IN_XML.sub(" ", read.text)
+        exact = [info for info in named if info.source == place.source]
+        for candidates in [exact] if exact else [named, self._index.get(len(text), [])]:
+            same = [info.number for info in candidates if self._text(info) == text]
+            if len(same) > 1:
+                raise StandoffError(f"{len(same)} stored documents have its text; which is it?")
+            if same and same[0] in self._taken:
+                raise StandoffError(f"{self._taken[same[0]]} has this document too. Give one.")
+            if same:
+                self._taken[same[0]] = read.source
+                return same[0], self._store.document(same[0])
+        if not named:
+            raise StandoffError("no stored document has its id or its text")
+        pairs = zip_longest(text, self._text((exact or named)[0]))
+        at = next(offset for offset, (one, other) in enumerate(pairs) if one != other)
+        raise StandoffError(
+            f"its text differs from that of the stored document, first at character {at:,}, "
+            "so its offsets cannot be trusted. Export it again."
+        )
+
+    @cached_property
+    def _index(self) -> dict[str | int, list[DocumentInfo]]:
+        """List the stored documents by id, and by length."""
+        index = defaultdict[str | int, list[DocumentInfo]](list)
+        for info in self._store.list_documents():
+            index[info.id].append(info)
+            index[info.length].append(info)
+        return index
+
+    def _text(self, info: DocumentInfo) -> str:
+        return NOT_IN_XML.sub(" ", self._store.document(info.number, []).text)
+
+
+class _Edited(NamedTuple):
+    """A file's layer, the stored layer that it speaks for, and that layer as it was exported."""
+
+    name: str
+    layer: Layer
+    snapshot: Snapshot | None
+
+
+class _Comparison:
+    """One file beside its stored document, whose corrections in force are `log`."""
+
+    def __init__(
+        self, read: Document, stored: Document, log: list[Correction], prefer: str | None
+    ) -> None:
+        is_export = isinstance(read, ExportedDocument)
+        self._origin = read.origin if isinstance(read, ExportedDocument) else Origin("", "")
+        self._file = read.restored() if isinstance(read, ExportedDocument) else read
+        self._is_export, self._stored, self._log, self._prefer = is_export, stored, log, prefer
+        self.notices: list[str] = []
+        self.tally = Counter[str]()
+
+    def corrections(
+        self, number: int, wanted: Collection[str], checked: bool
+    ) -> Iterator[Correction]:
+        """Yield the corrections of each layer that the file speaks for."""
+        if self._is_export and not self._origin.layers and not wanted:
+            self.tally["unreviewed"] += 1
+            self._tell_of_other_layers([])
+            return
+        layers = [self._named(name) for name in wanted] or self._own_layers()
+        self.tally["blind"] += any(each.snapshot is None for each in layers)
+        for edited in layers:
+            for patch in self._taken_patches(edited, checked):
+                self.notices += [f"{edited.name}: {each}; left out." for each in patch.left_out]
+                yield from (
+                    Correction(document=number, layer=edited.name, **d) for d in patch.decisions
+                )
+            if checked and (wanted or not _is_background(edited.name)):
+                yield Correction(document=number, layer=edited.name, action="check")
+
+    def _own_layers(self) -> list[_Edited]:
+        """List the layers that were exported, or else those that the stored document has too."""
+        file, stored = self._file.layers, self._stored.layers
+        if self._is_export:
+            names = {name: name for name in self._origin.layers if name in file}
+        else:
+            names = {n: n if n in stored else n.removeprefix(IMPORTED) for n in file if "/" in n}
+            names = {n: to for n, to in names.items() if to in stored and "Layout/" not in to}
+        if not (names or self._is_export):
+            raise StandoffError(
+                "it has no layer that the stored document has. "
+                "If its types are the labels of one layer, name that, as in --layer Entity."
+            )
+        self._tell_of_other_layers(names)
+        return [_Edited(to, file[n], self._origin.snapshots.get(to)) for n, to in names.items()]
+
+    def _tell_of_other_layers(self, compared: Collection[str]) -> None:
+        for name, layer in self._file.layers.items():
+            is_new = name.startswith(IMPORTED) and not _is_background(name) and len(layer)
+            if is_new and name not in compared:
+                bare = name.removeprefix(IMPORTED)
+                self.notices.append(f'the new layer "{bare}" is left out unless --layer names it.')
+
+    def _named(self, name: str) -> _Edited:
+        """Find the layer that the user named. In a file from elsewhere, its types may be labels."""
+        file, origin = self._file.layers, self._origin
+        if name in origin.layers and name in file:
+            return _Edited(name, file[name], origin.snapshots.get(name))
+        nothing = Snapshot([], "") if self._is_export else None  # unexported, so only added to
+        for key in (name, IMPORTED + name):
+            if key in file and "/" in key:
+                return _Edited(name, file[key], nothing)
+        if self._is_export and self._origin.layers and name not in self._stored.layers:
+            return _Edited(name, Document("").layer(name), nothing)
+        types = [key for key in file if key.startswith(IMPORTED) and not _is_background(key)]
+        if self._is_export or not types:
+            bare = (key.removeprefix(IMPORTED) for key in file)
+            raise StandoffError(f'it has no layer "{name}".{suggest(name, bare)}')
+        labelled = Document(self._file.text)
+        for key in types:
+            for each in file[key]:
+                label = each.get("label", key.removeprefix(IMPORTED))
+                labelled.layer(name).add_fragments(each.fragments, label=label)
+        return _Edited(name, labelled.layer(name), None)
+
+    def _taken_patches(self, edited: _Edited, checked: bool) -> Iterator[Patch]:
+        name, snapshot = edited.name, edited.snapshot
+        stored = self._stored.layers.get(name) or Document(self._stored.text).layer(name)
+        left_out = self._origin.left_out(name)
+        features = [
+            *plain_features(edited.layer, left_out),
+            *(snapshot.features if snapshot else ()),
+        ]
+        exported = snapshot.entries() if snapshot else None
+        merge = LayerMerge(stored, edited.layer, list(dict.fromkeys(features)), exported)
+        if count := differing_references(merge, stored, edited.layer, left_out):
+            references = counted(count, "reference")
+            self.notices.append(f"{name}: no correction can change {references}; left out.")
+        log = [each for each in self._log if each.layer == name]
+        is_checked = any(each.action == "check" for each in log)
+        spans = (span for c in log if c.action != "check" for span in ((c.start, c.end), c.to))
+        corrected = {merge.comparable(*span) for span in spans if span}
+        conflicts = []
+        for patch in merge.patches():
+            is_corrected = is_checked or not corrected.isdisjoint(patch.spans)
+            outcome = "outranked" if patch.is_overtaken else ""
+            if not (patch.is_edited or checked):
+                outcome = "kept"
+            elif is_corrected and (patch.is_overtaken or snapshot is None):
+                outcome = self._prefer or "conflict"
+            if outcome == "conflict":
+                conflicts.append(patch.spans[0])
+            elif outcome:
+                self.tally[outcome] += 1
+            if outcome in ("", "outranked", "file"):
+                yield patch
+        if conflicts:
+            raise StandoffError(self._conflict(name, conflicts))
+
+    def _conflict(self, layer: str, spans: list[tuple[int, int]]) -> str:
+        text = self._stored.text
+        places = [f'"{text[start:end][:40]}" ({start}-{end})' for start, end in spans[:MAX_QUOTED]]
+        more = f" and {len(spans) - MAX_QUOTED} more" * (len(spans) > MAX_QUOTED)
+        return (
+            f"it disagrees with corrections of {layer} that the store has, at {', '.join(places)}"
+            f"{more}. Say which holds: --prefer file, or --prefer store."
+        )
+
+
+def _is_background(layer: str) -> bool:
+    return layer.rpartition("/")[2] in SEGMENTS or layer.startswith("Layout/")
