@@ -1,5 +1,6 @@
 from .batch import Batch as Batch
 from .conditions import TEXT as TEXT
+from .conditions import Condition as Condition
 from .engine.matches import WHOLE as WHOLE
 from .engine.matches import MatchSet as MatchSet
 from .engine.matches import Trace as Trace
@@ -12,4 +13,12 @@ from .pattern import Pattern as Pattern
 from .pattern import batches as batches
 from .pattern import match_all as match_all
 from .syntax import PatternError as PatternError
+from .tree import Chain as Chain
+from .tree import Choice as Choice
+from .tree import Element as Element
+from .tree import Named as Named
+from .tree import Node as Node
+from .tree import Related as Related
+from .tree import Repeat as Repeat
+from .tree import Together as Together
 from .where import LimitedProcessor as LimitedProcessor

@@ -37,6 +37,11 @@ class Condition:
         """Leave out the compiled comparison, which cannot be sent to a worker."""
         return Condition, (self.path, self.operator, self.values, self.negated)
 
+    @property
+    def on_text(self) -> bool:
+        """Whether it tests the covered text, and not a feature."""
+        return self.path[-1] == TEXT
+
     def passes(self, value: Any) -> bool:
         """Test a feature's value, None if it is missing. A list is tested by its items."""
         found = any(map(self.compare, value)) if type(value) is list else self.compare(value)

@@ -1,6 +1,7 @@
 """What can be told from a pattern's text alone: its parts, and the layers that it needs."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from standoff.errors import suggest
 from standoff.model.scope import Features, allows, spelt_out
@@ -20,10 +21,18 @@ class ParsedPattern:
     """A pattern that has been read. `Pattern` adds the ways to search with it."""
 
     def __init__(
-        self, text: str, *, scope: str = SENTENCE, macros: Macros | Mapping[str, str] | None = None
+        self,
+        text: str | tree.Node,
+        *,
+        scope: str = SENTENCE,
+        macros: Macros | Mapping[str, str] | None = None,
     ) -> None:
-        self.text = text = valid_text(text)
-        self.tree = parse(text, (macros if isinstance(macros, Macros) else Macros(macros)).trees)
+        if isinstance(text, tree.Node):
+            self.text, self.tree = "", text
+        else:
+            trees = (macros if isinstance(macros, Macros) else Macros(macros)).trees
+            self.text = valid_text(text)
+            self.tree = parse(self.text, trees)
         if not tree.covered(self.tree):
             raise PatternError("this pattern only looks around; add an element for it to match")
         self.parts = tree.parts(self.tree)
@@ -39,6 +48,11 @@ class ParsedPattern:
         """Name the layers whose annotations make up a named part, or by default a whole hit."""
         elements = self.parts[part] if part else tree.covered(self.tree)
         return list(dict.fromkeys(element.layer for element in elements))
+
+    @property
+    def stepped_layers(self) -> list[str]:
+        """The layers that it tries at some place, unlike those on the right of a relation."""
+        return list(dict.fromkeys(element.layer for element in tree.stepped(self.tree)))
 
     @property
     def paths(self) -> list[tuple[str, tuple[str, ...]]]:
@@ -68,7 +82,14 @@ class ParsedPattern:
         scope = {None: [], SENTENCE: [f"{SENTENCE}?"]}.get(self.scope, [str(self.scope)])
         return (*spelt_out(layers), *(() if self.scope in self.reads else scope))
 
-    @property
+    @cached_property
+    def steps(self) -> int:
+        """The most places at which one of its sequences steps over an annotation."""
+        relations = (node for node in self.tree.walk() if isinstance(node, tree.Related))
+        sides = [side for node in relations for side in node.children]
+        return max(map(tree.steps, [self.tree, *sides]))
+
+    @cached_property
     def has_arguments(self) -> bool:
         """Whether it names what stands after `with`, so that one span may be several matches."""
         nodes = self.tree.walk()

@@ -1,6 +1,6 @@
 """A pattern, and the ways to search documents in memory with it."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from itertools import islice
 
 from standoff.model.document import Document
@@ -20,7 +20,7 @@ class Pattern(ParsedPattern):
 
     A sequence does not step over the start or end of an annotation of the layer `scope`, unless
     that is `"document"`. `$NAME` in the text stands for one of `macros`. Text that cannot be read
-    raises `PatternError`.
+    raises `PatternError`. A translator from another language gives a syntax tree in place of text.
     """
 
     def find(self, documents: Document | Iterable[Document]) -> Hits:
@@ -53,15 +53,21 @@ def batches(
 
     Only `layers` are taken from the documents, if that is given.
     """
-    largest = max(pattern.tree.size for pattern in patterns)
+    largest = max(pattern.steps for pattern in patterns)
     for page in pages(((doc, len(doc.text)) for doc in documents), largest):
         yield page, Batch.of(page, layers)
 
 
-def match_all(patterns: Sequence[Pattern], batch: Batch) -> list[MatchSet]:
-    """Find every match of each pattern, overlapping ones too. What they share is found once."""
+def match_all(
+    patterns: Sequence[Pattern], batch: Batch, visible: Collection[str] | None = None
+) -> list[MatchSet]:
+    """Find every match of each pattern, overlapping ones too. What they share is found once.
+
+    With `visible`, which must hold the patterns' `stepped_layers`, a sequence passes over all text
+    on which no annotation of those layers starts, as in a JAPE phase.
+    """
     scopes = [pattern.scope for pattern in patterns]
-    matchers = {scope: Matcher(batch, scope) for scope in scopes}
+    matchers = {scope: Matcher(batch, scope, visible) for scope in scopes}
     commonest = matchers[max(filter(None, matchers), key=scopes.count, default=None)]
     return [
         (matchers[pattern.scope] if pattern.has_sequence else commonest).matches(pattern.tree)

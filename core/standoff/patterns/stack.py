@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
-from typing import Any, TypeAlias
+from itertools import accumulate, chain, count
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,15 @@ from standoff.model.values import SCALARS, Ref, map_refs, ref_to_json
 
 Codes: TypeAlias = tuple[NDArray[Any], Sequence[Any]]
 """A number for each row, and the values that the numbers index."""
+
+WORDS = {str, type(None)}
+
+
+class Words(NamedTuple):
+    """A feature that holds only strings: the number of each distinct one, and of each row's."""
+
+    codes: Ints
+    numbers: dict[str | None, int]
 
 
 class Stack(ABC):
@@ -34,6 +43,7 @@ class Stack(ABC):
         self.layer, self.offsets, self.sizes = layer, offsets, sizes
         self.firsts = list(accumulate(sizes, initial=0))
         self._coded: dict[str, Codes] = {}
+        self._words: dict[str, Words | None] = {}
         self._single_columns: dict[tuple[int, str], Column | None] = {}
 
     def __len__(self) -> int:
@@ -70,6 +80,19 @@ class Stack(ABC):
             codes += self.spread(firsts[:-1])
             self._coded[feature] = codes, list(chain.from_iterable(values for _, values in each))
         return self._coded[feature]
+
+    def words(self, feature: str) -> Words | None:
+        """Return a feature of strings with one vocabulary for all documents, or else None.
+
+        Merging the vocabularies costs more than one test, so it waits until `coded` has been used.
+        """
+        if feature in self._coded and feature not in self._words:
+            (codes, vocabulary), self._words[feature] = self._coded[feature], None
+            if set(map(type, vocabulary)) <= WORDS:
+                numbers = dict(zip(dict.fromkeys(vocabulary), count()))
+                merged = np.fromiter(map(numbers.__getitem__, vocabulary), np.int64)
+                self._words[feature] = Words(merged[codes], numbers)
+        return self._words.get(feature)
 
     def place(self, row: int) -> int:
         """Return the place of the document that a row belongs to."""

@@ -145,6 +145,15 @@ class _Builder(Transformer_NonRecursive[Token, tree.Node]):
     def chain(self, *items: tree.Node) -> tree.Node:
         return _bounded(tree.Chain(items))
 
+    def together(
+        self, body: tree.Node, sign: Token, no: Token | None, other: tree.Node
+    ) -> tree.Node:
+        if not (body.single and other.single):
+            raise self._error("each side of & must be one annotation, and no sequence", sign)
+        if no:
+            self._refuse_names(other, no)
+        return _bounded(tree.Together(body, "&", bool(no), other))
+
     def named(self, label: Token, body: tree.Node) -> tree.Node:
         return _bounded(tree.Named(body, label[:-1]))
 

@@ -134,7 +134,7 @@ class Look(Wrapper):
 class Related(Wrapper):
     """`A not within B`: those matches of the body that stand so to some match of the other."""
 
-    relation: Literal["containing", "within", "overlapping", "with"]
+    relation: Literal["containing", "within", "overlapping", "with", "&"]
     negated: bool
     other: Node
 
@@ -147,6 +147,10 @@ class Related(Wrapper):
     def single(self) -> bool:
         """If the body is."""
         return self.body.single
+
+
+class Together(Related):
+    """`A & B`: two annotations that start at one place. `A & !B`: an `A` where no `B` starts."""
 
 
 @dataclass(frozen=True)
@@ -196,11 +200,17 @@ def covered(node: Node) -> list[Element]:
     if isinstance(node, Element):
         return [node]
     inside = () if isinstance(node, Look) else node.children
-    return [
-        element
-        for child in (inside[:1] if isinstance(node, Related) else inside)
-        for element in covered(child)
-    ]
+    if isinstance(node, Related) and (node.negated or not isinstance(node, Together)):
+        inside = (node.body,)
+    return [element for child in inside for element in covered(child)]
+
+
+def stepped(node: Node) -> list[Element]:
+    """List the elements that are tried at a place in a sequence, unlike a relation's right side."""
+    if isinstance(node, Element):
+        return [node]
+    is_relation = isinstance(node, Related) and not isinstance(node, Together)
+    return [one for child in node.children[: 1 if is_relation else None] for one in stepped(child)]
 
 
 def parts(node: Node) -> dict[str, list[Element]]:
@@ -230,6 +240,8 @@ def covers_one(node: Node) -> bool:
             return all(map(covers_one, items))
         case Repeat(body, _, most):
             return most == 1 and covers_one(body)
+        case Together(negated=False):
+            return False
         case Named(body) | Related(body):
             return covers_one(body)
     return True

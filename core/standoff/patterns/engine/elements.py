@@ -1,18 +1,16 @@
 """Finding the annotations that pass an element's conditions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from standoff.model.columns import Ints
 from standoff.patterns.batch import Batch, Flags
-from standoff.patterns.conditions import TEXT, Condition
+from standoff.patterns.conditions import Condition
 from standoff.patterns.invisibles import without_invisibles
-from standoff.patterns.stack import Stack
+from standoff.patterns.stack import WORDS, Stack
 from standoff.patterns.tree import Element
-
-WORDS = {str, type(None)}
 
 
 def passing_rows(element: Element, batch: Batch) -> Ints:
@@ -20,7 +18,7 @@ def passing_rows(element: Element, batch: Batch) -> Ints:
     stack = batch[element.layer]
     rows = np.arange(len(stack))
     # Text is the dearest to test, so it is left for the rows that pass the rest.
-    for condition in sorted(element.conditions, key=lambda test: test.path[-1] == TEXT):
+    for condition in sorted(element.conditions, key=lambda test: test.on_text):
         if len(rows):
             rows = rows.compress(_passes(condition, condition.path, batch, stack, rows))
     return rows
@@ -30,11 +28,10 @@ def _passes(
     condition: Condition, path: Sequence[str], batch: Batch, stack: Stack, rows: Ints
 ) -> Flags:
     feature, *rest = path
-    if feature == TEXT and not rest:
+    if condition.on_text and not rest:
         return _text_passes(condition, batch, stack, rows)
     if not rest:
-        codes, vocabulary = stack.coded(feature)
-        return _each_passes(condition, vocabulary).take(codes[rows])
+        return _feature_passes(condition, stack, feature, rows)
     # A row with several references passes as a list does: `=` needs one of them, and `!=` all.
     is_asked, is_linked, is_found = np.zeros((3, len(stack)), np.bool_)
     is_asked[rows] = True
@@ -46,6 +43,19 @@ def _passes(
     return np.where(is_linked[rows], is_found[rows] != condition.negated, condition.passes(None))
 
 
+def _feature_passes(condition: Condition, stack: Stack, feature: str, rows: Ints) -> Flags:
+    if (words := stack.words(feature)) is None:
+        codes, vocabulary = stack.coded(feature)
+        passed = _each_passes(condition, vocabulary)
+    elif condition.operator == "=":
+        codes, passed = words.codes, np.full(len(words.numbers), condition.negated)
+        found = [words.numbers[word] for word in condition.values if word in words.numbers]
+        passed[found] = not condition.negated
+    else:
+        codes, passed = words.codes, _flags(condition.passes, words.numbers)
+    return passed.take(codes[rows])
+
+
 def _each_passes(condition: Condition, values: Sequence[Any]) -> Flags:
     if not set(map(type, values)) <= WORDS:
         return _flags(condition.passes, values)
@@ -54,7 +64,7 @@ def _each_passes(condition: Condition, values: Sequence[Any]) -> Flags:
     return _flags(set(filter(condition.passes, set(values))).__contains__, values)
 
 
-def _flags(test: Callable[[Any], bool], values: Sequence[Any]) -> Flags:
+def _flags(test: Callable[[Any], bool], values: Iterable[Any]) -> Flags:
     return np.frombuffer(bytes(map(test, values)), np.bool_)
 
 

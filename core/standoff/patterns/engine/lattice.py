@@ -1,5 +1,7 @@
 """Annotations as the edges of a graph, in which a sequence is a path."""
 
+from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -30,8 +32,36 @@ class Edges(NamedTuple):
     indexes: Ints
 
 
-class Lattice:
-    """Points in text order. Offsets with only white space between them are one point.
+class Lattice(ABC):
+    """Points in text order, and the edges of each leaf of a pattern, sorted by their sources."""
+
+    edges: dict[Node, Edges]
+    can_start: Flags | bool = True
+    """The points at which a match may start."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def starts(self, points: Ints) -> Ints:
+        """Return the offsets of paths that start at these points."""
+
+    @abstractmethod
+    def ends(self, points: Ints) -> Ints:
+        """Return the offsets of paths that end at these points."""
+
+    def last_point(self, offset: int) -> int:
+        """Return the last point at which a path may end if it must not pass an offset."""
+        return bisect_right(self.every_end.data, offset) - 1
+
+    @cached_property
+    def every_end(self) -> Ints:
+        """The offset of a path that ends at each point."""
+        return self.ends(np.arange(len(self)))
+
+
+class TextLattice(Lattice):
+    """Offsets with only white space between them are one point.
 
     Where a document or an annotation of the scope starts or ends, the point is split in two:
     edges arrive at one and leave from the other, so that no path goes through.
@@ -69,15 +99,6 @@ class Lattice:
     def ends(self, points: Ints) -> Ints:
         """Return the offsets of paths that end at these points."""
         return self._skip(self._offsets[points] - 1, -1) + 1
-
-    def last_point(self, offset: int) -> int:
-        """Return the last point at which a path may end if it must not pass an offset."""
-        return int(self.every_end.searchsorted(offset, side="right")) - 1
-
-    @cached_property
-    def every_end(self) -> Ints:
-        """The offset of a path that ends at each point."""
-        return self.ends(np.arange(len(self)))
 
     def _skip(self, offsets: Ints, step: int) -> Ints:
         """Move each offset forwards or backwards until it stands on more than white space."""

@@ -2,7 +2,8 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +19,9 @@ ANYWHERE = sys.maxsize
 
 Trace: TypeAlias = dict[str, Rows]
 """The annotations in each named part of a match."""
+
+Way: TypeAlias = tuple[int, Callable[[], Trace]]
+"""One way to match from a start: its end, and a function that traces it."""
 
 PartRows: TypeAlias = dict[str, tuple[str, Ints]]
 """For each named part, its layer and its row in every match, or `ABSENT`."""
@@ -36,6 +40,9 @@ class MatchSet(ABC):
     starts: Ints
     ends: Ints
     """No match from that start ends later."""
+
+    exact = True
+    """Whether each of `ends` is the end of a match, and not only a limit."""
 
     part_rows: PartRows | None = None
     """All the traces as arrays, if each part is at most one annotation of one layer."""
@@ -66,6 +73,14 @@ class MatchSet(ABC):
     def shortest(self, index: int) -> int | None:
         """Return the first end from one start."""
         return self.nearest.item(index)
+
+    def fewest_steps(self, index: int) -> tuple[int, int] | None:
+        """Return the steps and the end of the match from one start that takes the fewest steps."""
+        return None if (end := self.shortest(index)) is None else (1, end)
+
+    def ways(self, index: int) -> Iterator[Way]:
+        """Yield every way to match from one start. Several may have the same end."""
+        return ((end, partial(self.trace, index, end)) for end in self.every(index))
 
 
 class FixedMatches(MatchSet):
@@ -189,3 +204,9 @@ def joined(traces: Iterable[Trace]) -> Trace:
         for name, annotations in trace.items():
             whole.setdefault(name, []).extend(annotations)
     return whole
+
+
+def without_empty(matches: MatchSet) -> MatchSet:
+    """Leave out empty annotations, from a set in which each match has one end."""
+    filled = matches.starts < matches.ends
+    return matches if filled.all() else subset(matches, np.flatnonzero(filled))

@@ -1,4 +1,4 @@
-"""`containing`, `within` and `overlapping`.
+"""`containing`, `within`, `overlapping` and `&`.
 
 Once the start of a span is fixed, each relation only sets a floor or a ceiling for its end. So
 one computation filters annotations and steers sequences.
@@ -8,8 +8,18 @@ from functools import cached_property
 
 import numpy as np
 
+from standoff.errors import StandoffError
 from standoff.model.columns import Ints
-from standoff.patterns.engine.matches import ANYWHERE, MatchSet, Trace, taken, with_parts_of
+from standoff.patterns.engine.matches import (
+    ANYWHERE,
+    FixedMatches,
+    MatchSet,
+    Trace,
+    joined,
+    subset,
+    taken,
+    with_parts_of,
+)
 from standoff.patterns.tree import Related, parts
 
 
@@ -18,7 +28,7 @@ class RelatedMatches(MatchSet):
 
     def __init__(self, node: Related, body: MatchSet, other: MatchSet) -> None:
         self.relation, self.body, self.other = node.relation, body, other
-        self.has_parts = bool(parts(node.other))
+        self.has_parts, self.exact = bool(parts(node.other)), node.single
         turns = self._turning_ends(body.starts)
         if (node.relation == "within") == node.negated:
             floors, ceilings = turns, np.full_like(turns, ANYWHERE)
@@ -87,3 +97,22 @@ class RelatedMatches(MatchSet):
         while (last := self.other.longest(index, end)) is None:
             index += 1
         return self.other.trace(index, last)
+
+
+def starting_together(body: MatchSet, other: MatchSet, negated: bool, limit: int) -> FixedMatches:
+    """Pair each match on the left of `&` with each on its right that has the same start."""
+    firsts = other.starts.searchsorted(body.starts)
+    counts = other.starts.searchsorted(body.starts, side="right") - firsts
+    if negated:
+        return subset(body, np.flatnonzero(counts == 0))
+    if counts.sum() > limit:
+        raise StandoffError("too many annotations start at one place for `&` to pair them all")
+    lefts = np.repeat(np.arange(len(counts)), counts)
+    rights = np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(len(lefts))
+
+    def explain(index: int) -> Trace:
+        sides = (body, lefts.item(index)), (other, rights.item(index))
+        return joined(side.trace(at, side.ends.item(at)) for side, at in sides)
+
+    ends = np.maximum(body.ends[lefts], other.ends[rights])
+    return FixedMatches(body.starts[lefts], ends, explain).in_order()

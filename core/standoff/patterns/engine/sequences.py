@@ -2,20 +2,24 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
 
+from standoff.errors import StandoffError
 from standoff.model.columns import Ints
 from standoff.patterns.engine.automaton import ACCEPT, automaton_of
 from standoff.patterns.engine.lattice import Lattice
-from standoff.patterns.engine.matches import ANYWHERE, MatchSet, Trace, joined, named
+from standoff.patterns.engine.matches import ANYWHERE, WHOLE, MatchSet, Trace, Way
 from standoff.patterns.engine.reach import Reach
 from standoff.patterns.tree import Node
 
 Path: TypeAlias = "tuple[Path, int, int] | None"
 """The earlier steps, and then the state and the edge of the last."""
+
+MAX_WAYS = 100_000
+"""The most ways to match from one start that may be under way at once."""
 
 
 class SequenceMatches(MatchSet):
@@ -26,7 +30,7 @@ class SequenceMatches(MatchSet):
         self.reach = Reach(automaton_of(node), lattice)
         self.leaves = [leaves[state.leaf] if state.leaf else None for state in self.reach.states]
         furthest = self.reach.furthest[self.reach.automaton.entry]
-        self.points = np.flatnonzero(furthest > np.arange(len(lattice)))
+        self.points = np.flatnonzero((furthest > np.arange(len(lattice))) & lattice.can_start)
         self.starts = lattice.starts(self.points)
         self.ends = lattice.ends(furthest[self.points].astype(np.int64))
 
@@ -47,16 +51,25 @@ class SequenceMatches(MatchSet):
         _, path = next(
             self._walk(self.points.item(index), self.lattice.last_point(end - 1) + 1, last)
         )
+        return self._traced(path)
+
+    def _traced(self, path: Path) -> Trace:
         steps = []
         while path is not None:
             path, number, edge = path
+            steps.append((number, edge))
+        whole: Trace = {}
+        for number, edge in reversed(steps):
             leaf, edges = self.leaves[number], self.reach.edges[number]
             assert leaf
             assert edges
             taken = edges.indexes.item(edge)
             trace = leaf.trace(taken, leaf.ends.item(taken))
-            steps.append(named(trace, self.reach.states[number].names))
-        return joined(reversed(steps))
+            for name in self.reach.states[number].names:
+                trace = trace | {name: trace[WHOLE]}
+            for name, rows in trace.items():
+                whole.setdefault(name, []).extend(rows)
+        return whole
 
     def _walk(self, first: int, floor: int, ceiling: int) -> Iterator[tuple[int, Path]]:
         """Yield each point in a range where a match ends, visiting no state twice at a point."""
@@ -78,3 +91,60 @@ class SequenceMatches(MatchSet):
                 leaving = range(bisect_left(sources, point), bisect_left(sources, point + 1))
                 for edge in reversed(leaving):
                     pending.append((following[0], edges.targets.item(edge), (path, number, edge)))
+
+
+class BreadthFirstMatches(SequenceMatches):
+    """A sequence whose paths are tried as in JAPE: those of fewer annotations come first."""
+
+    def trace(self, index: int, end: int) -> Trace:
+        """Follow the path of the fewest steps, and among those the one that `_walk` prefers."""
+        last = self.lattice.last_point(end)
+        search = self._search(self.points.item(index), self.lattice.last_point(end - 1) + 1, last)
+        return self._traced(next(search)[2])
+
+    def fewest_steps(self, index: int) -> tuple[int, int]:
+        """Return the steps and the end of the match from one start that takes the fewest steps."""
+        first = self.points.item(index)
+        steps, point, _ = next(self._search(first, first + 1, ANYWHERE))
+        return steps, self.lattice.every_end.item(point)
+
+    def ways(self, index: int) -> Iterator[Way]:
+        """Yield every path from one start, even where two differ only in the elements matched."""
+        first = self.points.item(index)
+        for _, point, path in self._search(first, first + 1, ANYWHERE, every_path=True):
+            yield self.lattice.every_end.item(point), partial(self._traced, path)
+
+    def _search(
+        self, first: int, floor: int, ceiling: int, every_path: bool = False
+    ) -> Iterator[tuple[int, int, Path]]:
+        """Yield the steps, the last point and the path of matches that end in a range of points."""
+        reach, furthest = self.reach, self.reach.furthest.data
+        level: list[tuple[int, int, Path]] = [(reach.automaton.entry, first, None)]
+        steps, seen = 0, set[tuple[int, int]]()
+        while level:
+            onward: list[tuple[int, int, Path]] = []
+            for state, point, path in level:
+                seen, pending = set() if every_path else seen, [state]
+                while pending:
+                    number = pending.pop()
+                    if furthest[number, point] < floor or (number, point) in seen:
+                        continue
+                    seen.add((number, point))
+                    following, edges = reach.states[number].targets, reach.edges[number]
+                    if number == ACCEPT:
+                        yield steps, point, path
+                    elif edges is None:
+                        pending += following[::-1]
+                    else:
+                        sources = edges.sources.data
+                        for edge in range(bisect_left(sources, point), len(sources)):
+                            if sources[edge] > point:
+                                break
+                            if (target := edges.targets.item(edge)) <= ceiling:
+                                onward.append((following[0], target, (path, number, edge)))
+                if len(onward) > MAX_WAYS and every_path:
+                    raise StandoffError(
+                        "a rule matches in too many ways at one place. Use appelt, or bound the "
+                        "repetition."
+                    )
+            level, steps = onward, steps + 1
