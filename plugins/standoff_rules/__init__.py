@@ -9,9 +9,6 @@ __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give `rules` and `merge`."""
-    from standoff_rules.merge import Merge
-    from standoff_rules.rules.rules import Rules
-
-    return {"rules": Rules, "merge": Merge}
+    return {"rules": "standoff_rules.rules.rules:Rules", "merge": "standoff_rules.merge:Merge"}

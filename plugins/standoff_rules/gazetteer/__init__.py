@@ -4,8 +4,6 @@ from standoff import hookimpl
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the gazetteer."""
-    from standoff_rules.gazetteer.gazetteer import Gazetteer
-
-    return {"gazetteer": Gazetteer}
+    return {"gazetteer": "standoff_rules.gazetteer.gazetteer:Gazetteer"}

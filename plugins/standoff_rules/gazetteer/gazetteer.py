@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from standoff import Coded, Document, Processor
+from standoff_rules.gazetteer.gate_phrases import GatePhrases
 from standoff_rules.gazetteer.lists import LOOKUP, Entry, WordList, word_lists
 from standoff_rules.gazetteer.phrases import Phrases, Span
 from standoff_rules.overlaps import disjoint, longest_first
@@ -49,6 +50,10 @@ class Gazetteer(Processor):
 
     whole_words: bool = True
     """Whether a match must not start or end inside a word."""
+
+    boundaries: Literal["standard", "gate"] = "standard"
+    """With `gate`, only letters make a word, so `GBP` matches in `GBP50`, and characters are
+    compared exactly, as in GATE's gazetteer."""
 
     overlaps: Literal["all", "longest-per-start", "longest"] = "longest-per-start"
     """Keep every match, the longest from each start (as GATE does), or none that overlap."""
@@ -103,7 +108,7 @@ class Gazetteer(Processor):
     @cached_property
     def _phrases(self) -> Phrases[Entry]:
         phrases = ((entry.text, entry) for entry in self._entries())
-        return Phrases(
+        return (GatePhrases if self.boundaries == "gate" else Phrases)(
             phrases,
             ignore_case=self.ignore_case,
             ignore_accents=self.ignore_accents,

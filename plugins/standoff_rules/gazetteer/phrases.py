@@ -33,6 +33,8 @@ class Phrases(Generic[Value]):
     its keys are the phrases and all their beginnings.
     """
 
+    words = WORDS
+
     def __init__(
         self,
         phrases: Iterable[tuple[str, Value]],
@@ -41,7 +43,8 @@ class Phrases(Generic[Value]):
         ignore_accents: bool = False,
         whole_words: bool = True,
     ) -> None:
-        self._split = (WORDS if whole_words else CHARACTERS).findall
+        self._split = (self.words if whole_words else CHARACTERS).findall
+        self._whole_words = whole_words
         self._ignore_case, self._ignore_accents = ignore_case, ignore_accents
         self._form = lru_cache(1 << 17)(self._normalised)
         self._may_begin = lru_cache(1 << 17)(self._begins_phrase)
@@ -83,11 +86,15 @@ class Phrases(Generic[Value]):
 
     def _add(self, phrase: str, value: Value) -> None:
         """Give a phrase one more value, unless it has an equal one."""
-        key, words = "", (phrase if phrase.isascii() else VisibleText(phrase).text).split()
-        for key in accumulate(map(self._normalised, self._split(" ".join(words)))):
-            self._values.setdefault(key, ())
-        if key:
+        if key := self._key(phrase if phrase.isascii() else VisibleText(phrase).text):
             self._values[key] = _joined(self._values[key], (value,))
+
+    def _key(self, phrase: str) -> str:
+        """Enter a phrase and its beginnings in the trie, and return its key."""
+        key = ""
+        for key in accumulate(map(self._normalised, self._split(" ".join(phrase.split())))):
+            self._values.setdefault(key, ())
+        return key
 
     def _lemmatised(
         self, pieces: list[str], ends: list[int], lemmas: Mapping[Span, str]
@@ -111,9 +118,14 @@ class Phrases(Generic[Value]):
         if not word.isascii():
             word = unicodedata.normalize("NFKC", word).translate(PLAIN_MARKS)
             if self._ignore_accents:
-                bare = ACCENTS.sub("", unicodedata.normalize("NFD", word)).translate(STROKES)
-                word = unicodedata.normalize("NFC", bare) or word
+                word = without_accents(word)
         return gap + (word.casefold() if self._ignore_case else word)
+
+
+def without_accents(word: str) -> str:
+    """Turn `Zürich` into `Zurich`, and `Tromsø` into `Tromso`."""
+    bare = ACCENTS.sub("", unicodedata.normalize("NFD", word)).translate(STROKES)
+    return unicodedata.normalize("NFC", bare) or word
 
 
 def _joined(values: tuple[Value, ...], more: tuple[Value, ...]) -> tuple[Value, ...]:

@@ -1,10 +1,13 @@
 """Which layers a rule file takes from its pipeline, and which it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from standoff import StandoffError, suggest
 from standoff.patterns import TEXT
 from standoff_rules.rules.phase import Phase, Rule
+
+ANY = "*"
+"""Stands for every feature of a layer, since only its code knows which an action uses."""
 
 SENTENCE = "Sentence"
 """The default scope, which is the only one that a document may lack."""
@@ -17,7 +20,7 @@ class Flow:
     """
 
     def __init__(self, phases: Sequence[Phase], reached: Sequence[str] = ()) -> None:
-        self.own = {w.layer for phase in phases for rule in phase.rules for w in rule.writes}
+        self.own = {layer for phase in phases for layer, _ in _written(phase)}
         self.outputs: dict[str, dict[str, None]] = {}
         """The file's own layers that exist so far, each with its features."""
         self._inputs = {
@@ -37,6 +40,11 @@ class Flow:
         possible = [(layer, feature) for layer in layers for feature in sorted(self._after_dots)]
         return self._inputs | {name: False for name in possible if name not in self._inputs}
 
+    def see(self, layers: Sequence[str]) -> None:
+        """Note the `input` of a phase."""
+        for layer in layers:
+            self._need(layer, "", required=True)
+
     def read(self, rule: Rule) -> None:
         """Note what a rule reads, and refuse what cannot be there when it runs."""
         pattern = rule.pattern
@@ -55,14 +63,18 @@ class Flow:
             for part in write.links.values():
                 self._linked.setdefault(write.layer, set()).update(pattern.layers_of(part))
         self._after_dots |= {feature for path in paths for feature in path[1:]} - {TEXT}
+        for action in rule.actions:
+            matched = [layer for part in ("", *pattern.parts) for layer in pattern.layers_of(part)]
+            for layer in sorted({*matched, *action.reads} - self.own):
+                self._need(layer, ANY, required=True)
         for part in rule.removes:
             for layer in set(pattern.layers_of(part)) - self.own:
                 raise StandoffError(f'it may remove only what this file wrote, and not "{layer}"')
 
     def finish(self, phase: Phase) -> None:
         """Add what a phase writes, and take away what it drops."""
-        for write in (write for rule in phase.rules for write in rule.writes):
-            self.outputs.setdefault(write.layer, {}).update(dict.fromkeys(write.features))
+        for layer, features in _written(phase):
+            self.outputs.setdefault(layer, {}).update(dict.fromkeys(features))
         for layer in phase.drops:
             if self.outputs.pop(layer, None) is None:
                 hint = suggest(layer, self.outputs)
@@ -83,6 +95,13 @@ class Flow:
                 f'"{layer}" is written by this file, and does not exist when this phase starts. '
                 "Read it in a later phase. To amend another step's layer, write a new one."
             )
-        elif required and feature and feature not in self.outputs[layer]:
+        elif required and feature and self.outputs[layer].keys().isdisjoint([feature, ANY]):
             hint = suggest(feature, self.outputs[layer])
             raise StandoffError(f'no earlier phase writes "{layer}.{feature}".{hint}')
+
+
+def _written(phase: Phase) -> Iterator[tuple[str, list[str]]]:
+    """Yield each layer that a phase writes, with some of its features."""
+    for rule in phase.rules:
+        yield from ((write.layer, write.features) for write in rule.writes)
+        yield from ((layer, [ANY]) for action in rule.actions for layer in action.writes)

@@ -1,106 +1,156 @@
-"""The layers that a rule file writes, while its phases still add to them and remove from them."""
+"""The layers that rules write, while their phases still add to them and remove from them."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import accumulate, chain, compress
 from typing import Any, NamedTuple, TypeAlias
 
-from standoff import Document
-from standoff.model import Part, Plain, Ref, Spans, map_refs
+import numpy as np
+
+from standoff import Coded, Document
+from standoff.model import Ints, Part, Plain, Ref, Spans, map_refs
 from standoff.patterns import Batch
+from standoff_rules.rules.changes import Changes, NewAnnotation
 
-Moves: TypeAlias = dict[str, list[dict[int, int]]]
-"""For each layer and document, the new ordinal of every annotation that stays."""
+Moves: TypeAlias = dict[tuple[str, int], dict[int, int]]
+"""For a layer of the document at some place, the new ordinal of every annotation that stays."""
+
+EMPTY = Part("", "annotations", 0, {}, Spans([], []))
 
 
-class NewAnnotation(NamedTuple):
-    """An annotation that a rule made, at the batch's offsets."""
+class Output(NamedTuple):
+    """A layer to give a document."""
 
-    start: int
-    end: int
-    features: dict[str, Any]
+    name: str
+    """The document's name for it."""
+    features: Collection[str]
+    """Those that it has even if no annotation does."""
 
 
 class OwnLayers:
     """Each layer's annotations, by document and in text order, with references kept true.
 
-    `has_links` says whether any of them may refer to another.
+    `given` are the layers that exist at first. `has_links` says whether an annotation that a rule
+    makes may refer to another.
     """
 
-    def __init__(self, batch: Batch, has_links: bool) -> None:
+    def __init__(self, batch: Batch, given: Mapping[str, list[Part]], has_links: bool) -> None:
         self._batch, self._has_links = batch, has_links
-        self._layers: dict[str, list[list[NewAnnotation]]] = {}
-        self._changed: set[str] = set()
+        self._layers = defaultdict(lambda: [EMPTY] * len(batch.documents), given)
+        self._changed = {*given}
+        self._own: set[str] = set()
 
-    def update(
-        self, added: Mapping[str, Sequence[NewAnnotation]], removed: Collection[tuple[str, int]]
-    ) -> None:
-        """Take in what a phase did. `removed` are rows of the batch, each after its layer."""
+    def update(self, changes: Changes) -> None:
+        """Take in what a phase did."""
+        removed, edited = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+        for rows, pairs in ((removed, changes.removed), (edited, changes.edited)):
+            for name, row in pairs:
+                rows[name].append(row)
         moves: Moves = {}
-        for name in {*added, *(layer for layer, _ in removed)}:
-            documents = self._layers.setdefault(name, [[] for _ in self._batch.documents])
-            sizes = list(map(len, documents))
-            for new in added.get(name, ()):
-                documents[self._batch.place(new.start)].append(new)
-            first, moves[name] = 0, []
-            for rows, size in zip(documents, sizes, strict=True):
-                kept = [
-                    n for n in range(len(rows)) if n >= size or (name, first + n) not in removed
-                ]
-                kept.sort(key=[(row.start, -row.end) for row in rows].__getitem__)
-                rows[:] = [rows[n] for n in kept]
-                moves[name].append({old: new for new, old in enumerate(kept)})
-                first += size
-        self._changed |= {*moves}
-        if self._has_links and moves:
+        for name in {*changes.added, *removed, *edited}:
+            parts, added = self._layers[name], defaultdict[int, list[NewAnnotation]](list)
+            firsts = list(accumulate((part.size for part in parts), initial=0))
+            stays = np.ones(firsts[-1] + len(changes.added[name]), np.bool_)
+            stays[removed[name]] = False
+            for new in compress(changes.added[name], stays[firsts[-1] :].tolist()):
+                added[bisect_right(self._batch.offsets, new.start) - 1].append(new)
+            edits = defaultdict[int, dict[int, dict[str, Any]]](dict)
+            for row in edited[name]:
+                place = self._batch.place(self._batch[name].starts.item(row))
+                edits[place][row - firsts[place]] = changes.edited[name, row]
+            for place, part in enumerate(parts):
+                kept = np.flatnonzero(stays[firsts[place] : firsts[place + 1]])
+                if place in added or place in edits:
+                    kept = np.append(kept, part.size + np.arange(len(added[place])))
+                    part = _extended(part, edits[place], added[place], self._batch.offsets[place])
+                elif len(kept) == part.size:
+                    continue
+                order = _in_text_order(part, kept)
+                is_whole = len(order) == part.size and (order == kept).all()
+                parts[place] = part if is_whole else _taken(part, order)
+                if self._has_links:
+                    moves[name, place] = {old: new for new, old in enumerate(order.tolist())}
+            self._changed.add(name)
+            self._own.add(name)
+        if moves:
             self._renumber(moves)
 
     def drop(self, name: str) -> None:
         """Discard a layer. A later phase may start it again."""
-        self._layers[name] = [[] for _ in self._batch.documents]
+        self._layers.pop(name, None)
         self._changed.add(name)
 
     def publish(self) -> None:
         """Let the next phase's patterns see the layers as they now are."""
         for name in self._changed:
-            placed = zip(self._layers[name], self._batch.offsets, strict=False)
-            self._batch.set_layer(name, [_part(name, rows, offset) for rows, offset in placed])
+            self._batch.set_layer(name, self._layers[name])
         self._changed.clear()
 
-    def write(self, docs: Sequence[Document], outputs: Mapping[str, Collection[str]]) -> None:
-        """Add some layers, each with some features, to the documents of the batch."""
-        for place, (doc, offset) in enumerate(zip(docs, self._batch.offsets, strict=False)):
-            layers = {
-                name: self._layers[name][place] if name in self._layers else [] for name in outputs
-            }
-            for name, rows in layers.items():  # all spans first, since features may refer to them
-                doc.add_layer(name, *_offsets(rows, offset))
-            for name, rows in layers.items():
-                for feature in outputs[name]:
-                    values = [map_refs(row.features.get(feature), doc.resolve) for row in rows]
-                    doc[name].set_column(feature, values)
+    def write(self, docs: Sequence[Document], outputs: Mapping[str, Output]) -> None:
+        """Add some layers to the documents of the batch."""
+        for place, doc in enumerate(docs):
+            parts = [(output, self._layers[name][place]) for name, output in outputs.items()]
+            for output, part in parts:  # all spans first, since features may refer to them
+                assert part.spans is not None
+                doc.add_layer(output.name, part.spans.starts, part.spans.ends)
+            for output, part in parts:
+                for feature in dict.fromkeys([*output.features, *part.columns]):
+                    column = part.columns.get(feature, Plain([None] * part.size))
+                    doc[output.name].set_column(feature, _resolved(column, doc))
 
     def _renumber(self, moves: Moves) -> None:
         """Point references at the new ordinals. One whose target was removed becomes None."""
 
         def moved(place: int, ref: Ref) -> Ref | None:
-            if ref.owner is not None or (layer := self._batch.layer_of(ref.layer)) not in moves:
+            ordinals = moves.get((self._batch.layer_of(ref.layer), place))
+            if ref.owner is not None or ordinals is None:
                 return ref
-            ordinal = moves[layer][place].get(ref.ordinal)
-            return None if ordinal is None else ref._replace(ordinal=ordinal)
+            return ref._replace(ordinal=ordinals[ref.ordinal]) if ref.ordinal in ordinals else None
 
-        for name, documents in self._layers.items():
+        for name in self._own:
             self._changed.add(name)
-            for place, rows in enumerate(documents):
-                for row in rows:
-                    row.features.update(map_refs(row.features, partial(moved, place)))
+            for place, part in enumerate(self._layers[name]):
+                columns = {
+                    feature: Plain(map_refs(list(column.values), partial(moved, place)))
+                    for feature, column in part.columns.items()
+                }
+                self._layers[name][place] = replace(part, columns=columns)
 
 
-def _offsets(rows: Sequence[NewAnnotation], offset: int) -> tuple[list[int], list[int]]:
-    return [row.start - offset for row in rows], [row.end - offset for row in rows]
+def _extended(
+    part: Part, edits: Mapping[int, Mapping[str, Any]], added: Sequence[NewAnnotation], offset: int
+) -> Part:
+    """Give some rows of a part other features, and put new rows after the last."""
+    assert part.spans is not None
+    starts, ends, features = zip(*added, strict=True) if added else ((), (), ())
+    columns = {}
+    for name in dict.fromkeys(chain(part.columns, *edits.values(), chain.from_iterable(features))):
+        values = list(part.columns[name].values) if name in part.columns else [None] * part.size
+        for ordinal, edited in edits.items():
+            values[ordinal] = edited.get(name)
+        columns[name] = Plain(values + [new.get(name) for new in features])
+    spans = Spans(
+        np.append(part.spans.starts, np.array(starts, np.int64) - offset),
+        np.append(part.spans.ends, np.array(ends, np.int64) - offset),
+    )
+    return Part(part.layer, "annotations", len(spans), columns, spans)
 
 
-def _part(name: str, rows: Sequence[NewAnnotation], offset: int) -> Part:
-    names = set(chain.from_iterable(row.features for row in rows))
-    columns = {key: Plain([row.features.get(key) for row in rows]) for key in names}
-    return Part(name, "annotations", len(rows), columns, Spans(*_offsets(rows, offset)))
+def _in_text_order(part: Part, rows: Ints) -> Ints:
+    assert part.spans is not None
+    return rows[np.lexsort((-part.spans.ends[rows], part.spans.starts[rows]))]
+
+
+def _taken(part: Part, rows: Ints) -> Part:
+    return replace(part.reordered(rows), size=len(rows)) if len(rows) else EMPTY
+
+
+def _resolved(column: Any, doc: Document) -> list[Any] | Coded:
+    """Return a column's values with each reference as the annotation that it points to."""
+    if isinstance(column, Coded):
+        return Coded(column.codes, map_refs(list(column.vocabulary), doc.resolve))
+    values: list[Any] = map_refs(list(column.values), doc.resolve)
+    return values

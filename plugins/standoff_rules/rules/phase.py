@@ -1,11 +1,12 @@
 """Phases and rules, checked and ready to run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from standoff.patterns import WHOLE, Pattern
+from standoff_rules.rules.actions import Action
 from standoff_rules.rules.schema import Control
 
 RULE = "rule"
@@ -28,14 +29,19 @@ class Write:
     layer: str
     parts: Sequence[str]
     constants: Mapping[str, Any]
-    copies: Mapping[str, Copy]
-    links: Mapping[str, str]
+    copies: Mapping[str, Copy] = field(default_factory=dict)
+    links: Mapping[str, str] = field(default_factory=dict)
     """The part that each of these features refers to."""
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Whether it covers the whole match."""
+        return list(self.parts) == [WHOLE]
 
     @property
     def features(self) -> list[str]:
         """The names of all that it writes."""
-        return [*self.constants, *self.copies, *self.links, RULE]
+        return sorted([*self.constants, *self.copies, *self.links], key=RULE.__eq__)
 
 
 @dataclass(frozen=True)
@@ -45,16 +51,16 @@ class Rule:
     name: str
     pattern: Pattern
     priority: int
-    writes: Sequence[Write]
-    removes: Sequence[str]
+    writes: Sequence[Write] = ()
+    removes: Sequence[str] = ()
     """The parts whose annotations go."""
+    actions: Sequence[Action] = ()
 
     @cached_property
     def needs_trace(self) -> bool:
         """Whether its actions need more of a match than its offsets."""
-        return bool(self.removes) or any(
-            write.copies or write.links or WHOLE not in write.parts or len(write.parts) > 1
-            for write in self.writes
+        return bool(self.removes or self.actions) or any(
+            write.copies or write.links or not write.is_whole for write in self.writes
         )
 
 
@@ -64,4 +70,8 @@ class Phase:
 
     control: Control
     rules: Sequence[Rule]
-    drops: Sequence[str]
+    drops: Sequence[str] = ()
+    input: Sequence[str] | None = None
+    """The layers that it sees, if it is to match as a JAPE phase does."""
+    match_group: bool = False
+    """Whether the rule that wins under appelt fires for each way to bind its parts to that span."""

@@ -12,7 +12,10 @@ from standoff import StandoffError, suggest
 from standoff.io import YamlFile, faults
 from standoff.model import checked
 from standoff.patterns import TEXT, WHOLE, Macros, Pattern
-from standoff_rules.rules.flow import Flow
+from standoff_rules.rules.actions import load_action, split_reference
+from standoff_rules.rules.cascade import Cascade
+from standoff_rules.rules.flow import ANY, Flow
+from standoff_rules.rules.own_layers import Output
 from standoff_rules.rules.phase import RULE, Copy, Phase, Rule, Write
 from standoff_rules.rules.schema import MATCH, FileForm, Form, PhaseForm, RuleForm, WriteForm
 
@@ -32,7 +35,8 @@ class RuleFile:
 
     def __init__(self, path: Path) -> None:
         self._file = YamlFile.read(path)
-        self._macros = Macros()
+        self._folder, self._macros = path.parent, Macros()
+        self.python_files: dict[Path, None] = {}
         self._places: dict[str, Keys] = {}
         self._problems: list[str] = []
         self.phases: list[Phase] = []
@@ -48,6 +52,8 @@ class RuleFile:
         self._stop_at_problems()
         self.flow = Flow(self.phases, top.reads)
         for keys, phase in zip(places, self.phases, strict=True):
+            with self._at((*keys, "input"), "this phase"):
+                self.flow.see(phase.input or ())
             for rule in phase.rules:
                 with self._at(self._places[rule.name], f'rule "{rule.name}"'):
                     self.flow.read(rule)
@@ -55,33 +61,52 @@ class RuleFile:
                 self.flow.finish(phase)
         self._stop_at_problems()
 
+    @property
+    def cascade(self) -> Cascade:
+        """The phases, ready to run."""
+        outputs = {
+            layer: Output(layer, [name for name in features if name != ANY])
+            for layer, features in self.flow.outputs.items()
+        }
+        return Cascade(self.phases, {layer: [layer] for layer, _ in self.flow.inputs}, outputs)
+
     def _phase(self, written: Any, keys: Keys) -> Phase:
         form = self._form(PhaseForm, written, keys, "this phase")
         rules = []
         for index, rule in enumerate(form.rules):
             with self._at((*keys, "rules", index), "this rule"):
-                rules.append(self._rule(rule, (*keys, "rules", index), form.scope))
+                rules.append(self._rule(rule, (*keys, "rules", index), form))
         rules.sort(key=lambda rule: -rule.priority)
-        return Phase(form.control, rules, form.drop)
+        return Phase(form.control, rules, form.drop, form.input)
 
-    def _rule(self, written: Any, keys: Keys, scope: str) -> Rule:
+    def _rule(self, written: Any, keys: Keys, phase: PhaseForm) -> Rule:
         form = self._form(RuleForm, written, keys, "this rule")
         if self._places.setdefault(form.name, keys) != keys:
             raise StandoffError(f'an earlier rule is also named "{form.name}"')
         subject = f'rule "{form.name}"'
         try:
-            pattern = Pattern(form.match, scope=scope, macros=self._macros)
+            pattern = Pattern(form.match, scope=phase.scope, macros=self._macros)
             if MATCH in pattern.parts:
                 raise StandoffError(f'"{MATCH}" means the whole match; give the part another name')
+            for layer in () if phase.input is None else pattern.stepped_layers:
+                if layer not in (phase.input or ()):
+                    raise StandoffError(f'"{layer}" is not in the `input` of its phase')
         except StandoffError as error:
             raise _LocatedError(f"{self._file.place(*keys, 'match')}: {subject}: {error}") from None
         writes = []
         for index, write in enumerate(form.write):
             place = (*keys, "write", index)
             with self._at(place, subject):
-                writes.append(_write(self._form(WriteForm, write, place, "`write`"), pattern))
+                written = self._form(WriteForm, write, place, "`write`")
+                writes.append(_write(written, pattern, form.name))
         removes = [_part(name, pattern) for name in form.remove]
-        return Rule(form.name, pattern, form.priority, writes, removes)
+        actions = []
+        for reference in form.python:
+            with self._at((*keys, "python"), subject):
+                file, name = split_reference(reference)
+                self.python_files[path := (self._folder / file).resolve()] = None
+                actions.append(load_action(path, name))
+        return Rule(form.name, pattern, form.priority, writes, removes, actions)
 
     def _form(self, kind: type[F], written: Any, keys: Keys, subject: str) -> F:
         try:
@@ -106,8 +131,8 @@ class RuleFile:
             raise StandoffError("\n".join(self._problems))
 
 
-def _write(form: WriteForm, pattern: Pattern) -> Write:
-    constants, copies = {}, {}
+def _write(form: WriteForm, pattern: Pattern, rule: str) -> Write:
+    constants, copies = dict[str, Any]({RULE: rule}), {}
     if RULE in form.features or RULE in form.links:
         raise StandoffError(f'the feature "{RULE}" holds the name of the rule; choose another')
     for name, value in form.features.items():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from standoff import Document, Processor
 from standoff_rules.declarations import declared
@@ -30,15 +30,21 @@ class Rules(Processor):
         outputs = self._rule_file.flow.outputs
         return tuple(declared(layer, feature) for layer in outputs for feature in outputs[layer])
 
+    def files(self) -> list[Path]:
+        """Name the rule file and the files of its Python actions."""
+        return [self.file, *self._rule_file.python_files]
+
     def setup(self) -> None:
         """Read the file."""
         self._rule_file  # noqa: B018
 
     def process_batch(self, docs: Sequence[Document]) -> None:
         """Run every phase over as many documents together as suits the matcher."""
-        from standoff_rules.rules.cascade import run_phases
+        self._rule_file.cascade.run(docs)
 
-        run_phases(self._rule_file.phases, self._rule_file.flow, docs)
+    def __getstate__(self) -> dict[Any, Any]:
+        """Leave out the rules, whose Python actions a worker must load for itself."""
+        return super().__getstate__() | {"__dict__": {"file": self.file}}
 
     @cached_property
     def _rule_file(self) -> "RuleFile":

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Control: TypeAlias = Literal["appelt", "brill", "all", "first", "once"]
+"""The control style of a phase: which of the rules that match at a place fire."""
 
 MATCH = "match"
 """The name by which a rule refers to all that its pattern matched."""
@@ -45,6 +46,7 @@ class RuleForm(Form):
     priority: int = 0
     write: Annotated[list[Any], BeforeValidator(_listed)] = []
     remove: Names = []
+    python: Names = []
 
 
 class PhaseForm(Form):
@@ -53,6 +55,7 @@ class PhaseForm(Form):
     name: str | None = None
     control: Control = "appelt"
     scope: str = "Sentence"
+    input: Names | None = None
     rules: list[Any] = Field(min_length=1)
     drop: Names = []
 
@@ -66,12 +69,13 @@ class FileForm(Form):
     phases: list[Any] = []
     control: Any = None
     scope: Any = None
+    input: Any = None
     rules: Any = None
 
     @property
     def only_phase(self) -> dict[str, Any]:
         """The keys of a phase that stand at the top."""
-        return self.model_dump(include={"control", "scope", "rules"}, exclude_unset=True)
+        return self.model_dump(include={"control", "scope", "input", "rules"}, exclude_unset=True)
 
     @model_validator(mode="after")
     def _has_phases(self) -> Self:
