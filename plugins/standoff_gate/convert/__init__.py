@@ -1,0 +1,1 @@
+"""From a saved GATE application to a pipeline file."""
