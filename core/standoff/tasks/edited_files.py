@@ -3,19 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from standoff.errors import Failure, StandoffError, counted, suggest
 from standoff.io.origin import ExportedDocument, Origin
-from standoff.io.snapshot import NOT_IN_XML, Snapshot, plain_features
+from standoff.io.snapshot import Snapshot, plain_features
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.layer import Layer
 from standoff.store.corrections import Correction
-from standoff.store.protocol import DocumentInfo, Store
+from standoff.store.protocol import Store
 from standoff.tasks.merging import LayerMerge, Patch, differing_references
+from standoff.tasks.originals import Originals
 
 IMPORTED = "Source/"
 SEGMENTS = ("Token", "Sentence", "Paragraph", "Heading")
@@ -66,7 +65,7 @@ def corrections_from(
     which are marked as checked. Where a file and a later correction disagree, the document is
     refused unless `prefer` says which holds.
     """
-    edits, finder, tally = Edits(), _Finder(store), Counter[str]()
+    edits, originals, tally = Edits(), Originals(store), Counter[str]()
     log = defaultdict[tuple[str | None, int | str], list[Correction]](list)
     for each in store.corrections() if files else ():
         log[each.source, each.document] += [each] * each.placed
@@ -76,8 +75,8 @@ def corrections_from(
             continue
         for read in item if isinstance(item, Cluster) else [item]:
             try:
-                number, stored = finder.original_of(read)
-                comparison = _Comparison(read, stored, log[stored.source, stored.id], prefer)
+                number, stored, aligned = originals.find(read)
+                comparison = _Comparison(aligned, stored, log[stored.source, stored.id], prefer)
                 found = list(comparison.corrections(number, layers, checked))
             except StandoffError as error:
                 edits.failures.append(Failure(read.source, str(error), read.id))
@@ -90,49 +89,6 @@ def corrections_from(
         noun = "document" if kind in ("blind", "unreviewed") else "place"
         edits.notices.append(REMARKS[kind].format(counted(count, noun)))
     return edits
-
-
-class _Finder:
-    """Finds the stored document of a file: by its origin, or else its id, or else its text."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._taken: dict[int, str] = {}
-
-    def original_of(self, read: Document) -> tuple[int, Document]:
-        """Return its number and the document, or say why there is none."""
-        place = read.origin if isinstance(read, ExportedDocument) else read
-        named, text = self._index.get(place.id, []), NOT_IN_XML.sub(" ", read.text)
-        exact = [info for info in named if info.source == place.source]
-        for candidates in [exact] if exact else [named, self._index.get(len(text), [])]:
-            same = [info.number for info in candidates if self._text(info) == text]
-            if len(same) > 1:
-                raise StandoffError(f"{len(same)} stored documents have its text; which is it?")
-            if same and same[0] in self._taken:
-                raise StandoffError(f"{self._taken[same[0]]} has this document too. Give one.")
-            if same:
-                self._taken[same[0]] = read.source
-                return same[0], self._store.document(same[0])
-        if not named:
-            raise StandoffError("no stored document has its id or its text")
-        pairs = zip_longest(text, self._text((exact or named)[0]))
-        at = next(offset for offset, (one, other) in enumerate(pairs) if one != other)
-        raise StandoffError(
-            f"its text differs from that of the stored document, first at character {at:,}, "
-            "so its offsets cannot be trusted. Export it again."
-        )
-
-    @cached_property
-    def _index(self) -> dict[str | int, list[DocumentInfo]]:
-        """List the stored documents by id, and by length."""
-        index = defaultdict[str | int, list[DocumentInfo]](list)
-        for info in self._store.list_documents():
-            index[info.id].append(info)
-            index[info.length].append(info)
-        return index
-
-    def _text(self, info: DocumentInfo) -> str:
-        return NOT_IN_XML.sub(" ", self._store.document(info.number, []).text)
 
 
 class _Edited(NamedTuple):
@@ -224,10 +180,11 @@ class _Comparison:
         name, snapshot = edited.name, edited.snapshot
         stored = self._stored.layers.get(name) or Document(self._stored.text).layer(name)
         left_out = self._origin.left_out(name)
-        features = [
-            *plain_features(edited.layer, left_out),
-            *(snapshot.features if snapshot else ()),
-        ]
+        features = plain_features(edited.layer, left_out)
+        if snapshot:
+            features += snapshot.features
+        else:  # a format has features of its own, such as CoNLL-U's sent_id
+            features = [each for each in features if each == "label" or not stored.lacks(each)]
         exported = snapshot.entries() if snapshot else None
         merge = LayerMerge(stored, edited.layer, list(dict.fromkeys(features)), exported)
         if count := differing_references(merge, stored, edited.layer, left_out):

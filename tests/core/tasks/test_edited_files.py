@@ -186,6 +186,19 @@ def test_a_file_from_elsewhere_is_found_by_its_text_and_needs_its_layer_named(pr
     assert project.entities == ["PERSON Ann", "SHIP Skarv"]
 
 
+@pytest.mark.parametrize("format", ["bio", "conllu"])
+def test_a_file_of_tokens_is_laid_over_the_stored_text(tmp_path, format):
+    with standoff.open_store(":memory:") as store:
+        standoff.run("annotate", "Ann Lee  left Oslo.\n\nShe slept.\n", store=store)
+        standoff.export(store.documents(), format, tmp_path)
+        assert corrections_from(store, standoff.read(tmp_path)).corrections == []
+        (path,) = tmp_path.iterdir()
+        path.write_text(path.read_text().replace("B-GPE", "B-CITY").replace("\tsleep\t", "\tnap\t"))
+        (made,) = corrections_from(store, standoff.read(tmp_path)).corrections
+    expected = {"bio": (14, {"label": "CITY"}), "conllu": (25, {"lemma": "nap"})}
+    assert (made.start, made.features) == expected[format]
+
+
 def test_the_command_takes_the_good_files_and_names_the_bad(cli, write, tmp_path):
     for name in "ab":
         write(f"in/{name}.txt", f"Ann met {name}.")
