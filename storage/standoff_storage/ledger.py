@@ -24,25 +24,15 @@ from standoff.store.ledger import (
 from standoff.store.places import Place
 from standoff.store.provenance import Provenance, annotation_set
 from standoff.store.summary import Summary
-from standoff_storage import (
-    cluster_rows,
-    correction_rows,
-    moving,
-    paid_rows,
-    pointers,
-    removal,
-    summary_rows,
-    writing,
-)
-from standoff_storage.answers import SqliteAnswers
-from standoff_storage.catalogue import Catalogues, PipelineRow, forget_unused
-from standoff_storage.codec import encode_output
-from standoff_storage.database import Database
-from standoff_storage.filters import among, from_file, listed
-from standoff_storage.loading import Loader
-from standoff_storage.lookup import document_rows
-from standoff_storage.part_rows import compact_index
-from standoff_storage.schema import (
+from standoff_storage.codec.encoding import encode_output
+from standoff_storage.corrections import correction_rows
+from standoff_storage.reading.loading import Loader
+from standoff_storage.tables import pointers
+from standoff_storage.tables.catalogue import Catalogues, PipelineRow, forget_unused
+from standoff_storage.tables.database import Database
+from standoff_storage.tables.filters import among, from_file, listed
+from standoff_storage.tables.lookup import document_rows
+from standoff_storage.tables.schema import (
     cluster_results,
     clusters,
     documents,
@@ -52,6 +42,9 @@ from standoff_storage.schema import (
     parts,
     revisions,
 )
+from standoff_storage.writing import cluster_rows, moving, paid_rows, removal, saving, summary_rows
+from standoff_storage.writing.answers import SqliteAnswers
+from standoff_storage.writing.part_rows import compact_index
 
 UNREAD = failures.c.home.is_(None)
 LOCATED = documents.c["id", "source", "name", "file_length", "digest", "fingerprint", "has_left"]
@@ -179,10 +172,10 @@ class SqliteLedger:
 
     def save_documents(self, updates: Sequence[DocumentUpdate], name: str, home: str) -> None:
         """Apply a pipeline's updates in one transaction."""
-        pipeline, imported = PipelineRow(name, home), list(map(writing.imported_parts, updates))
+        pipeline, imported = PipelineRow(name, home), list(map(saving.imported_parts, updates))
         self._has_replaced |= any(each.stored for each in updates)
         with self._database.writing() as connection:
-            untidy = writing.save_documents(
+            untidy = saving.save_documents(
                 connection, self._catalogues, pipeline, updates, imported
             )
         self._untidy |= untidy
@@ -192,14 +185,14 @@ class SqliteLedger:
         self._has_replaced |= change.stored is not None
         with self._database.writing() as connection:
             pipeline = PipelineRow(name, home)
-            self._untidy |= writing.save_cluster(connection, self._catalogues, pipeline, change)
+            self._untidy |= saving.save_cluster(connection, self._catalogues, pipeline, change)
 
     def keep_paid(
         self, results: Sequence[tuple[Document | Cluster, Provenance, NewResult]]
     ) -> None:
         """Keep expensive results at once, ahead of their subjects' other results."""
         with self._database.writing() as connection:
-            writing.keep_paid(connection, self._catalogues, results)
+            saving.keep_paid(connection, self._catalogues, results)
 
     def clear_clusters(self, home: str) -> list[Provenance]:
         """Withdraw, and list, the results of a pipeline that no longer has cluster steps."""

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from standoff_storage import views
-from standoff_storage.catalogue import Catalogues, note_change
-from standoff_storage.database import NO_STORE, Database
-from standoff_storage.moving import follow_store
-from standoff_storage.part_rows import rebuild_index
-from standoff_storage.schema import APPLICATION_ID, FORMAT, upkeep
+from standoff_storage.tables import views
+from standoff_storage.tables.catalogue import Catalogues, note_change
+from standoff_storage.tables.database import NO_STORE, Database
+from standoff_storage.tables.schema import APPLICATION_ID, FORMAT, upkeep
+from standoff_storage.writing.moving import follow_store
+from standoff_storage.writing.part_rows import rebuild_index
 
 log = logging.getLogger("standoff.store")
 

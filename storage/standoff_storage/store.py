@@ -21,14 +21,27 @@ from standoff.store.protocol import (
     Selection,
 )
 from standoff.store.summary import Summary
-from standoff_storage import correcting, inventory, removal, summary_rows
-from standoff_storage.catalogue import Catalogues
-from standoff_storage.filters import selected_clusters, selected_documents, selected_summaries
+from standoff_storage.corrections import correcting
 from standoff_storage.ledger import SqliteLedger
-from standoff_storage.loading import Loader, pages, wanted_of
-from standoff_storage.lookup import document_number
 from standoff_storage.opening import open_database
-from standoff_storage.schema import clusters, corrections, documents, failures, members, summaries
+from standoff_storage.reading import inventory
+from standoff_storage.reading.loading import Loader, pages, wanted_of
+from standoff_storage.tables.catalogue import Catalogues
+from standoff_storage.tables.filters import (
+    selected_clusters,
+    selected_documents,
+    selected_summaries,
+)
+from standoff_storage.tables.lookup import document_number
+from standoff_storage.tables.schema import (
+    clusters,
+    corrections,
+    documents,
+    failures,
+    members,
+    summaries,
+)
+from standoff_storage.writing import removal, summary_rows
 
 if TYPE_CHECKING:
     from standoff.patterns import Hits, Pattern
@@ -105,7 +118,7 @@ class SqliteStore:
 
     def query(self, pattern: "str | Pattern", selection: Selection = EVERYTHING) -> "Hits":
         """Find a pattern. The hits stream."""
-        from standoff_storage.search import search
+        from standoff_storage.search.corpus import search
 
         return search(self.loader, pattern, selection)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import standoff
 from standoff import Document, Pipeline, StandoffError, annotator
-from standoff_storage.codec import decode, encode
+from standoff_storage.codec.encoding import decode, encode
 
 TEXT = "Go 🚀 to\r\nOslo\x0c now \0 ok" * 2000
 

@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import standoff
-from standoff_storage import schema
+from standoff_storage.tables import schema
 
 
 @pytest.fixture

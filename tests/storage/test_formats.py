@@ -14,7 +14,7 @@ import pytest
 import standoff
 from standoff import Cluster, Document, Pipeline, Selection, annotator
 from standoff.io.digests import digest
-from standoff_storage.schema import FORMAT
+from standoff_storage.tables.schema import FORMAT
 
 HERE = Path(__file__).parent
 

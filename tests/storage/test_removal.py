@@ -5,7 +5,7 @@ import pytest
 
 import standoff
 from standoff import Document, Selection, StandoffError
-from standoff_storage import index
+from standoff_storage.codec import index
 
 
 def test_no_trace_of_a_removed_document_is_left(cli, write, tmp_path):

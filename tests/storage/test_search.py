@@ -13,7 +13,7 @@ from standoff import (
     Selection,
     StandoffError,
 )
-from standoff_storage.narrowing import Narrowing
+from standoff_storage.search.narrowing import Narrowing
 
 LONG = "long" * 20
 VALUES = ["x", "y", "é", "3", 3, 3.0, True, "true", None, "", LONG, ["x", 3], {"x": "y"}]

@@ -5,7 +5,7 @@ import pytest
 
 import standoff
 from standoff import Cluster, Document, Selection
-from standoff_storage.pieces import PIECE
+from standoff_storage.tables.pieces import PIECE
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from sqlalchemy import event
 
 import standoff
 from standoff import Cluster, Pipeline, Selection, annotator
-from standoff_storage import part_rows
+from standoff_storage.writing import part_rows
 
 TEXTS = st.sampled_from(["one three", "seven one", "a bb ccc", "eleven"])
 FILES = st.sampled_from(["a.txt", "b.txt", "c.txt"])

@@ -20,7 +20,7 @@ from standoff.model.document import Document
 from standoff.model.values import CLUSTER
 from standoff.store.contents import fingerprint, input_digest, subject_fingerprint
 from standoff.store.places import file_of
-from standoff_storage.codec import Shape, decode
+from standoff_storage.codec.encoding import Shape, decode
 
 revision = "2"
 down_revision = "1"

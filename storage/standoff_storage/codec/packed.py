@@ -1,0 +1,168 @@
+"""Dense layers, as binary columns that can each be read alone.
+
+A column is a 4-byte length, a byte for the width of its integers (plus 128 if zlib follows), the
+little-endian integers, and then JSON: a vocabulary that they index, or the layer that they link to.
+A column of vectors has the width 0, and holds its matrix as little-endian 32-bit floats.
+"""
+
+import struct
+import zlib
+from collections.abc import Collection, Sequence
+from itertools import accumulate, groupby
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from standoff.model.columns import Coded, Column, Dense, Ints, Links, Plain, frozen_ints, gathered
+from standoff.model.part import Part
+from standoff.model.spans import Spans
+from standoff_storage.codec.json_values import dumps, loads
+
+HEADER = struct.Struct("<IB")
+COMPRESSED = 128
+VECTORS = 0
+FLOAT = np.dtype("<f4")
+WORTH_COMPRESSING = 200
+LEVEL = 3
+FORMATS = {1: "b", 2: "h", 4: "i", 8: "q"}
+TYPES = {width: np.dtype(f"<i{width}") for width in FORMATS}
+
+
+def pack(part: Part) -> bytes:
+    """Encode a part: the gap before each span and its length, if it has spans, then features."""
+    columns = []
+    if part.spans is not None:
+        starts, ends = part.spans.starts.tolist(), part.spans.ends.tolist()
+        columns.append(_column(list(map(int.__sub__, starts, [0, *ends]))))
+        columns.append(_column(list(map(int.__sub__, ends, starts))))
+    return b"".join([*columns, *map(_feature, part.columns.values())])
+
+
+def unpack(
+    data: bytes, size: int, has_spans: bool, features: Sequence[str], wanted: Collection[str]
+) -> tuple[Spans | None, dict[str, Column]]:
+    """Decode the spans and some of the features."""
+    spans = None
+    if has_spans:
+        gaps, lengths = (column_at(data, place, size)[0] for place in (0, 1))
+        ends = np.cumsum(np.add(gaps, lengths, dtype=np.int64))
+        spans = Spans(ends - lengths, ends)
+    places = enumerate(features, 2 * has_spans)
+    return spans, {name: _read_feature(data, at, size) for at, name in places if name in wanted}
+
+
+def unpack_together(
+    parts: Sequence[tuple[int, bytes]],
+    has_spans: bool,
+    features: Sequence[str],
+    wanted: Collection[str],
+) -> list[tuple[Spans | None, dict[str, Column]]]:
+    """Decode many parts of one shape, each with its size. NumPy is called once for a column."""
+    sizes = [size for size, _ in parts]
+    firsts = list(accumulate(sizes, initial=0))
+    cuts = list(map(slice, firsts, firsts[1:]))
+    spans: list[Spans | None] = [None] * len(parts)
+    if has_spans:
+        gaps, lengths = (_joined(parts, place)[0] for place in (0, 1))
+        ends = np.cumsum(gaps + lengths)
+        ends -= np.repeat(np.append(0, ends)[firsts[:-1]], sizes)
+        starts, ends = frozen_ints(ends - lengths), frozen_ints(ends)
+        spans = [Spans(starts[cut], ends[cut]) for cut in cuts]
+    columns: list[dict[str, Column]] = [{} for _ in parts]
+    for place, name in enumerate(features, 2 * has_spans):
+        if name in wanted:
+            for found, column in zip(columns, _features(parts, place, cuts), strict=True):
+                found[name] = column
+    return list(zip(spans, columns, strict=True))
+
+
+def _joined(parts: Sequence[tuple[int, bytes]], place: int) -> tuple[Ints, list[bytes]]:
+    """Return one column's integers for all parts, and the JSON that follows them in each."""
+    pieces, tails = [], []
+    for size, data in parts:
+        body, flags = _body(data, place)
+        body = zlib.decompress(body) if flags & COMPRESSED else body
+        width = flags & ~COMPRESSED
+        pieces.append((width, body[: size * width]))
+        tails.append(body[size * width :])
+    runs = groupby(pieces, key=itemgetter(0))
+    arrays = [np.frombuffer(b"".join(b for _, b in run), TYPES[width]) for width, run in runs]
+    numbers = np.concatenate(arrays, dtype=np.int64)
+    if len(numbers) != sum(size for size, _ in parts):
+        raise ValueError("a column is cut short")
+    return numbers, tails
+
+
+def _features(parts: Sequence[tuple[int, bytes]], place: int, cuts: list[slice]) -> list[Column]:
+    if all(size and not holds_vectors(data, place) for size, data in parts):
+        numbers, tails = _joined(parts, place)
+        meanings, firsts = list(map(loads, tails)), [cut.start for cut in cuts]
+        kinds = set(map(type, meanings))
+        if kinds == {str}:
+            rows = np.arange(len(numbers)) - np.repeat(firsts, [size for size, _ in parts])
+            links = frozen_ints(numbers + rows)
+            return [Links(layer, links[cut]) for layer, cut in zip(meanings, cuts, strict=True)]
+        highest = np.maximum.reduceat(numbers, firsts)
+        if kinds == {list} and numbers.min() >= 0 and (highest < list(map(len, meanings))).all():
+            codes = frozen_ints(numbers)
+            return [Coded(codes[cut], values) for values, cut in zip(meanings, cuts, strict=True)]
+    return [_read_feature(data, place, size) for size, data in parts]
+
+
+def column_at(data: bytes, place: int, size: int) -> tuple[NDArray[Any], bytes]:
+    """Return the integers of one column, at their stored width, and the JSON that follows them."""
+    body, flags = _body(data, place)
+    width = flags & ~COMPRESSED
+    body = zlib.decompress(body) if flags & COMPRESSED else body
+    return np.frombuffer(body, TYPES[width], size), body[size * width :]
+
+
+def holds_vectors(data: bytes, place: int) -> bool:
+    """Tell whether a column is a matrix, which `column_at` cannot read."""
+    return _body(data, place)[1] == VECTORS
+
+
+def _body(data: bytes, place: int) -> tuple[bytes, int]:
+    end = 0
+    for _ in range(place + 1):
+        length, flags = HEADER.unpack_from(data, end)
+        end += HEADER.size + length
+    return data[end - length : end], flags
+
+
+def _feature(column: Column) -> bytes:
+    if isinstance(column, Dense):
+        body = column.matrix.astype(FLOAT, copy=False).tobytes()
+        return HEADER.pack(len(body), VECTORS) + body
+    if isinstance(column, Links):  # a head is near its token, so the distance is small
+        distances = list(map(int.__sub__, column.ordinals.tolist(), range(len(column))))
+        return _column(distances, orjson.dumps(column.layer))
+    codes, vocabulary = gathered(column.values)
+    return _column(codes, dumps(vocabulary), len(vocabulary) - 1)
+
+
+def _column(numbers: Sequence[int], tail: bytes = b"", largest: int | None = None) -> bytes:
+    if largest is None:
+        largest = max(max(numbers), ~min(numbers)) if numbers else 0
+    bits = largest.bit_length()
+    width = 1 if bits < 8 else 2 if bits < 16 else 4 if bits < 32 else 8
+    body = struct.pack(f"<{len(numbers)}{FORMATS[width]}", *numbers) + tail
+    if len(body) < WORTH_COMPRESSING:
+        return HEADER.pack(len(body), width) + body
+    body = zlib.compress(body, LEVEL)
+    return HEADER.pack(len(body), width | COMPRESSED) + body
+
+
+def _read_feature(data: bytes, place: int, size: int) -> Column:
+    if holds_vectors(data, place):
+        return Dense(np.frombuffer(_body(data, place)[0], FLOAT).reshape(size, -1 if size else 0))
+    numbers, tail = column_at(data, place, size)
+    meaning: Any = loads(tail)
+    if isinstance(meaning, str):
+        return Links(meaning, numbers + np.arange(size))
+    if size and not (type(meaning) is list and 0 <= numbers.min() <= numbers.max() < len(meaning)):
+        raise ValueError("a code lies outside its vocabulary")
+    return Coded(numbers, meaning) if size else Plain(())

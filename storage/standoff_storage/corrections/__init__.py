@@ -1,0 +1,1 @@
+"""The log of a person's corrections, and the layers that they give."""

@@ -1,0 +1,1 @@
+"""Loading stored documents, and describing what a store holds."""

@@ -1,0 +1,1 @@
+"""Searching stored documents for a pattern."""

@@ -1,0 +1,126 @@
+"""Stored documents as a corpus that patterns can search."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import TypeAlias
+
+from sqlalchemy import ColumnElement, func, select, true
+
+from standoff.model.scope import ANY, Features, allows
+from standoff.patterns import Hits, Pattern
+from standoff.patterns.batch import Batch
+from standoff.patterns.corpus import pages
+from standoff.store.protocol import Selection
+from standoff_storage.codec.encoding import Shape
+from standoff_storage.reading.inventory import layer_features, shapes_in_use
+from standoff_storage.reading.loading import Loader
+from standoff_storage.search.narrowing import Narrowing
+from standoff_storage.search.visits import Visit, load_batch
+from standoff_storage.tables import pointers
+from standoff_storage.tables.filters import among, selected_clusters, selected_documents
+from standoff_storage.tables.pointers import NO_CLUSTER
+from standoff_storage.tables.schema import cluster_results, clusters, documents, members
+
+Reading: TypeAlias = Callable[[Selection], AbstractContextManager[Loader]]
+
+
+def search(reading: Reading, pattern: str | Pattern, selection: Selection) -> Hits:
+    """Find a pattern in the selected documents. `reading` begins a transaction."""
+    pattern = Pattern(pattern) if isinstance(pattern, str) else pattern
+    return Hits(pattern, StoredCorpus(reading, pattern, selection))
+
+
+class StoredCorpus:
+    """Loads a page at a time, and only what the index and the pattern call for."""
+
+    def __init__(self, reading: Reading, pattern: Pattern, selection: Selection) -> None:
+        self.reading, self.pattern, self.selection = reading, pattern, selection
+        with reading(selection) as loader:
+            self.shapes = shapes_in_use(loader)
+
+    def layers(self) -> Features:
+        """Name every layer of annotations in the store, with its features."""
+        return {layer: frozenset(names) for layer, names in layer_features(self.shapes).items()}
+
+    def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
+        """Yield each candidate, once for each cluster if what is wanted belongs to clusters."""
+        with self.reading(self.selection) as loader:
+            visits = self._visits(loader, wanted, by_cluster)
+        for page in pages(((visit, visit.length) for visit in visits), self.pattern.tree.size):
+            with self.reading(self.selection) as loader:
+                batch = load_batch(loader, page, wanted)
+            yield batch
+
+    def _visits(self, loader: Loader, wanted: Features, by_cluster: bool) -> list[Visit]:
+        selected = (
+            select(func.count()).select_from(documents).where(selected_documents(self.selection))
+        )
+        narrowing = Narrowing(loader, loader.connection.execute(selected).scalar_one())
+        numbers = narrowing.candidates(self.pattern.tree)
+        narrowed = true() if numbers is None else among(documents.c.id, numbers)
+        query = select(documents.c.id, documents.c.length)
+        query = query.where(selected_documents(self.selection), narrowed)
+        alone = [Visit(*row) for row in loader.connection.execute(query.order_by(documents.c.id))]
+        needs = [(layer, name) for layer in wanted for name in {"", *wanted[layer]} - {ANY}]
+        shared = [need for need in needs if self._is_held(*need, in_cluster=True)]
+        if not (shared or by_cluster or self.selection.pipeline):
+            return alone
+        query = query.add_columns(
+            clusters.c.id, members.c.position, *clusters.c["name", "pipeline"]
+        )
+        query = query.select_from(documents.join(members).join(clusters))
+        query = query.where(selected_clusters(self.selection), _written(loader, shared))
+        rows = loader.connection.execute(query.order_by(clusters.c.id, members.c.position))
+        visits = [Visit(*row) for row in rows]
+        if shared and len({visit.pipeline for visit in visits}) > 1:
+            visits = _of_newest_pipelines(loader, visits, shared)
+        if not shared:  # then every cluster sees its documents alike, and they count once
+            once = {(visit.name if by_cluster else "", visit.document): visit for visit in visits}
+            visits = [visit._replace(cluster=NO_CLUSTER) for visit in once.values()]
+        if not all(self._is_held(*need, in_cluster=False) for need in shared):
+            return visits
+        visited = {visit.document for visit in visits}
+        return visits + [visit for visit in alone if visit.document not in visited]
+
+    def _is_held(self, layer: str, feature: str, in_cluster: bool) -> bool:
+        """Tell whether clusters, or documents, own a feature or else a layer's rows."""
+
+        def gives(shape: Shape) -> bool:
+            return feature in shape.features if feature else shape.kind == "annotations"
+
+        return any(
+            s.layer == layer and s.in_cluster == in_cluster and gives(s) for s in self.shapes
+        )
+
+
+def _of_newest_pipelines(
+    loader: Loader, visits: Sequence[Visit], needs: Sequence[tuple[str, str]]
+) -> list[Visit]:
+    """Keep each document's visits under one pipeline: the newest of those that have the most."""
+    catalogue = loader.catalogue
+    makers = [{catalogue.steps[n].pipeline for n in _writers(loader, [need])} for need in needs]
+    ranks: dict[tuple[int, str | None], tuple[int, int]] = {}
+    for number, held in pointers.load(loader.connection, {v.document for v in visits}, ()).items():
+        for each in reversed(held):
+            name = catalogue.pipelines[each.pipeline].name
+            ranks[number, name] = sum(name in names for names in makers), each.turn
+    ranked = sorted(visits, key=lambda visit: ranks.get((visit.document, visit.pipeline), (0, 0)))
+    newest = {visit.document: visit.pipeline for visit in ranked}
+    return [visit for visit in visits if visit.pipeline == newest[visit.document]]
+
+
+def _written(loader: Loader, needs: Sequence[tuple[str, str]]) -> ColumnElement[bool]:
+    """Test that a cluster's pipeline wrote one of these layers or features, if there are any."""
+    writers = _writers(loader, needs)
+    done = select(cluster_results.c.cluster_id).where(among(cluster_results.c.step_id, writers))
+    return clusters.c.id.in_(done) if needs else true()
+
+
+def _writers(loader: Loader, needs: Sequence[tuple[str, str]]) -> set[int]:
+    return {
+        number
+        for number, step in loader.catalogue.steps.items()
+        for layer, feature in needs
+        if layer in step.scope.writes
+        and (allows(step.scope.writes[layer], feature) if feature else step.scope.creates(layer))
+    }

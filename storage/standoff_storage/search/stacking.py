@@ -1,0 +1,85 @@
+"""One stored layer of many documents, decoded together and only as far as a search needs."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
+
+import numpy as np
+import orjson
+
+from standoff.model.columns import Column, Ints
+from standoff.model.part import FRAGMENTS
+from standoff.patterns.stack import Codes, Stack, joined
+from standoff_storage.codec.encoding import damage_reported, decode
+from standoff_storage.codec.json_values import loads
+from standoff_storage.codec.packed import column_at, holds_vectors
+from standoff_storage.reading.newest import StoredPart
+
+
+class StoredStack(Stack):
+    """Takes each document's offset and parts, of which the first has the annotations."""
+
+    def __init__(
+        self, layer: str, placed: Sequence[tuple[int, Sequence[StoredPart]]], wanted: frozenset[str]
+    ) -> None:
+        self._stored, self._wanted = [parts for _, parts in placed], wanted
+        self._columns: dict[int, Mapping[str, Column]] = {}
+        bases = [parts[0] for parts in self._stored]
+        super().__init__(layer, [at for at, _ in placed], [base.size for base in bases])
+        self.discontinuous = any(FRAGMENTS in base.shape.features for base in bases)
+        read = self._packed_spans if bases and bases[0].shape.packed else self._listed_spans
+        with damage_reported(layer):
+            self.starts, self.ends = read(bases)
+
+    def coded(self, feature: str) -> Codes:
+        """Decode one feature of every document."""
+        with damage_reported(self.layer):
+            return super().coded(feature)
+
+    def columns(self, place: int) -> Mapping[str, Column]:
+        """Decode the wanted features of one document."""
+        if place not in self._columns:
+            parts = (decode(*stored[:3], self._wanted) for stored in self._stored[place])
+            self._columns[place] = {n: c for part in parts for n, c in part.columns.items()}
+        return self._columns[place]
+
+    def read_column(self, place: int, feature: str) -> Column | None:
+        """Decode one feature of a packed layer without the others."""
+        for shape, size, data, _ in reversed(self._stored[place]):
+            if shape.packed and feature in shape.features:
+                return decode(shape, size, data, {feature}).columns[feature]
+        return self.columns(place).get(feature)
+
+    def codes(self, place: int, feature: str) -> Codes:
+        """Decode one feature of one document, without the others."""
+        for shape, size, data, _ in reversed(self._stored[place]):
+            if feature in shape.features:
+                index = shape.features.index(feature) + 2 * (shape.kind == "annotations")
+                if not shape.packed:
+                    return np.arange(size), list(map(itemgetter(index), loads(data.encode())))
+                if holds_vectors(data, index):
+                    break
+                codes, vocabulary = column_at(data, index, size)
+                if isinstance(values := loads(vocabulary), list):
+                    return codes, values
+                break
+        return super().codes(place, feature)
+
+    def _listed_spans(self, bases: Sequence[StoredPart]) -> tuple[Ints, Ints]:
+        numbers: list[int] = []
+        for base in bases:
+            numbers += chain.from_iterable(map(itemgetter(0, 1), orjson.loads(base.data)))
+        starts, lengths = np.array(numbers, np.int64).reshape(len(self), 2).T
+        starts = starts + self.spread(self.offsets)
+        return starts, starts + lengths
+
+    def _packed_spans(self, bases: Sequence[StoredPart]) -> tuple[Ints, Ints]:
+        """Add up gaps and lengths. Each document's first gap is widened to reach its offset."""
+        steps = joined([column_at(data, 0, size)[0] for _, size, data, _ in bases])
+        lengths = joined([column_at(data, 1, size)[0] for _, size, data, _ in bases])
+        steps += lengths
+        firsts = self.firsts[:-1]
+        last_ends = np.add.reduceat(steps, firsts) + self.offsets
+        steps[firsts] += self.offsets - np.append(0, last_ends[:-1])
+        ends = np.cumsum(steps)
+        return ends - lengths, ends

@@ -1,0 +1,1 @@
+"""The SQLite file, its tables and views, and how their rows are found."""

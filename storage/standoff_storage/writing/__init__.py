@@ -1,0 +1,1 @@
+"""Saving, moving and erasing documents and results."""

@@ -1,0 +1,134 @@
+"""Giving documents, pipelines and whole projects new places."""
+
+import filecmp
+import os
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from standoff.store.places import Place, file_of, is_gone
+from standoff_storage.tables import schema
+from standoff_storage.tables.catalogue import Catalogue, PipelineRow, note_change
+from standoff_storage.tables.filters import among
+from standoff_storage.tables.schema import (
+    clusters,
+    documents,
+    failures,
+    revisions,
+    summary_revisions,
+    summary_sentences,
+    upkeep,
+)
+
+AT_SAME_PLACE = (revisions.c.source == documents.c.source) & (revisions.c.name == documents.c.name)
+
+
+def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
+    """Move documents all at once, with their revisions, failures and summaries' sentences."""
+    moving, file = among(documents.c.id, moves), cache(file_of)
+    old = connection.execute(
+        select(*documents.c["id", "source", "name", "file_length"]).where(moving)
+    )
+    places, rows = {}, {}
+    for number, source, name, length in old.all():
+        places[Place(source, name).plain()] = new = moves[number]
+        # A file that is gone, in a folder that has moved, keeps what followed it in its source.
+        length = len(file(new.source)) or (length and length + len(new.source) - len(source))
+        rows[number] = {"source": new.source, "name": new.id, "file_length": length}
+    tied = select(revisions.c.id, documents.c.id).join(documents, AT_SAME_PLACE).where(moving)
+    owners = dict(connection.execute(tied).all())
+    aside = documents.c.id.op("||")(" is moving")  # so that two may swap under the unique index
+    connection.execute(update(documents).where(moving).values(source=aside))
+    for table, column, changes in (
+        (documents, "id", rows.items()),
+        (revisions, "id", [(revision, rows[number]) for revision, number in owners.items()]),
+        (
+            failures,
+            "document_id",
+            [(n, {"source": p[0], "document": p[1]}) for n, p in moves.items()],
+        ),
+    ):
+        if changes:
+            statement = update(table).where(table.c[column] == bindparam("n"))
+            connection.execute(statement, [row | {"n": number} for number, row in changes])
+    _move_sentences(connection, list(owners), places)
+
+
+def move_pipeline(connection: Connection, old: str, new: str) -> None:
+    """Give a pipeline's file another path."""
+    for table in (schema.pipelines, schema.steps, clusters, failures):
+        connection.execute(update(table).filter_by(home=old).values(home=new))
+    note_change(connection)
+
+
+def earlier_home(catalogue: Catalogue, pipeline: PipelineRow) -> str | None:
+    """Find where a pipeline that the store lacks was: in a file of its name that has gone."""
+    if pipeline.home in catalogue.pipeline_ids or not Path(pipeline.home).is_absolute():
+        return None
+    homes = [home for name, home in catalogue.pipelines.values() if name == pipeline.name]
+    gone = list(filter(is_gone, homes))
+    return gone[0] if len(gone) == 1 else None
+
+
+def follow_store(connection: Connection, folder: Path) -> None:
+    """Note the store's folder. If that has changed, what lay beside it may have come along."""
+    old = connection.scalar(select(upkeep.c.folder))
+    connection.execute(update(upkeep).values(folder=str(folder)))
+    if old is None or old == str(folder):
+        return
+    moved = _mover(old.rstrip(os.sep) + os.sep, str(folder).rstrip(os.sep) + os.sep)
+    rows = connection.execute(select(*documents.c["id", "source", "name", "file_length"])).all()
+    taken = {Place(row.source, row.name) for row in rows}
+    places = {row.id: Place(moved(row.source, row.file_length), row.name) for row in rows}
+    move_documents(connection, {n: place for n, place in places.items() if place not in taken})
+    for table in (clusters, failures):
+        for number, source in connection.execute(select(table.c.id, table.c.source)).all():
+            if (new := moved(source, len(source.partition("#")[0]))) != source:
+                statement = update(table).prefix_with("OR IGNORE").filter_by(id=number)
+                connection.execute(statement.values(source=new))
+    homes = connection.scalars(select(schema.pipelines.c.home)).all()
+    for home in homes:
+        if (new := moved(home, len(home))) not in homes:
+            move_pipeline(connection, home, new)
+
+
+def _mover(old: str, new: str) -> Callable[[str, int], str]:
+    """Return a function that gives a source its new path, if its file has come with the store."""
+
+    @cache
+    def has_come(file: str) -> bool:
+        there = new + file.removeprefix(old)
+        if is_gone(file):
+            return is_gone(old) or not is_gone(there)
+        try:  # the project was copied
+            return Path(there).is_dir() or filecmp.cmp(file, there, shallow=False)
+        except OSError:
+            return False
+
+    def moved(source: str, file_length: int) -> str:
+        is_below = file_length and f"{source}{os.sep}".startswith(old)
+        if is_below and has_come(source[:file_length]):
+            return (new + source[len(old) :]).rstrip(os.sep)
+        return source
+
+    return moved
+
+
+def _move_sentences(connection: Connection, tied: list[int], places: Mapping[Place, Place]) -> None:
+    def moved(passage: dict[str, Any]) -> dict[str, Any]:
+        old = Place(passage["source"], passage["document"])
+        if (new := places.get(old.plain())) is None:
+            return passage
+        return passage | {"source": new.source, "document": new.id}
+
+    quoting = select(summary_revisions.c.summary_id).where(
+        among(summary_revisions.c.revision_id, tied)
+    )
+    query = select(summary_sentences).where(summary_sentences.c.summary_id.in_(quoting))
+    for summary, position, sentence in connection.execute(query).all():
+        new = moved(sentence) | {"repeats": list(map(moved, sentence["repeats"]))}
+        row = update(summary_sentences).filter_by(summary_id=summary, position=position)
+        connection.execute(row.values(sentence=new))
