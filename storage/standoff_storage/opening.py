@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from standoff_storage import migrations
 from standoff_storage.tables import views
 from standoff_storage.tables.catalogue import Catalogues, note_change
 from standoff_storage.tables.database import NO_STORE, Database
@@ -49,18 +50,17 @@ def _format(database: Database, create: bool) -> int:
 
 def _migrate(database: Database, create: bool) -> None:
     """Migrate in one transaction, and make afresh what is derived: the views and the index."""
-    from alembic.command import upgrade
-    from alembic.config import Config
-
     if (found := _format(database, create)) == FORMAT:  # another program was quicker
         return
     if found:
         log.info("Upgrading the store %s from format %s to %s.", database.path, found, FORMAT)
     database.execute("PRAGMA journal_mode = WAL")
     with database.writing() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", "standoff_storage:migrations")
-        upgrade(config, str(FORMAT))
+        if found:
+            migrations.upgrade(connection)
+        else:
+            migrations.create(connection)
+        views.add_corrections_view(connection)
         note_change(connection)
         catalogue = Catalogues().current(connection)
         for layer in sorted({(s.layer, s.in_cluster) for s in catalogue.shapes.values()}):

@@ -82,6 +82,17 @@ def test_a_store_of_each_format_opens_whole(number, tmp_path, contents):
         assert contents(released) == found["contents"]
 
 
+def test_a_new_store_has_the_schema_of_a_migrated_one(tmp_path):
+    def schema(path):
+        with standoff.open_store(path) as store:
+            fill(store)
+        with closing(sqlite3.connect(path)) as connection:
+            rows = connection.execute("SELECT name, coalesce(sql, '') FROM sqlite_master")
+            return {name: "".join(sql.split()) for name, sql in rows}
+
+    assert schema(tmp_path / "new.db") == schema(shutil.copy(HERE / "format_1.db", tmp_path))
+
+
 def test_what_format_1_paid_for_is_not_paid_again(tmp_path):
     @annotator(reads=link.reads, writes=link.writes, expensive=True)
     def paid(doc):

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -105,3 +106,11 @@ def test_a_document_that_is_twice_in_a_cluster_has_rows_for_both(toy, tmp_path):
     with standoff.open_store(tmp_path / "s.db") as store:
         standoff.run(toy(tmp_path / "p.yaml", "Words", "Sizes", "Longest"), twice, store=store)
     assert sql(tmp_path / "s.db", "SELECT share FROM cluster_Word") == [(0.5,), (0.5,)]
+
+
+@pytest.mark.parametrize("view", ["Word", "pipeline_Word"])
+def test_one_documents_rows_are_found_without_reading_the_others(path, tmp_path, view):
+    with closing(sqlite3.connect(shutil.copy(path, tmp_path))) as connection:
+        connection.execute("UPDATE _parts SET data = 'no JSON' WHERE document_id = 1")
+        found = connection.execute(f"SELECT text FROM {view} WHERE document = 'b'").fetchall()
+    assert found == [("lengthy",)]

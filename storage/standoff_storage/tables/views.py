@@ -18,9 +18,29 @@ FIXED = ("cluster", "pipeline", "document", "source", "ordinal", "start", "end",
 
 IS_TAKEN = "SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE"
 
-NEWEST = "_parts p, json_each(p.data) j WHERE p.shown AND"
-BY_PIPELINE = """_pointers o, json_tree(coalesce(o.corrected, o.parts)) k
-  CROSS JOIN _parts p ON p.id = k.atom, json_each(p.data) j WHERE o.cluster_id = 0 AND"""
+SOURCE = "(SELECT source FROM _documents WHERE id = r.document_id)"
+NEWEST = """_documents d CROSS JOIN _parts p ON p.document_id = d.id, json_each(p.data) j
+  WHERE p.shown AND"""
+IN_CLUSTERS = """_parts p LEFT JOIN _documents d ON d.id = p.document_id, json_each(p.data) j
+  WHERE p.shown AND"""
+BY_PIPELINE = """_documents d CROSS JOIN _pointers o ON o.document_id = d.id,
+  json_tree(coalesce(o.corrected, o.parts)) k CROSS JOIN _parts p ON p.id = k.atom,
+  json_each(p.data) j WHERE o.cluster_id = 0 AND"""
+
+CORRECTIONS = """SELECT c.id AS number, d.name AS document, d.source, c.layer, c.action,
+    json_extract(c.details, '$.start') + c.shift AS start,
+    json_extract(c.details, '$.end') + c.shift AS "end", json_extract(c.details, '$.text') AS text,
+    json_extract(c.details, '$.features') AS features, c.author, c.created, c.undone,
+    c.shift IS NOT NULL AS placed
+FROM _corrections c JOIN _documents d ON d.id = c.document_id"""
+
+
+def add_corrections_view(connection: Connection) -> None:
+    """Add the view `corrections` if there is none. A layer's view that has the name keeps it."""
+    found = "SELECT 1 FROM sqlite_master WHERE type = 'view' AND instr(sql, ' _corrections c ')"
+    if not connection.exec_driver_sql(found).scalar():
+        name = _new_name(connection, "corrections")
+        connection.exec_driver_sql(f"CREATE VIEW {name} AS\n{CORRECTIONS}")
 
 
 def rebuild(connection: Connection, layer: str, in_cluster: bool) -> None:
@@ -36,7 +56,7 @@ def rebuild(connection: Connection, layer: str, in_cluster: bool) -> None:
         owner = "JOIN _clusters c ON c.id = r.owner", ["c.name AS cluster", "c.pipeline"]
     else:
         owner = "", []
-    _create(connection, name, known, NEWEST, "p.cluster_id", *owner)
+    _create(connection, name, known, IN_CLUSTERS if in_cluster else NEWEST, "p.cluster_id", *owner)
     if not (in_cluster or is_imported(layer)):
         by_pipeline = by_pipeline or _new_name(connection, f"pipeline_{layer}")
         owner = "JOIN _pipelines c ON c.id = r.owner", ["c.name AS pipeline"]
@@ -67,10 +87,14 @@ def _create(
     to_owner: str,
     owner_columns: list[str],
 ) -> None:
-    """Create a view with a row for each annotation in some `parts` that one `owner` has."""
+    """Create a view with a row for each annotation in some `parts` that one `owner` has.
+
+    Grouping puts together a row that lies in several parts. The document's name is among the
+    groups' keys, so that SQLite applies a test of `document` before it reads any part.
+    """
     cells = _cells(known)
-    inner = [f"{owner} AS owner", "p.document_id", "j.key AS ordinal"]
-    outer = [*owner_columns, "d.name AS document", "d.source", "r.ordinal"]
+    inner = [f"{owner} AS owner", "p.document_id", "d.name", "j.key AS ordinal"]
+    outer = [*owner_columns, "r.name AS document", f"{SOURCE} AS source", "r.ordinal"]
     if spanned := [shape.id for shape in known if shape.kind == "annotations"]:
         inner += [f"{_picked({0: spanned})} AS start", f"{_picked({1: spanned})} AS length"]
         outer += ["r.start", 'r.start + r.length AS "end"', f"{_text(list(cells))} AS text"]
@@ -84,8 +108,7 @@ def _create(
         f"CREATE VIEW {_quoted(view)} AS SELECT {', '.join(outer)}\n"
         f"FROM (SELECT {', '.join(inner)}\n"
         f"  FROM {parts} p.shape_id IN {_set(shape.id for shape in known)}\n"
-        f"  GROUP BY {owner}, p.document_id, p.position, j.key) r\n"
-        f"LEFT JOIN _documents d ON d.id = r.document_id {to_owner}"
+        f"  GROUP BY {owner}, p.document_id, d.name, p.position, j.key) r {to_owner}"
     )
 
 

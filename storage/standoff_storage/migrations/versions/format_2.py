@@ -21,26 +21,19 @@ from standoff.model.values import CLUSTER
 from standoff.store.contents import fingerprint, input_digest, subject_fingerprint
 from standoff.store.places import file_of
 from standoff_storage.codec.encoding import Shape, decode
+from standoff_storage.migrations import run_script
 
 revision = "2"
 down_revision = "1"
 
-CORRECTIONS_VIEW = """CREATE VIEW corrections_ AS
-SELECT c.id AS number, d.name AS document, d.source, c.layer, c.action,
-    json_extract(c.details, '$.start') + c.shift AS start,
-    json_extract(c.details, '$.end') + c.shift AS "end", json_extract(c.details, '$.text') AS text,
-    json_extract(c.details, '$.features') AS features, c.author, c.created, c.undone,
-    c.shift IS NOT NULL AS placed
-FROM _corrections c JOIN _documents d ON d.id = c.document_id"""
-
 
 def upgrade() -> None:
     """Change the tables, and then fill the new ones."""
-    for statement in Path(__file__).with_suffix(".sql").read_text("utf-8").split(";"):
-        _sql(statement)
-    _add_corrections_view()
+    quoted = _sql("SELECT * FROM _summary_sources").all()
+    run_script(op.get_bind(), 2)
     _describe_documents()
-    _tie_summaries()
+    for summary, source, name in quoted:
+        _sql("INSERT INTO _summary_revisions VALUES (?, ?)", _revision(source, name), summary)
     old = OldResults()
     old.point()
     old.keep_paid()
@@ -54,12 +47,6 @@ def _json(value: Any) -> str:
     return orjson.dumps(value).decode()
 
 
-def _add_corrections_view() -> None:
-    """Call it `corrections`, unless a layer's view has that name."""
-    taken = _sql("SELECT 1 FROM sqlite_master WHERE name = 'corrections' COLLATE NOCASE").first()
-    _sql(CORRECTIONS_VIEW if taken else CORRECTIONS_VIEW.replace("corrections_", "corrections", 1))
-
-
 @cache
 def _file_length(source: str) -> int:
     """Measure the file in a source. Of one that is gone, only a cluster's id can be told apart."""
@@ -69,10 +56,11 @@ def _file_length(source: str) -> int:
 
 
 def _describe_documents() -> None:
-    for number, source in _sql("SELECT id, source FROM _documents").all():
-        text = _sql("SELECT text FROM documents WHERE number = ?", number).scalar_one()
-        values = fingerprint(text), _file_length(source), number
-        _sql("UPDATE _documents SET fingerprint = ?, file_length = ? WHERE id = ?", *values)
+    rows = _sql("SELECT number, source, text FROM documents")
+    found = [(fingerprint(text), _file_length(source), number) for number, source, text in rows]
+    if found:
+        statement = "UPDATE _documents SET fingerprint = ?, file_length = ? WHERE id = ?"
+        op.get_bind().exec_driver_sql(statement, found)
 
 
 def _revision(source: str, name: str) -> int:
@@ -82,12 +70,6 @@ def _revision(source: str, name: str) -> int:
     metadata = _sql(f"SELECT metadata FROM _documents {place}", source, name).scalar() or "{}"
     values = name, source, _file_length(source), metadata
     return int(_sql("INSERT INTO _revisions VALUES (NULL, ?, ?, ?, ?)", *values).lastrowid)
-
-
-def _tie_summaries() -> None:
-    for summary, source, name in _sql("SELECT * FROM _summary_sources").all():
-        _sql("INSERT INTO _summary_revisions VALUES (?, ?)", _revision(source, name), summary)
-    _sql("DROP TABLE _summary_sources")
 
 
 class OldResults:

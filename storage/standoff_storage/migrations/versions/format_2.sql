@@ -43,6 +43,7 @@ CREATE TABLE _revisions (
 );
 CREATE INDEX _revisions_by_source ON _revisions (source, name);
 
+DROP TABLE _summary_sources;
 CREATE TABLE _summary_revisions (
     revision_id INTEGER NOT NULL,
     summary_id INTEGER NOT NULL,
