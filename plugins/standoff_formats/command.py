@@ -39,7 +39,7 @@ class Documents:
         Argument(metavar="INPUT", help="Files to convert, in place of the store's documents."),
     ] = None
     pipeline: Annotated[
-        str | None, Option(metavar="NAME", help="Add what this pipeline's cluster steps wrote.")
+        str | None, Option(metavar="NAME", help="This pipeline's layers, its clusters' too.")
     ] = None
     filters: Filters
     reading: Converting
@@ -54,9 +54,8 @@ class Documents:
             yield self.reading.read(self.paths)
             return
         with self.where.open() as store:
-            selection = self.filters.selection(self.pipeline)
-            yield store.clusters(selection) if self.pipeline else store.documents(selection)
-            if not self.pipeline and any(layer.in_clusters for layer in store.list_layers()):
+            yield store.annotated(self.filters.selection(self.pipeline))
+            if not self.pipeline and store.list_layers(in_clusters=True):
                 notice("What cluster steps wrote is left out. Name their pipeline with --pipeline.")
 
 

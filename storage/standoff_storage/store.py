@@ -109,7 +109,10 @@ class SqliteStore:
         """Yield a chosen pipeline's clusters, and then the documents that are in none of them."""
         tests = []
         if selection.pipeline and selection.corrected:
-            yield from self.clusters(selection)
+            chosen = {(each.source, each.id) for each in self.list_documents(selection)}
+            for cluster in self.clusters(selection):
+                passing = [doc for doc in cluster if (doc.source, doc.id) in chosen]
+                yield from [cluster] if len(passing) == len(cluster) else passing
             inside = (
                 select(members.c.document_id).join(clusters).where(selected_clusters(selection))
             )
@@ -160,16 +163,22 @@ class SqliteStore:
         with self.database.reading() as connection:
             return inventory.cluster_infos(connection, selection)
 
-    def list_layers(self, pipeline: str | None = None) -> list[LayerInfo]:
+    def list_layers(
+        self, pipeline: str | None = None, in_clusters: bool = False
+    ) -> list[LayerInfo]:
         """Describe the newest layers, or one pipeline's, and the steps that made them."""
         with self.loader(Selection(pipeline=pipeline)) as loader:
-            return inventory.layer_infos(loader)
+            return inventory.layer_infos(loader, in_clusters)
 
-    def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
-        """Name the documents' own layers of annotations, with their features."""
+    def layer_features(
+        self, pipeline: str | None = None, with_clusters: bool = False
+    ) -> dict[str, list[str]]:
+        """Name the layers of annotations, with their features."""
         with self.loader(Selection(pipeline=pipeline)) as loader:
             found = inventory.shapes_in_use(loader)
-        return inventory.layer_features([shape for shape in found if not shape.in_cluster])
+        return inventory.layer_features(
+            [shape for shape in found if with_clusters or not shape.in_cluster]
+        )
 
     def list_pipelines(self) -> list[PipelineInfo]:
         """Describe the pipelines that have run into this store."""

@@ -3,6 +3,7 @@ import resource
 import sqlite3
 import stat
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -96,3 +97,14 @@ def test_a_second_run_waits_while_readers_go_on(cli, program, words, write, stor
             assert cli("query", "Word", "--count").stdout == "2\n"
         second.communicate(timeout=60)
         assert (second.returncode, store.count_documents()) == (0, 2)
+
+
+def test_a_store_among_the_inputs_keeps_its_locks(tmp_path):
+    """As in `standoff run annotate *`. Without them, the next program to close ends the journal."""
+    path, peek = tmp_path / "s.db", "import sqlite3, sys; c = sqlite3.connect(sys.argv[1])"
+    peek += "; c.execute('SELECT count(*) FROM documents').fetchall(); c.close()"
+    with standoff.open_store(path) as store:
+        standoff.run("import", ["one"], store=store)
+        assert not standoff.run("import", sorted(tmp_path.glob("s.db*")), store=store).failures
+        subprocess.run([sys.executable, "-c", peek, path], check=True)
+        assert (tmp_path / "s.db-wal").exists()

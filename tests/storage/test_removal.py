@@ -96,3 +96,62 @@ def test_prune_says_what_it_erases_and_frees(cli, toy, write, tmp_path):
         assert [(doc.id, set(doc.layers)) for doc in store.documents()] == [
             ("kept.txt", {"Paragraph", "Word"})
         ]
+
+
+def test_a_date_that_cannot_be_compared_passes_no_filter():
+    dates = {"a": "March 1999", "b": "1/4/2030", "c": 1_900_000_000, "d": "2024-05", "e": 2019}
+    docs = [Document(id, id=id, metadata={"date": date}) for id, date in dates.items()]
+    with standoff.open_store(":memory:") as store:
+        standoff.run("import", docs, store=store)
+        assert store.remove(Selection(since="2024")) == store.remove(Selection(until="2020"))
+        assert [doc.id for doc in store.documents()] == ["a", "b", "c"]
+
+
+def test_what_could_not_be_read_of_a_removed_file_is_forgotten(write, tmp_path):
+    cluster = '{"id": "c", "documents": [{"id": "d", "text": "one"}]}'
+    write("in/zebediah.jsonl", f"{cluster}\n{{broken")
+    (tmp_path / "in" / "quixote.txt").write_bytes(b"\xff")
+    (tmp_path / "other.txt").write_bytes(b"\xff")
+    with standoff.open_store(tmp_path / "s.db") as store:
+        inputs = [tmp_path / "in", tmp_path / "other.txt"]
+        assert len(standoff.run("import", inputs, store=store).failures) == 3
+        store.remove(Selection(str(tmp_path / "in")))
+        assert [failure.source for failure in store.failures()] == [str(inputs[1])]
+    left = (tmp_path / "s.db").read_bytes()
+    assert b"zebediah" not in left and b"quixote" not in left
+
+
+@pytest.mark.parametrize("what", ["project", "project/in"])
+def test_what_was_paid_for_a_deleted_record_follows_its_file(toy, write, tmp_path, what):
+    path = write("project/in/a.jsonl", '"one"\n"two three"')
+    pipeline = toy(tmp_path / "p.yaml", "Words", "Paid")
+    with standoff.open_store(tmp_path / "project/s.db") as store:
+        standoff.run(pipeline, path, store=store)
+        path.write_text('"one"')
+        assert standoff.run(pipeline, path, store=store).dropped == 1
+    (tmp_path / what).rename(tmp_path / f"{what}2")
+    (path,), (stored,) = tmp_path.rglob("a.jsonl"), tmp_path.rglob("s.db")
+    with standoff.open_store(stored) as store:
+        standoff.run(pipeline, path, store=store)
+        store.remove(Selection(str(path)))
+        assert store.database.execute("SELECT count(*) FROM _parts") == 0
+    assert b"a.jsonl" not in stored.read_bytes()
+
+
+def test_prune_keeps_the_answers_that_a_failed_document_will_need():
+    @standoff.annotator(writes="Reply", expensive=True)
+    def ask(doc):
+        store.ledger.answers.put(doc, "ask", "first half", "paid for")
+        raise ValueError("the second half timed out")
+
+    with standoff.open_store(":memory:") as store:
+        assert standoff.run(standoff.Pipeline.of(ask()), ["text"], store=store).failures
+        assert store.prune().answers == 0
+
+
+def test_prune_keeps_a_file_that_was_out_of_reach_at_the_migration(write, tmp_path):
+    path = write("a.csv", "id,text\n1,one\n1,two")
+    with standoff.open_store(":memory:") as store:
+        standoff.run("import", path, store=store)
+        store.database.execute("UPDATE _documents SET file_length = length(source)")
+        assert store.prune().documents == []

@@ -39,16 +39,15 @@ def walk(folder: Path, visited: set[Path]) -> Iterator[Path | Failure]:
                 visited.add(real)
                 names = sorted(os.listdir(path), key=natural_order, reverse=True)  # noqa: PTH208
                 assets = {PAGE.sub("_files", name) for name in names if PAGE.search(name)}
-                skipped = assets | _open_databases(names)
-                pending += [path / n for n in names if not (is_hidden(n) or n in skipped)]
+                pending += [path / n for n in names if not (is_hidden(n) or n in assets)]
         except OSError as error:
             yield Failure(os.path.realpath(path), error.strerror or str(error))
 
 
-def _open_databases(names: list[str]) -> set[str]:
-    """Name the files of each SQLite database that is in use, such as the run's own store.
+def is_open_database(path: Path) -> bool:
+    """Tell whether a file belongs to an SQLite database that is in use, such as the run's store.
 
     To open and close one, even to see what it is, would release this process's locks on it.
     """
-    bases = [name.removesuffix("-shm") for name in names if name.endswith("-shm")]
-    return {base + end for base in bases if f"{base}-wal" in names for end in ("", "-shm", "-wal")}
+    base = str(path).removesuffix("-shm").removesuffix("-wal")
+    return os.path.exists(f"{base}-shm") and os.path.exists(f"{base}-wal")  # noqa: PTH110

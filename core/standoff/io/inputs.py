@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, TypeAlias
 
 from standoff.errors import Failure, StandoffError, explain
-from standoff.io.folders import walk
+from standoff.io.folders import is_open_database, walk
 from standoff.io.reading import InputFile, Reader, ReadOptions, codec
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
@@ -124,7 +124,10 @@ def _read_entry(path: Path, given: Path, options: ReadOptions, seen: set[Path]) 
         file = InputFile(
             _printable(name), _printable(real), lambda: path.open("rb"), options, path.parent
         )
-        if named and (main := _main_file(file)):
+        if is_open_database(real):
+            if named:
+                file.notice("it is passed over, since it is a database that is in use")
+        elif named and (main := _main_file(file)):
             yield from _read_entry(path.with_name(main), path.with_name(main), options, seen)
         else:
             yield from _read_file(file, named=named)

@@ -149,7 +149,10 @@ class Store(Protocol):
         """Find a pattern. The hits stream."""
 
     def annotated(self, selection: Selection = EVERYTHING) -> "Iterator[Document | Cluster]":
-        """Yield what an export writes: a chosen pipeline's clusters, then all other documents."""
+        """Yield what an export writes: a chosen pipeline's clusters, then all other documents.
+
+        Of a cluster in which some members fail the filters, the others come one by one.
+        """
 
     def summaries(self, selection: Selection = EVERYTHING) -> "Iterator[Summary]":
         """Yield summaries, oldest first."""
@@ -173,11 +176,22 @@ class Store(Protocol):
     def list_clusters(self, selection: Selection = EVERYTHING) -> list[ClusterInfo]:
         """Describe clusters."""
 
-    def list_layers(self, pipeline: str | None = None) -> list[LayerInfo]:
-        """Describe the newest layers, or one pipeline's, and the steps that made them."""
+    def list_layers(
+        self, pipeline: str | None = None, in_clusters: bool = False
+    ) -> list[LayerInfo]:
+        """Describe the newest layers, or one pipeline's, and the steps that made them.
 
-    def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
-        """Name the documents' own layers of annotations, with their features. It counts nothing."""
+        It counts their rows, which reads the whole store. `in_clusters` keeps it to what cluster
+        steps wrote.
+        """
+
+    def layer_features(
+        self, pipeline: str | None = None, with_clusters: bool = False
+    ) -> dict[str, list[str]]:
+        """Name the layers of annotations, with their features. It is quick in any store.
+
+        `with_clusters` adds those that cluster steps wrote.
+        """
 
     def list_pipelines(self) -> list[PipelineInfo]:
         """Describe the pipelines that have run into this store."""

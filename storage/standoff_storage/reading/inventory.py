@@ -34,16 +34,18 @@ ORDERS: dict[str, ColumnElement[Any]] = {
 }
 TOTALS = "SELECT shape_id, step_id, count(document_id), sum(size) FROM ({}) GROUP BY 1, 2"
 NEWEST = "SELECT shape_id, step_id, document_id, size FROM _parts WHERE shown"
-OF_PIPELINES = """WITH chosen AS
+CHOSEN = """WITH chosen AS
     (SELECT * FROM _pipelines WHERE id IN (SELECT value FROM json_each(?))),
     own AS (SELECT * FROM _pointers WHERE cluster_id = 0 AND pipeline_id IN (SELECT id FROM chosen))
+"""
+OF_DOCUMENTS = """
     SELECT shape_id, json_extract(o.steps, '$[' || s.key || ']') AS step_id, p.document_id, size
     FROM own o, json_each(coalesce(o.corrected, o.parts)) s, json_each(s.value) k
     CROSS JOIN _parts p ON p.id = k.value
     UNION ALL SELECT shape_id, step_id, document_id, size FROM _parts
     WHERE step_id IS NULL AND cluster_id IS NULL AND shown
-    AND document_id IN (SELECT document_id FROM own)
-    UNION ALL SELECT shape_id, step_id, document_id, size FROM _parts
+    AND document_id IN (SELECT document_id FROM own)"""
+OF_CLUSTERS = """SELECT shape_id, step_id, document_id, size FROM _parts
     WHERE cluster_id IN (SELECT id FROM _clusters WHERE home IN (SELECT home FROM chosen))"""
 
 
@@ -123,15 +125,15 @@ def layer_features(found: Sequence[Shape]) -> dict[str, list[str]]:
     return {layer: [name for name in known[layer] if name != FRAGMENTS] for layer in sorted(known)}
 
 
-def layer_infos(loader: Loader) -> list[LayerInfo]:
+def layer_infos(loader: Loader, in_clusters: bool) -> list[LayerInfo]:
     """Describe what each step gave each layer, over all the shapes that it came in."""
-    catalogue = loader.catalogue
-    if loader.pipelines is None:
-        totals = loader.connection.exec_driver_sql(TOTALS.format(NEWEST))
+    catalogue, execute = loader.catalogue, loader.connection.exec_driver_sql
+    if in_clusters or loader.pipelines is not None:
+        query = OF_CLUSTERS if in_clusters else f"{OF_DOCUMENTS} UNION ALL {OF_CLUSTERS}"
+        chosen = text([*(loader.pipelines or catalogue.pipelines)])
+        totals = execute(TOTALS.format(f"{CHOSEN} {query}"), (chosen,))
     else:
-        totals = loader.connection.exec_driver_sql(
-            TOTALS.format(OF_PIPELINES), (text([*loader.pipelines]),)
-        )
+        totals = execute(TOTALS.format(NEWEST))
     found: dict[tuple[bool, str, bool, int], LayerInfo] = {}
     for shape_id, step_id, docs, rows in totals:
         shape = catalogue.shapes[shape_id]

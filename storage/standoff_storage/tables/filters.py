@@ -116,6 +116,8 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
             selection.search.casefold(),
         )
         tests.append(or_(*(func.instr(func.casefold(field), sought) > 0 for field in fields)))
+    if selection.since or selection.until:  # "March 1999" would sort after "2024"
+        tests.append(cast(date, Text).concat("-").op("GLOB")("[0-9][0-9][0-9][0-9]-*"))
     if selection.since:
         tests.append(cast(date, Text) >= selection.since)
     if selection.until:

@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from standoff.store.places import Place, file_of, is_gone
 from standoff_storage.tables import schema
 from standoff_storage.tables.catalogue import Catalogue, PipelineRow, note_change
-from standoff_storage.tables.filters import among
+from standoff_storage.tables.filters import among, from_file, listed
 from standoff_storage.tables.schema import (
     clusters,
     documents,
@@ -24,6 +24,8 @@ from standoff_storage.tables.schema import (
 )
 
 AT_SAME_PLACE = (revisions.c.source == documents.c.source) & (revisions.c.name == documents.c.name)
+IS_ORPHAN = ~exists().where(AT_SAME_PLACE).correlate(revisions)
+REVISION_FILE = func.substr(revisions.c.source, 1, revisions.c.file_length)
 
 
 def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
@@ -32,11 +34,13 @@ def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
     old = connection.execute(
         select(*documents.c["id", "source", "name", "file_length"]).where(moving)
     )
-    places, rows = {}, {}
-    for number, source, name, length in old.all():
+    places, rows, files = {}, {}, {}
+    for number, source, name, old_length in old.all():
         places[Place(source, name).plain()] = new = moves[number]
         # A file that is gone, in a folder that has moved, keeps what followed it in its source.
-        length = len(file(new.source)) or (length and length + len(new.source) - len(source))
+        growth = len(new.source) - len(source)
+        length = len(file(new.source)) or (old_length and old_length + growth)
+        files[source[:old_length]] = new.source[:length]
         rows[number] = {"source": new.source, "name": new.id, "file_length": length}
     tied = select(revisions.c.id, documents.c.id).join(documents, AT_SAME_PLACE).where(moving)
     owners = dict(connection.execute(tied).all())
@@ -55,6 +59,7 @@ def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
             statement = update(table).where(table.c[column] == bindparam("n"))
             connection.execute(statement, [row | {"n": number} for number, row in changes])
     _move_sentences(connection, list(owners), places)
+    _move_orphans(connection, {old: new for old, new in files.items() if new and is_gone(old)})
 
 
 def move_pipeline(connection: Connection, old: str, new: str) -> None:
@@ -84,6 +89,8 @@ def follow_store(connection: Connection, folder: Path) -> None:
     taken = {Place(row.source, row.name) for row in rows}
     places = {row.id: Place(moved(row.source, row.file_length), row.name) for row in rows}
     move_documents(connection, {n: place for n, place in places.items() if place not in taken})
+    orphans = connection.scalars(select(REVISION_FILE).where(IS_ORPHAN).distinct())
+    _move_orphans(connection, {file: moved(file, len(file)) for file in orphans if file})
     for table in (clusters, failures):
         for number, source in connection.execute(select(table.c.id, table.c.source)).all():
             if (new := moved(source, len(source.partition("#")[0]))) != source:
@@ -115,6 +122,15 @@ def _mover(old: str, new: str) -> Callable[[str, int], str]:
         return source
 
     return moved
+
+
+def _move_orphans(connection: Connection, files: Mapping[str, str]) -> None:
+    """Let the revisions of deleted documents follow their files, so that `remove` finds them."""
+    file = listed(old for old, new in files.items() if old != new).c.value
+    query = select(*revisions.c["id", "source"], file).where(from_file(revisions, file), IS_ORPHAN)
+    for number, source, old in connection.execute(query).all():
+        row = {"source": files[old] + source.removeprefix(old), "file_length": len(files[old])}
+        connection.execute(update(revisions).filter_by(id=number).values(row))
 
 
 def _move_sentences(connection: Connection, tied: list[int], places: Mapping[Place, Place]) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
+from pathlib import Path
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, select
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, select
 
 from standoff import StandoffError
 from standoff.store.places import Place, file_of, is_gone
@@ -47,9 +49,7 @@ def remove(
         query = select(documents.c.id).where(selected_documents(selection))
         numbers = connection.scalars(query).all()
         erased = _erase_revisions(connection, numbers, selection)
-        sources = select(documents.c.source).where(among(documents.c.id, numbers))
-        unread = failures.c.home.is_(None), failures.c.source.in_(sources)
-        connection.execute(delete(failures).where(*unread))
+        _erase_unread(connection, numbers, selection.documents)
         drop(connection, catalogues, numbers)
     return len(numbers), erased
 
@@ -74,7 +74,9 @@ def prune(
             paid.c.id == paid_revisions.c.paid_id,
             paid.c.identity == answers.c.identity,
         )
-        replies = connection.execute(delete(answers).where(~is_used)).rowcount
+        failed = select(schema.revisions.c.id).join(documents, AT_SAME_PLACE).join(failures)
+        is_awaited = answers.c.revision_id.in_(failed)  # the next run goes on from them
+        replies = connection.execute(delete(answers).where(~is_used, ~is_awaited)).rowcount
         _forget_unread(connection)
         compact_index(connection, catalogues.current(connection), always=True)
         pragma = connection.exec_driver_sql
@@ -157,8 +159,23 @@ def _erase_revisions(connection: Connection, numbers: Sequence[int], selection: 
     return erased
 
 
+def _erase_unread(connection: Connection, numbers: Sequence[int], names: Sequence[str]) -> None:
+    """Erase what could not be read in some documents' files, or in named files and folders."""
+    file = func.substr(documents.c.source, 1, documents.c.file_length)
+    own = select(documents.c.source, file).where(among(documents.c.id, numbers)).distinct()
+    paths = {*names, *chain.from_iterable(connection.execute(own))}
+    unread = connection.execute(select(failures.c.id, failures.c.source).filter_by(home=None))
+    erased = [id for id, source in unread if paths & {source, *map(str, Path(source).parents)}]
+    connection.execute(delete(failures).where(among(failures.c.id, erased)))
+
+
 def _gone_documents(connection: Connection) -> list[DocumentInfo]:
-    columns, gone = documents.c["id", "name", "source", "metadata", "length"], cache(is_gone)
+    @cache
+    def gone(file: str) -> bool:
+        # A migration that could not see `a.zip` has taken `a.zip/b.txt` for the file.
+        return is_gone(file) and not file_of(file)
+
+    columns = documents.c["id", "name", "source", "metadata", "length"]
     query = select(documents.c.has_left, documents.c.file_length, *columns).where(~HAS_CORRECTIONS)
     return [
         DocumentInfo(*row[2:])
