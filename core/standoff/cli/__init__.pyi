@@ -1,3 +1,4 @@
+from .known import Known as Known
 from .options import AsJson as AsJson
 from .options import Filters as Filters
 from .options import Inputs as Inputs

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from standoff.cli.commands.summary_output import Output, show_list
+from standoff.cli.known import Known
 from standoff.cli.options import Filters, Inputs, Running, StoreOption
 from standoff.cli.output import notice
 from standoff.cli.running import started
@@ -28,9 +28,9 @@ class LengthAndFocus:
     bytes: Annotated[int | None, Option(metavar="N", help="At most N bytes of UTF-8.")] = None
     sentences: Annotated[int | None, Option(metavar="N", help="At most N sentences.")] = None
     percent: Annotated[float | None, Option(metavar="P", help="P% of the sentences.")] = None
-    query: Annotated[str | None, Option(metavar="TEXT", help="Focus on a question.")] = None
+    query: Annotated[str | None, Option(metavar="TEXT", help="A question or topic.")] = None
     person: Annotated[str | None, Option(metavar="NAME", help="Focus on a person.")] = None
-    trim: Annotated[bool, Option("--trim", help="Drop weekdays, asides and connectives.")] = False
+    trim: Annotated[bool, Option("--trim", help="Drop weekdays, ages and connectives.")] = False
 
 
 def summarize(
@@ -38,10 +38,7 @@ def summarize(
     asked: LengthAndFocus,
     output: Output,
     running: Running,
-    known: Annotated[
-        list[Path] | None,
-        Option(metavar="INPUT", help="Leave out what this has said already. Repeatable."),
-    ] = None,
+    known: Known,
     pipeline: Annotated[
         str, Option(metavar="NAME", help="A built-in pipeline's name, or a YAML file.")
     ] = "summarize",
@@ -57,7 +54,7 @@ def summarize(
             sources.extend(cluster if output.html else ())
             yield summary
 
-    with started(pipeline, inputs, running, metadata, known) as run:
+    with started(pipeline, inputs, running, metadata, known.inputs(running.where)) as run:
         output.show(made(run), sources)
 
 
