@@ -14,6 +14,9 @@ WIDTH = 96
 MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$^]|^[-+=:]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
+Citation = tuple[tuple[str, str], int | None]
+"""What a source note names: a document's source and id, and its page if it has pages."""
+
 
 class TextWriter:
     """Writes a sentence a line, and then the sources."""
@@ -25,7 +28,7 @@ class TextWriter:
     def write(self, summary: Summary, named: bool) -> str:
         """Return the next summary's text, under a heading if it is `named`."""
         names = _source_names(summary)
-        notes = self._notes(list(dict.fromkeys(map(_key, summary.sentences))))
+        notes = self._notes(list(dict.fromkeys(map(_citation, summary.sentences))))
         lines = [""] if self._started else []
         self._started = True
         if named:
@@ -33,8 +36,10 @@ class TextWriter:
             lines += self._heading(f"{title} ({counted(summary.documents, 'source')})")
         for sentence in summary.sentences:
             reasons = list(self._reasons(sentence, names))
-            lines += self._sentence(sentence.text, notes[_key(sentence)], reasons)
-        lines += ["", *(self._source(note, names[key]) for key, note in notes.items())]
+            lines += self._sentence(sentence.text, notes[_citation(sentence)], reasons)
+        lines.append("")
+        for (key, page), note in notes.items():
+            lines.append(self._source(note, names[key] + f", page {page}" * (page is not None)))
         return "\n".join(lines)
 
     def _reasons(
@@ -55,7 +60,7 @@ class TextWriter:
         if (more := len(sentence.repeats) - MOST_REPEATS) > 0:
             yield f"and {more:,} more, which --json lists"
 
-    def _notes(self, sources: list[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    def _notes(self, sources: list[Citation]) -> dict[Citation, int]:
         return {key: number for number, key in enumerate(sources, 1)}
 
     def _heading(self, title: str) -> list[str]:
@@ -73,7 +78,7 @@ class MarkdownWriter(TextWriter):
 
     _used = 0
 
-    def _notes(self, sources: list[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    def _notes(self, sources: list[Citation]) -> dict[Citation, int]:
         first, self._used = self._used + 1, self._used + len(sources)  # labels are page-wide
         return {key: number for number, key in enumerate(sources, first)}
 
@@ -95,6 +100,10 @@ def escaped(text: str) -> str:
 
 def _key(passage: Passage) -> tuple[str, str]:
     return passage.source, passage.document
+
+
+def _citation(sentence: SummarySentence) -> Citation:
+    return _key(sentence), sentence.page
 
 
 def _source_names(summary: Summary) -> dict[tuple[str, str], str]:
