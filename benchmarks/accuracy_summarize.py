@@ -1,8 +1,9 @@
-"""ROUGE of the default summariser: cross-validated on the tune sets, or on DUC 2004 task 2.
+"""The default summariser: ROUGE on the tune sets or DUC 2004 task 2, and answers on XQuAD.
 
-Usage: accuracy_summarize.py DATA [tune | sumy | report]
+Usage: accuracy_summarize.py DATA [tune | questions | sumy | report]
 """
 
+import json
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Sequence
@@ -17,15 +18,18 @@ from training.fit_summarize import neutral
 from training.summary_examples import NEWS, Record, annotated, asked, documents, examples
 
 import standoff
-from standoff import Cluster, Summary
+from standoff import Cluster, Document, Pipeline, Summary
 from standoff_evaluate.rouge import rouge
 from standoff_evaluate.summaries.scores import bootstrap
+from standoff_nlp import Ner, Parser, SentenceSplitter, Tokenizer
 from standoff_summarize.budget import Budget
+from standoff_summarize.coverage.candidates import Candidates
 from standoff_summarize.coverage.coverage_selector import CoverageSelector
 from standoff_summarize.coverage.features import ngram_features
 from standoff_summarize.coverage.ngram_weights import NgramWeights
 from standoff_summarize.coverage.objective import problem_of
 from standoff_summarize.coverage.options import options_of, words_of
+from standoff_summarize.coverage.query_models import CandidateEmbedder
 from standoff_summarize.coverage.search import beam_search
 from standoff_summarize.coverage.training import Example, fit
 from standoff_summarize.coverage.words import Words
@@ -76,11 +80,13 @@ def logistic(training: Sequence[Example]) -> Callable[[Cluster], str]:
         weights = {name: (chance, 0.0) for name, chance in zip(names, chances, strict=True)}
         words = Words.of(cluster)
         wanted = (words.per_sentence() >= 5) & (words.per_sentence() < 80)
-        options = [replace(option, leans=False) for option in options_of(cluster, wanted)]
+        options = [replace(option, is_dependent=False) for option in options_of(cluster, wanted)]
         problem = problem_of(options, words_of(options, words, cluster), weights, Budget(100))
+        nothing = [frozenset[int]()] * len(options)
+        problem = replace(problem, assumes=nothing, bridges=nothing, facts=[()] * len(options))
         problem = replace(problem, prices=0 * problem.prices)
         starts = np.argsort(-problem.gains / problem.costs)[:24].tolist()
-        chosen = beam_search(problem, dict.fromkeys(starts, problem.prices), fill=False)
+        chosen = beam_search(problem, starts, fill=False)
         return "\n".join(options[row].text for row in chosen)
 
     return summarize
@@ -110,6 +116,8 @@ def tune(data: Path, folder: Path) -> None:
     show("News: --trim", run(NEWS, trim=True))
     show("News: language-neutral weights", run(NEWS, weights="neutral"))
     show("duc2006, 250 words: no query", run(["duc2006"], words=250), 250)
+    for _, cluster in annotated(data, "duc2006"):
+        CandidateEmbedder().process_batch(cluster.documents)
     show("duc2006, 250 words: --query", run(["duc2006"], "query", words=250), 250)
     show("person: --person", run(["person"], "person"))
     show("person: summarize-profile", ((r, profile(r)) for r in clusters(data, "person")))
@@ -122,6 +130,34 @@ def profile(record: Record) -> str:
     """Summarise with the 2004 paper's profile system."""
     options = {"person": record["person"], "pipeline": "summarize-profile"}
     return standoff.summarize(documents(record), **options).text
+
+
+def questions(data: Path) -> None:
+    """Ask XQuAD's questions of each article and the next two, and then of those two alone."""
+    lines = (data / "questions" / "xquad-half.jsonl").read_text("utf-8").splitlines()
+    records = list(map(json.loads, lines))
+    steps = Tokenizer(), SentenceSplitter(), Parser(keep_sentences=True), Ner(), Candidates()
+    pipeline = Pipeline.of(*steps, CandidateEmbedder())
+    articles = [
+        pipeline(Document(each["text"], id=each["id"], metadata={"language": "en"}))
+        for each in records
+    ]
+
+    def summary(docs: list[Document], question: str) -> Summary:
+        cluster = asked(docs, query=question, sentences=1)
+        CoverageSelector().process(cluster)
+        return Summary.of(cluster, "summarize", {})
+
+    found, refused = [], []
+    for place, record in enumerate(records):
+        others = [articles[(place + step) % len(articles)] for step in (1, 2)]
+        for each in record["questions"]:
+            given = summary([others[0], articles[place], others[1]], each["question"]).sentences
+            at = each["answer"][0]
+            found.append(any(s.document == record["id"] and s.start <= at < s.end for s in given))
+            refused.append(not summary(others, each["question"]).sentences)
+    print(f"| The answering sentence, of {len(found)} questions | {np.mean(found):.1%} |")
+    print(f"| Nothing answers it, with the article left out | {np.mean(refused):.1%} |")
 
 
 def sumy(data: Path) -> None:
@@ -155,8 +191,13 @@ def report(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    data, parts = Path(sys.argv[1]), sys.argv[2:] or ["tune", "sumy", "report"]
+    data, parts = Path(sys.argv[1]), sys.argv[2:] or ["tune", "questions", "sumy", "report"]
     with TemporaryDirectory() as scratch:
-        jobs = {"tune": lambda data: tune(data, Path(scratch)), "sumy": sumy, "report": report}
+        jobs = {
+            "tune": lambda data: tune(data, Path(scratch)),
+            "questions": questions,
+            "sumy": sumy,
+            "report": report,
+        }
         for part in parts:
             jobs[part](data)

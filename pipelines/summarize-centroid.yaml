@@ -5,9 +5,13 @@ steps:
   - use: parser
     with: {keep_sentences: true}
     when: {language: en}
+  - use: ner
+    when: {known: {not: null}, language: en}
   - use: terms
   - use: sentence-position
   - use: sentence-filter
+  - use: novelty
+    when: {known: {not: null}}
   - use: tfidf
     with: {tf: log, lead: 5}
   - use: centroid

@@ -5,7 +5,11 @@ steps:
   - use: parser
     with: {keep_sentences: true}
     when: {language: en}
+  - use: ner
+    when: {known: {not: null}, language: en}
   - use: sentence-filter
+  - use: novelty
+    when: {known: {not: null}}
   - use: lead-scorer
   - use: ngram-filter
   - use: sentence-selector

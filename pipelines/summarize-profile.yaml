@@ -10,6 +10,9 @@ steps:
   - use: candidates
   - use: sentence-filter
     rename: &candidates {Sentence: Candidate}  # each sentence without its dateline
+  - use: novelty
+    when: {known: {not: null}}
+    rename: *candidates
   - use: key-person
     rename: *candidates
   - use: instance-profile

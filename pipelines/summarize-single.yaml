@@ -12,6 +12,8 @@ steps:
   - use: sentence-position
   - use: sentence-filter
   - use: entity-score
+  - use: novelty
+    when: {known: {not: null}}
   - use: tfidf
   - use: similarity
   - use: term-score

@@ -10,6 +10,11 @@ steps:
   - use: candidates
   - use: trimmer
     when: {trim: true, language: en}
+  - use: candidate-embedder
+    when: {query: {not: null}, language: en}
+  - use: novelty
+    when: {known: {not: null}}
+    rename: {Sentence: Candidate}
   - use: ignored-options
     with: {options: [trim]}
     when: {language: {not: en}}
@@ -19,3 +24,4 @@ steps:
   - use: ngram-weights
   - use: coverage-selector
   - use: story-check
+    when: {query: null}

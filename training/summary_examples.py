@@ -44,7 +44,10 @@ def annotated(data: Path, name: str) -> list[tuple[Record, Cluster]]:
 
 
 def asked(documents: Cluster | list[Document], **metadata: Any) -> Cluster:
-    """Make a cluster with some options, ready for `ngram-weights`."""
+    """Make a cluster with some options, ready for `ngram-weights`.
+
+    The weights read only the lexical `relevance`, so fitting them needs no embeddings.
+    """
     cluster = Cluster((doc.view() for doc in documents), metadata=metadata)
     if "person" in metadata:
         KeyPerson().process(cluster)

@@ -7,40 +7,25 @@ from standoff import hookimpl
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the parts of the summarisers of Saggion and Gaizauskas (2004)."""
-    from standoff_summarize.centroid.centroid import Centroid
-    from standoff_summarize.centroid.entity_score import EntityScore
-    from standoff_summarize.centroid.lead_scorer import LeadScorer
-    from standoff_summarize.centroid.ngram_filter import NgramFilter
-    from standoff_summarize.centroid.sentence_filter import SentenceFilter
-    from standoff_summarize.centroid.sentence_order import SentenceOrder
-    from standoff_summarize.centroid.sentence_scorer import SentenceScorer
-    from standoff_summarize.centroid.sentence_selector import SentenceSelector
-    from standoff_summarize.centroid.similarity import Similarity
-    from standoff_summarize.centroid.term_score import TermScore
-    from standoff_summarize.centroid.terms import Terms
-    from standoff_summarize.centroid.tfidf import Tfidf
-    from standoff_summarize.centroid.token_statistics import TokenStatistics
-    from standoff_summarize.ignored_options import IgnoredOptions
-    from standoff_summarize.stories.story_check import StoryCheck
-
     return {
-        "terms": Terms,
-        "token-statistics": TokenStatistics,
-        "sentence-filter": SentenceFilter,
-        "tfidf": Tfidf,
-        "centroid": Centroid,
-        "similarity": Similarity,
-        "term-score": TermScore,
-        "entity-score": EntityScore,
-        "sentence-scorer": SentenceScorer,
-        "lead-scorer": LeadScorer,
-        "ngram-filter": NgramFilter,
-        "sentence-selector": SentenceSelector,
-        "sentence-order": SentenceOrder,
-        "ignored-options": IgnoredOptions,
-        "story-check": StoryCheck,
+        "terms": "standoff_summarize.centroid.terms:Terms",
+        "token-statistics": "standoff_summarize.centroid.token_statistics:TokenStatistics",
+        "sentence-filter": "standoff_summarize.centroid.sentence_filter:SentenceFilter",
+        "tfidf": "standoff_summarize.centroid.tfidf:Tfidf",
+        "centroid": "standoff_summarize.centroid.centroid:Centroid",
+        "similarity": "standoff_summarize.centroid.similarity:Similarity",
+        "term-score": "standoff_summarize.centroid.term_score:TermScore",
+        "entity-score": "standoff_summarize.centroid.entity_score:EntityScore",
+        "sentence-scorer": "standoff_summarize.centroid.sentence_scorer:SentenceScorer",
+        "lead-scorer": "standoff_summarize.centroid.lead_scorer:LeadScorer",
+        "ngram-filter": "standoff_summarize.centroid.ngram_filter:NgramFilter",
+        "sentence-selector": "standoff_summarize.centroid.sentence_selector:SentenceSelector",
+        "sentence-order": "standoff_summarize.centroid.sentence_order:SentenceOrder",
+        "novelty": "standoff_summarize.novelty:Novelty",
+        "ignored-options": "standoff_summarize.ignored_options:IgnoredOptions",
+        "story-check": "standoff_summarize.stories.story_check:StoryCheck",
     }
 
 

@@ -10,6 +10,9 @@ from standoff.tasks import stated_length
 UNSPACED_WORD = re.compile("[\u3040-\u30ff\u3400-\u9fff]{1,2}|[\u0e00-\u0eff\u1780-\u17ff]{1,5}")
 """About one word of Chinese or Japanese, or of Thai, Lao or Khmer, which have no spaces."""
 
+WORDS_IN = {"words": 1, "bytes": 0.15, "sentences": 22}
+"""About how many words there are in one of each unit, in English news."""
+
 
 @dataclass(frozen=True, slots=True)
 class Budget:
@@ -33,6 +36,11 @@ class Budget:
     def capacity(self) -> int:
         """The most that the costs may sum to. The last sentence needs no line break."""
         return self.limit + (self.unit == "bytes")
+
+    @property
+    def words(self) -> float:
+        """About how many words fit."""
+        return self.limit * WORDS_IN[self.unit]
 
     def cost(self, text: str) -> int:
         """Measure a sentence as it is printed, on a line of its own."""

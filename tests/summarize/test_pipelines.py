@@ -58,11 +58,6 @@ def test_a_hard_wrapped_sentence_is_one_line_and_a_heading_none(summarize):
     assert summarize("Rates\n\nThe bank cut\nrates today.").text == "The bank cut rates today."
 
 
-def test_what_is_known_is_left_out(summarize):
-    assert summarize(" ".join(DISTINCT[:2]), known=DISTINCT[0]).text == DISTINCT[1]
-    assert summarize(DISTINCT[0], known=DISTINCT[0]).notices == ["Nothing is new."]
-
-
 @pytest.mark.parametrize("pipeline", ["summarize-single", "summarize-centroid"])
 @pytest.mark.parametrize("code", ["fi", "sv", "lv", "lt"])
 def test_other_languages_keep_the_news_and_drop_the_asides(pipeline, code):

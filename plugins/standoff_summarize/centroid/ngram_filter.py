@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeFloat
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.centroid import ranking
 from standoff_summarize.centroid.selection import budget_of, select
+from standoff_summarize.novelty import require_novelty
 from standoff_text import is_word
 
 NgramSets: TypeAlias = Sequence[frozenset[tuple[str, ...]]]
@@ -21,7 +22,7 @@ POSTINGS = 50
 
 
 class NgramFilter(ClusterProcessor):
-    """Mark the sentences that are too like a better one in the summary, or a known one."""
+    """Mark the sentences that are too like a better one in the summary."""
 
     reads = ("Token", *ranking.RANKING_READS)
     writes = ("Sentence.covered_by",)
@@ -42,8 +43,7 @@ class NgramFilter(ClusterProcessor):
                 covered_by[n] = [sentences[similar]]
             return similar is not None
 
-        for n in range(ranking.known_sentences(cluster)):
-            kept.add(n, words[n])
+        require_novelty(cluster, "Sentence")
         texts = ranking.texts(cluster)
         for n in select(ranking.ranked(cluster), texts, budget_of(cluster), is_repeat):
             kept.add(n, words[n])

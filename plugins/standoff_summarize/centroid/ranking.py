@@ -5,8 +5,10 @@ from itertools import islice
 from typing import Any
 
 from standoff import Annotation, Cluster
+from standoff_summarize.exclusions import SET_APART
 
-RANKING_READS = ("Sentence.score", "Sentence.excluded?")
+EXCLUSION_READS = ("Sentence.excluded?", "Sentence.known?")
+RANKING_READS = ("Sentence.score", *EXCLUSION_READS)
 
 
 def sentences(cluster: Cluster) -> list[Annotation]:
@@ -40,9 +42,22 @@ def known_sentences(cluster: Cluster) -> int:
     return sum(len(doc["Sentence"]) for doc in cluster.documents[: cluster.known])
 
 
+def excluded(cluster: Cluster) -> list[str | None]:
+    """Give each sentence the reason why it may not be chosen, or None.
+
+    Tables, notes and the like may be chosen if the cluster has no other sentence that is new.
+    """
+    read, reasons = known_sentences(cluster), column(cluster, "excluded")
+    for n, known in enumerate(column(cluster, "known")):
+        if known or n < read:
+            reasons[n] = "known"
+    if all(reasons):
+        return [None if reason in SET_APART.values() else reason for reason in reasons]
+    return reasons
+
+
 def ranked(cluster: Cluster) -> Sequence[int]:
     """Give the numbers of the sentences that may be chosen, best first."""
-    scores, excluded = column(cluster, "score"), column(cluster, "excluded")
-    new = range(known_sentences(cluster), len(scores))
-    candidates = (n for n in new if scores[n] is not None and not excluded[n])
+    scores, reasons = column(cluster, "score"), excluded(cluster)
+    candidates = (n for n, score in enumerate(scores) if score is not None and not reasons[n])
     return sorted(candidates, key=lambda n: -scores[n])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from standoff import Cluster
 from standoff_summarize.budget import Budget, count_words
-from standoff_summarize.centroid.ranking import column, known_sentences
+from standoff_summarize.centroid.ranking import excluded
 
 SHORTEST_FILLER = 8
 """Once a better sentence has been too long for the room left, a later one needs this many words.
@@ -13,8 +13,7 @@ Shorter ones fit more often, but seldom stand alone."""
 
 def budget_of(cluster: Cluster) -> Budget:
     """Read a cluster's length. A percentage is of the new sentences that are not excluded."""
-    excluded = column(cluster, "excluded")[known_sentences(cluster) :]
-    return Budget.of(cluster.metadata, sum(not reason for reason in excluded))
+    return Budget.of(cluster.metadata, sum(not reason for reason in excluded(cluster)))
 
 
 def select(

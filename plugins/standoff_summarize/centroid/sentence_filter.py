@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from standoff import Document, Processor
+from standoff_summarize import exclusions
 from standoff_text import is_word
 
 SECTION_NUMBER = re.compile(r"^\W*(?:\d+(?:\.\d+)*\.?\s+)?")
 
 
 class SentenceFilter(Processor):
-    """Say why a sentence may not be chosen: it is a `heading`, in a `section`, or `no words`."""
+    """Say why a sentence may not be chosen.
 
-    reads = ("Sentence", "Heading?", "Heading.level?")
+    It is a `heading`, in a `section` that is left out, a `quotation` without its speaker, or has
+    `no words`. One in a `table`, `note`, `code` or `quoted mail` is chosen only if no other can be.
+    """
+
+    reads = ("Sentence", "Heading?", "Heading.level?", *exclusions.SET_APART_READS)
     writes = ("Sentence.excluded",)
 
     sections: tuple[str, ...] = (
@@ -26,7 +33,14 @@ class SentenceFilter(Processor):
     def process(self, doc: Document) -> None:
         """Mark the excluded sentences."""
         sentences = doc["Sentence"]
-        reasons = [None if is_word(text) else "no words" for text in sentences.texts()]
+        reasons = exclusions.set_apart(sentences)
+        spans = np.column_stack([sentences.starts, sentences.ends])
+        quoted = exclusions.lacks_speaker(doc.text, spans, exclusions.quoted_spans(doc.text))
+        for row, text in enumerate(sentences.texts()):
+            if not is_word(text):
+                reasons[row] = "no words"
+            elif quoted[row]:
+                reasons[row] = "quotation"
         for section in self._excluded_sections(doc):
             for sentence in sentences.within(section):
                 reasons[sentence.ordinal] = "section"

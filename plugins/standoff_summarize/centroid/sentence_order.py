@@ -6,15 +6,13 @@ from typing import Literal
 
 from standoff import Annotation, Cluster, ClusterProcessor
 from standoff_summarize.centroid import ranking
-
-UNDATED = "9999"
-"""Sorts after every date."""
+from standoff_summarize.dates import oldest_first
 
 
 class SentenceOrder(ClusterProcessor):
     """Make the summary from the chosen sentences."""
 
-    writes = tuple(f"{'Summary'}.{feature}" for feature in ("sentence", "score", "repeats"))
+    writes = tuple(f"Summary.{feature}" for feature in ("sentence", "score", "repeats"))
 
     by: Literal["date", "score"] = "date"
     """`date` puts the oldest document first, each in its own order. `score` puts the best first."""
@@ -38,7 +36,7 @@ class SentenceOrder(ClusterProcessor):
         if self.by == "score":
             chosen.sort(key=lambda sentence: -sentence["score"])
         else:
-            chosen.sort(key=lambda each: str(each.document.metadata.get("date") or UNDATED))
+            chosen.sort(key=lambda each: oldest_first(each.document))
         if chosen and (feature := self.first):
             opening = max(chosen, key=lambda sentence: sentence.get(feature, 0))
             chosen.sort(key=lambda sentence: sentence != opening)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import FiniteFloat
 
 from standoff import Cluster, ClusterProcessor, StandoffError
-from standoff_summarize.centroid.ranking import column, set_column
+from standoff_summarize.centroid.ranking import EXCLUSION_READS, column, excluded, set_column
 
 
 class SentenceScorer(ClusterProcessor):
@@ -19,12 +19,12 @@ class SentenceScorer(ClusterProcessor):
     @property
     def reads(self) -> Sequence[str]:
         """The weighted features."""
-        return ("Sentence", "Sentence.excluded?", *(f"Sentence.{name}" for name in self.weights))
+        return ("Sentence", *EXCLUSION_READS, *(f"Sentence.{name}" for name in self.weights))
 
     def process(self, cluster: Cluster) -> None:
         """Add the scores. An excluded sentence gets none, and sets no feature's scale."""
-        excluded = column(cluster, "excluded")
-        rows = [row for row, reason in enumerate(excluded) if not reason]
+        reasons = excluded(cluster)
+        rows = [row for row, reason in enumerate(reasons) if not reason]
         totals = dict.fromkeys(rows, 0.0)
         for feature, weight in self.weights.items():
             values = column(cluster, feature)
@@ -33,7 +33,7 @@ class SentenceScorer(ClusterProcessor):
             scaled = normalised([values[row] or 0 for row in rows])
             for row, value in zip(rows, scaled, strict=True):
                 totals[row] += weight * value
-        set_column(cluster, "score", map(totals.get, range(len(excluded))))
+        set_column(cluster, "score", map(totals.get, range(len(reasons))))
 
 
 def normalised(values: Sequence[float]) -> list[float]:

@@ -3,6 +3,7 @@
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.centroid import ranking
 from standoff_summarize.centroid.selection import budget_of, select
+from standoff_summarize.exclusions import ONLY_QUOTATIONS
 
 
 class SentenceSelector(ClusterProcessor):
@@ -19,4 +20,6 @@ class SentenceSelector(ClusterProcessor):
         ranking.set_column(cluster, "chosen", (n in chosen for n in range(len(texts))))
         if not chosen:
             costs = [budget.cost(texts[n]) for n in ranked if not covered[n]]
-            cluster.notices.append(budget.why_empty(costs, bool(cluster.known)))
+            quoted = not costs and "quotation" in ranking.excluded(cluster)
+            notice = ONLY_QUOTATIONS if quoted else budget.why_empty(costs, bool(cluster.known))
+            cluster.notices.append(notice)

@@ -6,20 +6,15 @@ from standoff import hookimpl
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the steps of the `summarize` pipeline."""
-    from standoff_summarize.coverage.candidates import Candidates
-    from standoff_summarize.coverage.coverage_selector import CoverageSelector
-    from standoff_summarize.coverage.ngram_weights import NgramWeights
-    from standoff_summarize.coverage.relevance import Relevance
-    from standoff_summarize.coverage.trimmer import Trimmer
-
     return {
-        "candidates": Candidates,
-        "trimmer": Trimmer,
-        "relevance": Relevance,
-        "ngram-weights": NgramWeights,
-        "coverage-selector": CoverageSelector,
+        "candidates": "standoff_summarize.coverage.candidates:Candidates",
+        "trimmer": "standoff_summarize.coverage.trimmer:Trimmer",
+        "candidate-embedder": "standoff_summarize.coverage.query_models:CandidateEmbedder",
+        "relevance": "standoff_summarize.coverage.relevance:Relevance",
+        "ngram-weights": "standoff_summarize.coverage.ngram_weights:NgramWeights",
+        "coverage-selector": "standoff_summarize.coverage.coverage_selector:CoverageSelector",
     }
 
 

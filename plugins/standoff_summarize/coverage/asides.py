@@ -1,30 +1,30 @@
-"""The phrases of an English sentence that add detail to a claim that is whole without them."""
+"""The asides that an English sentence can be shown not to need.
+
+Only a few shapes qualify. Any other aside stays, since it may restrict or undo the claim, as in
+"adults, who weigh over 50 kg" and "the warning, which turned out to be a hoax".
+"""
 
 from collections.abc import Iterator
 
 from standoff_summarize.coverage.cues import cues
-from standoff_text import SUBJECTS, Parse
+from standoff_text import ENGLISH, PROPER_NOUNS, SUBJECTS, Parse
 
-RELATIVES = ("who", "which", "whose", "where")
-AFTER_COMMA = ("including", "as", "with", "like", "compared")
-CIRCUMSTANCES = ("after", "amid", "during", "following", "near", "while")
-"""The words that start a detail even with no comma before them."""
+OLDEST = 120
+"""The highest number that is taken for an age."""
 
 
 def asides(tree: Parse) -> Iterator[range]:
-    """Find descriptions, examples and afterthoughts, each with the commas that go with it."""
+    """Find a named person's age or job, and lists of examples, each with its commas."""
     for word in range(len(tree)):
-        if tree.heads[word] >= word or not (_describes(tree, word) or _trails(tree, word)):
+        if tree.heads[word] >= word or not (_describes(tree, word) or _gives_examples(tree, word)):
             continue
         phrase = tree.phrase(word)
-        first = phrase[0] + (tree.words[phrase[0]] == ",") - (tree.deps[word] == "conj")
-        last = phrase[-1] - (tree.words[phrase[-1]] in (",", "."))
-        set_off = tree.words[first - 1] in (",", ";")
-        if not set_off and tree.words[first] not in CIRCUMSTANCES:
+        first, last = phrase[0], phrase[-1] - (tree.words[phrase[-1]] in (",", "."))
+        if tree.words[first - 1] != ",":
             continue
         if tree.words[last + 1 :] == ["."] or _attribution_follows(tree, last + 1):
-            yield range(first - set_off, last + 1)
-        elif set_off and _splits_subject_from_verb(tree, first - 1, last + 1):
+            yield range(first - 1, last + 1)
+        elif _splits_subject_from_verb(tree, first - 1, last + 1):
             yield range(first - 1, last + 2)
 
 
@@ -43,38 +43,43 @@ def is_limited(tree: Parse, word: int) -> bool:
 
 
 def _describes(tree: Parse, word: int) -> bool:
-    """Find an age, an apposition, a participle or a "who" clause that tells more of a noun."""
-    head, phrase = tree.heads[word], tree.phrase(word)
-    if _is_source(tree, head) or tree.under(head, "conj") or tree.deps[head] == "conj":
+    """Find "45" or "a former mayor of Oslo" after the name of a person who is not a source."""
+    name = tree.heads[word]
+    if tree.deps[word] != "appos" or tree.entities[name] != "PERSON" or _is_source(tree, name):
         return False
-    if tree.deps[word] == "relcl":
-        return tree.words[phrase.start] in RELATIVES
-    if tree.deps[word] == "acl":  # at the end, it is often a main verb that the parser missed
-        return phrase.start == word and (tree.tags[word] == "VBG" or phrase.stop < len(tree) - 1)
-    common = tree.tags[phrase.start] in ("DT", "PRP$", "CD", "NN", "JJ")
-    return tree.deps[word] == "appos" and common and tree.tags[head].startswith("NNP")
+    if tree.under(name, "conj") or tree.deps[name] == "conj":
+        return False
+    if tree.words[word].isdecimal():
+        return len(tree.words[word]) <= 3 and int(tree.words[word]) <= OLDEST
+    return _is_person(tree, word) and all(
+        each == word or _is_plain(tree, each) for each in tree.phrase(word)
+    )
 
 
-def _trails(tree: Parse, word: int) -> bool:
-    """Find what is added to a clause that is complete, and neither denied nor hedged."""
-    head, first = tree.heads[word], tree.phrase(word).start
-    opening = tree.words[first]
-    if tree.deps[word] not in ("prep", "advcl", "conj") or is_limited(tree, first):
+def _is_person(tree: Parse, noun: int) -> bool:
+    return ENGLISH.classes("nouns").get(tree.lemmas[noun]) in ("person", "male", "female")
+
+
+def _is_plain(tree: Parse, word: int) -> bool:
+    """Tell whether a word of a description is a name, or one that is known to hide nothing."""
+    is_name = tree.tags[word] in PROPER_NOUNS or tree.entities[word] == "NORP"
+    return is_name or tree.words[word] in cues("plain_words")
+
+
+def _gives_examples(tree: Parse, word: int) -> bool:
+    """Find "including ..." after a count of people, in a clause that is neither denied nor hedged.
+
+    A list with a verb of its own may say anything, and "$5, including tax" gives no example.
+    """
+    whole = tree.heads[word]
+    if tree.words[word] != "including" or tree.tags[whole] != "NNS" or is_limited(tree, word):
         return False
-    if opening in CIRCUMSTANCES:
-        complete = tree.under(head, "dobj", "nsubjpass") or first > head + 2
-        return (
-            tree.tags[head] in ("VBD", "VBN")
-            and tree.lemmas[head] not in cues("linking")
-            and bool(complete)
-        )
-    if tree.deps[word] == "conj":
-        return (
-            head in tree.roots
-            and bool(tree.under(word, *SUBJECTS))
-            and tree.words[first - 1] == "and"
-        )
-    return opening in AFTER_COMMA or (first == word and tree.tags[word] == "VBG")
+    counted = [tree.entities[number] for number in tree.under(whole, "nummod")] == ["CARDINAL"]
+    return (
+        counted
+        and _is_person(tree, whole)
+        and not any(tree.tags[each][0] in "VW" for each in tree.phrase(word)[1:])
+    )
 
 
 def _attribution_follows(tree: Parse, comma: int) -> bool:

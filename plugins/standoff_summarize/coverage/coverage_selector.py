@@ -1,21 +1,29 @@
 """The step that chooses a summary's sentences and puts them in order."""
 
+from collections.abc import Iterable
 from heapq import nlargest
+from pathlib import Path
 
 import numpy as np
 
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.budget import Budget
 from standoff_summarize.coverage import search
-from standoff_summarize.coverage.candidates import OUTSIDE
-from standoff_summarize.coverage.eligibility import eligible
-from standoff_summarize.coverage.objective import Weights, openings, problem_of
-from standoff_summarize.coverage.options import Option, words_of
-from standoff_summarize.coverage.words import Flags, Floats, Ngrams, Words, faults_of
+from standoff_summarize.coverage.answering import answer
+from standoff_summarize.coverage.cues import CUES
+from standoff_summarize.coverage.eligibility import eligible, usable
+from standoff_summarize.coverage.objective import Weights, problem_of
+from standoff_summarize.coverage.opening import openers
+from standoff_summarize.coverage.options import Option, is_one_document, words_of
+from standoff_summarize.coverage.ordering import ordered
+from standoff_summarize.coverage.problem import Problem
+from standoff_summarize.coverage.words import Flags, Ngrams, Words, column_of, faults_of
+from standoff_summarize.exclusions import ONLY_QUOTATIONS
+from standoff_summarize.novelty import known_flags
 from standoff_text import split_words, terms
 
 KNOWN = 0.1
-"""What an n-gram that was read already is still worth."""
+"""The share of its worth that an n-gram keeps if the known documents have it."""
 
 LONG = 20
 """The sentences in a summary from which a beam search is no better than a greedy one."""
@@ -25,73 +33,89 @@ class CoverageSelector(ClusterProcessor):
     """Choose the sentences that cover the most `Ngram` weight within the cluster's length.
 
     The summary opens with a sentence that stands alone, and holds no repeat and no candidate with
-    a fault. One that needs the sentence before it comes only after that sentence.
+    a fault. A sentence comes only after what it needs or assumes. If the candidates have `answer`
+    scores, it gives the best answers instead.
     """
 
-    reads = ("Token", "Candidate.*", "Cut.kind?", "Ngram.stems", "Ngram.chance", "Ngram.again")
+    reads = (
+        *("Token", "Candidate.*", "Quotation", "Cut.kind?"),
+        *(f"Ngram.{name}" for name in ("stems", "chance", "again")),
+    )
     writes = tuple(
         f"Summary.{name}" for name in ("sentence", "score", "covers", "text", "fragments")
     )
 
+    def files(self) -> Iterable[Path]:
+        """Name the word lists."""
+        return CUES.files
+
     def process(self, cluster: Cluster) -> None:
-        """Add a `Summary` record for each chosen sentence."""
-        words = Words.of(cluster)
-        faults = faults_of(cluster)
-        unread = words.document_of >= cluster.known
-        budget = Budget.of(cluster.metadata, int((unread & ~np.isin(faults, OUTSIDE)).sum()))
-        options = eligible(cluster, words, faults, unread, budget)
-        fitting = [option for option in options if budget.cost(option.text) <= budget.capacity]
-        if all(option.leans for option in fitting):
-            costs = [budget.cost(option.text) for option in options if not option.leans]
-            cluster.notices.append(budget.why_empty(costs, known=not unread.all()))
-            return
-        weights = _weights(cluster, words, ~unread)
-        problem = problem_of(fitting, words_of(fitting, words, cluster), weights, budget)
-        chosen = _solve(problem, openings(fitting, problem), budget)
-        if budget.unit == "sentences" and len(chosen) < min(budget.limit, unread.sum()):
-            cluster.notices.append(
-                f"The summary has {len(chosen)} of the {budget} asked for. "
-                "The rest would repeat it or not stand alone."
-            )
-        language = cluster.language
-        for row in _ordered(chosen, fitting):
-            option = fitting[row]
-            record = cluster.add_record("Summary", sentence=option.candidate)
-            record["score"] = round(float(problem.gains[row]), 4)
-            record["covers"] = _covers(option.text, weights, language)
-            if option.fragments:
-                record["text"], record["fragments"] = option.text, option.fragments
+        """Add a `Summary` record for each chosen sentence, or a notice of why there is none."""
+        words, faults = Words.of(cluster), faults_of(cluster)
+        new = ~np.array(known_flags(cluster, "Candidate"), bool)
+        wanted = usable(cluster, words, faults, new)
+        budget = Budget.of(cluster.metadata, int(wanted.sum()))
+        relevant, answers = column_of(cluster, "focus", 1) > 0, column_of(cluster, "answer", 0)
+        if answers.any():
+            answer(cluster, words, answers, budget)
+        elif relevant.any() or not len(relevant):  # or else `relevance` has given its notice
+            _cover(cluster, words, faults, wanted & relevant, budget)
 
 
-def _weights(cluster: Cluster, words: Words, known: Flags) -> Weights:
-    """Read the `Ngram` records, and discount those that the known sentences hold."""
+def _cover(
+    cluster: Cluster, words: Words, faults: np.ndarray, wanted: Flags, budget: Budget
+) -> None:
+    """Summarise the `wanted` candidates."""
+    options = eligible(cluster, wanted, faults, budget)
+    fitting = [option for option in options if budget.cost(option.text) <= budget.capacity]
+    if all(option.is_dependent for option in fitting):
+        costs = [budget.cost(option.text) for option in options if not option.is_dependent]
+        quoted = wanted.any() and not options
+        notice = ONLY_QUOTATIONS if quoted else budget.why_empty(costs, bool(cluster.known))
+        cluster.notices.append(notice)
+        return
+    read = Ngrams.of(words, words.document_of[words.sentence] < cluster.known)
+    known = set(read.names(words.stems))
+    weights = _weights(cluster, known)
+    problem = problem_of(fitting, words_of(fitting, words, cluster), weights, budget, known)
+    chosen = _solve(problem, fitting, budget)
+    if budget.unit == "sentences" and len(chosen) < min(budget.limit, _unread(cluster, words)):
+        cluster.notices.append(
+            f"The summary has {len(chosen)} of the {budget} asked for. "
+            "The rest would repeat it, stray from it or not stand alone."
+        )
+    language = cluster.language
+    for row in chosen:
+        option = fitting[row]
+        record = cluster.add_record("Summary", sentence=option.candidate)
+        record["score"] = round(float(problem.gains[row]), 4)
+        record["covers"] = _covers(option.text, weights, language)
+        if option.fragments:
+            record["text"], record["fragments"] = option.text, option.fragments
+
+
+def _unread(cluster: Cluster, words: Words) -> int:
+    return int((words.document_of >= cluster.known).sum())
+
+
+def _weights(cluster: Cluster, known: set[str]) -> Weights:
+    """Read the `Ngram` records, and discount those that are `known`."""
     records = cluster.records("Ngram")
     pairs = zip(records.column("chance"), records.column("again"), strict=True)
     weights = dict(zip(records.column("stems"), pairs, strict=True))
-    for name in weights.keys() & Ngrams.of(words, known[words.sentence]).names(words.stems):
+    for name in weights.keys() & known:
         weights[name] = KNOWN * weights[name][0], 0
     return weights
 
 
-def _solve(problem: search.Problem, starts: dict[int, Floats], budget: Budget) -> list[int]:
-    roomy = problem.capacity >= min(LONG * problem.costs.mean(), problem.costs.sum())
-    if roomy:
-        return search.lazy_greedy(problem, *next(iter(starts.items())))
-    return search.beam_search(problem, starts, fill=budget.unit == "sentences")
-
-
-def _ordered(chosen: list[int], options: list[Option]) -> list[int]:
-    """Start with the opener and its document, then take the others by date, each in its order."""
-    documents = {row: options[row].candidate.document for row in chosen}
-    first = documents[chosen[0]]
-    if options[0].candidate.document is options[-1].candidate.document:
-        return sorted(chosen)
-
-    def place(row: int) -> tuple[bool, str, int]:
-        continues = documents[row] is first and row > chosen[0]
-        return not continues, str(documents[row].metadata.get("date") or ""), row
-
-    return [chosen[0], *sorted(chosen[1:], key=place)]
+def _solve(problem: Problem, options: list[Option], budget: Budget) -> list[int]:
+    """Choose options and order them. A long summary of one document keeps the document's order."""
+    starts = openers(options, problem)
+    if problem.capacity < min(LONG * problem.costs.mean(), problem.costs.sum()):
+        chosen = search.beam_search(problem, starts, fill=budget.unit == "sentences")
+        return ordered(chosen, options, problem)
+    chosen = search.lazy_greedy(problem, starts[0])
+    return sorted(chosen) if is_one_document(options) else ordered(chosen, options, problem)
 
 
 def _covers(text: str, weights: Weights, language: str) -> str:

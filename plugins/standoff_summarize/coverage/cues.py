@@ -4,4 +4,7 @@ from pathlib import Path
 
 from standoff_text import ENGLISH, WordLists
 
-cues = WordLists(Path(__file__).with_name("cues.toml"), ENGLISH).words
+CUES = WordLists(Path(__file__).with_name("cues.toml"), ENGLISH)
+
+cues = CUES.words
+"""Give the set of words in a list, by its name: `"monday" in cues("weekdays")`."""

@@ -1,14 +1,13 @@
-"""The rules that find what an English sentence can lose."""
+"""The rules that find what an English sentence can lose.
+
+Each rule names a shape that is safe to cut. What no rule names stays.
+"""
 
 from collections.abc import Iterator
 
 from standoff_summarize.coverage.asides import asides, is_limited, with_commas
-from standoff_summarize.coverage.cues import cues
-from standoff_text import ALL_SUBJECTS, Parse
-
-BEFORE_DAYS = ("early", "late", "earlier", "later", "last", "this", "here")
-NOBODY = ("no", "nobody", "none", "nothing", "neither", "few", "only")
-DASHES = ("_", "--", "—", "–")
+from standoff_summarize.coverage.cues import CUES, cues
+from standoff_text import ALL_SUBJECTS, PROPER_NOUNS, Parse
 
 
 def cuts(tree: Parse) -> Iterator[tuple[str, range]]:
@@ -37,24 +36,23 @@ def _is_protected(tree: Parse, words: range) -> bool:
 
 def _connectives(tree: Parse) -> Iterator[range]:
     first, comma = tree.words[0], tree.words[1:2] == [","]
-    if " ".join(tree.words[:3]) in ("in addition ,", "in fact ,", "in turn ,"):
+    if " ".join(tree.words[:3]) in cues("joining_phrases"):
         yield range(3)
     elif first in cues("connectives") and (comma or tree.tags[0] == "CC" or first == "meanwhile"):
         yield range(1 + comma)
     for word in range(1, len(tree) - 1):
         set_off = tree.words[word - 1] == "," and tree.words[word + 1] in ",."
-        if tree.words[word] in ("however", "meanwhile", "moreover") and set_off:
+        if tree.words[word] in cues("contrasting") and set_off:
             yield with_commas(tree, word, word)
 
 
 def _times(tree: Parse) -> Iterator[range]:
     """Find "on Tuesday" or "late Friday night" where it only dates a verb in the past."""
     for day, text in enumerate(tree.words):
-        recent = text in ("week", "weekend", "month") and tree.words[day - 1] in ("this", "last")
-        if text not in cues("weekdays") and text not in ("today", "yesterday") and not recent:
+        if text not in cues("weekdays") and text not in ("today", "yesterday"):
             continue
         first, last = day, day + ("".join(tree.words[day + 1 : day + 2]) in cues("day_parts"))
-        while first and tree.words[first - 1] in BEFORE_DAYS:
+        while first and tree.words[first - 1] in cues("before_days"):
             first -= 1
         first -= tree.words[first - 1 : first] == ["on"]
         outer = [word for word in range(first, last + 1) if not first <= tree.heads[word] <= last]
@@ -80,8 +78,12 @@ def _dates_the_past(tree: Parse, word: int) -> bool:
     parties = {
         tree.words[tree.phrase(each).start] for each in tree.under(verb, *ALL_SUBJECTS, "dobj")
     }
-    past = tree.tags[verb] in ("VBD", "VBN", "VBG") and helpers <= {"was", "were", "had"}
-    return past and parties.isdisjoint(NOBODY)
+    past = tree.tags[verb] in ("VBD", "VBN") and helpers <= {"was", "were", "had"}
+    if tree.lemmas[verb] in cues("reporting"):
+        return past and parties.isdisjoint(cues("nobody"))
+    is_event = tree.lemmas[verb] not in cues("states") and tree.deps[verb] in ("ROOT", "conj")
+    is_plain = cues("day_dependent").isdisjoint(tree.words) and not is_limited(tree, word)
+    return past and is_event and is_plain and parties.isdisjoint(cues("nobody"))
 
 
 def _ends(tree: Parse, last: int) -> bool:
@@ -94,32 +96,37 @@ def _ends(tree: Parse, last: int) -> bool:
 
 
 def _brackets(tree: Parse) -> Iterator[range]:
-    """Find what round brackets or a pair of dashes set off, if it only gives another name."""
+    """Find round brackets that only give another name for what stands before them."""
     opened = None
     for word, text in enumerate(tree.words):
         if text == "(":
             opened = word if word and tree.starts[word] > tree.ends[word - 1] else None
         elif text == ")" and opened is not None:
-            if _is_gloss(tree, opened, word):
+            if _is_initials(tree, opened, word) or _is_conversion(tree, opened, word):
                 yield range(opened, word + 1)
             opened = None
-    dashes = [word for word, text in enumerate(tree.words) if text in DASHES]
-    spaced = all(tree.starts[dash] > tree.ends[dash - 1] for dash in dashes)
-    if len(dashes) == 2 and spaced and tree.tags[dashes[0] + 1].startswith(("DT", "NN", "CD")):
-        yield range(dashes[0], dashes[1] + 1)
 
 
-def _is_gloss(tree: Parse, opened: int, closed: int) -> bool:
-    """Find a converted figure, or initials that are not used again. Other brackets may qualify."""
-    first, before = tree.words[opened + 1], tree.words[max(opened - 8, 0) : opened]
-    if closed == opened + 2 and first.isalpha():
-        initials = {word[0] for word in before}
-        return initials.issuperset(first[:2]) and first not in tree.words[closed:]
-    return "CD" in tree.tags[opened + 1 : opened + 3]
+def _is_initials(tree: Parse, opened: int, closed: int) -> bool:
+    """Find the "(CRA)" of "Coastal Roads Agency (CRA)", if the sentence does not use it again."""
+    letters, before = tree.words[opened + 1], range(max(opened - 12, 0), opened)
+    initials = "".join(tree.words[word][0] for word in before if tree.tags[word] in PROPER_NOUNS)
+    is_alone = closed == opened + 2 and len(letters) > 1 and letters not in tree.words[closed:]
+    return is_alone and tree.tags[opened - 1] in PROPER_NOUNS and initials.endswith(letters)
+
+
+def _is_conversion(tree: Parse, opened: int, closed: int) -> bool:
+    """Find the "(100 mph)" of "160 kph (100 mph)": a number and another unit of the same kind."""
+    if closed != opened + 3 or opened < 2 or tree.tags[opened + 1] != "CD":
+        return False
+    unit, converted = tree.words[opened - 1], tree.words[opened + 2]
+    systems = CUES.classes("units")
+    kinds = {systems.get(unit, "").partition("_")[2], systems.get(converted, "").partition("_")[2]}
+    return len(kinds) == 1 and systems.get(unit) != systems.get(converted)
 
 
 def _fillers(tree: Parse) -> Iterator[range]:
-    """Find "also", "very" and the like, and the occasion on which something was said."""
+    """Find "also" and "actually", and the occasion on which something was said."""
     for word in range(1, len(tree) - 1):
         text, head = tree.words[word], tree.heads[word]
         if text in cues("fillers") and tree.deps[word] == "advmod":

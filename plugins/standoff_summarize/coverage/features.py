@@ -3,8 +3,8 @@
 import numpy as np
 
 from standoff import Cluster
-from standoff_summarize.coverage.candidates import OUTSIDE
-from standoff_summarize.coverage.relevance import asked_stems, relevance_of
+from standoff_summarize.coverage.candidates import running_text
+from standoff_summarize.coverage.matching import asked_stems
 from standoff_summarize.coverage.word_classes import word_classes
 from standoff_summarize.coverage.words import (
     NONE,
@@ -13,9 +13,11 @@ from standoff_summarize.coverage.words import (
     Ints,
     Ngrams,
     Words,
+    column_of,
     covering_rows,
     faults_of,
     joined,
+    positions,
     scaled,
 )
 from standoff_text import terms_in
@@ -32,7 +34,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
     words = Words.of(cluster)
     faults = faults_of(cluster)
     unread = words.document_of >= cluster.known
-    running = unread & ~np.isin(faults, OUTSIDE)
+    running = unread & running_text(faults, unread)
     if not running[words.sentence].any():
         running = unread
     kept = running[words.sentence]
@@ -44,7 +46,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
     titled = _titled(cluster, words, (faults == "heading")[words.sentence])
     asked = asked_stems(cluster, words)
     quoted = joined(cluster, lambda doc: covering_rows(doc, "Quotation") >= 0, bool)[words.token]
-    rank = _ranks(words.document_of, running)
+    rank = positions(words.document_of, running)
     spread = np.sqrt(_spread(words, kept))
     length = words.per_sentence()
     central = words.per_sentence(spread[words.stem]) / (length + 10)
@@ -53,7 +55,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         "early": 1 / (1 + rank / 2),
         "upper": 1 / (1 + rank / 10),
         "central": scaled(central) ** 2,
-        "relevant": relevance_of(cluster),
+        "relevant": column_of(cluster, "relevance", 0),
         "long": np.minimum(length / 40, 1),
     }
     columns = _counts(words, ngrams, kept, rank, contexts)
@@ -63,7 +65,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         "asked": asked[words.stem],
         "quoted": quoted,
         "number": words.marked(lambda form: form[0].isdigit()),
-        "capital": words.marked(str.istitle) & (np.diff(words.sentence, prepend=-1) == 0),
+        "capital": words.capitalised(),
         "letters": np.log([len(form) for form in words.forms])[words.form],
         "spread": spread[words.stem],
         "common": np.log1p(np.bincount(words.stem) * TYPICAL / len(words.stem))[words.stem],
@@ -115,12 +117,6 @@ def _counts(
         np.bincount(ngram, debut * contexts["early"][sentence]) * 20 / documents
     )
     return columns
-
-
-def _ranks(document_of: Ints, running: Flags) -> Ints:
-    """Give each sentence the number of running sentences before it in its document."""
-    before: Ints = np.cumsum(running) - running
-    return np.asarray(before - before[np.searchsorted(document_of, document_of)])
 
 
 def _spread(words: Words, kept: Flags) -> Floats:

@@ -1,19 +1,23 @@
-"""Turn sentences and n-gram weights into a search problem, and decide how it may open."""
+"""What each wording of a sentence is worth to a summary, and what it must give to be chosen.
 
-from collections.abc import Mapping
+The constants were set by cross-validated ROUGE on the tuning sets, and by reading the summaries.
+"""
+
+from collections.abc import Mapping, Set
 
 import numpy as np
 
-from standoff_summarize.budget import Budget, count_words
-from standoff_summarize.coverage.options import Option
-from standoff_summarize.coverage.search import Problem
+from standoff_summarize.budget import Budget
+from standoff_summarize.coverage.options import Option, focus_of, is_one_document
+from standoff_summarize.coverage.problem import Problem
+from standoff_summarize.coverage.repeats import Terms
 from standoff_summarize.coverage.words import NONE, Floats, Ngrams, Words
-from standoff_text import split_words
+from standoff_text import stem
 
 Weights = Mapping[str, tuple[float, float]]
-"""The `chance` and `again` of each n-gram."""
+"""The `chance` and `again` of each n-gram, by its stems."""
 
-UNIGRAM, TRIMMED_UNIGRAM = 0.5, 1.0
+UNIGRAM, TRIMMED_UNIGRAM = 0.55, 1.0
 """What a word is worth beside a bigram. It is more when trimming, as every cut breaks bigrams."""
 
 UNLISTED = (0.002, 0.0)
@@ -22,49 +26,63 @@ UNLISTED = (0.002, 0.0)
 AGAIN = 0.9
 """The most that a second use is worth beside the first."""
 
-SENTENCE_PRICE = 1
-"""The ordinary words' worth that a sentence must give, so that scraps do not fill the last gap."""
-
-STRANGER_PRICE = 4
-"""The same, for a sentence that assumes a name or thing that the opener does not mention."""
-
-EMPTY_PRICE = 4
-"""The same, for a sentence with only one word of content, which seldom tells anything."""
+SENTENCE_PRICE = 1.0
+"""The price of any sentence. Prices are in words: what a word of the best sentences is worth."""
 
 WORD_PRICE = 0.6
-"""The same for each word, when the length counts only sentences."""
+"""The price of each word, when the length counts only sentences."""
 
-OPENERS, NEAR_BEST = 5, 0.88
-"""How many sentences may open, and the part of the best one's score that they need."""
+FILLER_PRICE, FULL = 4.0, 5
+"""The price of each content word that a sentence has fewer than `FULL`. It keeps out the short
+sentence that would be chosen only because it fits. A lead needs only two content words."""
 
-PAD = 20
-"""The words added to an opener's length, so that a full account beats a terse remark."""
+KEY_TERMS, STRAY_PRICE = 10, 6.0
+"""The price of a sentence that has none of so many most valuable terms, and so strays from the
+subject."""
 
-DOUBT = 0.35
-"""What an opener's score is multiplied by if it is no lead, and if it takes something as known."""
+SINGLE_PRICE, DEEP = 0.5, 15
+"""In a single document, the further price of a sentence, as a share of the best one's value. It
+rises from 0 for the lead, and is half as much at position `DEEP`. Far down a document, sentences
+build on what came before in ways that no rule can see."""
 
 
-def problem_of(options: list[Option], words: Words, weights: Weights, budget: Budget) -> Problem:
-    """State what each option holds and costs. `words` are those of the options."""
+def problem_of(
+    options: list[Option],
+    words: Words,
+    weights: Weights,
+    budget: Budget,
+    known: Set[str] = frozenset(),
+) -> Problem:
+    """State what each option holds and costs.
+
+    `words` are those of the options. `known` has the stems that the reader has met already.
+    """
     ngrams = Ngrams.of(words, np.ones(len(words.stem), bool))
-    chance, again = np.array([weights.get(name, UNLISTED) for name in ngrams.names(words.stems)]).T
+    names = ngrams.names(words.stems)
+    chance, again = np.array([weights.get(name, UNLISTED) for name in names]).T
     unigram, trimming = ngrams.second == NONE, any(option.fragments for option in options)
     worth = chance * np.where(unigram, TRIMMED_UNIGRAM if trimming else UNIGRAM, 1)
     keys = words.sentence[ngrams.word] * len(ngrams) + ngrams.ngram
     keys, count = np.unique(keys, return_counts=True)
     option, ngram = np.divmod(keys, len(ngrams))
 
-    length, gains = words.per_sentence(), np.bincount(option, worth[ngram], len(options))
-    ordinary = np.sort(gains / (length + 5))[-10:].mean()
-    prices = ordinary * (SENTENCE_PRICE + (budget.unit == "sentences") * WORD_PRICE * length)
     is_term = unigram & ~words.stop[ngrams.first]
-    prices += ordinary * EMPTY_PRICE * (np.bincount(option, is_term[ngram], len(options)) < 2)
-    numeric = np.array([stem[:1].isdigit() for stem in words.stems])
+    is_key = is_term & (worth >= np.sort(worth * is_term)[-KEY_TERMS:].min())
+    gains, terms, key_terms = (
+        np.bincount(option, each[ngram], len(options)).astype(float)
+        for each in (worth, is_term, is_key)
+    )
+    numeric = np.array([each[:1].isdigit() for each in words.stems])
+    numbers = {names[n]: n for n in np.flatnonzero(unigram).tolist() if names[n] not in known}
+
+    def assumed(option: Option, feature: str) -> Terms:
+        stems = map(stem, option.candidate.get(feature, "").split())
+        return frozenset(numbers[each] for each in stems if each in numbers)
+
     sentence = np.array([option.sentence for option in options])
-    verbs = [option.candidate.get("verb", "") for option in options]
-    leads = np.array([option.leads for option in options])
-    # A lead that leans has nothing to follow, so it waits for itself and is never chosen.
-    before = sentence - ~leads
+    is_lead = np.array([option.position == 0 for option in options])
+    # A lead that needs an earlier sentence has none. Made to follow itself, it is never chosen.
+    before = np.where(is_lead, sentence, sentence - 1)
     return Problem(
         option=option,
         ngram=ngram,
@@ -74,46 +92,33 @@ def problem_of(options: list[Option], words: Words, weights: Weights, budget: Bu
         is_term=is_term,
         is_figure=numeric[ngrams.first] & ~words.stop[ngrams.second],
         costs=np.array([budget.cost(option.text) for option in options]),
-        prices=prices + (1 - _focus(options)) * gains,
-        ordinary=ordinary,
-        verb=np.unique(["", *verbs], return_inverse=True)[1][1:] - 1,
-        leads=leads,
+        prices=_prices(options, gains, words.per_sentence(), terms, key_terms, budget),
+        is_lead=is_lead,
         sentence=sentence,
-        follows=np.where([option.leans for option in options], before, -1),
+        follows=np.where([option.is_dependent for option in options], before, -1),
+        assumes=[assumed(option, "assumes") for option in options],
+        bridges=[frozenset() if known else assumed(option, "bridges") for option in options],
+        facts=[option.facts for option in options],
         capacity=budget.capacity,
     )
 
 
-def openings(options: list[Option], problem: Problem) -> dict[int, Floats]:
-    """Find the options that best say what happened and stand alone, the best first.
-
-    Each comes with the price of every option after it, which is higher for one that assumes what
-    the opener does not tell.
-    """
-    content = problem.worth[problem.ngram] * problem.is_term[problem.ngram]
-    length = np.array([count_words(option.text) for option in options])
-    scores = np.bincount(problem.option, content, len(options)) / (length + PAD)
-    assumed = [split_words(option.candidate.get("assumes", "")) for option in options]
-    doubts = [
-        option.candidate.get("adds", 0) + (not option.leads) * (1 + bool(words))
-        for option, words in zip(options, assumed, strict=True)
-    ]
-    scores *= DOUBT ** np.array(doubts) * _focus(options) ** 2
-    scores = scores[np.searchsorted(problem.sentence, problem.sentence)]  # as its fullest wording
-    scores[problem.follows >= 0] = -1
-    best = np.argsort(-scores, kind="stable")
-    best = best[scores[best] >= NEAR_BEST * scores.max()]
-    sentences = list(dict.fromkeys(problem.sentence[best].tolist()))[:OPENERS]
-
-    def prices(opener: Option) -> Floats:
-        told = set(split_words(opener.text.lower()))
-        strange = np.array([not told.issuperset(words) for words in assumed])
-        return np.asarray(problem.prices + STRANGER_PRICE * problem.ordinary * strange)
-
-    return {
-        row: prices(options[row]) for row in best.tolist() if problem.sentence[row] in sentences
-    }
-
-
-def _focus(options: list[Option]) -> Floats:
-    return np.array([option.candidate.get("focus", 1) for option in options], float)
+def _prices(
+    options: list[Option],
+    gains: Floats,
+    length: Floats,
+    terms: Floats,
+    key_terms: Floats,
+    budget: Budget,
+) -> Floats:
+    """Price each option, given its value, and its numbers of words, terms and key terms."""
+    word = np.sort(gains / (length + 5))[-10:].mean()
+    position = np.array([option.position for option in options])
+    lacking = (np.where(position == 0, 2, FULL) - terms).clip(0)
+    per_word = WORD_PRICE if budget.unit == "sentences" else 0
+    discount = 1 - focus_of(options)
+    prices = word * (SENTENCE_PRICE + per_word * length + FILLER_PRICE * lacking)
+    prices += word * STRAY_PRICE * (key_terms == 0)
+    if is_one_document(options):
+        prices += SINGLE_PRICE * np.sort(gains)[-5:].mean() * position / (position + DEEP)
+    return np.asarray(prices + discount * gains)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
 from standoff import Annotation, Cluster
-from standoff_summarize.coverage.candidates import OUTSIDE
+from standoff_summarize.coverage.candidates import NOT_PROSE
 from standoff_summarize.coverage.trimmer import is_freed, shortenings, text_of
-from standoff_summarize.coverage.words import Flags, Words, joined
+from standoff_summarize.coverage.words import Flags, Floats, Words, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +21,17 @@ class Option:
     """The candidate's place in the cluster."""
     text: str
     fragments: list[tuple[int, int]] | None
-    leans: bool
+    """The pieces of the sentence that it keeps, or None for all of it."""
+    is_dependent: bool
     """Whether it makes sense only after the sentence before it."""
-    leads: bool
-    """Whether it is the first sentence of its document."""
+    position: int
+    """How many sentences of prose come before it in its document. The lead has 0."""
+
+    @property
+    def facts(self) -> list[str]:
+        """The candidate's `facts`, and its death toll as one more."""
+        deaths = self.candidate.get("deaths")
+        return [*self.candidate.get("facts", "").split(), *([f"{deaths}+dead"] if deaths else [])]
 
 
 def options_of(cluster: Cluster, wanted: Flags) -> Iterator[Option]:
@@ -31,17 +39,27 @@ def options_of(cluster: Cluster, wanted: Flags) -> Iterator[Option]:
     sentence, trim = 0, cluster.metadata.get("trim")
     for doc in cluster:
         layer = doc["Candidate"]
-        faults = layer.column("fault")
-        lead = next((row for row, fault in enumerate(faults) if fault not in OUTSIDE), None)
+        prose = (fault not in NOT_PROSE for fault in layer.column("fault"))
+        positions = list(accumulate(prose, initial=0))
         for row in np.flatnonzero(wanted[sentence : sentence + len(layer)]).tolist():
             candidate = layer[row]
             need = candidate.get("needs")
             for fragments in (trim and shortenings(candidate)) or [None]:
                 text = text_of(candidate, fragments)
                 freed = need == "connective" and is_freed(candidate, fragments)
-                leans = bool(need) and not freed
-                yield Option(candidate, sentence + row, text, fragments, leans, row == lead)
+                dependent = bool(need) and not freed
+                yield Option(candidate, sentence + row, text, fragments, dependent, positions[row])
         sentence += len(layer)
+
+
+def is_one_document(options: list[Option]) -> bool:
+    """Tell whether some options, in the cluster's order, are all from the same document."""
+    return options[0].candidate.document is options[-1].candidate.document
+
+
+def focus_of(options: list[Option]) -> Floats:
+    """Give the share of each option's worth that counts for the query or person, by default 1."""
+    return np.array([option.candidate.get("focus", 1) for option in options], float)
 
 
 def words_of(options: list[Option], words: Words, cluster: Cluster) -> Words:

@@ -1,4 +1,7 @@
-"""When one sentence says what another does."""
+"""When a reader would take one sentence of a summary for a repeat of another.
+
+These tests are loose on purpose. A wrong "yes" only makes the summary choose another sentence.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,24 +20,27 @@ LEAD_OVERLAP = 0.35
 """The same for two leads, which often tell one event in different words."""
 
 GIST = 1.2
-"""Over the root of the number of shared terms, the share of weight that makes a paraphrase."""
+"""Two sentences are paraphrases if their n shared terms have over GIST / sqrt(n) of the weight of
+the lighter one: 85% for two terms, and 60% for four. That catches "A surge flooded Arden overnight"
+beside "Arden woke up flooded by the surge"."""
 
 FEWEST = 4
 """The shared terms below which a sentence must be wholly contained to be a repeat."""
 
 NEAREST = 200
-"""The sentences that one term leads to. A term that more of them hold tells little."""
+"""The most sentences that the index gives for one term, to keep time linear."""
 
 
-def is_repeat(shared: Any, shorter: Any, anchors: Any, leads: Any = False) -> Any:
-    """Judge pairs of sentences by the terms and anchors they share, and the shorter's terms.
+def is_repeat(shared: Any, shorter: Any, shared_facts: Any, leads: Any = False) -> Any:
+    """Judge pairs of sentences, given arrays or numbers with a value for each pair.
 
-    An anchor is a figure ("400 homes") or a main verb. With it, three terms make the same fact.
+    `shared` counts their common terms, `shorter` the terms of the shorter one, and `shared_facts`
+    their common facts or figures ("400 homes"), with one of which three terms are enough.
     """
     alike = (shared >= np.where(leads, LEAD_OVERLAP, OVERLAP) * shorter) & (
         shared >= np.minimum(FEWEST, shorter)
     )
-    return (alike & (shared > 0)) | ((anchors > 0) & (shared >= 3))
+    return (alike & (shared > 0)) | ((shared_facts > 0) & (shared >= 3))
 
 
 def same_gist(shared: Floats, weight: Floats) -> Flags:
@@ -52,26 +58,27 @@ class SentenceIndex:
     def __init__(self, frequency: Ints) -> None:
         self._frequency: list[int] = frequency.tolist()
         self._holders: dict[int, list[Terms]] = defaultdict(list)
-        self._all: set[Terms] = set()
+        self._facts: dict[Terms, frozenset[str]] = {}
 
-    def add(self, terms: Terms) -> None:
+    def add(self, terms: Terms, facts: Iterable[str]) -> None:
         """Remember a sentence."""
-        if terms not in self._all:
-            self._all.add(terms)
+        if terms not in self._facts:
+            self._facts[terms] = frozenset(facts)
             for term in terms:
                 self._holders[term].append(terms)
 
     def near(self, terms: Terms) -> Iterable[Terms]:
         """Give the sentences that may hold over half of these terms: they have a rarer one."""
-        if terms in self._all:
+        if terms in self._facts:
             return [terms]
         rarer = sorted(terms, key=self._frequency.__getitem__)[: len(terms) // 2 + 1]
         return dict.fromkeys(other for term in rarer for other in self._holders[term][:NEAREST])
 
-    def repeated(self, terms: Terms, figures: Terms) -> bool:
+    def repeated(self, terms: Terms, figures: Terms, facts: Iterable[str]) -> bool:
         """Tell whether a sentence repeats one that was added. Its `figures` are among its terms."""
         others = list(self.near(terms))
         same = np.array([len(figures & other) for other in others])
         shared = np.array([len(terms & other) for other in others]) - same
         shorter = np.minimum(list(map(len, others)), len(terms)) - same
-        return bool(is_repeat(shared, shorter, same).any())
+        retold = np.array([not self._facts[other].isdisjoint(facts) for other in others], int)
+        return bool(is_repeat(shared, shorter, same + retold).any())

@@ -6,92 +6,44 @@ each n-gram is still worth.
 """
 
 import heapq
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from standoff_summarize.coverage.problem import Problem
 from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat, same_gist
 from standoff_summarize.coverage.words import Flags, Floats, Ints
 
-BEAM = 48
+BEAM = 96
+"""The partial summaries that are kept after each step."""
+
 SHORTLIST = 240
 """The options, best for their length first, that the beam search considers."""
 
-PATIENCE = 0.7
-"""What room that is left counts for, as a part of what the used room gave."""
+PATIENCE = 0.85
+"""When partial summaries are compared, unused room is expected to give this share of the value
+for its length that the best one has."""
 
 SAID = 0.5
-"""The share of a sentence's terms, and one more, that the rest of a short summary may hold."""
+"""The share of a sentence's terms, plus one term, that the rest of a short summary may have."""
 
 SLACK = 0.03
 """How far below the best bound a gain may be and still be taken. It bounds the re-evaluations."""
 
 
-@dataclass(frozen=True)
-class Problem:
-    """Options for a summary's sentences. `option`, `ngram` and `count` list what each holds."""
+def beam_search(problem: Problem, openers: Sequence[int], fill: bool) -> list[int]:
+    """Grow summaries from each opener, a sentence at a time, and return the best one's options.
 
-    option: Ints
-    ngram: Ints
-    count: Ints
-    worth: Floats
-    again: Floats
-    is_term: Flags
-    is_figure: Flags
-    """For each n-gram, whether it is one word of content, or a number and the word after it."""
-    costs: Ints
-    prices: Floats
-    """What an option must give to be worth reading."""
-    ordinary: float
-    """What a word of a good sentence gives."""
-    verb: Ints
-    """A number for each option's main verb, or -1."""
-    leads: Flags
-    sentence: Ints
-    follows: Ints
-    """Each option's sentence, and the sentence without which it may not be chosen, or -1."""
-    capacity: int
-
-    @cached_property
-    def bounds(self) -> list[int]:
-        """Where the entries of each option start."""
-        bounds: list[int] = np.searchsorted(self.option, np.arange(len(self.costs) + 1)).tolist()
-        return bounds
-
-    @cached_property
-    def uses(self) -> Floats:
-        """What each entry gives, in units of its n-gram's present worth."""
-        again = self.again[self.ngram]
-        return np.asarray((1 - again**self.count) / (1 - again))
-
-    @cached_property
-    def gains(self) -> Floats:
-        """What each option gives by itself."""
-        gains = np.bincount(self.option, self.uses * self.worth[self.ngram], len(self.costs))
-        return gains.astype(float)
-
-    def entries(self, option: int) -> slice:
-        """Locate what an option holds."""
-        return slice(self.bounds[option], self.bounds[option + 1])
-
-    def terms(self, option: int) -> tuple[Terms, Terms]:
-        """Give an option's terms and figures (all its n-grams if it has none), and its figures."""
-        ngrams = self.ngram[self.entries(option)]
-        figures = frozenset(ngrams[self.is_figure[ngrams]].tolist())
-        return figures.union(ngrams[self.is_term[ngrams]].tolist() or ngrams.tolist()), figures
-
-
-def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) -> list[int]:
-    """Grow summaries from each opener, a sentence at a time. `fill` prefers more sentences."""
-    options = _shortlist(problem, list(openings))
+    With `fill`, it returns the best of those with the most sentences.
+    """
+    options = _shortlist(problem, openers)
     rows = np.flatnonzero(np.isin(problem.option, options))
     ngrams, column = np.unique(problem.ngram[rows], return_inverse=True)
     uses = np.zeros((len(options), len(ngrams)), np.float32)
     uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
-    costs, prices = problem.costs[options], np.array(list(openings.values()))[:, options]
-    sentence, follows = problem.sentence[options], problem.follows[options]
+    costs, prices = problem.costs[options], problem.prices[options]
+    meets, required = _requirements(problem, options, uses > 0, ngrams)
     terms, weights = _terms(uses > 0, problem.is_term[ngrams], problem.worth[ngrams])
     figures = np.sign(uses[:, problem.is_figure[ngrams]])
     clashes = _clashes(problem, options, terms, weights, figures)
@@ -102,15 +54,15 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
     prices -= problem.gains[options] - uses @ problem.worth[ngrams]
     decay = 1 - uses * (1 - problem.again[ngrams]).astype(np.float32)
 
-    paths = np.searchsorted(options, list(openings))[:, None]
-    value = (problem.gains - problem.prices)[list(openings)]
+    paths = np.searchsorted(options, list(openers))[:, None]
+    value = (problem.gains - problem.prices)[list(openers)]
     worth = problem.worth[ngrams].astype(np.float32) * decay[paths[:, 0]]
     best, best_value = paths[0], -np.inf
     while len(paths):
         if fill or value.max() > best_value:
             best, best_value = paths[value.argmax()], value.max()
         used = costs[paths].sum(axis=1)[:, None] + costs
-        supported = (follows < 0) | (sentence[paths][:, :, None] == follows).any(axis=1)
+        supported = (~meets[paths].any(axis=1)).astype(np.float32) @ required == 0
         allowed = (used <= problem.capacity) & supported & ~clashes[paths].any(axis=1)
         allowed &= terms[paths].max(axis=1) @ terms.T <= sayable
         grown = value[:, None] + worth @ uses.T - prices
@@ -120,39 +72,52 @@ def beam_search(problem: Problem, openings: Mapping[int, Floats], fill: bool) ->
         said = (held * (held.sum(axis=1, keepdims=True) > 1)).sum(axis=2)
         fresh = (said <= sayable[paths])[:, 1:].all(axis=1)
         paths, parents, added = paths[fresh], parents[fresh], added[fresh]
-        value, worth, prices = grown[parents, added], worth[parents] * decay[added], prices[parents]
+        value, worth = grown[parents, added], worth[parents] * decay[added]
     chosen: list[int] = options[best].tolist()
     return chosen
 
 
-def lazy_greedy(problem: Problem, opener: int, prices: Floats) -> list[int]:
-    """Keep adding the option that gives most for its cost (Minoux 1978), for long summaries."""
+def lazy_greedy(problem: Problem, opener: int) -> list[int]:
+    """Keep adding the option that gives most for its cost (Minoux 1978), for long summaries.
+
+    An option that needs an earlier sentence, or the introduction of a word, waits for it.
+    """
     worth, costs, room = problem.worth.copy(), problem.costs.tolist(), problem.capacity
-    said, chosen = SentenceIndex(np.bincount(problem.ngram)), dict[int, int]()
-    waiting: dict[int, list[tuple[float, int]]] = {}
-    yields = (problem.gains - prices) / problem.costs
+    said, told, chosen = SentenceIndex(np.bincount(problem.ngram)), set[int](), dict[int, int]()
+    waiting = defaultdict[Hashable, list[tuple[float, int]]](list)
+    yields = (problem.gains - problem.prices) / problem.costs
     for option, follows in enumerate(problem.follows.tolist()):
-        waiting.setdefault(follows, []).append((-float(yields[option]), option))
-    queue = [(-np.inf, opener), *sorted(waiting.pop(-1))]
+        waiting["sentence", follows].append((-float(yields[option]), option))
+    queue = [(-np.inf, opener), *sorted(waiting.pop(("sentence", -1)))]
     while queue:
         option = heapq.heappop(queue)[1]
         sentence, rows = int(problem.sentence[option]), problem.entries(option)
         if costs[option] > room or sentence in chosen:
             continue
         ngrams = problem.ngram[rows]
-        gain = float(worth[ngrams] @ problem.uses[rows] - prices[option]) / costs[option]
+        gain = float(worth[ngrams] @ problem.uses[rows] - problem.prices[option]) / costs[option]
         if chosen and queue and gain < -queue[0][0] - SLACK * abs(queue[0][0]):
             heapq.heappush(queue, (-gain, option))
-        elif not said.repeated(*(terms := problem.terms(option))):
-            said.add(terms[0])
+        elif chosen and (strange := problem.unintroduced(option, told, sentence - 1 in chosen)):
+            for event in _events(sentence - 1, [min(strange)]):
+                waiting[event].append((-gain, option))
+        elif not said.repeated(*(terms := problem.terms(option)), problem.facts[option]):
+            said.add(terms[0], problem.facts[option])
+            told.update(ngrams.tolist())
             chosen[sentence], room = option, room - costs[option]
             worth[ngrams] *= problem.again[ngrams] ** problem.count[rows]
-            for freed in waiting.pop(sentence, ()):
-                heapq.heappush(queue, freed)
+            for event in _events(sentence, ngrams.tolist()):
+                for freed in waiting.pop(event, ()):
+                    heapq.heappush(queue, freed)
     return list(chosen.values())
 
 
-def _shortlist(problem: Problem, openers: list[int]) -> Ints:
+def _events(sentence: int, ngrams: Iterable[int]) -> list[Hashable]:
+    """Name what an option can wait for: that a sentence is chosen, or that an n-gram is told."""
+    return [*([("sentence", sentence)] if sentence >= 0 else []), *(("ngram", n) for n in ngrams)]
+
+
+def _shortlist(problem: Problem, openers: Sequence[int]) -> Ints:
     """Take the best options, but only one of those with the same terms and cost."""
     distinct: dict[tuple[Terms, int], int] = {}
     for option in np.argsort((problem.prices - problem.gains) / problem.costs, kind="stable"):
@@ -160,6 +125,27 @@ def _shortlist(problem: Problem, openers: list[int]) -> Ints:
         if len(distinct) == SHORTLIST:
             break
     return np.union1d(list(distinct.values()), openers)
+
+
+def _requirements(
+    problem: Problem, options: Ints, holds: Flags, ngrams: Ints
+) -> tuple[Flags, Floats]:
+    """List what options need before them: a previous sentence, or the introduction of a word.
+
+    The first matrix tells which options (rows) meet which requirements (columns). The second has
+    a row for each requirement, with a 1 for the option that has it.
+    """
+    sentence, column = problem.sentence[options], {n: k for k, n in enumerate(ngrams.tolist())}
+    meets, owners = [], []
+    for row, option in enumerate(options.tolist()):
+        previous = sentence == sentence[row] - 1
+        own = [holds[:, column[n]] for n in problem.assumes[option] if n in column]
+        own += [holds[:, column[n]] | previous for n in problem.bridges[option] if n in column]
+        own += [sentence == problem.follows[option]] if problem.follows[option] >= 0 else []
+        meets += own
+        owners += [row] * len(own)
+    required = np.eye(len(options), dtype=np.float32)[owners]
+    return np.array(meets, bool).reshape(len(owners), len(options)).T.copy(), required
 
 
 def _terms(holds: Flags, is_term: Flags, worth: Floats) -> tuple[Floats, Floats]:
@@ -174,12 +160,18 @@ def _clashes(
     problem: Problem, options: Ints, terms: Floats, worth: Floats, figures: Floats
 ) -> Flags:
     """Tell which options exclude which: repeats, and two wordings of one sentence."""
-    sentence, verb, leads = problem.sentence[options], problem.verb[options], problem.leads[options]
+    sentence, leads = problem.sentence[options], problem.is_lead[options]
     sizes, shared = terms.sum(axis=1), terms @ terms.T
-    anchors = figures @ figures.T + ((verb[:, None] == verb) & (verb >= 0))
     shorter, both_lead = np.minimum.outer(sizes, sizes), leads[:, None] & leads
-    repeats = is_repeat(shared, shorter, anchors, both_lead)
+    repeats = is_repeat(shared, shorter, figures @ figures.T, both_lead)
     repeats |= same_gist(shared, terms * worth @ terms.T)
+    tellers = defaultdict[str, list[int]](list)
+    for row, option in enumerate(options.tolist()):
+        for fact in problem.facts[option]:
+            tellers[fact].append(row)
+    for rows in tellers.values():
+        if len(rows) > 1:
+            repeats[np.ix_(rows, rows)] = True
     return np.asarray(repeats | (sentence[:, None] == sentence))
 
 

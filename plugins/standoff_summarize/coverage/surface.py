@@ -22,7 +22,9 @@ FURNITURE = re.compile(
 )
 """Bylines, credits, ratings, the publisher's requests, and pointers to elsewhere on the page."""
 
-PIECED = re.compile(r", ,|^[A-Z][a-z]{2,8}\.? \d{1,2}(?:, \d{4})? ?(?:--|[_—:]) ")
+BROKEN = re.compile(
+    r", ,|^(?:[A-Z][a-z]{2,8}\.? \d{1,2}(?:, \d{4})?|\d\d?:\d\d[\w .]{0,12}?) ?(?:--|[_—:]) "
+)
 """Text that something was taken out of, or an entry in a timeline."""
 
 CLOSERS = "\"'”’»«“」』)] "
@@ -31,10 +33,13 @@ QUESTION_MARKS = tuple("?？؟")
 UNPUNCTUATED = re.compile("[\u0e00-\u0eff]")
 """Thai and Lao end a sentence with no mark."""
 
+NOTE_MARKS = re.compile(r"(?<=[.!?\"”’])(?: ?\[\w{1,3}\]|[⁰¹²³⁴-⁹]){1,9}$")
+"""What refers to a note after the end of a sentence, as in "It sank.[2]"."""
+
 BRACKETS = (("(", ")"), ("[", "]"), ("（", "）"))
 
 
-def preamble(text: str, start: int, end: int, near_top: bool) -> int:
+def skip_preamble(text: str, start: int, end: int, near_top: bool) -> int:
     """Return where a sentence starts once its bullet, or a dateline near the top, is passed."""
     if bullet := BULLET.match(text, start, end):
         return bullet.end()
@@ -45,8 +50,8 @@ def is_whole(sentence: str, needs_capital: bool, needs_stop: bool) -> bool:
     """Tell whether text starts and ends as a sentence does, with no bracket left open."""
     if any(sentence.count(left) != sentence.count(right) for left, right in BRACKETS):
         return False
-    bare = sentence.rstrip(CLOSERS)
-    if PIECED.search(bare):
+    bare = NOTE_MARKS.sub("", sentence).rstrip(CLOSERS)
+    if BROKEN.search(bare):
         return False
     if (
         not any(map(str.isalpha, bare))

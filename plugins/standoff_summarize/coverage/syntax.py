@@ -1,7 +1,6 @@
 """What the parse of an English sentence says of it as a whole."""
 
 from standoff import Document
-from standoff_summarize.coverage.cues import cues
 from standoff_text import ALL_SUBJECTS, FINITE, RELATIVE_PRONOUNS, Parse, is_parsed
 
 RELATIVES = (*RELATIVE_PRONOUNS, "WRB")
@@ -27,16 +26,6 @@ def is_clause(tree: Parse) -> bool:
         if tensed and subjects and not embedded:
             return True
     return False
-
-
-def main_verb(tree: Parse) -> str | None:
-    """Return the lemma of what happened, looking past "police said". Light verbs give None."""
-    for root in tree.roots:
-        reported = tree.under(root, "ccomp") if tree.lemmas[root] in cues("attribution") else []
-        verb = (reported or [root])[0]
-        if tree.tags[verb].startswith("VB") and tree.lemmas[verb] not in cues("light"):
-            return tree.lemmas[verb]
-    return None
 
 
 def has_english_parse(doc: Document) -> bool:

@@ -69,6 +69,10 @@ class Words:
         """Tell which words have a spelling that passes a test."""
         return np.fromiter(map(bool, map(test, self.forms)), bool, len(self.forms))[self.form]
 
+    def capitalised(self) -> Flags:
+        """Tell which words have a capital letter although they do not start their sentence."""
+        return np.asarray(self.marked(str.istitle) & (np.diff(self.sentence, prepend=-1) == 0))
+
     def among(self, terms: Iterable[str]) -> Flags:
         """Tell which distinct stems are among some terms."""
         wanted = set(terms)
@@ -126,6 +130,22 @@ def joined(cluster: Cluster, values: Callable[[Document], object], kind: type) -
 def faults_of(cluster: Cluster) -> np.ndarray:
     """Read the fault of every candidate."""
     return joined(cluster, lambda doc: doc["Candidate"].column("fault"), object)
+
+
+def column_of(cluster: Cluster, feature: str, missing: float) -> Floats:
+    """Read a numeric feature of every candidate, with `missing` for those that lack it."""
+
+    def values(doc: Document) -> object:
+        layer = doc["Candidate"]
+        return [missing] * len(layer) if layer.lacks(feature) else layer.column(feature)
+
+    return np.asarray(np.nan_to_num(joined(cluster, values, float), nan=missing))
+
+
+def positions(document_of: Ints, running: Flags) -> Ints:
+    """Give each sentence the number of `running` sentences before it in its document."""
+    before: Ints = np.cumsum(running) - running
+    return np.asarray(before - before[np.searchsorted(document_of, document_of)])
 
 
 def scaled(values: np.ndarray) -> Floats:

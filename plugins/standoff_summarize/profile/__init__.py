@@ -4,18 +4,12 @@ from standoff import hookimpl
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the steps of `summarize-profile`."""
-    from standoff_summarize.profile.instance_profile import InstanceProfile
-    from standoff_summarize.profile.key_person import KeyPerson
-    from standoff_summarize.profile.profile_facets import ProfileFacets
-    from standoff_summarize.profile.profile_opening import ProfileOpening
-    from standoff_summarize.profile.profile_scorer import ProfileScorer
-
     return {
-        "key-person": KeyPerson,
-        "profile-facets": ProfileFacets,
-        "instance-profile": InstanceProfile,
-        "profile-scorer": ProfileScorer,
-        "profile-opening": ProfileOpening,
+        "key-person": "standoff_summarize.profile.key_person:KeyPerson",
+        "profile-facets": "standoff_summarize.profile.profile_facets:ProfileFacets",
+        "instance-profile": "standoff_summarize.profile.instance_profile:InstanceProfile",
+        "profile-scorer": "standoff_summarize.profile.profile_scorer:ProfileScorer",
+        "profile-opening": "standoff_summarize.profile.profile_opening:ProfileOpening",
     }

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, PositiveFloat
 
 from standoff import Cluster, ClusterProcessor
-from standoff_summarize.centroid.ranking import column, set_column
+from standoff_summarize.centroid.ranking import EXCLUSION_READS, column, excluded, set_column
 from standoff_summarize.centroid.sentence_scorer import normalised
 from standoff_summarize.profile.counting import sentence_totals
 
@@ -29,7 +29,8 @@ class ProfileScorer(ClusterProcessor):
     def reads(self) -> Sequence[str]:
         """The facets, the other two scores, and what `candidates` holds against a sentence."""
         instance = "Sentence.instance_score" + "?" * (not self.instance)
-        return ("Facet", "Sentence.coref_score", instance, "Sentence.fault?", "Sentence.needs?")
+        flaws = ("Sentence.fault?", "Sentence.needs?", *EXCLUSION_READS)
+        return ("Facet", "Sentence.coref_score", instance, *flaws)
 
     def process(self, cluster: Cluster) -> None:
         """Add the scores. A sentence with none, such as one without the person, is never chosen."""
@@ -41,6 +42,7 @@ class ProfileScorer(ClusterProcessor):
             self.coref * coref * (1 + self.instance * (instance or 0) + self.general * general)
             for coref, instance, general in zip(mentions, terms, facets, strict=True)
         ]
+        scores = [0 if why else score for score, why in zip(scores, excluded(cluster), strict=True)]
         flaws = zip(column(cluster, "fault"), column(cluster, "needs"), strict=True)
         whole = [0 if any(flaw) else score for score, flaw in zip(scores, flaws, strict=True)]
         scores = whole if any(whole) else scores

@@ -1,45 +1,72 @@
 """A headline for a story."""
 
-import heapq
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+
+import numpy as np
 
 from standoff import Document
-from standoff_summarize.stories.content import words
-from standoff_text import Vector, cosines, mean_vector, terms
+from standoff_nlp import split_sentences
+from standoff_summarize.coverage.cues import cues
+from standoff_summarize.coverage.surface import FURNITURE, skip_preamble
+from standoff_summarize.exclusions import lacks_speaker, quoted_spans
+from standoff_text import Vector, cosines, mean_vector, split_words, terms, terms_in
 
-KEY_WORDS = 6
-"""The most terms in a headline that is made of key words."""
+TYPICAL = 5
+"""The documents, nearest to the story's centre first, whose opening sentences are considered."""
+
+OPENING = 1500
+"""The characters in which a document's opening sentence is looked for."""
+
+LONGEST = 24
+"""The most words in a headline that is made from a sentence. A longer one ends with an ellipsis."""
 
 
 def headline(documents: Sequence[Document], vectors: Sequence[Vector]) -> str:
-    """Give the title of the most typical document that has one, or else the story's key words."""
+    """Give the title of the most typical document that has one, or else an opening sentence.
+
+    A title that has no word of the story, such as a date or a file's name, is passed over.
+    """
     centroid = mean_vector(vectors)
     closeness = cosines(vectors, centroid)
     typical = [documents[n] for n in sorted(range(len(vectors)), key=lambda n: -closeness[n])]
     for doc in typical:
-        if title := " ".join(str(doc.metadata.get("title") or "").split()):
+        title = " ".join(str(doc.metadata.get("title") or "").split())
+        if not _subject(title, doc.language).isdisjoint(_body_terms(doc, title)):
             return title
-    own = vectors[closeness.index(max(closeness))]
-    keys = heapq.nlargest(KEY_WORDS, own, key=centroid.__getitem__)
-    return ", ".join(_phrases(keys, typical[0])) or typical[0].id
+    openings = [text for doc in typical[:TYPICAL] if (text := next(_sentences(doc), None))]
+    whole = (text for text in openings if len(text.split()) <= LONGEST)
+    return next(whole, None) or (_shortened(openings[0], typical[0]) if openings else typical[0].id)
 
 
-def _phrases(keys: Sequence[str], doc: Document) -> Iterator[str]:
-    """Spell terms as a document does, each with the key word that it mostly stands beside."""
-    written = words(doc)
-    uses, pairs = Counter(written), Counter(pairwise(written))
-    spellings: dict[str | None, str] = {}
-    for word, term in zip(uses, terms(uses, doc.language), strict=True):
-        if uses[word] > uses[spellings.get(term, "")]:
-            spellings[term] = word
-    left = [spellings[term] for term in keys]
-    while left:
-        word = left.pop(0)
-        near = [pair for other in left for pair in ((word, other), (other, word))]
-        pair = max(near, key=pairs.__getitem__, default=(word, word))
-        if near and 2 * pairs[pair] > uses[word]:
-            left = [other for other in left if other not in pair]
-            word = " ".join(pair)
-        yield word
+def _subject(text: str, language: str) -> set[str]:
+    """Give the terms of a text that are no part of a date."""
+    dating = cues("months") | cues("weekdays")
+    words = [word for word in split_words(text, language) if word.lower() not in dating]
+    return {term for term in terms(words, language) if term and term[0].isalpha()}
+
+
+def _body_terms(doc: Document, title: str) -> list[str]:
+    """Give the terms of a document's opening, less its title unless that is all it has."""
+    body = doc.text[: 4 * OPENING].replace(title, "", 1)
+    return terms_in(body, doc.language) or terms_in(title, doc.language)
+
+
+def _sentences(doc: Document) -> Iterator[str]:
+    """Yield the first sentences that name a subject, less datelines, bylines and quotations."""
+    text = doc.text[:OPENING]
+    spans = np.array(split_sentences(text, doc.language), int).reshape(-1, 2)
+    quoted = lacks_speaker(text, spans, quoted_spans(text))
+    for (start, end), is_quoted in zip(spans.tolist(), quoted, strict=True):
+        sentence = " ".join(text[skip_preamble(text, start, end, near_top=True) : end].split())
+        if len(_subject(sentence, doc.language)) > 1 and not (
+            is_quoted or FURNITURE.search(sentence)
+        ):
+            yield sentence if sentence.endswith("..") else sentence.removesuffix(".")
+
+
+def _shortened(sentence: str, doc: Document) -> str:
+    """Cut a sentence at its last comma within the limit, or else after its last content word."""
+    words = sentence.split()[:LONGEST]
+    commas = [n for n, word in enumerate(words, 1) if word.endswith(",") and n > LONGEST // 2]
+    content = [n for n, term in enumerate(terms(words, doc.language), 1) if term]
+    return " ".join(words[: (commas or content or [LONGEST])[-1]]).rstrip(",;:") + " …"

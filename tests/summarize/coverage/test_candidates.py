@@ -98,15 +98,46 @@ def test_what_a_sentence_takes_from_the_one_before_is_named(judge, text, need):
 
 
 @pytest.mark.parametrize(
-    "text", ["Voters in Ohio are angry about his retirement.", "This makes the map easy to read."]
+    "text",
+    [
+        "Voters in Ohio are angry about his retirement.",
+        "This makes the map easy to read.",
+        "His mother kept cats.",
+    ],
 )
 def test_a_first_sentence_may_dangle_too(judge, text):
     assert judge(text)[0]["needs"] == "pronoun"
 
 
-def test_a_thing_that_is_not_explained_is_assumed_to_be_known(judge):
-    assert judge(f"{LEAD} Ann Lee commuted the sentence.")[1]["assumes"] == "sentence"
+@pytest.mark.parametrize(
+    ("text", "assumes", "bridges"),
+    [
+        ("Halloran said schools would open.", "halloran", None),
+        ("Ms. Halloran opened a school.", "halloran", None),
+        ("Mayor Ingrid Halloran opened a school.", None, None),
+        ("Two boats sank in the storm.", "storm", None),
+        ("Several of the children were injured.", None, "children"),
+        ("Ann Lee commuted the sentence.", None, "sentence"),
+        ("The government sent blankets.", None, None),
+        ("The bridge over the Tern collapsed.", None, None),
+        ("The Coastal Roads Agency (CRA) met. CRA sent two divers.", "cra", None),
+    ],
+)
+def test_what_must_be_introduced_first_is_named(judge, text, assumes, bridges):
+    last = judge(f"{LEAD} {text}")[-1]
+    assert (last["assumes"], last["bridges"]) == (assumes, bridges)
 
 
-def test_a_lone_surname_is_assumed_to_be_known(judge):
-    assert judge(f"{LEAD} Halloran said schools would open.")[1]["assumes"] == "halloran"
+def test_one_fact_in_two_wordings_gives_the_same_pair_of_words(judge):
+    first, second, third = (
+        set(each["facts"].split())
+        for each in judge(
+            "A barge broke loose and struck one of the piers. "
+            "Traffic stopped because a barge cracked a pier. A barge carried gravel to Oslo."
+        )
+    )
+    assert first & second == {"barge+pier"} and not third & (first | second)
+
+
+def test_a_paragraph_may_start_with_a_name_in_small_letters(judge):
+    assert judge("Background\n\nlibfoo is a codec that packs images.")[-1]["fault"] is None

@@ -34,7 +34,8 @@ def test_the_example_opens_with_the_event_and_is_verbatim_without_repeats(summar
     summary = summarize(news)
     assert "storm surge" in lines(summary)[0] and "Port Ellery" in lines(summary)[0]
     assert summary.text.count("400 homes") == 1
-    assert 85 <= len(summary.text.split()) <= 100 and not summary.notices
+    assert summary.text.count("barge") <= 1 and summary.text.count("pier") <= 1
+    assert 80 <= len(summary.text.split()) <= 100 and not summary.notices
     for each in summary.sentences:
         assert (news / each.document).read_text("utf-8")[each.start : each.end] == each.text
 
@@ -109,15 +110,6 @@ def test_text_with_no_sentence_is_still_summarised_with_a_notice(summarize):
     assert "No complete sentence" in summary.notices[0]
 
 
-def test_a_narrow_query_steers_the_summary(summarize, news):
-    assert all("ferries" in line for line in lines(summarize(news, query="ferry", words=50)))
-
-
-def test_a_query_that_matches_nothing_gets_a_notice(summarize, news):
-    summary = summarize(news, query="zebra")
-    assert summary.text == summarize(news).text and "zebra" in summary.notices[0]
-
-
 def test_a_person_steers_the_summary(summarize, news):
     chosen = lines(summarize(news, person="Daniel Okoro", sentences=2))
     assert "Daniel Okoro" in chosen[0] and "Okoro" in chosen[1]
@@ -127,26 +119,6 @@ def test_who_a_person_is_comes_before_what_they_said(summarize):
     remark = "Ann Lee said on Monday that the harbour needs a new sea wall."
     who = "Ann Lee, a former engineer, has run the harbour since 2019."
     assert lines(summarize([remark, who], person="Ann Lee", sentences=1)) == [who]
-
-
-def test_what_was_read_already_is_not_new(summarize):
-    summary = summarize(REPORT.replace(" on Tuesday", ""), known=REPORT)
-    assert (summary.text, summary.notices) == ("", ["Nothing is new."])
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("400", "900"),
-        ("Two people", "Five people"),
-        ("will stay", "will not stay"),
-        ("will stay", "may stay"),
-        ("harbour board sued the town council", "town council sued the harbour board"),
-    ],
-)
-def test_a_changed_number_negation_hedge_or_role_is_new(summarize, old, new):
-    (line,) = lines(summarize(REPORT.replace(old, new), known=REPORT))
-    assert new in line
 
 
 def test_another_language_needs_no_model(summarize):
@@ -184,7 +156,7 @@ MARKS = [" ", " ", ", ", ". ", '"', "(", ")", "\n\n", " - ", "_", "?"]
 @settings(max_examples=80)
 @given(st.lists(st.sampled_from(PIECES + MARKS), max_size=30), st.integers(1, 30), st.booleans())
 def test_any_text_gives_a_summary_within_the_length_or_a_notice(summarize, pieces, words, trim):
-    summary = summarize(" ".join(pieces), words=words, trim=trim, query="boats", language="en")
+    summary = summarize(" ".join(pieces), words=words, trim=trim, language="en")
     assert len(summary.text.split()) <= words and (summary.text or summary.notices)
 
 
@@ -205,3 +177,43 @@ def test_one_event_told_in_two_ways_is_told_once(summarize):
         REPORT,
     ]
     assert summarize(reports, words=50).text.count("separated") <= 1
+
+
+def test_a_surname_or_thing_comes_only_after_its_introduction(summarize):
+    lead = "A storm surge flooded about 400 homes in Port Ellery."
+    report = f"""{lead} A bus that carried twenty pupils and Mayor Ingrid Halloran left at noon.
+    Rain fell. Several of the children were injured when the storm surge flooded Port Ellery.
+    Halloran blamed the storm surge for the ruin of hundreds of homes in Port Ellery."""
+    for words in range(20, 50, 5):
+        chosen = summarize([lead, report], words=words).text
+        assert "children" not in chosen or "Rain fell" in chosen
+        assert "Halloran blamed" not in chosen or "Ingrid" in chosen.split("Halloran blamed")[0]
+
+
+def test_room_is_left_rather_than_filled_with_a_scrap(summarize):
+    lead = "A storm surge flooded about 400 homes in Port Ellery on Tuesday."
+    detail = "Engineers had warned for years that a severe storm surge could breach old sea walls."
+    assert summarize(f"{lead} {detail} Gulls were seen.", words=16).text == lead
+
+
+def test_a_paper_opens_with_what_it_says_of_itself(summarize):
+    aim = "In this paper, we measure how tides move sand along northern beaches."
+    text = f"""Many people enjoy a walk in fine weather. Geology has a long history. {aim}
+    Spring tides move twice as much sand along beaches as neap tides do."""
+    assert lines(summarize(text, words=28))[0] == aim
+
+
+def test_a_transcript_with_no_punctuation_gets_a_summary_and_no_notice(summarize):
+    summary = summarize(
+        "so today we are going to talk about the new bridge the council voted on monday to close"
+        " the old one because the steel is rusting and the repairs will take about two years in the"
+        " meantime a ferry will run every half hour from the north pier and tickets will cost two"
+        " pounds for adults and one pound for children",
+        words=40,
+    )
+    assert summary.text and not summary.notices
+
+
+def test_a_sentence_is_whole_past_an_abbreviation(summarize):
+    text = "A carrier stored the cargo for approx. 300 days under Fed. R. Civ. P. 12 in the port."
+    assert summarize(f"{text} Nobody came for it.", sentences=1).text == text

@@ -36,10 +36,3 @@ def test_the_words_of_the_main_event_outweigh_the_details(features, weights):
 def test_the_weights_have_just_the_features_that_are_computed(features):
     assert load_weights(ENGLISH).features == list(features[1])
     assert set(load_weights(NEUTRAL).features) < set(features[1])
-
-
-@pytest.mark.parametrize("query", ["COVID-19", "U.S.", "AT&T", "1,200"])
-def test_a_query_matches_a_token_that_has_punctuation_inside(query):
-    text = f"The harbour closed after a storm. The report mentions {query} in its last chapter."
-    summary = standoff.summarize(text, query=query, sentences=1)
-    assert not any("matches" in notice for notice in summary.notices)

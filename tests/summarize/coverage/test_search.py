@@ -4,7 +4,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from standoff_summarize.coverage.search import Problem, beam_search, lazy_greedy
+from standoff_summarize.coverage.problem import Problem
+from standoff_summarize.coverage.search import beam_search, lazy_greedy
 
 OPTIONS, NGRAMS = 9, 60
 
@@ -25,11 +26,12 @@ def random_problem(seed):
         is_figure=np.zeros(NGRAMS, bool),
         costs=random.integers(5, 20, OPTIONS),
         prices=np.zeros(OPTIONS),
-        ordinary=0,
-        verb=np.full(OPTIONS, -1),
-        leads=np.zeros(OPTIONS, bool),
+        is_lead=np.zeros(OPTIONS, bool),
         sentence=np.arange(OPTIONS),
         follows=np.where(np.arange(OPTIONS) == 4, 3, -1),
+        assumes=[frozenset({5} if n == 6 else ()) for n in range(OPTIONS)],
+        bridges=[frozenset()] * OPTIONS,
+        facts=[["barge+pier"] if n in (1, 2) else [] for n in range(OPTIONS)],
         capacity=45,
     )
 
@@ -41,16 +43,18 @@ def value(chosen, counts, problem):
 
 def is_allowed(chosen, problem):
     fits = problem.costs[list(chosen)].sum() <= problem.capacity
-    return fits and chosen[0] == 0 and (4 not in chosen or 3 in chosen)
+    supported = (4 not in chosen or 3 in chosen) and (6 not in chosen or 5 in chosen)
+    return fits and chosen[0] == 0 and supported
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_beam_finds_the_best_of_all_summaries_and_greedy_comes_near(seed):
     counts, problem = random_problem(seed)
     sets = (each for size in range(1, OPTIONS) for each in combinations(range(OPTIONS), size))
+    sets = (each for each in sets if not {1, 2} <= set(each))
     best = max(value(each, counts, problem) for each in sets if is_allowed(each, problem))
-    beam = beam_search(problem, {0: problem.prices}, fill=False)
-    greedy = lazy_greedy(problem, 0, problem.prices)
+    beam = beam_search(problem, [0], fill=False)
+    greedy = lazy_greedy(problem, 0)
     assert is_allowed(beam, problem) and is_allowed(greedy, problem)
     assert value(beam, counts, problem) == pytest.approx(best)
     assert value(greedy, counts, problem) > 0.75 * best
@@ -71,4 +75,4 @@ def test_sentences_that_differ_only_in_minor_words_are_repeats(minor, chosen):
         is_term=np.ones(NGRAMS, bool),
         costs=np.array([10, 10, *[99] * (OPTIONS - 2)]),
     )
-    assert beam_search(problem, {0: problem.prices}, fill=False) == chosen
+    assert beam_search(problem, [0], fill=False) == chosen

@@ -50,10 +50,23 @@ def test_one_story_is_not_split(flood):
     assert len(group_by_story(flood)) == 1
 
 
-def test_a_headline_is_a_title_or_else_key_words(mixed, flood):
-    titled, untitled, _ = (story.metadata["headline"] for story in group_by_story(mixed))
-    assert titled in {doc.metadata["title"] for doc in flood}
-    assert {"Mira Voss", "chess"} <= set(untitled.replace("chess ", "chess, ").split(", "))
+def test_a_headline_is_a_title_or_else_an_opening_sentence(mixed, flood):
+    titled, untitled, _ = group_by_story(mixed)
+    assert titled.metadata["headline"] in {doc.metadata["title"] for doc in flood}
+    assert any(doc.text.startswith(untitled.metadata["headline"]) for doc in untitled)
+
+
+@pytest.mark.parametrize("title", ["2024-03-05", "Tuesday, 5 March 2024", "scan0042.pdf", None])
+def test_a_date_file_name_or_dateline_is_no_headline(title):
+    text = "5 March 2024\n\nOSLO (AP) - A storm closed the harbour. Ferries stayed in port."
+    (story,) = group_by_story([Document(text, metadata={"title": title})])
+    assert story.metadata["headline"] == "A storm closed the harbour"
+
+
+def test_a_long_opening_sentence_is_shortened_with_an_ellipsis():
+    start = "A storm that blew in from the north closed the old harbour of Port Ellery"
+    (story,) = group_by_story([Document(f"{start}, {'and then some more ' * 9}happened.")])
+    assert story.metadata["headline"] == f"{start} …"
 
 
 def test_empty_documents_and_unreadable_dates_lose_no_document():

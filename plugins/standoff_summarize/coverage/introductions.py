@@ -1,0 +1,107 @@
+"""The names and things that an English sentence takes the reader to have met already."""
+
+from typing import NamedTuple
+
+from standoff_summarize.coverage.context import is_unqualified
+from standoff_summarize.coverage.cues import cues
+from standoff_text import ALL_SUBJECTS, ENGLISH, PROPER_NOUNS, Parse
+
+
+class Assumptions(NamedTuple):
+    """The words of a sentence that the summary must introduce before it."""
+
+    assumes: list[str]
+    """Those that the document has introduced: "Halloran", "IOC", or "the bridge"."""
+    bridges: list[str]
+    """Bridging references, which the sentence before explains without using the word: "the
+    children" after "a school bus". That sentence will do as their introduction."""
+
+
+class Introductions:
+    """What one document has introduced so far. Give `read` its sentences in order."""
+
+    def __init__(self) -> None:
+        self._nouns: set[str] = set()
+        self._surnames: set[str] = set()
+        self._initials: set[str] = set()
+
+    def read(self, tree: Parse, is_lead: bool) -> Assumptions:
+        """List what a sentence assumes, and remember what it introduces.
+
+        In a lead, only names and vague nouns ("the plan") need an introduction.
+        """
+        assumes, bridges, own = [], [], set[str]()
+        for word, tag in enumerate(tree.tags):
+            if not tag.startswith("NN"):
+                continue
+            text, lemma = tree.words[word], tree.lemmas[word]
+            if lemma in own:
+                continue
+            own.add(lemma)
+            if tree.words[word - 1] == "(" and tree.words[word + 1 : word + 2] == [")"]:
+                self._initials.add(text)
+            elif text in self._initials or self._is_lone_surname(tree, word):
+                assumes.append(text)
+            elif (not is_lead or lemma in cues("pointing")) and _is_definite(tree, word):
+                # A reader takes "in the flooded streets" on trust, but not "in the streets".
+                is_bare, is_central = tree.words[word - 1] == "the", _is_participant(tree, word)
+                if (is_lead or lemma in self._nouns) and (is_bare or is_central):
+                    assumes.append(text)
+                elif is_bare and is_central:
+                    bridges.append(text)
+        self._nouns |= own
+        return Assumptions(assumes, bridges)
+
+    def _is_lone_surname(self, tree: Parse, word: int) -> bool:
+        """Find "Lee" and "Ms. Lee", and take note of "Ann Lee" and "Hurricane Rita"."""
+        text, is_person = tree.words[word], tree.entities[word] == "PERSON"
+        is_name = (
+            tree.tags[word] in PROPER_NOUNS
+            or is_person
+            or (text in self._surnames and tree.deps[word] == "nsubj")
+        )
+        if not is_name or tree.deps[word] == "compound":
+            return False
+        described = [
+            other
+            for other in tree.under(word, "compound", "amod", "nmod", "det", "appos")
+            if tree.words[other].rstrip(".") not in cues("courtesy_titles")
+            and tree.words[other + 1 : other + 2] != ["-"]  # "El-Sayed" is one name
+        ]
+        if described or tree.deps[word] == "appos":
+            is_place = tree.entities[word] in cues("places_and_times")
+            if is_person or (
+                tree.under(word, "compound") and not is_place and not tree.under(word, "det")
+            ):
+                self._surnames.add(text)
+            return False
+        speaks = tree.deps[word] == "nsubj" and tree.lemmas[tree.heads[word]] in cues("reporting")
+        return is_person or text in self._surnames or (speaks and not tree.entities[word])
+
+
+def _is_definite(tree: Parse, noun: int) -> bool:
+    """Find "the bridge" or "the Board" where nothing in the phrase says which one is meant."""
+    children = tree.children[noun]
+    if not children or tree.words[children[0]] != "the" or not is_unqualified(tree, noun):
+        return False
+    lemma, kind = tree.lemmas[noun], ENGLISH.classes("nouns").get(tree.lemmas[noun])
+    if kind == "time" or tree.entities[noun] in cues("times"):
+        return False
+    if lemma in cues("self_explaining") and tree.words[noun - 1] not in ("new", "old"):
+        return False
+    if tree.tags[noun] in PROPER_NOUNS:
+        return children[0] == noun - 1 and kind is not None
+    before = range(children[0] + 1, noun)
+    return not any(
+        tree.tags[word] in (*PROPER_NOUNS, "JJS", "RBS") or tree.words[word] in cues("identifying")
+        for word in before
+    )
+
+
+def _is_participant(tree: Parse, noun: int) -> bool:
+    """Find a subject, an owner, the main verb's object, or the whole in "some of the children"."""
+    if tree.words[tree.heads[noun]] == "of":
+        part = tree.heads[tree.heads[noun]]
+        return not tree.tags[part].startswith(("NN", "VB")) or tree.words[part] == "none"
+    is_main = tree.deps[tree.heads[noun]] in ("ROOT", "ccomp", "conj")
+    return tree.deps[noun] in (*ALL_SUBJECTS, "poss") or (tree.deps[noun] == "dobj" and is_main)
