@@ -48,4 +48,14 @@ def lines_of(hits: Iterable["Hit"]) -> list[Line]:
     """Give each hit its line."""
     listed = list(hits)
     names = distinct_names((hit.source, hit.document) for hit in listed)
-    return [Line(hit, names[hit.source, hit.document], *hit.context(CONTEXT)) for hit in listed]
+    return [Line(hit, names[hit.source, hit.document], *_contexts(hit)) for hit in listed]
+
+
+def _contexts(hit: "Hit") -> tuple[str, str]:
+    """Give the text on each side, without a word that the limit would cut in two."""
+    before, after = hit.context(CONTEXT)
+    if len(before) == CONTEXT:
+        before = "…" + (before.partition(" ")[2] or before)
+    if len(after) == CONTEXT:
+        after = (after.rpartition(" ")[0] or after) + "…"
+    return before, after

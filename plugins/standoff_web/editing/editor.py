@@ -1,7 +1,9 @@
 """The changes that a page sends, and what it is told in return."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -14,6 +16,9 @@ from standoff_web.document import digest, encoded_layers
 DEFAULT_LAYER = "Entity"
 MAX_LABELS = 500
 """The most labels that are offered as the user types."""
+
+SAMPLE = 20_000
+"""The annotations whose labels are counted, so that a large store's first page need not wait."""
 
 
 class ShownDocument(BaseModel):
@@ -111,8 +116,11 @@ def next_unchecked(store: Store, asked: Asked) -> dict[str, str] | None:
 def _commonest_labels(store: Store, layer: str) -> list[str]:
     if "label" not in store.layer_features().get(layer, ()):
         return []
-    counts = store.query(orjson.dumps(layer).decode()).count_by("label")
-    return [label for label, _ in counts.most_common(MAX_LABELS) if isinstance(label, str)]
+    rows = store.query(orjson.dumps(layer).decode()).rows(["label"])
+    counts = Counter(label for (label,) in islice(rows, SAMPLE) if isinstance(label, str))
+    given = (each.features.get("label") for each in store.corrections() if each.layer == layer)
+    labels = [*(label for label, _ in counts.most_common(MAX_LABELS)), *given]
+    return list(dict.fromkeys(label for label in labels if isinstance(label, str)))
 
 
 def _require_unchanged(doc: Document, check: Correction, seen: str | None) -> None:

@@ -14,7 +14,7 @@ MAX_BARS = 20
 def query(store: Store, asked: Asked) -> Values:
     """Show a page of hits. The browser then asks for `counts`. With no pattern, list the layers."""
     if not asked.get("pattern", "").strip():
-        return {"layers": _layers(store, selection_of(asked).pipeline)}
+        return {"layers": store.layer_features(selection_of(asked).pipeline)}
     page = streamed_page(hits_of(store, asked), asked)
     hints = [] if page.items else _hints(store, asked)
     return {"page": page, "lines": lines_of(page.items), "hints": hints}
@@ -44,14 +44,6 @@ def _hints(store: Store, asked: Asked) -> list[str]:
     if not store.count_documents(selection):
         return ["No stored document passes these filters."]
     return _pattern(asked).suggestions(lambda other: store.query(other, selection))
-
-
-def _layers(store: Store, pipeline: str | None) -> dict[str, list[str]]:
-    infos = store.list_layers(pipeline)
-    features = {info.layer: list[str]() for info in infos if info.kind == "annotations"}
-    for info in infos:
-        features.get(info.layer, []).extend(info.features)
-    return {name: list(dict.fromkeys(names)) for name, names in features.items()}
 
 
 def _name(values: list[Any]) -> str:

@@ -23,17 +23,20 @@ def summary(store: Store, asked: Asked) -> Values:
 
 def deduplications(store: Store, asked: Asked) -> Values:
     """List the clusters from which redundancy was removed, newest first."""
-    steps = (info.made_by for info in store.list_layers() if info.layer == "Nugget")
-    pipelines = {step.pipeline for step in steps if step}
-    # A result that is out of date has no layers left, and is known only by its pipeline's name.
-    clusters = [
-        info
-        for info in store.list_clusters()
-        if info.pipeline in pipelines or info.pipeline.startswith("dedupe")
-    ]
+    every = store.list_clusters()
+    newest = {info.pipeline: info.number for info in every}
+    pipelines = {name for name, number in newest.items() if _deduplicates(store, name, number)}
+    clusters = [info for info in every if info.pipeline in pipelines]
     return {"page": listed_page(clusters[::-1], asked)}
 
 
 def deduplication(store: Store, asked: Asked) -> Values:
     """Show what was removed from one cluster."""
     return {"views": [Redundancy(Deduplication.of(store.cluster(whole_number(asked, "cluster"))))]}
+
+
+def _deduplicates(store: Store, pipeline: str, cluster: int) -> bool:
+    """Judge a pipeline by its name, since an outdated result has no layers, or by one cluster."""
+    return pipeline.startswith("dedupe") or any(
+        "Nugget" in doc.layers for doc in store.cluster(cluster, ["Nugget"])
+    )

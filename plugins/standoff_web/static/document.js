@@ -121,6 +121,7 @@ byId("text").addEventListener("click", ({ target, detail }) => {
     position = Math.max(target.range[0], Math.min(caret ?? 0, target.range[1] - 1));
     select(annotationsAt(target.range).slice(0, MAX_CARDS));
     hooks.clickedText();
+    if (getComputedStyle(byId("selection").parentElement).position === "fixed") view.reveal(position); // or it may be covered
   });
 });
 byId("text").addEventListener("pointermove", (event) => {

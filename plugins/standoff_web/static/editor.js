@@ -4,6 +4,7 @@ const editing = JSON.parse(byId("editing").textContent);
 /** The numbers of the corrections that each change of this page made, for undoing. */
 const madeHere = [];
 const picker = new LabelPicker(giveLabel, () => byId("text").focus({ preventScroll: true }), colourOf);
+const LAST_LAYER = `edited in place of ${editing.layer}`;
 let edited;
 
 /** Give the selected row of the edited layer, or undefined if something else is selected. */
@@ -144,7 +145,7 @@ function editLayer(name) {
   if (!layers.has(name)) layers.set(name, new Layer(name));
   edited = hooks.preferred = layers.get(name);
   edited.shown = true;
-  session.editedLayer = byId("edited-layer").value = name;
+  session[LAST_LAYER] = byId("edited-layer").value = name;
   drawLegend(() => view.redraw());
   update();
   inTurn(() => picker.load(name).then(drawActions));
@@ -165,6 +166,7 @@ document.addEventListener("selectionchange", () => {
     Object.assign(selection, { annotations: [], words: span }); // a redraw would end the browser's selection
     position = span?.[0] ?? position;
     byId("selection").replaceChildren();
+    for (const node of document.querySelectorAll(".selected, .coreferent")) node.classList.remove("selected", "coreferent");
     drawActions();
   });
 });
@@ -184,7 +186,7 @@ keys.set("Shift+ArrowUp", () => moveEdge(0, -1));
 byId("edited-layer").addEventListener("change", ({ target }) => inTurn(() => editLayer(target.value)));
 
 const editable = [...layers.keys()].filter((name) => !LAYOUT.test(name));
-const firstLayer = address.getAll("layer").find((name) => editable.includes(name) && !BACKGROUND.test(name)) ?? session.editedLayer ?? editing.layer;
+const firstLayer = address.getAll("layer").find((name) => editable.includes(name) && !BACKGROUND.test(name)) ?? session[LAST_LAYER] ?? editing.layer;
 byId("edited-layer").append(...[...new Set([editing.layer, firstLayer, ...editable])].map((name) => new Option(name)));
 drawLog();
 editLayer(firstLayer);

@@ -1,6 +1,7 @@
-// The labels on offer: nine with a key each, and a box for any other.
+// The labels on offer: buttons, of which nine have a key, and a box for any other.
 
 const KEYED_LABELS = 9;
+const MAX_BUTTONS = 20;
 
 class LabelPicker {
   labels = [];
@@ -29,9 +30,10 @@ class LabelPicker {
 
   offer(more) {
     this.labels = [...new Set([...this.labels, ...more.filter(Boolean)])];
-    const buttons = this.labels.slice(0, KEYED_LABELS).map((label, n) => {
+    const buttons = this.labels.slice(0, MAX_BUTTONS).map((label, n) => {
       const onclick = () => inTurn(() => this.apply(label));
-      const button = element("button", { onclick, value: label }, element("kbd", {}, `${n + 1}`), shortened(label, 24));
+      const key = n < KEYED_LABELS ? [element("kbd", {}, `${n + 1}`)] : [];
+      const button = element("button", { onclick, value: label }, ...key, shortened(label, 24));
       button.style.color = this.colour(label);
       return button;
     });

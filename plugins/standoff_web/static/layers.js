@@ -163,6 +163,8 @@ function loadLayers(listed) {
 }
 
 loadLayers(data.layers);
-for (const layer of layers.values()) {
-  for (const label of layer.columns.get(layer.labelFeature)?.values ?? []) if (USUAL.includes(label)) colourOf(label);
-}
+const usualHere = [...layers.values()]
+  .flatMap((layer) => layer.columns.get(layer.labelFeature)?.values ?? [])
+  .filter((label) => USUAL.includes(label));
+// They get their colours first, and the first four keep theirs in case an editor adds one.
+for (const label of usualHere.length ? [...USUAL.slice(0, 4), ...usualHere] : []) colourOf(label);
