@@ -1,9 +1,11 @@
-"""Concept graphs, removal and near misses: `accuracy_dedupe.py DATA [PYRAMIDS]`."""
+"""Concept graphs, removal, news and near misses: `accuracy_dedupe.py DATA [PYRAMIDS]`."""
 
 import json
 import sys
 from collections import Counter
 from pathlib import Path
+
+from benchmarks.harness import clusters
 
 import standoff
 from standoff.tasks.deduplication import CAUTION
@@ -51,9 +53,28 @@ def on_pairs(path: Path) -> None:
         print(f"{path.stem}, {label}: {dropped[label]} of {count} ({dropped[label] / count:.2%})")
 
 
+def on_news(data: Path) -> None:
+    """Compare the words that the default drops with those in exact copies of sentences."""
+    pipeline, words = standoff.load("dedupe"), Counter()
+    for name in ("tac2009-a", "tac2010-a"):
+        for row in clusters(data, name):
+            documents = (
+                standoff.Document(doc["text"], metadata={k: doc[k] for k in ("date", "title")})
+                for doc in row["documents"]
+            )
+            result = standoff.Deduplication.of(pipeline(standoff.Cluster(documents)))
+            for text, count in Counter(snippet.text for snippet in result.snippets).items():
+                size = len(text.split())
+                words.update(all=count * size, copied=(count - 1) * size)
+            words.update(dropped=sum(len(removal.text.split()) for removal in result.removed))
+    copied, dropped = (words[key] / words["all"] for key in ("copied", "dropped"))
+    print(f"TAC: {dropped:.2%} dropped, {copied:.2%} in copies, {dropped / copied:.2f} times")
+
+
 def main(data: Path, name: str = "duc2007-main") -> None:
     """Print every figure."""
     on_pyramids(read_pyramids([data / "pyramids" / name]))
+    on_news(data)
     for pairs in ("paws-dev", "sick-train", "sick-dev"):
         on_pairs(data / "pairs" / f"{pairs}.jsonl")
 

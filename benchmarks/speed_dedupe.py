@@ -1,11 +1,13 @@
-"""The speed of `dedupe` on news: `speed_dedupe.py DATA [large]`. No peer does the same job."""
+"""The speed of `dedupe` on news: `speed_dedupe.py DATA [large | memory]`. It has no peer."""
 
 import json
+import random
 import resource
 import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Timing, clusters, command, cpu_time, timed
@@ -59,8 +61,22 @@ def measure(data: Path) -> Iterator[Timing]:
         yield Timing("dedupe: command line, 250 sentences", seconds)
 
 
+def memory(calls: int = 10_000) -> None:
+    """Print the peak memory along a series of calls, each on words that no other call has."""
+    chance = random.Random(0)
+    for call in range(1, calls + 1):
+        who, what, where = ("".join(chance.choices(ascii_lowercase, k=8)) for _ in range(3))
+        second = f"The {what} was sold by {who.title()}." if call % 20 == 0 else f"A {where} sank."
+        standoff.dedupe([f"{who.title()} sold the {what}.", second])
+        if call % 1_000 == 0:
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            print(f"{call:,} calls: {peak:.0f} MB", flush=True)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
+    if sys.argv[2:] == ["memory"]:
+        sys.exit(memory())
     for timing in measure(folder):
         print(timing, flush=True)
     if sys.argv[2:] == ["large"]:

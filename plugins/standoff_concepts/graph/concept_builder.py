@@ -14,7 +14,7 @@ class ConceptBuilder(ClusterProcessor):
     reads = (*READS, *ALIGNMENT)
     writes = ("Concept.label", "Concept.snippets", "Nugget.concept")
 
-    threshold: float = Field(0.4, gt=0, le=1)
+    threshold: float = Field(0.36, gt=0, le=1)
     """The chance of being shared from which a word enters an intersection."""
 
     def process(self, cluster: Cluster) -> None:

@@ -126,19 +126,13 @@ def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Ite
     elif lemma not in listed("circumstances"):
         yield matching.doubt(reason) if lemma in ("include", "as") or dated else Verdict(reason)
     elif not (dated or label in PLACES or parse.lemmas[head] in listed("speaking")):
-        if lemma in listed("framing") and not premise.is_scene:
-            bare = not parse.under(inner, "det", "poss") and inner not in premise.names
-            yield Verdict(reason) if bare and lemma == "in" else matching.doubt(reason)
+        if lemma in listed("framing"):
+            definite = any(parse.lemmas[w] != "a" for w in parse.under(inner, "det", "poss"))
+            kind = lemma == "in" and parse.tags[inner] == "NNS" and not definite  # in *mice*
+            yield Verdict(reason) if kind else matching.doubt(reason)
         if lemma != "of":
             near = premise.text(range(child, max(child, inner) + 1)[:LONGEST_PROBED])
             yield Probe(reason, f"It happened {near}.", "It really happened.", REAL)
-
-
-def _is_kind_of(matching: Matching, noun: int, child: int) -> bool:
-    """Tell `wind` in `the wind farm`, where another report of the story has `the farm`."""
-    parse = matching.premise.parse
-    thing = parse.lemmas[noun] not in listed("people")  # a *deputy* mayor is another person
-    return thing and parse.pos[child] == "NOUN" and not matching.premise.is_scene and matching.free
 
 
 def _description(matching: Matching, noun: int, child: int, reason: str) -> Iterator[Finding]:
@@ -157,7 +151,7 @@ def _description(matching: Matching, noun: int, child: int, reason: str) -> Iter
         yield (
             Verdict(reason) if parse.pos[noun] == "NUM" and child < noun else matching.doubt(reason)
         )
-    if not (determiners or premise.is_scene):  # they banned *diesel* cars
+    if set(determiners).isdisjoint(("a", "an")):  # banned *diesel* cars, won the *junior* race
         yield matching.doubt(reason)
     if dep in ("relcl", "acl") and parse.tags[child] != "VB":
         return
@@ -165,9 +159,9 @@ def _description(matching: Matching, noun: int, child: int, reason: str) -> Iter
         yield matching.doubt(reason)
     elif dep not in ("amod", "compound", "nmod"):
         yield Verdict(reason)
-    elif parse.tags[child] in ("JJR", "JJS") or _is_kind_of(matching, noun, child):
+    elif parse.tags[child] in ("JJR", "JJS"):
         yield matching.doubt(reason)
-    elif lemma not in listed("descriptions") or ("the" in determiners and not matching.free):
+    elif lemma not in listed("descriptions"):
         bare = parse.lemmas[noun]
         described = f"It is a {_phrase(premise, child)} {bare}."
         yield Probe(reason, described, f"It is an actual {bare} now.", most_contradiction=ACTUAL)

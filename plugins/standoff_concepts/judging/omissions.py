@@ -65,6 +65,9 @@ def _embedded(matching: Matching, head: int, child: int) -> Iterator[Finding]:
         sound = is_factual(premise, child)
     elif parse.pos[head] == "ADP":
         sound = lemma in listed("circumstances") and dep != "pcomp"
+    elif parse.pos[head] == "NOUN" and dep in ("prep", "compound", "amod", "poss"):
+        named = child in premise.names and dep == "compound"
+        sound = premise.is_scene or named  # *plans for* a road, a murder *attempt*
     else:
         sound = dep in (
             *ARGUMENTS,

@@ -32,11 +32,11 @@ def _other_role(matching: Matching, edge: Edge) -> Verdict | Rewording:
         if matching.roles[h, u] & {SUBJECT, OBJECT} and _voices_differ(matching, head):
             return Verdict(reason, conflict=True)
         if rivals and not all(_stands_for(matching, rival, u) for rival in rivals):
-            loose = role == OBJECT and not swapped and w not in mine.names
+            loose = role == OBJECT and not swapped and (mine.is_scene or head in matching.replaced)
             return matching.doubt(reason) if loose else Verdict(reason, conflict=swapped)
     if _is_instrument(matching, edge):
         return Rewording(reason, mutual=True)
-    if changed := _other_preposition(matching, edge):
+    if (changed := _other_preposition(matching, edge)) is not None:
         return changed
     if role != AND and role in matching.roles[u, h]:
         return Verdict(reason)
@@ -99,7 +99,8 @@ def _other_preposition(matching: Matching, edge: Edge) -> Verdict | Rewording | 
     if not (same_head and (verbs or (own and other))):
         return None
     counted = edge.word in mine.numbers or mine.parse.under(edge.word, "nummod")  # rose *to* 5%
-    return Verdict(reason) if counted else matching.doubt(reason)
+    placed = listed("places").issuperset(filter(None, (own, other)))  # voted *for*, voted *on*
+    return matching.doubt(reason) if placed and not counted else Verdict(reason)
 
 
 def _are_near(matching: Matching, first: int, second: int) -> bool:

@@ -41,9 +41,11 @@ def is_particular(premise: Statement, word: int) -> bool:
 
 
 def is_limited(premise: Statement, word: int) -> bool:
-    """Tell whether a negation, hedge or quantifier hangs from a word."""
+    """Tell whether a negation, hedge or quantifier hangs from a word, or denies its argument."""
     parse = premise.parse
-    return any(parse.lemmas[w] in listed("limiting") for w in parse.children[word])
+    inner = (w for noun in parse.under(word, *SUBJECTS, "dobj") for w in parse.under(noun, "det"))
+    denied = any(parse.lemmas[w] in listed("negations") for w in inner)
+    return denied or any(parse.lemmas[w] in listed("limiting") for w in parse.children[word])
 
 
 def is_denied(premise: Statement, word: int) -> bool:

@@ -118,7 +118,7 @@ class Statement:
         open_class = (
             parse.pos[word] in ("NOUN", "VERB", "ADJ", "ADV") and parse.words[word].isalpha()
         )
-        counted = bool(parse.under(word, "nummod")) and not self.is_scene
+        counted = bool(parse.under(word, "nummod"))
         unit = counted and parse.lemmas[word] not in listed("people")
         return unit or dated or not open_class or word in self.names or word in self.numbers
 
