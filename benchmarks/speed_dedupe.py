@@ -65,8 +65,8 @@ def memory(calls: int = 10_000) -> None:
     """Print the peak memory along a series of calls, each on words that no other call has."""
     chance = random.Random(0)
     for call in range(1, calls + 1):
-        who, what, where = ("".join(chance.choices(ascii_lowercase, k=8)) for _ in range(3))
-        second = f"The {what} was sold by {who.title()}." if call % 20 == 0 else f"A {where} sank."
+        who, what, *rest = ("".join(chance.choices(ascii_lowercase, k=8)) for _ in range(16))
+        second = " ".join(rest) if call % 20 else f"The {what} was sold by {who.title()}."
         standoff.dedupe([f"{who.title()} sold the {what}.", second])
         if call % 1_000 == 0:
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

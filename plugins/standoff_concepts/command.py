@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from standoff import counted
-from standoff.cli import AsJson, Inputs, Running, notice, one_line, show, show_json, started
+from standoff.cli import AsJson, Inputs, Known, Running, notice, one_line, show, show_json, started
 
 if TYPE_CHECKING:
     from standoff import Deduplication, Passage
@@ -18,10 +18,7 @@ WIDTH = 110
 def dedupe(
     inputs: Inputs,
     running: Running,
-    known: Annotated[
-        list[Path] | None,
-        Option(metavar="INPUT", help="Already read: it covers others, and is not output."),
-    ] = None,
+    known: Known,
     caution: Annotated[
         float | None,
         Option(min=0.01, max=1, metavar="C", help="Below 0.5, more goes, and details with it."),
@@ -42,11 +39,11 @@ def dedupe(
     from standoff.tasks import CAUTION, require_remover
     from standoff_concepts.cleaned import refuse_inputs, write_cleaned
 
-    refuse_inputs([out, html], [*(inputs.paths or ()), *(known or ())])
+    refuse_inputs([out, html], [*(inputs.paths or ()), *(known.known or ())])
     if caution is not None:
         running = replace(running, settings=[f"{CAUTION}={caution}", *(running.settings or ())])
     results = []
-    with started(pipeline, inputs, running, known=known) as run:
+    with started(pipeline, inputs, running, known=known.inputs(running.where)) as run:
         require_remover(run.pipeline)
         for result in map(Deduplication.of, run.clusters()):
             if out or html:

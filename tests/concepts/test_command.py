@@ -1,6 +1,7 @@
 """`standoff dedupe`."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +68,36 @@ def test_only_the_lexical_pipeline_runs_without_the_embedding_model(cli, tmp_pat
     assert "all-MiniLM-L6-v2" in cli("dedupe", "reports", env=offline, status=2).stderr
     done = cli("dedupe", "reports", "--pipeline", "dedupe-lexical", env=offline)
     assert "was struck" not in done.stdout
+
+
+def test_explain_says_why_each_near_repeat_stayed(cli, write):
+    write("reports/c.txt", "A barge struck the bridge twice.\n")
+    write("reports/d.txt", "A barge never struck the bridge.\n")
+    arguments = ["dedupe", "reports/c.txt", "reports/d.txt"]
+    assert "kept:" not in cli(*arguments).stderr
+    lines = ["+ d.txt:0  A barge never struck the bridge.", "  ~ c.txt:0  A barge struck"]
+    done = cli(*arguments, "--explain")
+    assert "\n".join(lines) in done.stderr
+    assert '  kept: it adds "never"' in done.stderr
+    [kept] = json.loads(cli(*arguments, "--explain", "--json").stdout)["near_repeats"]
+    assert (kept["document"], kept["resembles"]["document"]) == ("d.txt", "c.txt")
+
+
+def test_json_tells_apart_two_files_with_one_name(cli, write):
+    write("later/a.txt", FIRST)
+    [removed, _] = json.loads(cli("dedupe", "reports", "later", "--json").stdout)["removed"]
+    sources = [place["source"] for place in (removed, *removed["covered_by"])]
+    assert [Path(source).parent.name for source in sources] == ["later", "reports"]
+
+
+def test_a_file_that_is_both_known_and_an_input_is_only_known(cli):
+    result = json.loads(cli("dedupe", "reports", "--known", "reports/a.txt", "--json").stdout)
+    assert [document["document"] for document in result["documents"]] == ["b.txt"]
+    assert [removed["document"] for removed in result["removed"]] == ["b.txt"]
+
+
+def test_stored_documents_can_be_known_by_their_dates(cli, write):
+    write("old.jsonl", json.dumps({"id": "old", "date": "2024-03-01", "text": FIRST}))
+    cli("dedupe", "old.jsonl")
+    done = cli("dedupe", "reports/b.txt", "--known-until", "2024-03-01")
+    assert done.stdout == "The school closed.\n"

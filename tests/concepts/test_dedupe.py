@@ -66,6 +66,16 @@ def test_lower_caution_drops_a_loose_paraphrase():
     assert standoff.dedupe(passages, caution=0.2)[1] == ""
 
 
+def test_the_result_has_its_caution():
+    assert standoff.dedupe([FERRY], caution=0.6).caution == 0.6
+
+
+def test_a_short_sentence_keeps_the_one_that_brings_in_its_subject():
+    repeat = "Ann Lee proposed a pay rise for the cleaners."
+    text = f"The board met at noon. {repeat} The motion failed."
+    assert standoff.dedupe(text, known=repeat)[0] == text
+
+
 def test_a_pipeline_with_no_remover_is_refused():
     with pytest.raises(StandoffError, match='"annotate" drops nothing'):
         standoff.dedupe([FERRY], pipeline="annotate")

@@ -43,8 +43,9 @@ def antecedents(sentence: Sentence) -> set[Sentence]:
 def _is_elliptic(sentence: Sentence) -> bool:
     """Tell a sentence that would seem to go on from an earlier one, if the one before it went."""
     before = sentence.previous
-    fuller = before is not None and before.previous and len(before.terms) > len(sentence.terms)
-    return bool(fuller) and not stands_alone(sentence)
+    if before is None or before.previous is None or stands_alone(sentence):
+        return False
+    return len(before.terms) >= SHORT - 1 or stands_alone(before)  # so it can bring in a subject
 
 
 def _first_row(sentence: Sentence) -> int:
