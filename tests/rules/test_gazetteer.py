@@ -189,3 +189,14 @@ def test_accents_are_ignored_on_request_but_letters_of_other_scripts_stay_apart(
     )
     assert found(text, *entries) == []
     assert found(text, *entries, ignore_accents=True) == ["Zurich", "Tromsø", "Lodz", "Cafe\u0301"]
+
+
+def test_with_gates_boundaries_only_letters_make_a_word():
+    gazetteer = Gazetteer(entries={"unit": ["GBP", "p", "$", "per cent"]}, boundaries="gate")
+    gazetteer.process(doc := Document("GBP50, 245p, US$3, $4, up 2 per\n\ncent"))
+    assert [(one.start, one["entry"]) for one in doc["Lookup"]] == [
+        (0, "GBP"),
+        (10, "p"),
+        (19, "$"),
+        (28, "per cent"),
+    ]

@@ -291,3 +291,46 @@ def test_a_rule_over_the_parse_fires_for_each_of_its_arguments(rules):
     write = "{layer: Out, links: {what: what}}"
     rules(f"rules: [{{name: r, match: 'T with object what:T', write: {write}}}]").process(doc)
     assert [(out.text, out["what"].text) for out in doc["Out"]] == [("a", "b"), ("a", "c")]
+
+
+def test_a_phase_with_input_passes_over_all_else_but_not_out_of_its_scope(rules):
+    processor = rules("""
+        phases:
+          - rules: [{name: vowel, match: "T[text=a|e]", write: Vowel}]
+          - {input: Vowel, rules: [{name: pair, match: Vowel Vowel, write: Out}]}
+    """)
+    doc = letters("ab axe")
+    doc.add_layer("Sentence", [0, 3], [2, 6])
+    processor.process(doc)
+    assert doc["Out"].texts() == ["axe"]
+    with pytest.raises(StandoffError, match='"T" is not in the `input`'):
+        rules("{input: Vowel, rules: [{name: r, match: Vowel T, write: Out}]}")
+
+
+def test_a_python_action_adds_edits_and_removes(rules, tmp_path):
+    (tmp_path / "actions.py").write_text(
+        "from standoff_rules import action\n"
+        "@action(writes=['Pair', 'Out'])\n"
+        "def pair(match):\n"
+        "    first, second = match['match']\n"
+        "    first['seen'] = match.text('last')\n"
+        "    match.remove('last')\n"
+        "    match.add('Out', (first.start, first.end + 1), rule=second['rule'])\n"
+        "@action(writes='Out')\n"
+        "def stray(match):\n"
+        "    match.within('T')\n"
+    )
+    text = """
+        phases:
+          - rules: [{name: two, match: T T, write: Pair}]
+          - rules: [{name: r, match: "Pair last:Pair", python: "actions.py:%s"}]
+    """
+    processor = rules(text % "pair")
+    processor.process(doc := letters("abcd"))
+    assert [(one.text, one["seen"]) for one in doc["Pair"]] == [("ab", "cd")]
+    assert made(processor, "abcd") == ["two:abc"]
+    assert tmp_path / "actions.py" in processor.files()
+    with pytest.raises(StandoffError, match=r'looks up "T".*`reads`.*\(actions.py:10\)'):
+        made(rules(text % "stray"), "abcd")
+    with pytest.raises(StandoffError, match=r'rules.yaml:4: .*defines no "pairs". Did you mean'):
+        rules(text % "pairs")

@@ -1,9 +1,12 @@
 """What a phase has done so far. Its actions see this at once, and its patterns never do."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from standoff.model import Ints
 from standoff.patterns import Batch
 
 
@@ -45,13 +48,20 @@ class Changes:
                 self.edited[layer, row] = features
         return features
 
+    def value(self, layer: str, row: int, feature: str) -> Any:
+        """Return one feature of a row, or None."""
+        stack = self.batch[layer]
+        if row < len(stack) and (layer, row) not in self.edited:
+            return stack.value(row, feature)
+        return self.features(layer, row).get(feature)
+
     def near(self, layer: str, start: int, end: int) -> list[tuple[int, int, int]]:
         """List the start, end and row of the annotations that overlap or touch a span."""
+        stack = self.batch[layer]
         if layer not in self._indexes:
-            stack = self.batch[layer]
-            self._indexes[layer] = _Index(stack.starts.tolist(), stack.ends.tolist())
+            self._indexes[layer] = _Index(stack.starts, stack.ends)
         index = self._indexes[layer]
-        for new in self.added.get(layer, [])[len(index.spans) - len(self.batch[layer]) :]:
+        for new in self.added.get(layer, [])[len(index.rows) - len(stack) :]:
             index.add(new.start, new.end)
         return [span for span in index.near(start, end) if (layer, span[2]) not in self.removed]
 
@@ -59,15 +69,21 @@ class Changes:
 class _Index:
     """Spans in order of their starts. None that reaches an offset starts `longest` before it."""
 
-    def __init__(self, starts: list[int], ends: list[int]) -> None:
-        self.spans = sorted(zip(starts, ends, range(len(starts)), strict=True))
-        self.longest = max(map(int.__sub__, ends, starts), default=0)
+    def __init__(self, starts: Ints, ends: Ints) -> None:
+        order = np.argsort(starts, kind="stable")
+        self.starts, self.ends, self.rows = (
+            one.tolist() for one in (starts[order], ends[order], order)
+        )
+        self.longest = int((ends - starts).max(initial=0))
 
     def add(self, start: int, end: int) -> None:
-        insort(self.spans, (start, end, len(self.spans)))
+        place = bisect_right(self.starts, start)
+        self.starts.insert(place, start)
+        self.ends.insert(place, end)
+        self.rows.insert(place, len(self.rows))
         self.longest = max(self.longest, end - start)
 
     def near(self, start: int, end: int) -> list[tuple[int, int, int]]:
-        first = bisect_left(self.spans, (start - self.longest,))
-        nearby = self.spans[first : bisect_left(self.spans, (end + 1,), first)]
+        some = slice(bisect_left(self.starts, start - self.longest), bisect_right(self.starts, end))
+        nearby = zip(self.starts[some], self.ends[some], self.rows[some], strict=True)
         return [span for span in nearby if span[1] >= start]

@@ -32,7 +32,7 @@ class MatchedAnnotation:
         return hash((self.layer, self.row))
 
     def __getitem__(self, feature: str) -> Any:
-        return self._match.changes.features(self.layer, self.row).get(feature)
+        return self._match.changes.value(self.layer, self.row, feature)
 
     def __setitem__(self, feature: str, value: Any) -> None:
         self._match.check_writable(self.layer)

@@ -181,3 +181,19 @@ def test_a_missing_reference_has_no_text_in_a_layer_with_gaps():
     doc.add("Verb", 0, 12, **{"@fragments": [[0, 4], [8, 12]]})
     doc["Verb"].set_links("cause", doc["Verb"], [-1])
     assert [hit.text for hit in Pattern("Verb[cause.text=null]").find(doc)] == ["shut down"]
+
+
+def test_annotations_that_start_together_are_one_element():
+    doc = Document("New York is big")
+    doc.add_layer("Token", [0, 4, 9, 12], [3, 8, 11, 15])
+    doc.add_layer("Name", [0, 4], [8, 8])
+
+    def texts(pattern):
+        return [hit.text for hit in Pattern(pattern).find(doc)]
+
+    assert texts("Token & Name") == ["New York", "York"]
+    assert texts("Token & !Name") == ["is", "big"]
+    assert texts("Token[text=New] & Name Token") == ["New York is"]
+    assert next(iter(Pattern("word:Token & Name").find(doc))).parts["word"].text == "New"
+    with pytest.raises(StandoffError, match="must be one annotation"):
+        Pattern("Token+ & Name")
