@@ -96,7 +96,8 @@ def test_later_phases_see_earlier_macros_and_output(run, tmp_path):
     (tmp_path / "more").mkdir()
     (tmp_path / "one.jape").write_bytes(
         b"\xef\xbb\xbf/* a */ Phase: One\r\nInput: Token // b\r\n"
-        b"Macro: YEAR ({Token.kind == number})\r\nMacro: MARK :m.Year = {} ; c\r\nRule: R (YEAR):m-->MARK"
+        b"Macro: YEAR ({Token.kind == number})\r\nMacro: MARK :m.Year = {} ; c\r\n"
+        b"Rule: R (YEAR):m-->MARK"
     )
     (tmp_path / "more/two.jape").write_text(
         'Phase: Two Input: Token Year Rule: R ("in" {Year} (YEAR)?):m --> :m.Out = {}'

@@ -54,6 +54,11 @@ def test_a_feature_can_be_set_on_a_matched_annotation(run):
     assert [one.text for one in doc["AmendedLookup"] if one.get("seen")] == ["Dr"]
 
 
+def test_a_labelled_block_runs_only_where_its_label_matched(run):
+    doc = run(RULE + ':t { inputAS.removeAll(bindings.get("who")); }')
+    assert doc["AmendedLookup"].texts() == ["Dr", "Ann", "New York", "York", "York"]
+
+
 def test_java_that_would_throw_fails_the_document_with_its_line(run):
     with pytest.raises(AssertionError, match=r'main.jape:3: the Java would fail on "York"'):
         features(run, 'f.put("n", bindings.get("t").size());')

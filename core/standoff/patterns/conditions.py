@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -35,7 +35,7 @@ class Condition:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Leave out the compiled comparison, which cannot be sent to a worker."""
-        return Condition, (self.path, self.operator, self.values, self.negated)
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
     @property
     def on_text(self) -> bool:

@@ -17,11 +17,11 @@ Features: TypeAlias = Callable[[RuleMatch], dict[str, Any]]
 """One item between the braces, as the features that it sets for a match."""
 
 
-def label_of(token: Token, pattern: Pattern) -> str:
-    """Read a label that the pattern must have."""
+def label_of(token: Token, pattern: Pattern, at: Token | None = None) -> str:
+    """Read a label that the pattern must have. `at` is where to point, if it is in another file."""
     if (label := name_of(token)) not in pattern.parts:
         raise JapeError(
-            f'its pattern has no label "{label}".{suggest(label, pattern.parts)}', token
+            f'its pattern has no label "{label}".{suggest(label, pattern.parts)}', at or token
         )
     return label
 

@@ -122,6 +122,11 @@ class Grammar:
             raise JapeError("a priority is a whole number", number)
         pattern = Pattern(sides.pattern(left, written.macros, written.templates), scope="document")
         blocks = [block for one in right if (block := _block(one, written, phase.file))]
+        for block in (block for block in blocks if block.file != phase.file):
+            for label in block.tree.scan_values(
+                lambda token: getattr(token, "type", "") == "LABEL"
+            ):
+                label_of(label, pattern, at=name)
         if all(block.tree.data == "assignment" for block in blocks):
             writes = [constant_write(block.tree, pattern, block.templates) for block in blocks]
             if all(writes):

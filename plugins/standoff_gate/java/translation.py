@@ -58,6 +58,8 @@ class JavaBlock:
                 text = match.text((match.start, match.end))[:40]
                 raise StandoffError(f'{place}: the Java would fail on "{text}": {error}') from None
 
+        if label is not None and set(self.only_removes or ()) != {label}:
+            self.only_removes = None
         self.added = expressions.added
         changed = sorted(set[str]().union(*expressions.changed))
         self.action = Action(run, [*expressions.reads], [*dict.fromkeys([*self.added, *changed])])
@@ -89,7 +91,8 @@ class JavaBlock:
         kind = value.kind
         if kind == "null" or kind_of(java_type) == "object":
             kind = kind_of(java_type) or ""
-        if not kind or not (value.kind in (kind, "null") or value.fits("value")):
+        is_converted = java_type.split()[-1] in ("double", "float", "char")
+        if is_converted or not kind or not (value.kind in (kind, "null") or value.fits("value")):
             raise UntranslatableError(f"the type {java_type}", java_type)
         variable = replace(value, kind=kind, of=itemgetter(str(name)))
         if name in self._reassigned:

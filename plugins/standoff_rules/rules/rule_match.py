@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from standoff import StandoffError, suggest
+from standoff.model import FRAGMENTS
 from standoff.patterns import WHOLE, Trace
 from standoff_rules.rules.changes import Changes, NewAnnotation
 from standoff_rules.rules.schema import MATCH
@@ -47,7 +48,7 @@ class MatchedAnnotation:
     def features(self) -> dict[str, Any]:
         """A copy of the features that it has."""
         features = self._match.changes.features(self.layer, self.row)
-        return {name: value for name, value in features.items() if value is not None}
+        return {k: value for k, value in features.items() if value is not None and k != FRAGMENTS}
 
 
 Place: TypeAlias = str | Span | MatchedAnnotation | Iterable[MatchedAnnotation]
