@@ -40,11 +40,21 @@ def pdf():
     """Write a PDF file. A page lists (x, y, type size, text), or operators to draw as they are.
 
     The fonts are /F (Helvetica), /S (Symbol), /C (Courier) and /Z (Chinese, in UTF-16).
+    /O, /X and /Y have only the names of fonts of symbols. /H has Hebrew for `a` to `d`, and
+    Arabic for `k` to `m`.
     """
     fonts = "".join(
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}>>"
         for key, name in {"F": "Helvetica", "S": "Symbol", "C": "Courier"}.items()
-    ) + (
+    )
+    fonts += "".join(
+        f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
+        for key, name in {"O": "OpenSymbol", "X": "CMEX10", "Y": "CMSY10"}.items()
+    )
+    fonts += (
+        f"/H<</Type/Font/Subtype/Type1/BaseFont/Courier/FirstChar 32/Widths[{'600 ' * 95}]"
+        "/Encoding<</Differences[97/uni05D0/uni05D1/uni05D2/uni05D3 107/uni0628/uni062A/uniFEFB]"
+        ">>>>"
         "/Z<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts"
         "[<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light"
         "/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 0>>>>]>>"

@@ -238,3 +238,97 @@ def test_numbers_that_stand_close_keep_their_columns(files, pdf):
     page = [*by_rows(column(["In", "1"]), column(["Out", "2"], 90), column(["Net", "3"], 150))]
     page += [(60, 672, 11, "12345 12345"), (150, 672, 11, "0")]
     assert files.read("a.pdf", pdf(page))["Paragraph"].texts()[-1] == "12345 | 12345 | 0"
+
+
+def line(drawn, y=700):
+    return f"BT/F 11 Tf 60 {y} Td{drawn} ET"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        ("(Give 50 )Tj/O 11 Tf(m)Tj/F 11 Tf(g.)Tj", "Give 50 µg."),
+        ("(So )Tj/X 11 Tf(X)Tj/F 11 Tf( n )Tj/Y 11 Tf(2)Tj/F 11 Tf( S.)Tj", "So ∑ n ∈ S."),
+        ("(It may )Tj 1 g(not )Tj 0 g(sail.)Tj", "It may sail."),
+        ("(It may )Tj 3 Tr(not )Tj 0 Tr(sail.)Tj", "It may sail."),
+        ("3 Tr(It was scanned.)Tj", "It was scanned."),
+        ("[(S)-300(H)-300(I)-300(P)-300(S)]TJ( sail in May.)Tj", "SHIPS sail in May."),
+        ("(See http://example.org/a-)Tj 0 -14 Td(way now.)Tj", "See http://example.org/a-way now."),
+    ],
+)
+def test_a_line_reads_as_it_is_seen_whatever_its_characters_are(files, pdf, drawn, text):
+    assert files.read("a.pdf", pdf([line(drawn)])).text == text
+
+
+def test_white_text_on_a_ground_is_seen(files, pdf):
+    page = ["50 690 200 30 re f", line("1 g(Warning)Tj 0 g"), (60, 650, 11, "It sails.")]
+    assert files.read("a.pdf", pdf(page)).text.startswith("Warning")
+
+
+@pytest.mark.parametrize(
+    ("seen", "text"),
+    [
+        ("dc .2024 ba", "אב 2024. גד"),
+        ("dcba ONE TWO dcba", "אבגד ONE TWO אבגד"),
+        ("dc \\(1,200 50% ba\\) ba", "אב (אב 50% 1,200) גד"),
+        ("lk %50 20-10 mk", "بلا 10-20 50% بت"),
+        ("THE WORDS dc ba GO", "THE WORDS אב גד GO"),
+    ],
+)
+def test_hebrew_and_arabic_are_in_the_order_of_writing(files, pdf, seen, text):
+    assert files.read("a.pdf", pdf([line(f"/H 11 Tf({seen})Tj")])).text == text
+
+
+def test_a_hebrew_table_is_read_from_the_right(files, pdf):
+    cells = [
+        (300, 700, "ba"),
+        (200, 700, "dc"),
+        (100, 700, "da"),
+        (300, 686, "cb"),
+        (100, 686, "75"),
+    ]
+    page = [f"BT/H 11 Tf {x} {y} Td({text})Tj ET" for x, y, text in cells]
+    assert files.read("a.pdf", pdf(page))["Paragraph"].texts() == ["אב | גד | אד", "בג | | 75"]
+
+
+def test_justified_lines_are_no_table(files, pdf):
+    lines = [
+        "representatives expressed serious",
+        "and growing doubts about",
+        "those long arrangements",
+    ]
+    page = [
+        (60, 714, 11, LEFT[0]),
+        *(line(f" 18 Tw({text})Tj 0 Tw", 700 - 14 * at) for at, text in enumerate(lines)),
+    ]
+    assert files.read("a.pdf", pdf(page)).text == " ".join([LEFT[0], *lines])
+
+
+def test_a_note_on_each_page_is_no_running_head(files, pdf, marked):
+    def page(number):
+        cited = line(
+            f"(It cost {number}00 dollars)Tj/F 7 Tf 4 Ts({number})Tj/F 11 Tf 0 Ts(.)Tj", 650
+        )
+        head = (60, 760, 11, "Harbour Board Ltd.")
+        return [head, *column(LEFT), cited, (60, 60, 9, number), (78, 60, 9, "See the minutes.")]
+
+    doc = files.read("a.pdf", pdf(*map(page, "123")))
+    assert marked(doc, "Note") == [f"[{number}] See the minutes." for number in "123"]
+    assert "Ltd." not in doc.text
+
+
+def test_what_a_browser_adds_to_a_single_page_is_left_out(files, pdf):
+    added = [(30, 780, 8, "3/14/24, 9:05 AM"), (30, 20, 8, "example.org"), (550, 20, 8, "1/1")]
+    assert files.read("a.pdf", pdf([*column(LEFT + RIGHT), *added])).text == " ".join(LEFT + RIGHT)
+
+
+def test_drawn_bullets_and_inner_numbers_start_items(files, pdf, marked):
+    items = ["1. Payment", "1.1 The buyer pays", "a. by card"]
+    bullets = ["48 660 4 4 re f", "48 646 4 4 re f", *column(["apples", "pears"], top=658)]
+    doc = files.read("a.pdf", pdf([*column(items), *bullets]))
+    assert marked(doc, "ListItem") == [*items, "apples", "pears"]
+
+
+def test_line_numbers_go_though_a_header_has_its_own(files, pdf):
+    page = [*column("123456", 40), *column(LEFT + RIGHT, 70), (40, 760, 11, "1")]
+    assert files.read("a.pdf", pdf(page)).text.startswith(" ".join(LEFT + RIGHT))

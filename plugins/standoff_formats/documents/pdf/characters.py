@@ -4,7 +4,7 @@ import ctypes
 import math
 import sys
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from itertools import repeat
 from typing import Any, TypeAlias
 
@@ -12,35 +12,26 @@ import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from standoff_formats.documents.symbol_fonts import symbols
-
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 
-MOST_OBJECTS = 5000
-"""A page with more objects than this is a drawing, in which no rules are looked for."""
-
 IS_SPACE = np.isin(np.arange(0x100), (9, 10, 13, 32, 160))
-MOST_RULES = 300
-THIN = 2.5
-"""The points of thickness below which a path is a rule."""
 
 
-def _bare(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
+def direct(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
     """Take a function of PDFium with addresses for pointers, which makes a call 3 times quicker."""
     address = ctypes.cast(function, ctypes.c_void_p).value or 0
     return ctypes.PYFUNCTYPE(result, *arguments)(address)
 
 
 POINTER, INT = ctypes.c_void_p, ctypes.c_int
-get_code = _bare(raw.FPDFText_GetUnicode, ctypes.c_uint, POINTER, INT)
-get_origin = _bare(raw.FPDFText_GetCharOrigin, INT, POINTER, INT, POINTER, POINTER)
-get_matrix = _bare(raw.FPDFText_GetMatrix, INT, POINTER, INT, POINTER)
-get_box = _bare(raw.FPDFText_GetLooseCharBox, INT, POINTER, INT, POINTER)
-get_size = _bare(raw.FPDFText_GetFontSize, ctypes.c_double, POINTER, INT)
-get_object = _bare(raw.FPDFPage_GetObject, POINTER, POINTER, INT)
-get_type = _bare(raw.FPDFPageObj_GetType, INT, POINTER)
-get_bounds = _bare(raw.FPDFPageObj_GetBounds, INT, POINTER, POINTER, POINTER, POINTER, POINTER)
+get_code = direct(raw.FPDFText_GetUnicode, ctypes.c_uint, POINTER, INT)
+get_origin = direct(raw.FPDFText_GetCharOrigin, INT, POINTER, INT, POINTER, POINTER)
+get_matrix = direct(raw.FPDFText_GetMatrix, INT, POINTER, INT, POINTER)
+get_box = direct(raw.FPDFText_GetLooseCharBox, INT, POINTER, INT, POINTER)
+get_size = direct(raw.FPDFText_GetFontSize, ctypes.c_double, POINTER, INT)
+get_holder = direct(raw.FPDFText_GetTextObject, POINTER, POINTER, INT)
+is_generated = direct(raw.FPDFText_IsGenerated, INT, POINTER, INT)
 
 
 class Characters:
@@ -50,63 +41,65 @@ class Characters:
     """
 
     def __init__(self, page: Any) -> None:
-        self._page, self._text_page = page, page.get_textpage()
+        self._text_page = page.get_textpage()
         self._handle = ctypes.cast(self._text_page.raw, POINTER).value
         self.text = self._text()
         codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        self.places = np.flatnonzero(~IS_SPACE[np.minimum(codes, 0xFF)])
-        """The place in `text` of each character that is not white space."""
+        self.indices = np.flatnonzero(~IS_SPACE[np.minimum(codes, 0xFF)])
+        """The index in `text` of each character that is not white space."""
 
-        self.is_digit = codes[self.places] - ord("0") < 10
-        origins = np.zeros((len(self.places), 2))
-        start, end = origins.ctypes.data, origins.ctypes.data + origins.nbytes
-        targets = range(start, end, 16), range(start + 8, end, 16)
-        deque(map(get_origin, repeat(self._handle), self.places.tolist(), *targets), maxlen=0)
-        sample = self.places[:: len(self.places) // 9 + 1].tolist()
+        self.is_digit = codes[self.indices] - ord("0") < 10
+        sample = self.indices[:: len(self.indices) // 9 + 1].tolist()
         quarters = np.round(self._angles(self._each(get_matrix, sample, 6)) / (math.pi / 2)) % 4
         self._angle = np.bincount(quarters.astype(int), minlength=1).argmax() * math.pi / 2
-        self.xs, self.ys = self._turned(origins[:, 0], origins[:, 1])
+        self.is_turned = bool(self._angle)
+        self.xs, self.ys = self.origins(self.indices.tolist())
 
-    def sizes_and_tilts(self, places: list[int]) -> tuple[Floats, NDArray[np.bool_]]:
+    def origins(self, indices: list[int]) -> tuple[Floats, Floats]:
+        """Give the left end of the baseline of each of some characters."""
+        origins = np.zeros((len(indices), 2))
+        start = origins.ctypes.data
+        targets = (range(start + offset, start + origins.nbytes, 16) for offset in (0, 8))
+        deque(map(get_origin, repeat(self._handle), indices, *targets), maxlen=0)
+        return self._turned(origins[:, 0], origins[:, 1])
+
+    def sizes_and_tilts(self, indices: list[int]) -> tuple[Floats, NDArray[np.bool_]]:
         """Give the type size of some characters, and whether each stands at an angle."""
-        matrices = self._each(get_matrix, places, 6)
-        stated = np.fromiter(map(get_size, repeat(self._handle), places), float, len(places))
+        matrices = self._each(get_matrix, indices, 6)
+        stated = np.fromiter(map(get_size, repeat(self._handle), indices), float, len(indices))
         sizes = np.abs(stated * np.hypot(matrices[:, 2], matrices[:, 3]))
         return sizes, np.abs(np.sin(self._angles(matrices) - self._angle)) > 0.2
 
-    def right_edges(self, places: list[int]) -> Floats:
+    def right_edges(self, indices: list[int]) -> Floats:
         """Give the place where each of some characters ends."""
-        left, top, right, bottom = self._each(get_box, places, 4).T
+        left, top, right, bottom = self._each(get_box, indices, 4).T
         edges: Floats = np.maximum(self._turned(left, top)[0], self._turned(right, bottom)[0])
         return edges
 
-    def symbol(self, place: int) -> str:
-        """Give the sign for a private character, which only its font's name can tell."""
+    def font_name(self, index: int) -> bytes:
+        """Give the name of a character's font."""
         name = ctypes.create_string_buffer(128)
-        raw.FPDFText_GetFontInfo(self._text_page, place, name, len(name), None)
-        font = name.value.decode("latin-1").rpartition("+")[2].partition(",")[0]
-        return symbols(self.text[place], font)
+        raw.FPDFText_GetFontInfo(self._text_page, index, name, len(name), None)
+        return name.value
 
-    def rules(self) -> list[list[float]]:
-        """Give the left, bottom, right and top of each thin level line that starts near text."""
-        page = ctypes.cast(self._page.raw, POINTER).value
-        count = raw.FPDFPage_CountObjects(self._page)
-        if self._angle or count > MOST_OBJECTS:
-            return []
-        objects, path = map(get_object, repeat(page), range(count)), raw.FPDF_PAGEOBJ_PATH
-        paths = [each for each in objects if get_type(each) == path]
-        if not paths:
-            return []
-        boxes = np.zeros((len(paths), 4), np.float32)
-        start, end = boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes
-        deque(map(get_bounds, paths, *(range(start + at, end, 16) for at in (0, 4, 8, 12))), 0)
-        rules = boxes[(boxes[:, 3] - boxes[:, 1] < THIN) & (boxes[:, 2] - boxes[:, 0] > THIN)]
-        if not 0 < len(rules) <= MOST_RULES:
-            return []
-        rises = (rules[:, 1:2] + rules[:, 3:4]) / 2 - self.ys
-        starts_at_text = (np.abs(rules[:, :1] - self.xs) < 6) & (np.abs(rises) < 14)
-        found: list[list[float]] = rules[starts_at_text.any(axis=1)].tolist()
-        return found
+    def in_objects(self, objects: Collection[int]) -> Iterator[tuple[int, int]]:
+        """Yield the index of each character that one of these text objects draws, with that one."""
+        indices = self.indices.tolist()
+        holders = zip(indices, map(get_holder, repeat(self._handle), indices), strict=True)
+        return (pair for pair in holders if pair[1] in objects)
+
+    def drawn_spaces(self) -> list[int]:
+        """Give the spaces that the file draws. PDFium adds others where it sees a gap."""
+        spaces = (index for index, each in enumerate(self.text) if each in " \xa0")
+        return [index for index in spaces if not is_generated(self._handle, index)]
+
+    def replace(self, signs: dict[int, str]) -> None:
+        """Put other characters at some indices of `text`, one for one."""
+        if signs:
+            text = list(self.text)
+            for index, sign in signs.items():
+                text[index] = sign
+            self.text = "".join(text)
 
     def _text(self) -> str:
         count = self._text_page.count_chars()
@@ -115,16 +108,16 @@ class Characters:
         text = bytes(buffer)[: 2 * max(length, 0)].decode("utf-16-le", "surrogatepass")
         if len(text) == count:
             return text
-        # A range of text leaves some characters out, and so loses the places of the rest.
+        # A range of text leaves some characters out, and so loses the indices of the rest.
         codes = np.fromiter(map(get_code, repeat(self._handle), range(count)), "<u4", count)
         codes[codes > sys.maxunicode] = 0
         return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
-    def _each(self, function: Callable[..., Any], places: list[int], floats: int) -> Floats:
+    def _each(self, function: Callable[..., Any], indices: list[int], floats: int) -> Floats:
         """Call a function that fills in a structure of floats, for each of some characters."""
-        found = np.zeros((len(places), floats), np.float32)
+        found = np.zeros((len(indices), floats), np.float32)
         targets = range(found.ctypes.data, found.ctypes.data + found.nbytes, 4 * floats)
-        deque(map(function, repeat(self._handle), places, targets), maxlen=0)
+        deque(map(function, repeat(self._handle), indices, targets), maxlen=0)
         return found.astype(float)
 
     def _turned(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:

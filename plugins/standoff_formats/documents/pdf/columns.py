@@ -23,6 +23,11 @@ BULLETS = "•▪◦●○■□‣⁃·➢❖◆✓∙"
 LABEL = re.compile(rf"[{BULLETS}*–—o-]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*[.)\]]?|(?:\w|[ivx]+)[.)\]])")
 WORD = re.compile("[a-z]{2}[ijlmrtw][a-z]|[ijlmrtw][a-z]{3}|[0-9][.-][0-9]{2}")
 TALLEST_CELL = 10
+"""The ems by which a cell may start above the last line of the one before."""
+
+TALLEST_FIRST_CELL = 5
+"""The lines by which a row's first cell may run on below the others."""
+
 ROW_GAP = 3.2
 """The ems, down from one baseline to the next, that end a table or a stretch of columns."""
 
@@ -128,10 +133,23 @@ def _arranged(lines: list[Line], columns: list[Column]) -> tuple[list[Line | Gri
     turns = sum(one != other for one, other in pairwise(places))
     if len(tall) > 1 and turns > min(map(len, tall)) and all(map(_is_prose, tall)):
         return [line for stack in stacks for line in _rejoined(stack)], len(lines)
+    if (end := _end_of_rows(lines, places)) < len(lines):
+        return _arranged(lines[:end], columns)
     if not is_code(lines) and (grid := _grid(lines)):
         lowest = min(line.baseline for cell in grid[-1] for line in cell)
         return [grid], sum(line.baseline >= lowest for line in lines)
     return [*_rejoined(lines)], len(lines)
+
+
+def _end_of_rows(lines: list[Line], places: list[int]) -> int:
+    """Count the lines up to a paragraph that stands wholly in the first column, with no cells."""
+    end, alone = 0, list[int]()
+    for row in _rows(lines):
+        alone = [*alone, end] if len(row) == 1 and not places[end] else []
+        if len(alone) > TALLEST_FIRST_CELL and alone[0]:
+            return alone[0]
+        end += len(row)
+    return end
 
 
 def _is_prose(stack: list[Line]) -> bool:

@@ -8,6 +8,9 @@ import standoff_text
 
 LAST_WORD = re.compile(r"[\w-]*$")
 FIRST_WORD = re.compile(r"[\w-]*")
+ADDRESS = re.compile(r"://|^www\.|@")
+"""A web or mail address, into which nobody puts a hyphen to break it."""
+
 EDGE_MARKS = "\"'“”‘’()[]{}<>.,;:!?*"
 CONJUNCTIONS = {"and", "or", "to", "und", "oder", "bzw", "en", "og", "och", "eller"}
 ENDINGS = {"ing", "ings", "ies", "ties", "ness", "less", "able", "ability", "ship", "ships", "ions"}
@@ -41,6 +44,8 @@ class Hyphens:
         right = FIRST_WORD.findall(after[:40])[0]
         if not left or not right:
             return "-" if before[-1:].strip() and right else "- "
+        if ADDRESS.search(before[-200:].rpartition(" ")[2]):
+            return "-"
         closed, hyphenated = f"{left}{right}".lower(), f"{left}-{right}".lower()
         if right in CONJUNCTIONS and "-" in after.partition(" ")[2].partition(" ")[0]:
             return "- "  # short- and long-range

@@ -18,10 +18,17 @@ def without_line_numbers(page: list[Line]) -> list[Line]:
         [line for line in numbers if line.right < left],
         [line for line in numbers if line.left > right],
     ):
-        if _count_lines(sorted(margin, key=lambda line: -line.baseline), others):
-            dropped = set(margin)
+        series = _longest_series(sorted(margin, key=lambda line: -line.baseline))
+        if 2 * len(series) > len(margin) and _count_lines(series, others):
+            dropped = set(series)
             page = [line for line in page if line not in dropped]
     return page
+
+
+def _longest_series(numbers: list[Line]) -> list[Line]:
+    """Give the longest run of rising numbers. A header or a note may be counted apart."""
+    falls = [at for at, (a, b) in enumerate(pairwise(numbers), 1) if int(b.text) <= int(a.text)]
+    return max((numbers[a:b] for a, b in pairwise([0, *falls, len(numbers)])), key=len)
 
 
 def _count_lines(numbers: list[Line], text: list[Line]) -> bool:

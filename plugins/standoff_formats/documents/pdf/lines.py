@@ -4,13 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from standoff_formats.documents.inline import Inline, Lowered, Raised
 from standoff_formats.documents.pdf.characters import Characters
-from standoff_formats.documents.pdf.rules import edits
 from standoff_formats.documents.symbol_fonts import UNKNOWN
 
 WIDE_GAP = 0.85
@@ -47,7 +46,6 @@ TEX_SIGNS = {0x1B: "ff", 0x1C: "fi", 0x1D: "fl", 0x1E: "ffi", 0x1F: "ffl"} | {
 
 TEX_LIGATURE = re.compile("[a-z][\x1b-\x1f][a-z]| [\x1c\x1d][a-z]{2}")
 ODD = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufb00-\ufb04\ufffe\ud800-\udfff¨´ˆ˜ˇ]")
-PRIVATE = re.compile("[\uf020-\uf0ff]")
 ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
 LOOSE_ACCENT = re.compile("([¨ˆ˜ˇ]|´(?=[aeiouAEIOUı]))([A-Za-zı])")
 """An accent that is drawn apart from its letter, and before it."""
@@ -98,40 +96,44 @@ class _Run(NamedTuple):
     is_even: bool
 
 
-def page_lines(page: Any, number: int) -> list[Line]:
-    """Give the lines of a page in the order of drawing, and close the page."""
-    runs = _runs(Characters(page))
-    page.close()
-    return [line for group in _grouped(runs) if (line := _line(*group, number)).text]
+def lines_of(
+    characters: Characters, changes: dict[int, str], false_spaces: list[int], page: int
+) -> list[Line]:
+    """Give the lines of a page in the order of drawing. One that is all struck has no text.
+
+    `changes` has what to write in place of some characters. The `false_spaces` are inside words.
+    """
+    return [_line(*group, page) for group in _grouped(_runs(characters, changes, false_spaces))]
 
 
-def _runs(characters: Characters) -> list[_Run]:
-    places, xs, ys = characters.places, characters.xs, characters.ys
-    if not len(places):
-        return []
-    text, changes = characters.text, edits(characters)
-    changes |= {found.start(): characters.symbol(found.start()) for found in PRIVATE.finditer(text)}
+def _runs(characters: Characters, changes: dict[int, str], false_spaces: list[int]) -> list[_Run]:
+    """Cut the text wherever the baseline moves, or a long step may cross a gap."""
+    text, indices, xs, ys = characters.text, characters.indices, characters.xs, characters.ys
     steps, moves = np.abs(xs[1:] - xs[:-1]), np.abs(ys[1:] - ys[:-1]) > 0.3
     level = np.sort(steps[~moves])
     usual = float(level[len(level) // 2]) if len(level) else 0
-    in_word = places[1:] - places[:-1] == 1
+    in_word = indices[1:] - indices[:-1] == 1
     after_number = characters.is_digit[:-1] & ~in_word & ~characters.is_digit[1:]  # of a line?
-    firsts = np.append(0, np.flatnonzero(moves | after_number | (steps > LONG_STEP * usual)) + 1)
-    lasts = np.append(firsts[1:], len(places)) - 1
-    sizes, tilts = characters.sizes_and_tilts(places[(firsts + lasts) // 2].tolist())
+    is_long = steps > LONG_STEP * usual
+    if false_spaces:
+        is_long &= ~np.isin(indices[:-1] + 1, false_spaces)
+        changes = changes | dict.fromkeys(false_spaces, "")
+    firsts = np.append(0, np.flatnonzero(moves | after_number | is_long) + 1)
+    lasts = np.append(firsts[1:], len(indices)) - 1
+    sizes, tilts = characters.sizes_and_tilts(indices[(firsts + lasts) // 2].tolist())
     sizes = np.where(sizes < 1.5, max(2 * usual, 1), sizes)  # a bitmap font states no true size
     rightmost = np.where(xs[lasts] < xs[firsts], firsts, lasts)
-    starts, ends = places[firsts].tolist(), (places[lasts] + 1).tolist()
+    starts, ends = indices[firsts].tolist(), (indices[lasts] + 1).tolist()
     if changes:
         seen = list(text)
-        for place, change in changes.items():
-            seen[place] = change
+        for index, change in changes.items():
+            seen[index] = change
         texts = ["".join(seen[start:end]) for start, end in zip(starts, ends, strict=True)]
     else:
         texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     if ODD.search(text):
         signs = SIGNS | TEX_SIGNS if TEX_LIGATURE.search(text) else SIGNS
-        texts = [_plain(each, signs) if ODD.search(each) else each for each in texts]
+        texts = [repaired(each, signs) if ODD.search(each) else each for each in texts]
     # In type of fixed width, each step inside a word is as long as the one before.
     uneven = np.append(
         in_word[1:] & in_word[:-1] & (np.abs(steps[1:] - steps[:-1]) > 0.05), (False, False)
@@ -142,7 +144,7 @@ def _runs(characters: Characters) -> list[_Run]:
             texts,
             [text[end:start] for start, end in zip(starts, [0, *ends], strict=False)],
             np.minimum.reduceat(xs, firsts).tolist(),
-            characters.right_edges(places[rightmost].tolist()).tolist(),
+            characters.right_edges(indices[rightmost].tolist()).tolist(),
             ys[firsts].tolist(),
             sizes.round(1).tolist(),
             tilts.tolist(),
@@ -151,7 +153,8 @@ def _runs(characters: Characters) -> list[_Run]:
     )
 
 
-def _plain(text: str, signs: dict[int, str]) -> str:
+def repaired(text: str, signs: dict[int, str]) -> str:
+    """Spell out ligatures and control codes by `signs`, and put loose accents on their letters."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(signs)
     return LOOSE_ACCENT.sub(
         lambda found: unicodedata.normalize("NFC", found[2].replace("ı", "i") + ACCENTS[found[1]]),

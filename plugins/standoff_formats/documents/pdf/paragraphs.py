@@ -33,6 +33,9 @@ from standoff_formats.documents.pdf.lines import HEADING_SIZE, SENTENCE_END, Lin
 from standoff_formats.documents.pdf.running_heads import without_running_heads
 
 ITEM = re.compile(rf"[{BULLETS}] *(?=\S)|(\d{{1,3}}[.)]|\(?(?:[a-z]|[ivx]{{2,4}}|\d\d?)\)) +(?=\S)")
+SUBITEM = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.?|(?:[a-z]|[ivx]{2,4})\.) +(?=\S)")
+"""A label that only counts inside a list, since prose may have it too: `1.5`, `v.`."""
+
 CLAUSE_END = re.compile(r"(?:[.;:!?]|[;,] (?:and|or))$")
 CAPTION = re.compile(r"(?:Figure|Fig\.|Table|FIGURE|TABLE|Listing) [A-Z]?\d[\d.]*[:. ]")
 RUNS_ON = re.compile(r"\w[–—]")
@@ -128,6 +131,12 @@ def _starts_block(lines: list[Line], line: Line, leading: float) -> bool:
     is_far = drop > PARAGRAPH_GAP * leading
     if line.is_fixed and is_code([before, line]) and line.text[0] not in BULLETS:
         return is_far
+    if (item := SUBITEM.match(line.text)) and any(
+        each.match(lines[0].text) for each in (ITEM, SUBITEM)
+    ):
+        is_titled = line.text[0].isdigit() and line.text[item.end()].isupper()
+        if is_titled or CLAUSE_END.search(before.text) or not _is_full(lines):
+            return True
     if line.text[0].islower() and not is_far and line.text[1:2] != ")":
         return False
     if item := ITEM.match(line.text):
@@ -209,8 +218,8 @@ class _Writer:
             return Group(CODE, [Paragraph(self._content(lines, keeps_breaks=True))])
         is_heading = first.size in self._large and len(lines) <= LONGEST_HEADING
         level = min(self._large.index(first.size) + 1, 6) if is_heading else 0
-        item = None if level else ITEM.match(first.text)
-        if not item or not str(opening := first.content[0]).startswith(item[0].rstrip()):
+        item = ITEM.match(first.text) or (SUBITEM.match(first.text) if self._indents else None)
+        if level or not item or not str(opening := first.content[0]).startswith(item[0].rstrip()):
             self._indents = []
             return Paragraph(self._content(lines, not level), level)
         first.content[0] = str(opening)[len(item[0].rstrip()) :]

@@ -27,7 +27,7 @@ class PdfReader(Reader):
         """Yield the one document."""
         import pypdfium2
 
-        from standoff_formats.documents.pdf.lines import page_lines
+        from standoff_formats.documents.pdf.pages import page_lines
         from standoff_formats.documents.pdf.paragraphs import blocks_of
 
         try:

@@ -16,32 +16,49 @@ ABOVE, BELOW = (-0.75, -0.12), (0.6, 1.15)
 """The same for a numerator's baseline, and for a denominator's."""
 
 LONGEST_TERM = 30
+MOST_RULES = 300
+THIN = 2.5
+"""The points of thickness below which a path is a rule."""
 
 
-def edits(characters: Characters) -> dict[int, str]:
+def struck_and_fractions(characters: Characters, path_boxes: Floats) -> dict[int, str]:
     """Give what stands in place of some characters, and move fractions onto their lines."""
     found: dict[int, str] = {}
-    for left, bottom, right, top in characters.rules():
+    for left, bottom, right, top in _rules(characters, path_boxes):
         rises = (top + bottom) / 2 - characters.ys
         spanned = (characters.xs > left - 2) & (characters.xs < right - 2)
         if not len(near := np.flatnonzero(spanned & (np.abs(rises) < 16))):
             continue
-        places = characters.places[near].tolist()
-        ems = characters.sizes_and_tilts(places)[0].clip(1)
+        indices = characters.indices[near].tolist()
+        ems = characters.sizes_and_tilts(indices)[0].clip(1)
         rises = rises[near] / ems
         struck, above, below = (
             near[(low < rises) & (rises < high)] for low, high in (THROUGH, ABOVE, BELOW)
         )
         if len(struck):
             if np.abs(_edges(characters, struck) - (left, right)).max() < ems.max() / 2:
-                found |= dict.fromkeys(characters.places[struck].tolist(), " ")
+                found |= dict.fromkeys(characters.indices[struck].tolist(), " ")
         elif 0 < len(above) <= LONGEST_TERM and 0 < len(below) <= LONGEST_TERM:
             found |= _fraction(characters, [*above, *below], left, right, (top + bottom) / 2)
     return found
 
 
+def _rules(characters: Characters, boxes: Floats) -> list[list[float]]:
+    """Give the left, bottom, right and top of each thin level line that starts near text."""
+    if characters.is_turned or not len(boxes):
+        return []
+    rules = boxes[(boxes[:, 3] - boxes[:, 1] < THIN) & (boxes[:, 2] - boxes[:, 0] > THIN)]
+    if len(rules) > MOST_RULES:
+        return []
+    rises = (rules[:, 1:2] + rules[:, 3:4]) / 2 - characters.ys
+    near_rule, near_character = np.nonzero(np.abs(rises) < 14)
+    starts_there = np.abs(rules[near_rule, 0] - characters.xs[near_character]) < 6
+    found: list[list[float]] = rules[np.unique(near_rule[starts_there])].tolist()
+    return found
+
+
 def _edges(characters: Characters, members: Ints) -> Floats:
-    ends = characters.right_edges(characters.places[members].tolist())
+    ends = characters.right_edges(characters.indices[members].tolist())
     return np.array([characters.xs[members].min(), ends.max()])
 
 
@@ -50,7 +67,7 @@ def _fraction(
 ) -> dict[int, str]:
     """Write a fraction in place of its first character, if its terms are centred on the bar."""
     xs, ys = characters.xs, characters.ys
-    em = characters.sizes_and_tilts(characters.places[seeds].tolist())[0].max()
+    em = characters.sizes_and_tilts(characters.indices[seeds].tolist())[0].max()
     is_near = (xs > left - 2) & (xs < right - 2) & (np.abs(ys - bar) < 1.4 * em)
     first, last = min(seeds), max(seeds)
     while last + 1 < len(xs) and is_near[last + 1] and xs[last + 1] > xs[last]:  # a subscript
@@ -66,7 +83,7 @@ def _fraction(
     level = (each for each in beside if 0 < bar - each < 0.6 * em)
     ys[members] = next(level, bar - em / 4)
     xs[members] = np.sort(xs[members])
-    start, end = characters.places[[first, last]].tolist()
+    start, end = characters.indices[[first, last]].tolist()
     return dict.fromkeys(range(start, end + 1), "") | {start: f" {text} "}
 
 
@@ -74,7 +91,7 @@ def _term(characters: Characters, members: Ints) -> str:
     pieces = []
     for at in members.tolist():
         sign, rise = (
-            characters.text[characters.places[at]],
+            characters.text[characters.indices[at]],
             characters.ys[at] - characters.ys[members[0]],
         )
         forms, operator = (SUPERSCRIPTS, "^") if rise > 0 else (SUBSCRIPTS, "_")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
+from standoff_formats.documents.inline import Raised
 from standoff_formats.documents.pdf.lines import HEADING_SIZE, Line
 
 SET_APART = 1.6
@@ -16,17 +17,18 @@ NUMBER = re.compile(r"\d{1,9}")
 PAGE_NUMBER = re.compile(
     r"(?:page )?[-–(\[ ]*(\d{1,5}|[ivxl]{1,7})[-–)\] ]*(?:(?:of|/) ?\d+)?", re.I
 )
+PRINT_TIME = re.compile(r"\d[\d./-]{5,9},? \d\d?[:.]\d\d")
+"""The date and time with which a browser heads each page that it prints."""
 
 
 def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list[Line]]:
     """Drop the lines at the top and foot that recur in place, or that hold the page's number."""
-    edges = [
-        line
-        for page in pages
-        for line in _edge(page)
-        if line.size < HEADING_SIZE * body and (line.size < body or not STOP.search(line.text))
-    ]
+    outer = [line for page in pages for line in _edge(page) if line.size < HEADING_SIZE * body]
+    notes = {_row(line) for line in outer if _starts_note(line, pages[line.page - 1], body)}
+    outer = [line for line in outer if _row(line) not in notes]
+    edges = [line for line in outer if line.size < body or not STOP.search(line.text)]
     heads = _recurring(edges, pages) | _beside_page_numbers(edges, len(pages))
+    heads |= _added_by_browser(edges, len(pages), body) | _on_every_page(outer, len(pages))
     baselines = Counter(baseline for _, baseline in set(map(_row, heads)))
     neighbours = Counter(map(_row, edges))
     for line in edges:
@@ -45,6 +47,34 @@ def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list
 
 def _row(line: Line) -> tuple[int, int]:
     return line.page, round(line.baseline)
+
+
+def _starts_note(line: Line, page: list[Line], body: float) -> bool:
+    """Know a footnote by its mark higher up. With one note a page, marks look like page numbers."""
+    first = line.content[0]
+    mark = first if isinstance(first, Raised) else Raised(line.text.split()[0].rstrip("."))
+    if line.size >= body or len(mark.text) > 3:
+        return False
+    has_words = line.text != mark.text or any(
+        line.is_level_with(other) and 0 < other.left - line.right < 3 * line.size for other in page
+    )
+    return has_words and any(
+        mark in other.content[1:] for other in page if other.baseline > line.baseline + line.size
+    )
+
+
+def _on_every_page(edges: list[Line], pages: int) -> set[Line]:
+    """Find what three or more pages all have, even if it ends in a stop, as `Acme Ltd.` does."""
+    uses = Counter((line.text, round(line.baseline)) for line in edges)
+    return {line for line in edges if uses[line.text, round(line.baseline)] >= max(pages, 3)}
+
+
+def _added_by_browser(edges: list[Line], pages: int, body: float) -> set[Line]:
+    """Find the small rows with `1/1` and the time of printing, which one page has only once."""
+    small = [line for line in edges if line.size < body]
+    rows = {_row(line) for line in small if line.text == f"{line.page}/{pages}"}
+    rows |= {_row(line) for line in small if rows and PRINT_TIME.match(line.text)}
+    return {line for line in small if _row(line) in rows}
 
 
 def _recurring(edges: list[Line], pages: Sequence[list[Line]]) -> set[Line]:
