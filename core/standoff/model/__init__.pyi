@@ -8,6 +8,12 @@ from .part import FRAGMENTS as FRAGMENTS
 from .part import Part as Part
 from .plain_text import PARAGRAPH_BREAK as PARAGRAPH_BREAK
 from .plain_text import trimmed as trimmed
+from .quoted_mail import announces_forward as announces_forward
+from .quoted_mail import earlier_message_start as earlier_message_start
+from .quoted_mail import is_attribution as is_attribution
+from .quoted_mail import quoted_spans as quoted_spans
+from .quoted_mail import text_document as text_document
+from .quoted_mail import without_quote_marks as without_quote_marks
 from .spans import Spans as Spans
 from .values import MAX_DEPTH as MAX_DEPTH
 from .values import Ref as Ref

@@ -3,24 +3,22 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError, plain_document
-from standoff.model import PARAGRAPH_BREAK
-from standoff_formats.documents.blocks import GAP, QUOTED_MAIL, Block, Group, Paragraph
+from standoff.model import (
+    PARAGRAPH_BREAK,
+    earlier_message_start,
+    is_attribution,
+    quoted_spans,
+    without_quote_marks,
+)
+from standoff_formats.documents.blocks import QUOTED_MAIL, Block, Group, Paragraph
 from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.html_text import PageText, parse_html
 from standoff_formats.documents.inline import inline_text, one_line
-from standoff_formats.documents.quoted_mail import (
-    ATTRIBUTION,
-    LONGEST_ATTRIBUTION,
-    MARKED_LINES,
-    QUOTE_MARKS,
-    earlier_message_start,
-    quoted_spans,
-)
 from standoff_formats.documents.rendering import render
 
 if TYPE_CHECKING:
@@ -32,8 +30,13 @@ HEADERS = {"title": "subject", "from": "from", "to": "to", "cc": "cc", "message_
 SHOWN_HEADERS = ("From", "Date", "Subject", "To")
 """What a mail program shows above a forwarded message."""
 
-MEANINGFUL_MARKUP = re.compile(rb"<(?:su[pb]|s|del|strike|th)[\s>]|line-through", re.IGNORECASE)
-"""What the plain version of a message cannot say."""
+MEANINGFUL_MARKUP = re.compile(
+    rb"<(?:su[pb]|s|del|strike|th|math)[\s>]|line-through|vertical-align: ?su"
+    rb"|(?:font-family:|face=)[\s\"']*(?:symbol|wingdings)"
+    rb"|<table[^<>]{0,500}(?:border=[\"']?[1-9]|MsoTableGrid)",
+    re.IGNORECASE,
+)
+"""What the plain version of a message cannot say. A table with rules holds data."""
 
 STUB = re.compile(rb"html|browser|https?:|\A\s*\Z", re.IGNORECASE)
 LONGEST_STUB = 300
@@ -98,7 +101,7 @@ class _Mail:
             if kind in ("message/rfc822", "message/global"):
                 return self._forwarded(children[0])
             if kind == "multipart/alternative" and children:
-                children = [_best_version(children)]
+                return self._alternative(children, subject)
             if kind.startswith("multipart/"):
                 return [block for child in children for block in self._blocks(child, subject)]
         name = one_line(self._decoded(part.get_filename() or ""))
@@ -117,8 +120,20 @@ class _Mail:
         if str(part.get_param("format")).lower() == "flowed":
             text = unflowed(text, str(part.get_param("delsp")).lower() == "yes")
         blocks = _plain_blocks(text, subject)
-        self._plain.append(None if MARKED_LINES.search(text) or _has_quotes(blocks) else text)
+        has_marks = without_quote_marks(text, is_quoted=False) != text
+        self._plain.append(None if has_marks or _has_quotes(blocks) else text)
         return blocks
+
+    def _alternative(self, versions: list["Message"], subject: str) -> list[Block]:
+        """Read the best version, or else the first, which is the plainest."""
+        best = _best_version(versions)
+        try:
+            return self._blocks(best, subject)
+        except StandoffError as error:
+            if best is versions[0] or not _content(versions[0]).strip():
+                raise
+            self._file.notice(f"its plain version was read, since of its HTML version {error}")
+            return self._blocks(versions[0], subject)
 
     def _forwarded(self, message: "Message") -> list[Block]:
         shown = {name: self._header(message, name) for name in SHOWN_HEADERS}
@@ -190,20 +205,14 @@ def _plain_blocks(text: str, subject: str) -> list[Block]:
     position = 0
     for start, end in quoted_spans(text, subject):
         blocks += _paragraphs(text[position:start])
-        blocks.append(Group(QUOTED_MAIL, _paragraphs(text[start:end])))
+        blocks.append(Group(QUOTED_MAIL, _paragraphs(text[start:end], is_quoted=True)))
         position = end
     return blocks + _paragraphs(text[position:])
 
 
-def _paragraphs(text: str) -> list[Block]:
-    if ">" in text:  # a change in the depth of quotation starts a paragraph
-        lines = groupby(text.splitlines(keepends=True), _depth)
-        text = GAP.join(QUOTE_MARKS.sub("", "".join(run)) for _, run in lines)
-    return [Paragraph([each], verbatim=True) for each in PARAGRAPH_BREAK.split(text)]
-
-
-def _depth(line: str) -> int:
-    return marks[0].count(">") if (marks := QUOTE_MARKS.match(line)) else 0
+def _paragraphs(text: str, is_quoted: bool = False) -> list[Block]:
+    texts = PARAGRAPH_BREAK.split(without_quote_marks(text, is_quoted))
+    return [Paragraph([each], verbatim=True) for each in texts]
 
 
 def _has_quotes(blocks: list[Block]) -> bool:
@@ -215,11 +224,7 @@ def _with_earlier_mail(blocks: list[Block], subject: str) -> list[Block]:
     texts = [inline_text(each.content) if isinstance(each, Paragraph) else "" for each in blocks]
     for place, following in enumerate(blocks[1:]):
         is_quoted = isinstance(following, Group) and following.layer == QUOTED_MAIL
-        if (
-            is_quoted
-            and len(texts[place]) < LONGEST_ATTRIBUTION
-            and ATTRIBUTION.match(texts[place])
-        ):
+        if is_quoted and is_attribution(texts[place]):
             assert isinstance(following, Group)
             following.blocks.insert(0, blocks[place])
             blocks[place], texts[place] = Paragraph([]), ""

@@ -10,6 +10,9 @@ SIMPLE = re.compile(r"\d[\d.,]*|[^\W\d_][^\x00-\x7f]*|[^\W\d_]{3,}|\([^()]*\)|\S
 """What needs no brackets as part of a fraction or under a root."""
 
 INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+NEEDED_SPACE = re.compile(r"(?<=\w)\s*\u2061\s*(?=\w)|(?<=\d)\s*[\u2062-\u2064]\s*(?=\d)")
+"""An invisible operator without which `sin x` would be a word, or two numbers one."""
+
 ACCENTS = {"¯": "\u0304", "‾": "\u0304", "^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "→": "\u20d7"}
 UNSEEN = {"annotation", "annotation-xml", "mphantom", "del", "moveFrom"}
 FRACTIONS = {"mfrac", "f"}
@@ -21,17 +24,23 @@ ROOTS = {"": "√", "2": "√", "3": "∛"}
 
 def equation_text(equation: Element) -> str:
     """Write a `math` element of MathML, or an `oMath` element of Word, on one line."""
-    return one_line(_text(equation).translate(INVISIBLE_OPERATORS))
+    return one_line(NEEDED_SPACE.sub(" ", _text(equation)).translate(INVISIBLE_OPERATORS))
 
 
 def fraction(above: str, below: str, has_bar: bool = True) -> str:
     """Write a fraction, with brackets where it needs them. A binomial has no bar."""
+    if not above and not below:  # what is left of a deleted one
+        return ""
     return f"{_operand(above)}/{_operand(below)}" if has_bar else f"{above}; {below}"
 
 
 def _text(element: Element) -> str:
     name = _name(element)
     if name in UNSEEN or name.endswith("Pr"):
+        return ""
+    if (name == "menclose" and "strike" in element.get("notation", "")) or _is_struck(
+        element, name
+    ):
         return ""
     if name == "t":
         return element.text or ""
@@ -40,13 +49,39 @@ def _text(element: Element) -> str:
     return _word(name, element)
 
 
+def _is_struck(element: Element, name: str) -> bool:
+    """Tell whether a run of Word's is struck or hidden."""
+    settings = element.iterfind("{*}rPr/*") if name == "r" else ()
+    return any(
+        _name(each) in ("strike", "dstrike", "vanish")
+        and {*each.values()}.isdisjoint(("0", "false"))
+        for each in settings
+    )
+
+
+def _multiscripts(element: Element) -> str:
+    """Write a base with pairs of subscript and superscript after it, and before it: `¹⁴C`."""
+    base, *rest = element
+    split = next((at for at, each in enumerate(rest) if _name(each) == "mprescripts"), len(rest))
+    after, before = (
+        "".join(
+            _scripts("", _text(low), _text(high))
+            for low, high in zip(side[::2], side[1::2], strict=False)
+        )
+        for side in (rest[:split], rest[split + 1 :])
+    )
+    return before + _text(base) + after
+
+
 def _mathml(name: str, element: Element) -> str:
     if name in ("math", "mrow") or not len(element):
         return " " if name == "mspace" else (element.text or "").strip("\n\t") + _row(element)
     if name not in BY_POSITION:
         if name == "mfenced":
-            inside = ",".join(map(_text, element))
+            inside = element.get("separators", ",").strip()[:1].join(map(_text, element))
             return element.get("open", "(") + inside + element.get("close", ")")
+        if name == "mmultiscripts":
+            return _multiscripts(element)
         if name in ("mtable", "mtr"):
             return ("; " if name == "mtable" else " ").join(map(_text, element))
         return _root(_row(element), "") if name == "msqrt" else _row(element)

@@ -31,6 +31,7 @@ INVITATION = re.compile(
     r" (Twitter|X|Facebook|Instagram|LinkedIn|YouTube|TikTok|Threads|Bluesky|social media)\b"
     r"|(Sign up|Subscribe) (for|to) [^.]{0,50}\b(?i:newsletter)|Share (this|on) \w+:?$"
 )
+WORD = re.compile(r"[^\W\d_]+")
 LONGEST_LINE = 300
 
 
@@ -38,11 +39,15 @@ def drop_furniture(page: "HtmlElement") -> None:
     """Empty the blocks that are menus, or that the page itself calls furniture."""
     from lxml import etree
 
+    _drop_heading_ids(page)
     found, walk = [], etree.iterwalk(page, events=("start",), tag=MAY_BE_FURNITURE)
     for _, element in walk:
         if not (len(element) or element.keys() or element.tag in FURNITURE_TAGS):
             continue
         is_named = element.tag in BLOCKS and FURNITURE.search(names_of(element))
+        if is_named and _is_prose_in_article(element):
+            element.attrib.clear()
+            is_named = False
         marked = is_named or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
         if (marked or _is_menu(element)) and not element.xpath(CONTENT):
             found.append(element)
@@ -50,6 +55,26 @@ def drop_furniture(page: "HtmlElement") -> None:
     for element in found:
         element.clear(keep_tail=True)
         element.tag = "hr"  # it still parts the text around it
+
+
+def _drop_heading_ids(page: "HtmlElement") -> None:
+    """Remove the ids that only repeat a heading, so that "Related work" is not taken for links."""
+    for heading in page.iter("h2", "h3", "h4", "h5", "h6"):
+        for element in (heading, next(heading.iterancestors())):
+            if not (id := element.get("id")) or "comment" in id.lower():
+                continue
+            if WORD.findall(id.lower()) == WORD.findall("".join(heading.itertext()).lower()):
+                linked = sum(len("".join(link.itertext())) for link in element.iter("a"))
+                if element is heading or 3 * linked < len("".join(element.itertext())):
+                    del element.attrib["id"]
+
+
+def _is_prose_in_article(element: Element) -> bool:
+    """Know paragraphs whose class, such as `consent-form`, only happens to be that of furniture."""
+    is_plain = (
+        "ancestor::article and .//p and not(.//a | .//button | .//input | @style | @hidden | @role)"
+    )
+    return bool(element.xpath(is_plain)) and "cookie" not in "".join(element.itertext()).lower()
 
 
 def _is_part_of_article(element: Element) -> bool:

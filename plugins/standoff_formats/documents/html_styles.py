@@ -1,79 +1,122 @@
-"""The little of CSS that changes what a page says: hidden, struck, raised and lowered text.
-
-Only styles in the page itself are known. A rule counts if its selector is a plain class or id,
-it holds on every screen, and no other rule for the element might undo it.
-"""
+"""The little of CSS that changes what a page says: hidden, struck and raised text, and numbers."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 
+from standoff_formats.documents.html_sheets import Style
+from standoff_formats.documents.inline import Inline, inline_text
+from standoff_formats.documents.numbering import numeral
 from standoff_formats.markup import Element
 
-PROPERTY = re.compile(
-    r"(?<![\w-])(display|visibility|text-decoration|vertical-align|white-space|list-style"
-    r"|font-family)(?:-line|-type)?\s*:\s*([^;!]*)",
-)
-COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-PLAIN_SELECTOR = re.compile(r"[a-z\d]*[.#][\w-]+")
-NAME = re.compile(r"[.#][\w-]+")
-COMBINATOR = re.compile(r"[\s>+~]")
-DOUBTFUL = ""
-"""The value of a property on which rules disagree."""
+ZERO = re.compile(r"0(?:px|pt|r?em|%)?")
+FAR_LEFT = re.compile(r"-\d{3,}")
+WORD = re.compile(r"[^\W\d]{3}")
+LENGTH = re.compile(r"(-?[\d.]+)(em|rem|ex|px|pt|%)")
+LEAST_SHIFT = {"em": 0.2, "rem": 0.2, "ex": 0.4, "px": 3, "pt": 2, "%": 20}
+"""The length, in each unit, from which text that is moved is a superscript or a subscript."""
 
-NO_STYLE: dict[str, str] = {}
+SCRIPT = re.compile(r"[+−-]?\w{1,3}|[+−-]")
 
-
-class Styles:
-    """What a page's style sheets and `style` attributes say of its elements."""
-
-    def __init__(self, page: Element) -> None:
-        self._certain: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        self._possible: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
-        for sheet in page.iter("style"):
-            always = sheet.get("media", "all") in ("all", "screen", "")
-            if next(sheet.iterancestors("noscript", "template"), None) is None:
-                for selectors, declared, is_nested in _rules(sheet.text or ""):
-                    for selector in map(str.strip, selectors.split(",")):
-                        self._add(selector, declared, always and not is_nested)
-
-    def of(self, element: Element) -> dict[str, str]:
-        """Return the properties that surely hold for an element, in lower case."""
-        own = element.get("style")
-        if not self._certain:
-            return _declarations(own) if own else NO_STYLE
-        names = [f".{name}" for name in element.get("class", "").split()]
-        names.append(f"#{element.get('id')}")
-        style: dict[str, str] = {}
-        for name in names:
-            if name in self._possible:
-                style |= self._certain.get(name, NO_STYLE)
-                style |= self._certain.get(f"{element.tag!s}{name}", NO_STYLE)
-        for name in names if style else ():
-            for key, value in self._possible.get(name, ()):
-                if style.get(key, value) != value:
-                    style[key] = DOUBTFUL
-        return style | _declarations(own) if own else style
-
-    def _add(self, selector: str, declared: dict[str, str], always: bool) -> None:
-        if always and PLAIN_SELECTOR.fullmatch(selector):
-            self._certain[selector].update(declared)
-        subject = COMBINATOR.split(selector)[-1]
-        if not subject.endswith((":before", ":after")):
-            for name in NAME.findall(subject):
-                self._possible[name].update(declared.items())
+LIST_STYLES = {
+    "lower-alpha": "a",
+    "lower-latin": "a",
+    "upper-alpha": "A",
+    "upper-latin": "A",
+    "lower-roman": "i",
+    "upper-roman": "I",
+    **{each: each for each in "aAiI"},
+}
+BULLETS = re.compile(r"none|disc|circle|square|disclosure|url\(|[\"']")
+MARKER_PART = re.compile(r"""(counters?)\(([^()]*)\)|"([^"]*)"|'([^']*)'""")
+ESCAPE = re.compile(r"\\[\da-f]{1,6} ?")
 
 
-def _rules(sheet: str) -> Iterator[tuple[str, dict[str, str], bool]]:
-    """Yield the selectors and properties of each rule, and whether it is inside another."""
-    depth = 0
-    for rule in COMMENT.sub("", sheet).split("}"):
-        *openings, body = rule.split("{")
-        depth += len(openings)
-        if openings and (declared := _declarations(body)):
-            yield openings[-1].rpartition(";")[2], declared, depth > 1
-        depth = max(depth - 1, 0)
+def is_struck(tag: str, style: Style) -> bool:
+    """Tell whether a line is drawn through an element."""
+    decoration = style.get("text-decoration", "")
+    return (
+        "line-through" in decoration
+        or tag == "del"
+        or (tag in ("s", "strike") and decoration != "none")
+    )
 
 
-def _declarations(text: str) -> dict[str, str]:
-    return {key: value.strip() for key, value in PROPERTY.findall(text.lower())}
+def is_hidden(element: Element, tag: str, style: Style) -> bool:
+    """Tell whether a person cannot see an element, and it stands for nothing that they do see."""
+    if element.get("hidden", "until-found") != "until-found":
+        return True
+    if tag == "dialog":
+        return element.get("open") is None
+    if tag == "span" and element.get("class") == "katex-html":  # it repeats the MathML before it
+        return True
+    if not style or tag in ("body", "main"):  # some pages hide everything until a script has run
+        return False
+    if style.get("display") == "none":
+        is_unseen = element.find("math") is None  # MathML stands for the picture beside it
+    elif style.get("visibility") in ("hidden", "collapse"):
+        is_unseen = not element.xpath(".//*[contains(@style, 'visible')]")
+    elif _is_off_screen(style):
+        # Words are for screen readers. A sign or a number stands for one that is drawn.
+        text = "".join(element.itertext())
+        is_unseen = element.find(".//math") is None and bool(WORD.search(text))
+    else:
+        is_flat = style.get("overflow") == "hidden" and ZERO.fullmatch(style.get("max-height", ""))
+        has_no_size = "font-size" in style and ZERO.fullmatch(style["font-size"])
+        is_unseen = bool(is_flat or has_no_size) and not len(element)
+    return is_unseen and element.find(".//main") is None
+
+
+def _is_off_screen(style: Style) -> bool:
+    return style.get("position") == "absolute" and bool(
+        FAR_LEFT.match(style.get("left", ""))
+        or style.get("clip", "").startswith(("rect(0", "rect(1px"))
+    )
+
+
+def script_position(tag: str, style: Style, content: list[Inline]) -> str | None:
+    """Give `super` or `sub` if an inline element is a superscript or a subscript."""
+    alignment = style.get("vertical-align", "")
+    if tag in ("sup", "sub"):  # many sheets align them on the baseline, and then move them
+        return "super" if tag == "sup" else "sub"
+    if alignment in ("super", "sub"):
+        return alignment
+    rise = _shift(alignment) or int(alignment in ("top", "text-top") and "font-size" in style)
+    if style.get("position") == "relative":
+        rise = rise or _shift(style.get("bottom", "")) or -_shift(style.get("top", ""))
+    if rise and SCRIPT.fullmatch(inline_text(content)):
+        return "super" if rise > 0 else "sub"
+    return None
+
+
+def _shift(length: str) -> int:
+    """Give the sign of a length, or 0 if it is too small to make a superscript."""
+    if not (found := LENGTH.fullmatch(length)) or not re.fullmatch(r"-?\d*\.?\d+", found[1]):
+        return 0
+    value = float(found[1])
+    return 0 if abs(value) < LEAST_SHIFT[found[2]] else 1 if value > 0 else -1
+
+
+def list_label(kind: str, style: Style, numbers: list[int]) -> str:
+    """Write an item's number, or nothing for a bullet.
+
+    `kind` is the style of its list, and `numbers` has its own after those of the items around it.
+    A marker that is made of CSS counters is taken to count these items.
+    """
+    marker = style.get("marker", "")
+    if "counter" not in marker:
+        return "" if BULLETS.search(kind) else f"{_numeral(numbers[-1], kind)}."
+    pieces, later = [], marker.count("counter(")
+    for function, arguments, *texts in MARKER_PART.findall(marker):
+        kind = arguments.rpartition(",")[2].strip()
+        if function == "counters":
+            pieces.append(".".join(_numeral(number, kind) for number in numbers))
+        elif function:
+            pieces += [_numeral(numbers[-later], kind)] if later <= len(numbers) else []
+            later -= 1
+        elif pieces or later == marker.count("counter("):
+            pieces.append(ESCAPE.sub(" ", "".join(texts)))
+    return "".join(pieces).strip()
+
+
+def _numeral(number: int, kind: str) -> str:
+    styles = (LIST_STYLES[word] for word in kind.split() if word in LIST_STYLES)
+    return numeral(number, next(styles, "1"))

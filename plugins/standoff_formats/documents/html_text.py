@@ -1,10 +1,11 @@
 """HTML as the blocks that a browser shows. Web pages, Markdown and mail are all read by it."""
 
 import re
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from standoff import StandoffError
-from standoff.model import PARAGRAPH_BREAK
+from standoff.model import PARAGRAPH_BREAK, announces_forward
 from standoff_formats.documents.blocks import (
     CODE,
     QUOTED_MAIL,
@@ -17,7 +18,8 @@ from standoff_formats.documents.blocks import (
     table,
 )
 from standoff_formats.documents.equations import equation_text
-from standoff_formats.documents.html_styles import NO_STYLE, Styles
+from standoff_formats.documents.html_sheets import Styles
+from standoff_formats.documents.html_styles import is_hidden, is_struck, list_label, script_position
 from standoff_formats.documents.inline import (
     LINE_BREAK,
     Inline,
@@ -28,7 +30,7 @@ from standoff_formats.documents.inline import (
     inline_text,
     one_line,
 )
-from standoff_formats.documents.numbering import numeral, whole_number
+from standoff_formats.documents.numbering import whole_number
 from standoff_formats.documents.symbol_fonts import is_symbol_font, symbols
 from standoff_formats.markup import FORBIDDEN, Element
 
@@ -47,23 +49,27 @@ BLOCKS = {
 }
 OPENING = {*LISTS, "li", "table", "tr"}
 UNSEEN = {
-    *("title", "script", "style", "template", "noscript", "noframes", "noembed", "svg"),
-    *("select", "datalist", "rp", "video", "audio", "canvas", "del", "s", "strike"),
+    *("title", "script", "style", "template", "noscript", "noframes", "noembed"),
+    *("datalist", "rp", "video", "audio", "canvas"),
 }
-SCRIPTS = {"sup": "super", "sub": "sub"}
+ROLES = {
+    "table": "table",
+    "grid": "table",
+    "row": "tr",
+    "columnheader": "th",
+    "rowheader": "th",
+} | {
+    "cell": "td",
+    "gridcell": "td",
+}
+"""The ARIA roles that make a table of other elements."""
+
+SIDE_BY_SIDE = {"flex", "inline-flex", "grid", "inline-grid", "table-row"}
+"""The values of `display` that make a box of each child."""
+
 MARKING = {"sup", "sub", "q", "rt", "font", "button", "textarea"}
 """The inline elements that change how their text reads."""
 
-LIST_STYLES = {
-    "lower-alpha": "a",
-    "lower-latin": "a",
-    "upper-alpha": "A",
-    "upper-latin": "A",
-    "lower-roman": "i",
-    "upper-roman": "I",
-    "decimal": "1",
-}
-BULLETS = {"none", "disc", "circle", "square"}
 QUOTE_CLASSES = {"gmail_quote", "yahoo_quoted", "protonmail_quote", "moz-cite-prefix"}
 NOTE_LINK = re.compile(r"noteref|footnote|endnote|#_?(?:ftn|edn|fn)[\d:_-]")
 NOTE_MARK = re.compile(r"[\[(]?((?:note |n )?\d{1,4}|[a-z]{1,4}|[*†‡§]{1,3})[\])]?", re.IGNORECASE)
@@ -89,6 +95,17 @@ def parse_html(text: str) -> "HtmlElement":
     return page
 
 
+@dataclass(slots=True)
+class _List:
+    """An open list, with the number of its latest item."""
+
+    type: str
+    """The value of CSS's `list-style-type`, or of the attribute `type`."""
+
+    number: int
+    step: int
+
+
 class PageText:
     """Reads the blocks of a parsed page, and remembers where each paragraph's text came from."""
 
@@ -106,25 +123,30 @@ class PageText:
         self._holder = page
         self._level = 0
         self._keeps_lines = False
-        self._lists: list[tuple[str, int, int]] = []  # style, next number and step
+        self._symbol_font = ""
+        self._lists: list[_List] = []
         self._tables: list[list[tuple[int, list[Cell]]]] = []  # the rows of each open table
         self._notes: dict[str, str] = {}  # the mark of each id that has been referred to
         self._children(page)
         self._end_paragraph()
 
-    def _children(self, parent: Element) -> None:
+    def _children(self, parent: Element, are_boxes: bool = False) -> None:
         if text := parent.text:
             self._add(text, parent, "text")
         for child in parent:
+            if are_boxes and self._content:
+                self._content.append(" ")
             self._element(child)
             if text := child.tail:
-                self._add(text, child, "tail")
+                self._add(" " + text if are_boxes else text, child, "tail")
 
     def _add(self, text: str, element: Element, place: str) -> None:
         if text.isspace() and not self._content:
             return
         if (length := len(text.strip())) > self._longest[0]:
             self._longest = length, element, place
+        if self._symbol_font:
+            text = symbols(text, self._symbol_font)
         if self._keeps_lines and "\n" in text:
             first, *lines = text.split("\n")
             self._content.append(first)
@@ -136,39 +158,58 @@ class PageText:
     def _element(self, element: Element) -> None:
         tag = str(element.tag)
         if tag in UNSEEN:
+            if element.get("type", "").startswith("math/tex"):  # MathJax draws it
+                self._content.append(element.text or "")
             return
-        is_bare = tag in ("p", "td") and not (len(element) or element.keys() or self._content)
-        if is_bare and not self._keeps_lines:
+        style = self._styles.of(element)
+        is_bare = tag in ("p", "td") and not (style or len(element) or element.keys())
+        if is_bare and not (self._content or self._keeps_lines or self._symbol_font):
             self._bare_block(element, tag)
             return
-        style = self._styles.of(element) if (has_attributes := element.keys()) else NO_STYLE
-        if (has_attributes or tag == "dialog") and _is_unseen(element, tag, style):
+        if tag in ("div", "span"):
+            tag = ROLES.get(element.get("role", ""), tag)
+        if is_struck(tag, style) or is_hidden(element, tag, style):
+            self._keep_place(element, tag, style)
             return
-        kept_lines = self._keeps_lines
+        inherited = self._keeps_lines, self._symbol_font
         if style.get("white-space"):
             self._keeps_lines = style["white-space"].startswith("pre")
-        if tag in BLOCKS:
-            self._end_paragraph()
-            outer = self.blocks, self._holder, self._level
-            self.blocks, self._holder, self._level = [], element, LEVELS.get(tag, self._level)
-            label = self._open(element, tag, style) if tag in OPENING else ""
-            if tag == "pre":
-                self._preformatted(element)
-            else:
-                self._children(element)
-            self._end_paragraph()
-            inside = self._close(element, tag, label)
-            self.blocks, self._holder, self._level = outer
-            self.blocks += inside
+        if fonts := style.get("font-family") or (tag == "font" and element.get("face")):
+            font = fonts.split(",")[0].strip("\"' ")
+            self._symbol_font = font if is_symbol_font(font) else ""
+        if tag in BLOCKS and not (tag in ("div", "p") and style.get("display") == "inline"):
+            self._block(element, tag, style)
+        elif (alone := self._stands_alone(element, tag)) is not None:
+            self._content += alone
         else:
             start, content = len(self._content), self._content
-            if (alone := self._stands_alone(element, tag)) is not None:
-                self._content += alone
-            else:
-                self._children(element)
-                if content is self._content and (style or tag in MARKING):
-                    content[start:] = _marked(content[start:], element, tag, style)
-        self._keeps_lines = kept_lines
+            self._children(element, style.get("display") in SIDE_BY_SIDE)
+            if content is self._content and (style or tag in MARKING):
+                content[start:] = _marked(content[start:], tag, style)
+        self._keeps_lines, self._symbol_font = inherited
+
+    def _block(self, element: Element, tag: str, style: dict[str, str]) -> None:
+        self._end_paragraph()
+        outer = self.blocks, self._holder, self._level
+        self.blocks, self._holder, self._level = [], element, LEVELS.get(tag, self._level)
+        label = self._open(element, tag, style) if tag in OPENING else ""
+        if tag == "pre":
+            self._preformatted(element)
+        else:
+            self._children(element, style.get("display") in SIDE_BY_SIDE)
+        self._end_paragraph()
+        inside = self._close(element, tag, label)
+        self.blocks, self._holder, self._level = outer
+        self.blocks += inside
+
+    def _keep_place(self, element: Element, tag: str, style: dict[str, str]) -> None:
+        """Leave a cell that is not read its column, and an item its number, if they take room."""
+        if style.get("display") == "none" or element.get("hidden") is not None:
+            return
+        if tag == "li":
+            self._open(element, tag, style)
+        elif tag in ("td", "th") and self._tables:
+            self._open_row()[1].append(Cell([], tag == "th", *_spans(element)))
 
     def _bare_block(self, element: Element, tag: str) -> None:
         """Add a paragraph or a cell that is only text, as most are, with less work."""
@@ -205,18 +246,17 @@ class PageText:
             first = whole_number(
                 element.get("start"), len(element.findall("li")) if step < 0 else 1
             )
-            default = element.get("type", "1") if tag == "ol" else ""
-            self._lists.append((_list_style(style, default), first, step))
+            default = element.get("type", "1") if tag == "ol" else "disc"
+            self._lists.append(_List(style.get("list-style") or default, first - step, step))
         elif tag == "table":
             self._tables.append([])
         elif tag == "tr" and self._tables:
             self._tables[-1].append((_row_group(element), []))
         elif tag == "li" and self._lists:
-            kind, number, step = self._lists[-1]
-            number = whole_number(element.get("value"), number)
-            self._lists[-1] = kind, number + step, step
-            if kind := _list_style(style, kind and element.get("type", kind)):
-                return f"{numeral(number, kind)}."
+            open_list = self._lists[-1]
+            open_list.number = whole_number(element.get("value"), open_list.number + open_list.step)
+            kind = style.get("list-style") or element.get("type") or open_list.type
+            return list_label(kind, style, [each.number for each in self._lists])
         return ""
 
     def _close(self, element: Element, tag: str, label: str) -> list[Block]:
@@ -231,8 +271,7 @@ class PageText:
             inside = inside + table([cells for _, cells in rows])
         elif tag in ("td", "th") and self._tables:
             group, cells = self._open_row()
-            spans = (max(whole_number(element.get(key), 1), 1) for key in ("colspan", "rowspan"))
-            cells.append(Cell(inside, tag == "th" or group < 0, *spans))
+            cells.append(Cell(inside, tag == "th" or group < 0, *_spans(element)))
             return []
         if not inside:
             return inside
@@ -279,6 +318,10 @@ class PageText:
             return self._link(element)
         if tag == "img":
             return _picture(element, bool(self._longest[0]))
+        if tag == "svg":
+            return [] if element.find(".//text") is None else [Unread("drawing")]
+        if tag == "select":
+            return [f" {each.text or ''} " for each in element.iterfind(".//option[@selected]")]
         if tag == "input":
             return _field(element)
         if tag == "math" or tag.endswith(":math"):
@@ -289,29 +332,30 @@ class PageText:
 
     def _link(self, link: Element) -> list[Inline] | None:
         """Read a link to a note as its mark, and leave out a sign that only links to a place."""
-        if not (target := link.get("href", "").partition("#")[2]):
+        target = link.get("href", "").partition("#")[2]
+        if not target and link.find("sup") is None and next(link.iterancestors()).tag != "sup":
             return None
         text = one_line("".join(link.itertext()))
-        if BACK_LINK.fullmatch(text):
+        if target and BACK_LINK.fullmatch(text):
             return []
         parent = link.getparent()
         is_raised = link.find(".//sup") is not None or (parent is not None and parent.tag == "sup")
         if (mark := NOTE_MARK.fullmatch(text)) and (
             is_raised or NOTE_LINK.search(" ".join(link.values()))
         ):
-            if self._longest[0]:  # one that opens its block is the note's own, and links back
+            if (
+                target and self._longest[0]
+            ):  # one that opens its block is the note's own, and links back
                 self._notes[target] = mark[1]
             return [NoteMark(mark[1])]
         return None
 
 
-def _marked(
-    content: list[Inline], element: Element, tag: str, style: dict[str, str]
-) -> list[Inline]:
-    font = (style.get("font-family") or element.get("face", "")).split(",")[0].strip("\"' ")
-    if is_symbol_font(font):
-        content = [symbols(each, font) if isinstance(each, str) else each for each in content]
-    position = style.get("vertical-align") or SCRIPTS.get(tag)
+def _marked(content: list[Inline], tag: str, style: dict[str, str]) -> list[Inline]:
+    """Give the content of an inline element as its tag and its style show it."""
+    if style.get("mso-list") == "ignore" and len(inline_text(content)) == 1:
+        return content if inline_text(content).isdigit() else []  # a bullet of Word's
+    position = script_position(tag, style, content)
     if position in ("super", "sub") and not any(isinstance(each, NoteMark) for each in content):
         text = inline_text(["|", *content, "|"])[1:-1]  # the bars keep the spaces at its edges
         return [Raised(text) if position == "super" else Lowered(text)]
@@ -321,35 +365,16 @@ def _marked(
         return ["“", *content, "”"] if tag == "q" else ["(", *content, ")"]
     if style.get("display") in ("block", "flex", "list-item"):
         return [LINE_BREAK, *content, LINE_BREAK]
-    return [" ", *content, " "] if tag in ("button", "textarea") else content
+    is_box = tag in ("button", "textarea") or style.get("display") == "table-cell"
+    return [" ", *content, " "] if is_box else content
 
 
-def _is_unseen(element: Element, tag: str, style: dict[str, str]) -> bool:
-    if element.get("hidden", "until-found") != "until-found":
-        return True
-    if tag == "dialog":
-        return element.get("open") is None
-    if tag == "span" and element.get("class") == "katex-html":  # it repeats the MathML before it
-        return True
-    if not style:
-        return False
-    if "line-through" in style.get("text-decoration", ""):
-        return True
-    is_hidden = style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse")
-    # Some pages hide everything until a script has run.
-    return is_hidden and tag not in ("body", "main") and not element.xpath(".//main")
+def _spans(cell: Element) -> list[int]:
+    return [max(whole_number(cell.get(key), 1), 1) for key in ("colspan", "rowspan")]
 
 
 def _shows(piece: Inline, breaks_too: bool = False) -> bool:
     return bool(piece.strip()) if isinstance(piece, str) else breaks_too or piece is not LINE_BREAK
-
-
-def _list_style(style: dict[str, str], default: str) -> str:
-    """Give the style of `numeral` that CSS asks for, or nothing for bullets."""
-    for word in style.get("list-style", "").split():
-        if word in LIST_STYLES or word in BULLETS:
-            return LIST_STYLES.get(word, "")
-    return default
 
 
 def _row_group(row: Element) -> int:
@@ -362,11 +387,17 @@ def _is_quoted_mail(element: Element) -> bool:
     classes = element.get("class", "").split()
     if element.get("type") != "cite" and QUOTE_CLASSES.isdisjoint(classes):
         return False
+    is_gmail = "gmail_quote" in classes and element.tag == "div"
+    if is_gmail and element.find("blockquote[@class='gmail_quote']") is not None:
+        return False  # it also holds the answers that are written between the quotations
+    first = next((text for text in map(str, element.itertext()) if text.strip()), "")
+    if is_gmail and first.lstrip().startswith("-----"):
+        return False  # "---------- Forwarded message", in any language
     before = element.getprevious()
-    opening = "".join(element.itertext())[:200]
-    if before is not None and before.tag not in ("br", "blockquote"):
-        opening += "".join(before.itertext())[-100:]
-    return "forwarded message" not in opening.lower()
+    while before is not None and before.tag == "br":
+        before = before.getprevious()
+    above = "" if before is None else "".join(before.itertext())[-100:]
+    return not announces_forward(first[:100]) and not announces_forward(above)
 
 
 def _is_highlighted(element: Element) -> bool:
@@ -378,8 +409,11 @@ def _is_highlighted(element: Element) -> bool:
 def _picture(image: Element, follows_text: bool) -> list[Inline]:
     """Inside a sentence a picture is a word, such as an emoji, and its `alt` says which."""
     is_formula = "math" in image.get("class", "") or "tex" in image.get("class", "").split()
+    if "mwe-math-fallback" in image.get("class", "") and image.xpath("../*/math"):
+        return []  # MediaWiki's picture of the MathML beside it
     if not is_formula and not (follows_text and (image.tail or "").strip()):
-        return []
+        is_value = not follows_text and image.xpath("parent::td/ancestor::table[1]//th")
+        return [image.get("alt", "")] if is_value else []  # such as a tick in a table
     text = image.get("alt")
     return [Unread("inline picture") if text is None else text if is_formula else f" {text} "]
 

@@ -83,7 +83,9 @@ CITATION = re.compile(r"(?:\d{1,3}|[a-z])(?: ?[,–-] ?(?:\d{1,3}|[a-z]))*")
 NO_BASE = re.compile(r"(?:[^\W\d_]{3}|\d{3}|[$£€¥][\d.,]+\w?|[.,;:!?%”’\"。，])\Z")
 """The end of a word, a sum or a clause: what a superscript is a note on, and no power of."""
 
-LONG_BASE = re.compile(r"\b(?:sin|cos|tan|log|sec|min|mol|rad|[cC]hi|10+)\Z")
+LONG_BASE = re.compile(
+    r"\b(?:sin|cos|tan|log|sec|min|m?mol|inch|mile|yard|met(?:er|re)|rad|[cC]hi|10+)\Z"
+)
 OPERAND = re.compile(r"[+−-]?[\w.]+|.")
 PHRASE = re.compile(r"\w{2} \w{2}")
 

@@ -20,10 +20,15 @@ from standoff_formats.documents.rendering import render
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_core import StateCore
+    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 INLINE_SYNTAX = re.compile(r"[\\`*_~\[<&]|  \n")
+PRODUCT = re.compile(r"(?<=\d)\*+(?=\d)")
+FORMULA = re.compile(r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{0,200}[^\s$]\$(?!\d)")
+"""TeX between dollars, as GitHub and pandoc find it. Its `*`, `_` and `\\` are not markup."""
+
 CODE_SPAN = re.compile(r"(?<!`)`[^` \n][^`\n]*+`(?!`)")
 TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 ELEMENTS = {
@@ -75,10 +80,26 @@ def _parser(has_notes: bool) -> "MarkdownIt":
 
         # Moving the notes to the end would drop those that nothing refers to.
         parser.use(footnote_plugin, inline=False, move_to_end=False)
+    parser.inline.ruler.before("escape", "literal", _literal)
     parser.core.ruler.at("inline", _parse_inline)
     # The pieces of text are joined in the HTML.
     parser.disable(["text_join", "fragments_join"])
     return parser.enable(["table", "strikethrough"])
+
+
+def _literal(state: "StateInline", silent: bool) -> bool:
+    """Keep a formula as it is written, and the stars in `2*3*4`, which would else read `234`."""
+    source, start = state.src, state.pos
+    if source[start] == "$":
+        found = FORMULA.match(source, start, state.posMax)
+    else:
+        found = PRODUCT.match(source, start, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
 
 
 def _parse_inline(state: "StateCore") -> None:

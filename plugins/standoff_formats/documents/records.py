@@ -4,10 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 from standoff import Cluster, Document, Failure, InputFile, StandoffError, suggest
+from standoff.model import text_document
 from standoff_formats.annotations.jsonl import annotated_document, is_annotated
 from standoff_formats.annotations.labelled.records import take_labels
 from standoff_formats.documents.dates import iso_date
-from standoff_formats.documents.quoted_mail import text_document
 
 TEXT_FIELDS = ("text", "body", "content")
 KNOWN_FIELDS = frozenset({"id", "title", "date", "language"})

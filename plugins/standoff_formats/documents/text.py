@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from standoff import Document, InputFile, Reader, StandoffError
-from standoff_formats.documents.quoted_mail import text_document
+from standoff.model import text_document
 
 NOT_TEXT = {
     *("doc", "rtf", "odt", "pages", "epub", "msg", "ppt", "pptx", "xls", "xlsx", "ods", "parquet"),

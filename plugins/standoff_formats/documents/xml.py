@@ -88,7 +88,9 @@ class _Flow:
                 features = {local_name(key): value for key, value in element.items()}
                 row = rows.add(self._length, self._length, features)
                 self._waiting.append((rows, row))
-                stack.append((rows, row, gap, gap != GAP or is_mixed(element), kind))
+                stack.append(
+                    (rows, row, gap, gap != GAP or kind == "Heading" or is_mixed(element), kind)
+                )
                 text = element.text
             else:
                 rows, row, gap, *_ = stack.pop()

@@ -4,6 +4,7 @@ The tree is rewritten so that its text reads as a page would show it. A name suc
 `note` only counts in running text, since in a file of data it may mean anything.
 """
 
+import re
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -11,13 +12,22 @@ from typing import Any
 from standoff_formats.documents.blocks import CELL, GAP, LIST_ITEM, NOTE, Cell, Table, list_item
 from standoff_formats.documents.equations import equation_text
 from standoff_formats.documents.inline import one_line, subscript, superscript
-from standoff_formats.documents.numbering import whole_number
+from standoff_formats.documents.numbering import numeral, whole_number
 from standoff_formats.documents.rendering import grid
 from standoff_formats.markup import Element, local_name
 
 RAISED = {"sup", "super", "superscript"}
 LOWERED = {"sub", "subscript"}
-STRUCK = {"del", "strike", "strikethrough", "overstrike", "line-through"}
+STRUCK = {
+    "del",
+    "strike",
+    "strikethrough",
+    "overstrike",
+    "line-through",
+    "display:none",
+    "display: none",
+}
+STYLE = re.compile(r"line-through|display: ?none|\bsuper\b|\bsub\b")
 SUPERSEDED = {"sic", "abbr", "orig"}
 """The alternatives in TEI's `choice` that give way to the editor's reading."""
 
@@ -25,6 +35,31 @@ LISTS = {"list", "ol", "ul", "orderedlist", "itemizedlist"}
 ITEMS = {"item", "li", "listitem", "list-item"}
 NUMBERED = {"ol", "orderedlist", "ordered", "numbered", "order"}
 CELLS = {"td", "th", "cell", "entry"}
+HOLDS_TEXT = {"td", "th", "cell", "li", "subst", "s", "title", "article-title", "head"}
+WRAPPERS = {
+    "xref",
+    "ref",
+    "a",
+    "b",
+    "i",
+    "em",
+    "strong",
+    "span",
+    "bold",
+    "italic",
+    "hi",
+    "emphasis",
+}
+"""Elements that only mark words of the running text that they are in."""
+
+NUMERALS = {"alpha-lower": "a", "alpha-upper": "A", "roman-lower": "i", "roman-upper": "I"} | {
+    "loweralpha": "a",
+    "upperalpha": "A",
+    "lowerroman": "i",
+    "upperroman": "I",
+    **{each: each for each in "aAiI"},
+}
+"""The styles of numbering in JATS, DocBook and XHTML."""
 
 
 class Layout:
@@ -40,26 +75,48 @@ class Layout:
         self._is_mixed = cache(is_mixed)
         for formula in _named(root, "math"):
             _replace_content(formula, equation_text(formula))
+            for copy in formula.xpath(
+                "parent::*[local-name() = 'alternatives']/*[local-name() = 'tex-math']"
+            ):
+                _leave_out(copy)
+        for each in _named(root, "break"):
+            self.gaps[each] = " "
+        for each in root.iterfind(".//*[@style]"):
+            self._restyle(each)
+        for each in _named(root, "xref"):
+            _set_off_citation(each)
         for element in _named(root, *RAISED, *LOWERED, *STRUCK, "hi", "emphasis", "choice", "fw"):
-            self._restyle(element)
+            if element.get("style") is None:
+                self._restyle(element)
         for each in _named(root, *LISTS):
             self._number(each)
         tables = (rows for each in _named(root, "table", "informaltable") if (rows := _rows(each)))
         for number, rows in enumerate(tables, 1):
             self._rule(rows, number)
-        for number, each in enumerate(filter(self._in_text, _named(root, "note", "footnote")), 1):
-            self._move_to_end(each, each.get("n") or str(number), root)
         for each in _named(root, "fn"):
             self.roles[each] = NOTE, {"mark": each.findtext("{*}label")}
+        notes = filter(self._in_sentence, _named(root, "note", "footnote", "fn"))
+        for number, each in enumerate(notes, 1):
+            self._move_to_end(each, each.get("n") or each.findtext("{*}label") or str(number), root)
+
+    def _in_sentence(self, element: Element) -> bool:
+        parent = element.getparent()
+        return parent is not None and (self._is_mixed(parent) or _name(parent) == "s")
 
     def _in_text(self, element: Element) -> bool:
+        """Tell whether an element is in a sentence, a cell or a title, where names mean styles."""
         parent = element.getparent()
-        return parent is not None and (self._is_mixed(parent) or _name(parent) in ("subst", "s"))
+        if parent is None or self._is_mixed(parent):
+            return parent is not None
+        if _name(parent) in WRAPPERS:
+            return self._in_text(parent)
+        return _name(parent) in HOLDS_TEXT
 
     def _restyle(self, element: Element) -> None:
         name = _name(element)
         looks = {name, *(element.get("rend") or element.get("role") or "").split()}
         looks.add(element.get("rendition", "").lstrip("#"))
+        looks.update(STYLE.findall(element.get("style", "")))
         if name == "choice":
             superseded = [child for child in element if _name(child) in SUPERSEDED]
             for child in superseded if len(superseded) < len(element) else ():
@@ -77,12 +134,16 @@ class Layout:
                 _replace_content(element, superscript(text, _text_before(element)))
 
     def _number(self, parent: Element) -> None:
-        kinds = {_name(parent), *(parent.get(key) for key in ("type", "rend", "list-type"))}
+        kinds = {
+            _name(parent),
+            *(parent.get(key) for key in ("type", "rend", "list-type", "numeration")),
+        }
+        style = next((NUMERALS[kind] for kind in kinds if kind in NUMERALS), "")
         level = 1 + sum(_name(each) in LISTS for each in parent.iterancestors())
         items = (child for child in parent if _name(child) in ITEMS)
         for number, item in enumerate(items, whole_number(parent.get("start"), 1)):
-            is_numbered = kinds & NUMBERED and item.find("{*}label") is None
-            label = f"{item.get('n', str(number)).rstrip('.')}." if is_numbered else ""
+            is_numbered = (style or kinds & NUMBERED) and item.find("{*}label") is None
+            label = f"{item.get('n', numeral(number, style)).rstrip('.')}." if is_numbered else ""
             _open_with(item, label)
             self.gaps[item] = GAP
             self.roles[item] = LIST_ITEM, list_item([], level, label).features
@@ -111,7 +172,8 @@ class Layout:
         _put_before(element, f" [{mark}]{' ' * tail[:1].isalnum()}{tail}")
         element.tail = None
         root.append(element)
-        _open_with(element, f"[{mark}]")
+        if element.find("{*}label") is None:
+            _open_with(element, f"[{mark}]")
         self.gaps[element] = GAP
         self.roles[element] = NOTE, {"mark": mark}
 
@@ -151,6 +213,19 @@ def _cell(element: Element) -> Cell:
     return Cell([], is_header, max(columns, 1), rows + whole_number(element.get("morerows"), 0))
 
 
+def _set_off_citation(link: Element) -> None:
+    """Write `cells [12]` for a JATS link to a reference or a note that touches the word before."""
+    parent, text = link.getparent(), "".join(link.itertext())
+    is_mark = (
+        link.get("ref-type") in ("bibr", "fn", "table-fn") and text.isalnum() and len(text) < 4
+    )
+    is_joined = link.find("{*}sup") is not None or _text_before(link)[-1:].isalnum()
+    if is_mark and is_joined and parent is not None and _name(parent) not in RAISED:
+        _replace_content(link, text)
+        _put_before(link, " [")
+        link.tail = "]" + (link.tail or "")
+
+
 def _replace_content(element: Element, text: str) -> None:
     del element[:]
     element.text = text
@@ -166,6 +241,8 @@ def _text_before(element: Element) -> str:
     previous, parent = element.getprevious(), element.getparent()
     if previous is not None:
         return (previous.tail or "".join(previous.itertext()))[-20:]
+    if parent is not None and not parent.text and _name(parent) in WRAPPERS:
+        return _text_before(parent)
     return "" if parent is None else (parent.text or "")[-20:]
 
 

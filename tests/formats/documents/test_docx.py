@@ -135,3 +135,51 @@ def test_a_text_box_follows_its_paragraph_and_a_deleted_row_is_gone(files, word)
 
 def test_a_damaged_file_is_refused(files):
     assert "damaged" in files.refusal("a.docx", "no zip")
+
+
+def code(text):
+    return f"{field('begin')}<w:r><w:instrText>{text}</w:instrText></w:r>{field('end')}"
+
+
+@pytest.mark.parametrize(
+    ("xml", "text"),
+    [
+        (run("50 ") + code('SYMBOL 109 \\f "Symbol" \\s 12') + run("g"), "50 µg"),
+        ('<w:fldSimple w:instr="SYMBOL 0xB3 \\f Symbol"/>' + run(" 65"), "≥ 65"),
+        (run("2") + code("EQ \\f(1,2)"), "2 1/2"),
+        (code("MACROBUTTON NoMacro Your name") + code('XE "ferry"'), "Your name"),
+        (code("AUTONUM") + run(" Pay ") + code("AUTONUM"), "1. Pay 2."),
+        (
+            '<w:r><x:AlternateContent xmlns:x="urn:x"><x:Choice><x:symEx x:char="1F44E"/>'
+            "</x:Choice><x:Fallback><w:t>👎</w:t></x:Fallback></x:AlternateContent></w:r>",
+            "👎",
+        ),
+        ('<w:r><w:pict><v:textpath xmlns:v="urn:v" string="Sale"/></w:pict></w:r>', "Sale"),
+        (
+            "<m:oMath><m:r><w:rPr><w:strike/></w:rPr><m:t>4</m:t></m:r><m:r><m:t>5</m:t></m:r></m:oMath>",
+            "5",
+        ),
+    ],
+)
+def test_what_word_draws_with_no_saved_text_is_read(files, word, xml, text):
+    assert files.read("a.docx", word(paragraph(xml))).text == text
+
+
+def test_a_field_that_cannot_be_drawn_is_named(files, word, caplog):
+    files.read("a.docx", word(paragraph(run("So "), code("EQ \\r(3,x)"))))
+    assert "not read: 1 equation" in caplog.text
+
+
+def test_a_cell_may_hold_only_its_automatic_number(files):
+    word = docx.Document()
+    for row, name in zip(word.add_table(2, 2).rows, ["Ann", "Bo"], strict=True):
+        row.cells[0].paragraphs[0].style, row.cells[1].text = "List Number", name
+    word.save(files.folder / "a.docx")
+    assert files.read("a.docx")["Paragraph"].texts() == ["1. | Ann", "2. | Bo"]
+
+
+def test_a_section_says_how_its_notes_are_numbered(files, word):
+    section = '<w:sectPr><w:footnotePr><w:numStart w:val="7"/></w:footnotePr></w:sectPr>'
+    body = paragraph(run("So"), '<w:r><w:footnoteReference w:id="2"/></w:r>') + section
+    notes = f'<w:footnote w:id="2">{paragraph(run("Yes."))}</w:footnote>'
+    assert files.read("a.docx", word(body, footnotes=notes)).text == "So [7]\n\n[7] Yes."

@@ -116,3 +116,54 @@ def test_html_mail_has_its_quotation_marked(files, marked, html):
     doc = files.read("a.eml", f"Content-Type: text/html\n\n9 June.{html}")
     assert marked(doc, "QuotedMail") == [doc.text.removeprefix("9 June.\n\n")]
     assert doc.text.endswith("2 May.")
+
+
+def reply(body, subtype="plain"):
+    return f"Subject: RE: Date\nContent-Type: text/{subtype}; charset=utf-8\n\n{body}"
+
+
+@pytest.mark.parametrize(
+    ("html", "quoted"),
+    [
+        (
+            '<div class="gmail_quote"><div class="gmail_attr">Bo wrote:</div>'
+            '<blockquote class="gmail_quote">Monday?</blockquote><div>No, Friday.</div>'
+            '<blockquote class="gmail_quote">I read the forwarded message.</blockquote></div>',
+            ["Bo wrote:\n\nMonday?", "I read the forwarded message."],
+        ),
+        ('<div class="gmail_quote"><div>------ Välitetty viesti ------</div><p>Shut.</div>', []),
+        (
+            "<p>Friday.<hr><p><b>Od:</b> bo@example.org<br><b>Wysłano:</b> 3 maja 9:00<br>"
+            "<b>Do:</b> Ann<br><b>Temat:</b> Date<p>Monday.",
+            ["Od: bo@example.org\nWysłano: 3 maja 9:00\nDo: Ann\nTemat: Date\n\nMonday."],
+        ),
+    ],
+)
+def test_only_the_earlier_message_is_quoted(files, marked, html, quoted):
+    assert marked(files.read("a.eml", reply(html, "html")), "QuotedMail") == quoted
+
+
+def test_a_comparison_is_no_quotation_unless_it_is_inside_one(files, marked):
+    doc = files.read("a.eml", reply("Doses:\n> 65 years: half\n\nBo wrote:\n> It is\n>10 May.\n"))
+    assert doc.text.startswith("Doses:\n> 65 years: half")
+    assert marked(doc, "QuotedMail") == ["Bo wrote:\n\nIt is\n10 May."]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('50 <span style="font-family:Symbol">m</span>g', "50 µg"),
+        ('<table border="1"><tr><td>50<td><td>mg</table>', "50 | | mg"),
+    ],
+)
+def test_the_html_version_is_read_where_the_plain_one_misleads(files, html, text):
+    mail = message("50 mg")
+    mail.add_alternative(html, subtype="html")
+    assert files.read("a.eml", mail.as_bytes()).text == text
+
+
+def test_a_damaged_html_version_gives_way_to_the_plain_one(files, caplog):
+    mail = message("Ten.")
+    mail.add_alternative(b"<sup>\xff\xfd\xfc</sup>", "text", "html")
+    assert files.read("a.eml", mail.as_bytes()).text == "Ten.\n"
+    assert "its plain version was read" in caplog.text

@@ -135,7 +135,14 @@ def test_a_table_of_links_is_kept(files):
         ("span.a{text-decoration:line-through}", "It is 10."),
         (".a { vertical-align: super }", "It is 10⁶."),
         ("@media print { .a { display: none } }", "It is 106."),
-        (".a { display: none } .open .b { display: inline }", "It is 106."),
+        (".a { display: none } p .b { display: inline }", "It is 106."),
+        (".a { display: none } .open .b { display: inline }", "It is 10."),
+        (".a { display: none } p:hover .b { display: inline }", "It is 106."),
+        ("p > .a.b { text-decoration: line-through } .a { text-decoration: none }", "It is 10."),
+        ("body > .a, .a.c { display: none }", "It is 106."),
+        ("span { position: relative; top: -0.5em }", "It is 10⁶."),
+        (".a { vertical-align: top; font-size: 70% }", "It is 10⁶."),
+        (".a { font-size: 0 }", "It is 10."),
         ("/* .a { display: none } */ p.a, .c .a { display: none }", "It is 106."),
     ],
 )
@@ -195,3 +202,70 @@ def test_a_stray_byte_is_marked_and_named(files, caplog):
     doc = files.read("a.html", f'<meta charset="utf-8">{"é" * 50}'.encode() + b"\xff")
     assert doc.text == "é" * 50 + "\ufffd"
     assert "1 of its characters" in caplog.text
+
+
+OFF_SCREEN = 'style="position:absolute;clip:rect(0,0,0,0)"'
+
+
+@pytest.mark.parametrize(
+    ("html", "blocks"),
+    [
+        ('<p>10<sup style="vertical-align:baseline">6</sup> cells', ["10⁶ cells"]),
+        ('<p>page 45<sup><a href="refs.html">12</a></sup>', ["page 45 [12]"]),
+        (f"<p>1<span {OFF_SCREEN}>/</span>2<span {OFF_SCREEN}>new window</span>", ["1/2"]),
+        ('<div style="max-height:0;overflow:hidden">Preview</div><p>Yes', ["Yes"]),
+        ('<div style="display:flex"><span>25</span><span>30</span></div>', ["25 30"]),
+        ('<div>The <div style="display:inline">ship</div> sails.</div>', ["The ship sails."]),
+        ('<table><tr><td>a<td style="text-decoration:line-through">4<td>9</table>', ["a | | 9"]),
+        (
+            '<table><tr><th>Drug<th>Safe<tr><td>A<td><img alt="Yes"></table>',
+            ["Drug | Safe", "A | Yes"],
+        ),
+        (
+            '<div role="table"><div role="row"><span role="cell">1</span>'
+            '<span role="cell">2</span></div></div>',
+            ["1 | 2"],
+        ),
+        ('<ol><li style="text-decoration:line-through">Old<li>New</ol>', ["2. New"]),
+        (
+            "<style>.c { list-style: none } .c > li:before {"
+            " content: '(' counter(n, lower-alpha) ') ' }"
+            '</style><ol class="c" start="2"><li>Pay</ol>',
+            ["(b) Pay"],
+        ),
+        (
+            '<style>ol { list-style: none } li::before { content: counters(n, ".") " " }</style>'
+            "<ol><li>Pay<ol><li>Now</ol></ol>",
+            ["1 Pay", "1.1 Now"],
+        ),
+        ('<p><font face="Symbol">a<font face="Arial">-blocker</font></font>', ["α-blocker"]),
+        ('<p><span style="mso-list:Ignore">o <span> </span></span>Pears', ["Pears"]),
+        ("<p><select><option>red<option selected>blue</select>", ["blue"]),
+        ("<p><math><mi>sin</mi><mo>&#x2061;</mo><mi>x</mi></math>", ["sin x"]),
+        (
+            "<p><math><mmultiscripts><mi>C</mi><mprescripts></mprescripts><none></none><mn>14</mn>"
+            "</mmultiscripts></math>",
+            ["¹⁴C"],
+        ),
+        (
+            '<p>So <span><span style="display:none"><math><mn>5</mn></math></span>'
+            '<img class="mwe-math-fallback-image-inline" alt="{5}"></span>.',
+            ["So 5."],
+        ),
+    ],
+)
+def test_styles_and_roles_read_as_a_browser_shows_them(files, html, blocks):
+    assert files.read("a.html", html, format="html-all")["Paragraph"].texts() == blocks
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        '<section id="related-work"><h2>Related work</h2>',
+        '<section id="navigation"><h2>2. Navigation</h2>',
+        '<section class="consent-form">',
+    ],
+)
+def test_a_section_is_not_furniture_for_its_subject(files, opening):
+    text = "Ships steer by the north light when they enter the harbour."
+    assert text in files.read("a.html", article(f"{opening}<p>{text}</p></section>")).text

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_markdown_loses_its_markup_and_keeps_its_structure(files):
     doc = files.read(
         "a.md",
@@ -58,3 +61,12 @@ def test_a_code_span_keeps_its_signs(files):
 def test_front_matter_may_have_any_line_ends(files):
     doc = files.read("a.md", "---\rtitle: Notes\r---\rText.\r")
     assert (doc.text, doc.metadata) == ("Text.", {"title": "Notes"})
+
+
+@pytest.mark.parametrize("text", ["It is 2*3*4.", r"So $p*q*r$ and $$\{x_1\}_2$$."])
+def test_the_signs_of_a_formula_are_not_markup(files, text):
+    assert files.read("a.md", text).text == text
+
+
+def test_sums_of_money_are_no_formula(files):
+    assert files.read("a.md", "From $5 *up* to $6.").text == "From $5 up to $6."

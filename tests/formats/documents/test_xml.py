@@ -84,3 +84,27 @@ def test_the_fields_of_data_are_not_taken_for_markup(files):
 def test_a_declared_encoding_is_read_as_a_browser_reads_it(files):
     xml = '<?xml version="1.0" encoding="ISO-8859-1"?><p>It’s 5 €.</p>'
     assert files.read("a.xml", xml.encode("cp1252")).text == "It’s 5 €."
+
+
+@pytest.mark.parametrize(
+    ("xml", "text"),
+    [
+        ('<p>It is $250<xref ref-type="fn"><sup>3</sup></xref>.</p>', "It is $250 [3]."),
+        ('<p>It is 45<xref ref-type="bibr">12</xref>.</p>', "It is 45 [12]."),
+        ("<p>It<fn><p>A ship.</p></fn> sails.</p>", "It [1] sails.\n\n[1] A ship."),
+        ("<p>one<break/>two</p>", "one two"),
+        ('<p>It may <span style="display:none">not</span> sail.</p>', "It may sail."),
+        (
+            "<p>So <alternatives><tex-math>\\pi</tex-math>"
+            "<math><mi>π</mi></math></alternatives></p>",
+            "So π",
+        ),
+        (
+            "<table><tr><td><b>10</b><sup>6</sup></td><td><del>4</del></td><td>5</td></tr></table>",
+            "10⁶ | | 5",
+        ),
+        ('<list list-type="alpha-lower"><list-item><p>Pay</p></list-item></list>', "a. Pay"),
+    ],
+)
+def test_an_article_reads_as_a_journal_prints_it(files, xml, text):
+    assert files.read("a.xml", f"<article>{xml}</article>").text == text

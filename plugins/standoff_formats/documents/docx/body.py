@@ -1,5 +1,7 @@
 """The blocks of a Word document's body and notes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 
 from standoff_formats.documents.blocks import (
@@ -10,6 +12,7 @@ from standoff_formats.documents.blocks import (
     note,
     table,
 )
+from standoff_formats.documents.docx.fields import Fields
 from standoff_formats.documents.docx.numbering import Numbering, formatted
 from standoff_formats.documents.docx.styles import (
     OFF,
@@ -27,6 +30,7 @@ from standoff_formats.documents.symbol_fonts import PRIVATE, UNKNOWN, is_symbol_
 from standoff_formats.markup import Element, local_name
 
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 PARAGRAPH, RUN, TEXT, TABLE = f"{W}p", f"{W}r", f"{W}t", f"{W}tbl"
 PARAGRAPH_PROPERTIES, RUN_PROPERTIES = f"{W}pPr", f"{W}rPr"
 SIGNS: dict[str, Inline] = {
@@ -62,7 +66,8 @@ class Body:
         self._numbering = Numbering(parts.get("numbering"), self._styles)
         self._marks: dict[str, dict[str, str]] = {kind: {} for kind in NOTE_FORMATS}
         self._counted = dict.fromkeys(NOTE_FORMATS, 0)
-        self._fields: list[bool] = []  # for each open field, whether its code is still running
+        self._fields = Fields()
+        self._last_section = parts["document"].find(f"{W}body/{W}sectPr")
 
     def blocks(self) -> list[Block]:
         """Return the body, and after it the notes that it refers to."""
@@ -97,7 +102,7 @@ class Body:
         style = self._styles.properties(own.get("pStyle", ""))
         boxes: list[Block] = []
         self._runs(element, style, content, boxes)
-        self._fields = [False] * len(self._fields)  # a code left open must not hide what follows
+        self._fields.end_paragraph()
         if holder is not None:
             mark = style | own_properties(holder.find(RUN_PROPERTIES))
             # A hidden mark after words that are seen makes a run-in heading, which has a number.
@@ -108,7 +113,10 @@ class Body:
         level = whole_number(properties.get("outlineLvl"), 9) + 1  # 10 is body text
         block: Block = Paragraph(content, level if 0 < level < 10 else 0)
         if item := self._numbering.next_item(properties):
-            block = list_item([block], *item)
+            if not content and item[1] and element.find(f".//{TEXT}") is None:
+                content.append(item[1])  # a number alone, as in the first column of a table
+            else:
+                block = list_item([block], *item)
         found += [block, *boxes] if content else boxes
         return []
 
@@ -122,6 +130,13 @@ class Body:
             elif tag in (f"{MATH}oMath", f"{MATH}oMathPara"):
                 gap = " " * (tag != f"{MATH}oMath")
                 content.append(gap + equation_text(element) + gap)
+            elif (
+                tag == f"{W}fldSimple"
+                and element.find(f".//{TEXT}") is None
+                and element.find(f".//{W}sym") is None
+            ):
+                content += self._fields.drawn(element.get(f"{W}instr", ""))
+                self._runs(element, style, content, boxes)
             elif tag != PARAGRAPH_PROPERTIES:
                 self._runs(element, style, content, boxes)
 
@@ -136,9 +151,11 @@ class Body:
                     properties = style | self._styles.properties(own.get("rStyle", "")) | own
                     is_seen = not is_gone(properties)
             elif tag == f"{W}fldChar":
-                shown = self._field(element)
+                shown = self._fields.follow(element)
                 content += shown if is_seen else []
-            elif not is_seen or True in self._fields:
+            elif tag == f"{W}instrText":
+                self._fields.add_code(element.text or "")
+            elif not is_seen or self._fields.in_code:
                 continue
             elif tag == TEXT:
                 text = element.text or ""
@@ -159,35 +176,28 @@ class Body:
                         self._runs(part, style, content, boxes)
                     content.append(closing)
             elif len(element):
-                content += _unread(element)
+                content += [*_emoji(element), *_unread(element)]
+                boxes += _drawn_words(element)
                 for box in _within(element, f"{W}txbxContent"):
                     boxes += self._blocks(box)
-
-    def _field(self, character: Element) -> list[Inline]:
-        """Follow a field, of which only the result is seen. Return what a form's field shows."""
-        kind = character.get(f"{W}fldCharType")
-        if kind == "begin":
-            self._fields.append(True)
-        elif self._fields:
-            self._fields[-1:] = [False] if kind == "separate" else []
-        if (box := character.find(f"{W}ffData/{W}checkBox")) is not None:
-            return ["☐" if value(box, "checked", value(box, "default", "0")) in OFF else "☒"]
-        if (menu := character.find(f"{W}ffData/{W}ddList")) is not None:
-            chosen = whole_number(value(menu, "result", value(menu, "default")), 0)
-            return [each.get(VAL, "") for each in menu.findall(f"{W}listEntry")[chosen:][:1]]
-        return []
 
     def _mark(self, reference: Element, run: Element) -> str:
         kind = local_name(reference.tag).removesuffix("Reference")
         if reference.get(f"{W}customMarkFollows", "0") not in OFF:
             mark = run.findtext(TEXT, "").strip() or "*"
         else:
-            settings = self._parts.get("settings")
+            settings = self._note_settings(kind)
             start = whole_number(value(settings, f"{kind}Pr/numStart"), 1)
             format = value(settings, f"{kind}Pr/numFmt", NOTE_FORMATS[kind])
             mark = formatted(start + self._counted[kind], format)
             self._counted[kind] += 1
         return self._marks[kind].setdefault(reference.get(f"{W}id", ""), mark)
+
+    def _note_settings(self, kind: str) -> Element | None:
+        """Give what says how notes are numbered: the last section, or else the whole document."""
+        section = self._last_section
+        has_own = section is not None and section.find(f"{W}{kind}Pr") is not None
+        return section if has_own else self._parts.get("settings")
 
     def _table(self, element: Element) -> list[Block]:
         rows: list[list[Cell]] = []
@@ -228,6 +238,23 @@ def _shown(text: str, properties: dict[str, str]) -> list[Inline]:
     elif position == "subscript" or (rise <= -LEAST_RISE and len(text) <= 3):
         piece = Lowered(text)
     return [piece, *[Unread("symbol")] * unread]
+
+
+def _emoji(alternatives: Element) -> list[Inline]:
+    """Read the signs that Word saves as a `symEx`, with the plain character only as a fallback."""
+    signs = alternatives.iterfind("{*}Choice/{*}symEx")
+    codes = (code for sign in signs for key, code in sign.items() if local_name(key) == "char")
+    return [chr(int(code, 16)) for code in codes]
+
+
+def _drawn_words(drawing: Element) -> list[Block]:
+    """Read WordArt, and the text of shapes that were pasted from a slide."""
+    texts = [each.get("string", "") for each in drawing.iter("{*}textpath")]
+    texts += [
+        "".join(each.itertext(f"{DRAWING}t", with_tail=False))
+        for each in drawing.iter(f"{DRAWING}p")
+    ]
+    return [Paragraph([text]) for text in texts if text]
 
 
 def _unread(drawing: Element) -> list[Inline]:

@@ -5,12 +5,13 @@ A forwarded message is not quoted mail: it is what the sender wants read.
 
 import re
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, TypeAlias
 
-from standoff import Document, plain_document
-from standoff.model import trimmed
-from standoff_formats.documents.blocks import QUOTED_MAIL
+from standoff.model.document import Document
+from standoff.model.plain_text import plain_document, trimmed
+
+QUOTED_MAIL = "Layout/QuotedMail"
 
 Span: TypeAlias = tuple[int, int]
 
@@ -20,8 +21,11 @@ START = r"(?<![^\r\n])"
 MARK = r" {0,4}>(?![=\d]|From )"
 """The mark of a quoted line. `>65` is a comparison, and `>From` an escape of mailboxes."""
 
-MARKED_LINES = re.compile(rf"{START}(?:{MARK}{REST})+")
-QUOTE_MARKS = re.compile(rf"{START}{MARK}(?: ?>(?![=\d]))* ?")
+MARKED_LINES = re.compile(rf"{START}{MARK}{REST}(?: {{0,4}}>{REST})*")
+COMPARISONS = re.compile(rf"(?: {{0,4}}>=? ?[$£€]?\d{REST})+")
+"""Lines such as `> 65 years`, which are quoted only if someone is said to have written them."""
+
+QUOTE_MARKS = re.compile(r" {0,4}>(?: ?>(?![=\d]))* ?")
 WROTE = r"wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|написал|写道"
 ATTRIBUTION = re.compile(
     rf"{START}(?:(?:On|Am|Le|El|Il|Em|Op|Den) [^\r\n]*\d[^\r\n]*[^\r\n.:!?]\r?\n)?"
@@ -35,11 +39,18 @@ SEPARATOR = (
     r"-{2,10} ?(?i:original message|ursprüngliche nachricht|message d'origine|mensaje original"
     r"|messaggio originale|mensagem original|oorspronkelijk bericht|原始邮件) ?--"
 )
-FROM = r"\*?(?:From|Von|De|Da|Van|Fra|Från|От|发件人) ?[:：]"
+FROM = r"\*?(?:From|Von|De|Da|Van|Fra|Från|От|发件人)[ \xa0]?[:：]"
 SENT = r"\*?(?:Sent|Gesendet|Envoyé|Enviad[oa]|Inviato|Verzonden|Sendt|Skickat|Отправлено|发送时间)"
+FIELD = r"\*?[^\W\d][^\r\n:：]{0,20}[:：]"
+HEADERS_IN_ANY_LANGUAGE = (
+    rf"{FIELD}(?=.{{0,200}}@){REST}{FIELD}(?=.{{0,60}}\d[:.]\d\d){REST}(?:{FIELD}{REST}){{2}}"
+)
+"""Four fields, of which the first has an address and the second a time."""
+
 EARLIER_MESSAGE = re.compile(
     rf"{START}[ \t]{{0,4}}(?:(?P<separator>{SEPARATOR}){REST}(?:\s*{FROM})?"
     rf"|(?:_{{10,}}\s*)?{FROM}{REST}(?:{REST}){{0,3}}?(?:(?P<sent>{SENT})|\*?Date ?:)"
+    rf"|(?:_{{10,}}\s*)?{HEADERS_IN_ANY_LANGUAGE}"
     rf"|(?P<attribution>On [^\r\n]{{0,60}}\d:\d\d[^\r\n]{{0,120}} wrote:)\s*+(?!>))"
 )
 """What opens an earlier message that runs, unmarked, to the end of the text."""
@@ -50,17 +61,20 @@ MAY_QUOTE = re.compile(rf"\n(?=[ \t]{{0,4}}+(?:>|{SEPARATOR}|{FROM}|On .*wrote:)
 OWN_HEADERS = re.compile(rf"\s*(?:[^\r\n.!?]*+[\r\n]+)?(?:[\w-]+:{REST})*")
 SUBJECT = re.compile(rf"{START}Subject:[ \t]*([^\r\n]*)")
 FORWARDED = re.compile(
-    r"(?:forwarded (?:message|by)|weitergeleitete|message transféré|mensaje reenviado)"
-    r"[^\r\n]*\s*\Z",
+    r"(?:forwarded (?:message|by)|weitergeleitete|message (?:transféré|réexpédié)|mensaje reenviado"
+    r"|messaggio inoltrato|mensagem encaminhada|doorgestuurd bericht)[^\r\n]*(?<![.!?])\s*\Z",
     re.IGNORECASE,
 )
 FORWARD_SUBJECT = re.compile(r"\s*(?:fwd?|wg|tr|rv|enc) ?:", re.IGNORECASE)
-REPLY_SUBJECT = re.compile(r"\s*(?:re|aw|sv|antw) ?:", re.IGNORECASE)
+REPLY_SUBJECT = re.compile(r"\s*(?:re?s?|aw|sv|antw|odp|vs|ynt|答复|回复)\s?[:：]", re.IGNORECASE)
 PROSE = re.compile(r"[^\W\d]{2} [^\W\d]+ [^\W\d]+[.!?](?:\s|$)")
 
 
 def text_document(text: str, id: str = "", metadata: Mapping[str, Any] | None = None) -> Document:
-    """Make a document of a text as it stands, with the mail that it quotes marked."""
+    """Make a document of a text as it stands, with the mail that it quotes marked.
+
+    This is `plain_document` with the layer `Layout/QuotedMail`, and what a `str` input becomes.
+    """
     doc = plain_document(text, id=id, metadata=metadata)
     if not MAY_QUOTE.search(text if "\n" in text else text.replace("\r", "\n")):
         return doc
@@ -93,6 +107,8 @@ def quoted_spans(text: str, subject: str | None = None) -> list[Span]:
         near, end = max(end, run.start() - LONGEST_ATTRIBUTION), run.end()
         if not FORWARDED.search(text, near, run.start()):
             attribution = ATTRIBUTION.search(text, near, run.start())
+            if not attribution and COMPARISONS.fullmatch(run[0]):
+                continue
             is_mail = is_mail or bool(attribution) or _is_wrapped_prose(run[0])
             runs.append(((attribution or run).start(), end))
     spans = [trimmed(text, *span) for span in (*runs, (earlier, len(text)))] if is_mail else []
@@ -112,6 +128,37 @@ def earlier_message_start(text: str, subject: str, body_start: int = 0) -> int:
             return start
         forwards = False
     return len(text)
+
+
+def without_quote_marks(text: str, is_quoted: bool) -> str:
+    r"""Take the `>` marks off a text, with a blank line wherever the depth of quotation changes.
+
+    Unless the text `is_quoted`, lines such as `> 65 years` are comparisons, and stay.
+
+    >>> without_quote_marks("> Friday.\n>> When?", is_quoted=True).split()
+    ['Friday.', 'When?']
+    """
+
+    def unmarked(run: re.Match[str]) -> str:
+        if not is_quoted and COMPARISONS.fullmatch(run[0]):
+            return run[0]
+        lines = [(QUOTE_MARKS.match(line), line) for line in run[0].splitlines(keepends=True)]
+        marked = [(marks[0] if marks else "", line) for marks, line in lines]
+        levels = groupby(marked, lambda each: each[0].count(">"))
+        texts = ("".join(line[len(marks) :] for marks, line in level) for _, level in levels)
+        return "\n\n".join(["", *texts, ""])
+
+    return MARKED_LINES.sub(unmarked, text) if ">" in text else text
+
+
+def is_attribution(line: str) -> bool:
+    """Tell whether a line introduces a quotation: `On 3 May, Bo wrote:`."""
+    return len(line) < LONGEST_ATTRIBUTION and bool(ATTRIBUTION.match(line))
+
+
+def announces_forward(text: str) -> bool:
+    """Tell whether a text ends in a line such as `Begin forwarded message:`."""
+    return bool(FORWARDED.search(text))
 
 
 def _is_wrapped_prose(lines: str) -> bool:
