@@ -9,7 +9,7 @@ from standoff.io.inputs import read_inputs
 from standoff.io.reading import ReadOptions
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.model.plain_text import plain_document
+from standoff.model.quoted_mail import text_document
 from standoff.pipeline.definition import PipelineDefinition
 from standoff.pipeline.origins import origin_of
 from standoff.pipeline.step import Step
@@ -100,7 +100,7 @@ def _documents(texts: Texts) -> Iterator[Document | Failure]:
         if not isinstance(given, str | Document):
             yield Failure("", f"it is a {type(given).__name__}, not a text", id)
             continue
-        doc = plain_document(given) if isinstance(given, str) else given.view()
+        doc = text_document(given) if isinstance(given, str) else given.view()
         doc.id, doc.source = id, doc.source or f"text:{place}"
         yield doc
 
