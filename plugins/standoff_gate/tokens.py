@@ -63,13 +63,14 @@ def _words(split_hyphens: bool) -> list[tuple[str, dict[str, str]]]:
 
     A word keeps its hyphens until its case changes: `well-known`, but `Anglo-` and `Saxon`.
     """
-    joiner = "(?!)" if split_hyphens else r"[\p{Pd}\p{Cf}]"
+    dash, joiner = ("(?!)", "(?!)") if split_hyphens else (r"\p{Pd}", r"[\p{Pd}\p{Cf}]")
+    final_capitals = "(?!)" if split_hyphens else f"{UPPER}++"
     rest = f"(?:{UPPER}|{LOWER}|{joiner})*+"
     shapes = [
         ("mixedCaps", f"{LOWER}++{UPPER}{rest}"),  # iPhone
         ("lowercase", f"{LOWER}(?:{LOWER}|{joiner})*+"),
-        ("mixedCaps", f"{UPPER}{joiner}*+{UPPER}(?:{UPPER}|{joiner})*+{LOWER}{rest}"),  # CDs
-        ("mixedCaps", f"{UPPER}{LOWER}++(?:(?:{UPPER}++{LOWER}++)++|{UPPER}++)"),  # McCoy, PhD
+        ("mixedCaps", f"{UPPER}{dash}*+{UPPER}(?:{UPPER}|{joiner})*+{LOWER}{rest}"),  # CDs
+        ("mixedCaps", f"{UPPER}{LOWER}++(?:(?:{UPPER}++{LOWER}++)++|{final_capitals})"),  # McCoy
         ("allCaps", f"{UPPER}(?:{UPPER}|{joiner})++"),
         ("upperInitial", f"{UPPER}(?:{LOWER}(?:{LOWER}|{joiner})*+)?"),
     ]
