@@ -85,9 +85,9 @@ def test_explain_says_why_each_near_repeat_stayed(cli, write):
 
 def test_json_tells_apart_two_files_with_one_name(cli, write):
     write("later/a.txt", FIRST)
-    [removed, _] = json.loads(cli("dedupe", "reports", "later", "--json").stdout)["removed"]
+    removed = json.loads(cli("dedupe", "reports", "later", "--json").stdout)["removed"][-1]
     sources = [place["source"] for place in (removed, *removed["covered_by"])]
-    assert [Path(source).parent.name for source in sources] == ["later", "reports"]
+    assert {Path(source).parent.name for source in sources} == {"later", "reports"}
 
 
 def test_a_file_that_is_both_known_and_an_input_is_only_known(cli):

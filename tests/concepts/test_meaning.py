@@ -165,13 +165,24 @@ def test_two_reports_of_one_story_cover_each_other_more_freely_than_two_sentence
     assert not standoff.dedupe([full, short]).removed
 
 
-def test_a_reader_feels_a_repeat_that_is_not_safe_to_drop():
-    texts = [
-        "A drifting barge struck the old pier on Monday, the harbour master said.",
-        "The pier was hit by a barge shortly after dawn, and it is now closed.",
-        "The barge had left the pier with a load of gravel.",
-    ]
-    judge = Judge(standoff.load("annotate")(Cluster(map(Document, texts))))
-    repeat, other = judge.echoes([(0, 1), (0, 2)])
-    assert repeat > 0.8 > other
-    assert not any(judge.verdicts([(0, 1), (1, 0)]))
+def test_the_pieces_of_sentences_at_the_edges_of_chunks_go():
+    page = " ".join(PAGES["en"])
+    first, second = page[: page.index("ted out")], page[page.index("fore any") :]
+    assert standoff.dedupe([first, second]).text.split() == page.split()
+
+
+def test_the_last_lines_of_two_versions_are_no_cut_sentences():
+    passages = ("The order was sent. The total is 50", "The order was sent. The total is 5")
+    assert standoff.dedupe(passages)[1].endswith("The total is 5")
+
+
+def test_the_stock_sentences_of_two_meetings_minutes_stay():
+    form = (
+        "Ann Lee and Bo Ray met in Oslo at {}. {} Bo Ray proposed that it be accepted. Ann Lee"
+        " seconded the motion. The motion was carried by a show of hands after a short discussion."
+    )
+    minutes = (
+        form.format("noon", "The treasurer presented a plan to resurface the tennis courts."),
+        form.format("six", "A resident had written to ask for a dog bin."),
+    )
+    assert tuple(standoff.dedupe(minutes)) == minutes

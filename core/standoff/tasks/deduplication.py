@@ -105,15 +105,21 @@ class Deduplication(Sequence[str]):
 
     @classmethod
     def of(cls, cluster: Cluster) -> "Deduplication":
-        """Copy what a pipeline such as `dedupe` left in a cluster."""
-        remainders, known = list(map(Remainder.of, cluster)), cluster.known
-        layers = [layer for doc in cluster for layer in doc.layers.values()]
+        """Copy what a pipeline such as `dedupe` left in a cluster.
+
+        A document that is both known and an input counts as known.
+        """
+        known = cluster.documents[: cluster.known]
+        seen = {(doc.source, doc.id, doc.text) for doc in known}
+        unread = [doc for doc in cluster.unread if (doc.source, doc.id, doc.text) not in seen]
+        docs = [*known, *unread]
+        layers = [layer for doc in docs for layer in doc.layers.values()]
         snippets = [Passage.of(s) for each in layers if COVERED_BY in each.features for s in each]
         concepts = defaultdict(list)
-        for concept, piece in (found for doc in cluster for found in _nuggets(doc)):
+        for concept, piece in (found for doc in docs for found in _nuggets(doc)):
             concepts[concept].append(piece)
         ordered = [concepts[concept] for concept in sorted(concepts)]
-        new, read = remainders[known:], remainders[:known]
+        new, read = (list(map(Remainder.of, each)) for each in (unread, known))
         near = [found for layer in layers for found in _near_repeats(layer)]
         records = cluster.records("Removal") if "Removal" in cluster.tables else ()
         caution = next((record.get("caution") for record in records), None)

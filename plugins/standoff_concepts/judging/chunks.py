@@ -1,43 +1,50 @@
 """Overlapping chunks of one text, whose edges may cut through a sentence or a word."""
 
-from standoff_concepts.judging.context import is_fragment
-from standoff_concepts.judging.sentences import Sentence
+from collections.abc import Sequence
+
+from standoff_concepts.judging.sentences import Sentence, Text
 
 LEAST_CUT = 40
 """The characters from which a piece of a sentence shows an overlap with no neighbour to help."""
 
 
 def is_cut_from(premise: Sentence, sentence: Sentence) -> bool:
-    """Tell whether a sentence at the edge of its chunk is the start or the end of the premise.
-
-    The sentence beside it must be the premise's neighbour too, or else the piece must be long
-    and stand at the other edge of the premise's chunk.
-    """
-    if premise.text is sentence.text or premise.wording == sentence.wording:
-        return False
+    """Tell whether a sentence is a piece of the premise, at the edge of two chunks' overlap."""
     mine, theirs = sentence.text.sentences, premise.text.sentences
-    # `Bo left.` is no piece of `It is untrue that Bo left.`, but `Bo Ray, who left.` may be.
-    broken = not sentence.wording[0][0].isupper() or is_fragment(sentence)
-    if sentence is mine[0] and broken and is_end_of(premise, sentence) and len(mine) > 1:
-        after, other = sentence.following, premise.following
-        if after and other:
-            return _starts(after, other) or _starts(other, after)
-        return premise is theirs[-1] and _is_long(sentence)
-    if sentence is mine[-1] and _starts(premise, sentence) and sentence.wording[-1] not in ".!?":
-        before, other = sentence.previous, premise.previous
-        if before and other:
-            return is_end_of(before, other) or is_end_of(other, before)
-        return premise is theirs[0] and len(mine) > 1 and _is_long(sentence)
+    if mine is theirs or len(mine) < 2 or premise.wording == sentence.wording:
+        return False
+    place = premise.number - theirs[0].number
+    if sentence is mine[0] and is_end_of(premise, sentence):
+        alone = _is_long(sentence) and _letters(sentence)[0].islower()
+        return _overlap(theirs, mine, place) >= (1 if alone else 2)
+    if sentence is mine[-1] and _letters(premise).startswith(_letters(sentence)):
+        return _overlap(mine, theirs, len(mine) - 1 - place) >= (1 if _is_long(sentence) else 2)
     return False
 
 
-def _starts(whole: Sentence, piece: Sentence) -> bool:
-    return _letters(whole).startswith(_letters(piece))
+def overlap(first: Text, second: Text) -> int:
+    """Count the sentences that end one chunk and open another."""
+    mine, theirs = first.sentences, second.sentences
+    starts = range(max(1, len(mine) - len(theirs)), len(mine))
+    edges = (start for start in starts if is_end_of(mine[start], theirs[0]))
+    return next(filter(None, (_overlap(mine, theirs, start) for start in edges)), 0)
 
 
 def is_end_of(whole: Sentence, piece: Sentence) -> bool:
     """Tell whether one sentence ends with all of another."""
     return _letters(whole).endswith(_letters(piece))
+
+
+def _overlap(first: Sequence[Sentence], second: Sequence[Sentence], start: int) -> int:
+    """Count the sentences of `first` from `start` on, if `second` opens with them. Else give 0."""
+    size = len(first) - start
+    if start < 1 or size > len(second):
+        return 0
+    whole = all(first[start + n].wording == second[n].wording for n in range(1, size - 1))
+    edges = is_end_of(first[start], second[0]) and (
+        _letters(second[size - 1]).startswith(_letters(first[-1]))
+    )
+    return size if size == 1 or (whole and edges) else 0
 
 
 def _is_long(piece: Sentence) -> bool:

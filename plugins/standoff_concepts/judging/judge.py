@@ -13,7 +13,6 @@ from standoff_concepts.judging.chunks import is_cut_from, is_end_of
 from standoff_concepts.judging.context import is_retold, same_context, same_person
 from standoff_concepts.judging.differences import differences
 from standoff_concepts.judging.entailment import MODEL, Inference, infer
-from standoff_concepts.judging.gist import main_clause
 from standoff_concepts.judging.matching import Matching
 from standoff_concepts.judging.omissions import omissions
 from standoff_concepts.judging.retelling import in_words_of
@@ -70,7 +69,7 @@ class Judge:
         self.snippets, self.places = read_snippets(cluster)
         self.sentences: list[Annotation] = [place.annotation for place in self.places]
         self._entailment = entailment
-        self._least = float(np.interp(caution, *zip(*LEAST_ENTAILMENT.items(), strict=True)))
+        self._least = float(np.interp(caution, [*LEAST_ENTAILMENT], [*LEAST_ENTAILMENT.values()]))
         self._implied: dict[Pair, bool] = {}
 
     @staticmethod
@@ -118,21 +117,6 @@ class Judge:
     def verdicts(self, pairs: Sequence[Pair]) -> list[Verdict]:
         """For each pair of a premise and a sentence, tell whether the sentence may be dropped."""
         return self.settle([self.examine(*pair) for pair in pairs])
-
-    def echoes(self, pairs: Sequence[Pair]) -> list[float]:
-        """For each pair, give the probability that one says what the other's main clause does.
-
-        A reader feels such a pair as a repeat, though each may have details of its own, so this
-        is no ground for deleting text.
-        """
-        questions = [list(self._gists(*pair)) if self._entailment else [] for pair in pairs]
-        answers = infer(question for asked in questions for question in asked)
-        return [
-            max((answers[question].entailment for question in asked), default=0.0)
-            if self.located[a].wording != self.located[b].wording
-            else 1.0
-            for (a, b), asked in zip(pairs, questions, strict=True)
-        ]
 
     def examine(self, premise: int, number: int, part: Statement | None = None) -> Verdict | Doubts:
         """Run the structural checks on a sentence, or on a `part` of its statement."""
@@ -202,7 +186,7 @@ class Judge:
     def _implies(self, premise: Sentence, sentence: Sentence) -> bool:
         key = premise.number, sentence.number
         if key not in self._implied:
-            piece = sentence.previous is None and is_end_of(premise, sentence)
+            piece = sentence is sentence.text.sentences[0] and is_end_of(premise, sentence)
             found = SAID if piece else self._in_words(premise, sentence)
             self._implied[key] = bool(_without_model(found) if isinstance(found, Doubts) else found)
         return self._implied[key]
@@ -217,12 +201,6 @@ class Judge:
         reason = f"the model gives entailment only {sureness:.2f}"
         reason = f"{doubts.rewordings[0].reason}, and {reason}" if doubts.rewordings else reason
         return Verdict(reason, conflict=asked[0].contradiction > LIKELY)
-
-    def _gists(self, first: int, second: int) -> Iterator[tuple[str, str]]:
-        a, b = self.located[first], self.located[second]
-        if a.snippet.alignable and b.snippet.alignable and len(a.terms & b.terms) >= 2:
-            yield a.statement.text(), main_clause(b.statement)
-            yield b.statement.text(), main_clause(a.statement)
 
 
 def _questions(doubts: Doubts) -> Iterator[tuple[str, str]]:
@@ -243,5 +221,5 @@ def _failed(probes: Collection[Probe], answers: dict[tuple[str, str], Inference]
 
 
 def _without_model(doubts: Doubts) -> Verdict:
-    reasons = [each.reason for each in (*doubts.rewordings, *doubts.probes)]
+    reasons = [each.reason for each in doubts.rewordings] + [each.reason for each in doubts.probes]
     return Verdict(reasons[0]) if reasons else SAID

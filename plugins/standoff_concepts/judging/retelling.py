@@ -19,7 +19,7 @@ def in_words_of(premise: Sentence, matching: Matching) -> Statement:
     mine, theirs = matching.sentence, matching.premise
     known = {stem(word) for referent in premise.referents.values() for word in referent.words}
     known |= premise.previous.terms if premise.previous else set()
-    borrowed, spare = {}, set()
+    borrowed, spare = dict[int, int](), set[int]()
     for w, u in matching.replaced.items():
         phrase = [x for x in mine.subtree(w) if x not in mine.glue and x not in matching.runs]
         if {mine.parse.lemmas[w], theirs.parse.lemmas[u]} <= listed("quoting"):

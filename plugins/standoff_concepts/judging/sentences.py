@@ -256,7 +256,7 @@ def _link(text: Text) -> None:
 
 def _opens_quoted_mail(last: Sentence, sentence: Sentence) -> bool:
     """Tell the first quoted sentence of a run, after any line such as `On Monday, Ann wrote:`."""
-    marked = sentence.spoken[0] > 0 if sentence.spoken else False
+    marked = bool(sentence.spoken and last.spoken) and sentence.spoken[0] > 0
     return marked and (not last.is_quoted_mail or (last.spoken[0] == 0 and last.wording[-1] == ":"))
 
 

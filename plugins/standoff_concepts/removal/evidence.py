@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from standoff_concepts.alignment.records import CERTAIN, Alignment
 from standoff_concepts.judging.antecedents import antecedents
+from standoff_concepts.judging.chunks import overlap
 from standoff_concepts.judging.context import same_setting
 from standoff_concepts.judging.judge import Judge, Pair
 from standoff_concepts.judging.sentences import Sentence
@@ -154,10 +155,8 @@ def _without_overlaps(sentences: Sequence[Sentence], needs: list[set[int]]) -> l
     """Free the sentences that open a chunk and end the chunk before it: the text reads on."""
     texts = list(dict.fromkeys(sentence.text for sentence in sentences))
     for before, text in pairwise(texts):
-        tail, head = ([s.wording for s in each.sentences] for each in (before, text))
-        starts = (at for at, wording in enumerate(tail) if wording == head[0])
-        size = next((len(tail) - at for at in starts if tail[at:] == head[: len(tail) - at]), 0)
-        overlap = {s.number for s in text.sentences[:size] if not s.block}
-        for sentence in text.sentences[size:] if size < len(tail) else ():
-            needs[sentence.number] -= overlap
+        size = overlap(before, text)
+        repeated = {s.number for s in text.sentences[:size] if not s.block}
+        for sentence in text.sentences if size else ():
+            needs[sentence.number] -= repeated
     return needs
