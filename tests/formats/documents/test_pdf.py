@@ -332,3 +332,29 @@ def test_drawn_bullets_and_inner_numbers_start_items(files, pdf, marked):
 def test_line_numbers_go_though_a_header_has_its_own(files, pdf):
     page = [*column("123456", 40), *column(LEFT + RIGHT, 70), (40, 760, 11, "1")]
     assert files.read("a.pdf", pdf(page)).text.startswith(" ".join(LEFT + RIGHT))
+
+
+def test_a_running_head_may_be_larger_than_the_text(files, pdf):
+    pages = [[(200, 760, 14, "Ferries"), *column(LEFT), (300, 40, 14, each)] for each in "123"]
+    assert files.read("a.pdf", pdf(*pages)).text.split() == " ".join(["Ferries", *LEFT * 3]).split()
+
+
+def test_a_table_may_stand_under_two_columns(files, pdf):
+    table = by_rows(column(["Drug", "Aspirin"], top=650), column(["Dose", "75"], 160, 650))
+    doc = files.read("a.pdf", pdf([*column(LEFT), *column(RIGHT, 320), *table]))
+    assert doc["Paragraph"].texts()[-2:] == ["Drug | Dose", "Aspirin | 75"]
+
+
+def test_an_underlined_figure_above_its_total_is_no_fraction(files, pdf):
+    page = [*column(["250", "300"], step=12), "0.4 w 60 698.5 m 78.3 698.5 l S"]
+    assert files.read("a.pdf", pdf(page)).text.split() == ["250", "300"]
+
+
+def test_a_cell_may_stand_in_the_middle_of_its_row(files, pdf):
+    page = [
+        *by_rows(column(["Drug"]), column(["Advice"], 180)),
+        (60, 662, 11, "Aspirin"),
+        *column(["with food and", "some water"], 180, 669),
+    ]
+    rows = ["Drug | Advice", "Aspirin | with food and some water"]
+    assert files.read("a.pdf", pdf(page))["Paragraph"].texts() == rows

@@ -99,9 +99,14 @@ def _extent(lines: list[Line], start: int, second: int) -> tuple[int, list[Colum
             beside = lines[end - 1 : end + 2 : 2]
             is_alone = not any(line.is_level_with(other) for other in beside)
             is_heading = line.size > 1.15 * max(lines[start].size, lines[second].size)
-            if not lowest - ROW_GAP * line.size < line.baseline < top + 2 * line.size or (
-                is_alone and (len(crossed) > 1 or is_heading)
-            ):
+            # A cell in the middle of its row is lower than the first line of the next.
+            row_top = max(
+                each.baseline
+                for each in lines[end : end + 2]
+                if each is line or line.right < each.left
+            )
+            is_far = row_top <= lowest - ROW_GAP * line.size or line.baseline >= top + 2 * line.size
+            if is_far or (is_alone and (len(crossed) > 1 or is_heading)):
                 return end, sorted(columns)
         _widen(columns, crossed, line)
         lowest = min(lowest, line.baseline)
@@ -138,6 +143,9 @@ def _arranged(lines: list[Line], columns: list[Column]) -> tuple[list[Line | Gri
     if not is_code(lines) and (grid := _grid(lines)):
         lowest = min(line.baseline for cell in grid[-1] for line in cell)
         return [grid], sum(line.baseline >= lowest for line in lines)
+    first_row = next(_rows(lines))
+    if len(first_row) > TALLEST_FIRST_CELL:  # columns in their own order, perhaps above a table
+        lines = first_row
     return [*_rejoined(lines)], len(lines)
 
 

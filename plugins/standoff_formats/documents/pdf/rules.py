@@ -9,11 +9,14 @@ from standoff_formats.documents.equations import fraction
 from standoff_formats.documents.inline import SUBSCRIPTS, SUPERSCRIPTS, script
 from standoff_formats.documents.pdf.characters import Characters, Floats, Ints
 
-THROUGH = 0.18, 0.42
+THROUGH = 0.18, 0.5
 """The ems above a baseline between which a rule strikes the text. A fraction's bar is there too."""
 
-ABOVE, BELOW = (-0.75, -0.12), (0.6, 1.15)
+ABOVE, BELOW = (-0.75, -0.02), (0.6, 1.15)
 """The same for a numerator's baseline, and for a denominator's."""
+
+UNDERLINE = 0.2
+"""The ems below a baseline down to which a rule may only underline the figure above a total."""
 
 LONGEST_TERM = 30
 MOST_RULES = 300
@@ -80,8 +83,10 @@ def _fraction(
         return {}
     text = fraction(_term(characters, above), _term(characters, below))
     beside = [ys[at] for at in (first - 1, last + 1) if 0 <= at < len(ys)]
-    level = (each for each in beside if 0 < bar - each < 0.6 * em)
-    ys[members] = next(level, bar - em / 4)
+    level = [each for each in beside if 0 < bar - each < 0.6 * em]
+    if not level and ys[above].min() - bar < UNDERLINE * em:
+        return {}
+    ys[members] = level[0] if level else bar - em / 4
     xs[members] = np.sort(xs[members])
     start, end = characters.indices[[first, last]].tolist()
     return dict.fromkeys(range(start, end + 1), "") | {start: f" {text} "}

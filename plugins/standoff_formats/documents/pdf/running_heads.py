@@ -23,12 +23,16 @@ PRINT_TIME = re.compile(r"\d[\d./-]{5,9},? \d\d?[:.]\d\d")
 
 def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list[Line]]:
     """Drop the lines at the top and foot that recur in place, or that hold the page's number."""
-    outer = [line for page in pages for line in _edge(page) if line.size < HEADING_SIZE * body]
+    outer = [line for page in pages for line in _edge(page)]
     notes = {_row(line) for line in outer if _starts_note(line, pages[line.page - 1], body)}
     outer = [line for line in outer if _row(line) not in notes]
-    edges = [line for line in outer if line.size < body or not STOP.search(line.text)]
+    edges = [
+        line
+        for line in outer
+        if line.size < body or (line.size < HEADING_SIZE * body and not STOP.search(line.text))
+    ]
     heads = _recurring(edges, pages) | _beside_page_numbers(edges, len(pages))
-    heads |= _added_by_browser(edges, len(pages), body) | _on_every_page(outer, len(pages))
+    heads |= _added_by_browser(edges, len(pages), body) | _on_every_page(outer, len(pages), body)
     baselines = Counter(baseline for _, baseline in set(map(_row, heads)))
     neighbours = Counter(map(_row, edges))
     for line in edges:
@@ -63,10 +67,22 @@ def _starts_note(line: Line, page: list[Line], body: float) -> bool:
     )
 
 
-def _on_every_page(edges: list[Line], pages: int) -> set[Line]:
-    """Find what three or more pages all have, even if it ends in a stop, as `Acme Ltd.` does."""
-    uses = Counter((line.text, round(line.baseline)) for line in edges)
-    return {line for line in edges if uses[line.text, round(line.baseline)] >= max(pages, 3)}
+def _on_every_page(edges: list[Line], pages: int, body: float) -> set[Line]:
+    """Find what three or more pages all have, even in large type or with a stop: `Acme Ltd.`.
+
+    Large words stay on the first page, where they may be the title.
+    """
+
+    def form(line: Line) -> tuple[str, int]:
+        return "" if line.text == str(line.page) else line.text, round(line.baseline)
+
+    uses = Counter(map(form, edges))
+    return {
+        line
+        for line in edges
+        if uses[form(line)] >= max(pages, 3)
+        and (line.page > 1 or line.size < HEADING_SIZE * body or line.text == "1")
+    }
 
 
 def _added_by_browser(edges: list[Line], pages: int, body: float) -> set[Line]:
