@@ -33,21 +33,25 @@ class Redundancy:
 
     def __init__(self, result: Deduplication) -> None:
         self.result = result
-        self.snippets = result.snippets
+        known = set(map(_place, result.known))
+        self.documents = [one for one in result.documents if _place(one) not in known]
+        """Those that are shown. An input that is also known would only cover itself."""
+        self.snippets = list(dict.fromkeys(result.snippets))
         self._texts = {_place(one): one.original for one in [*result.known, *result.documents]}
         self._in_document: dict[Place, list[int]] = defaultdict(list)
         for number, snippet in enumerate(self.snippets):
             self._in_document[_place(snippet)].append(number)
         self._nuggets: dict[int, dict[int, list[Passage]]] = defaultdict(dict)
         for concept, pieces in enumerate(result.concepts if self.snippets else ()):
-            for piece in pieces:
+            for piece in dict.fromkeys(pieces):
                 self._nuggets[self._number(piece)].setdefault(concept, []).append(piece)
         self.covers = {
             self._number(removal): tuple(map(self._number, removal.covered_by))
-            for removal in result.removed
+            for document in self.documents
+            for removal in document.removed
         }
         self.names = distinct_names(self._texts)
-        self.candidates = sum(len(self._in_document[_place(one)]) for one in result.documents)
+        self.candidates = sum(len(self._in_document[_place(one)]) for one in self.documents)
         """How many snippets could have been dropped. Those of known documents could not."""
         self.starts_folded = bool(self.covers) and self.candidates > MAX_UNFOLDED
 

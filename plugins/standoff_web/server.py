@@ -130,8 +130,11 @@ def _pipeline_names(store: Store) -> dict[str, str]:
 
 def _listening(port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port))
+        listener = socket.create_server((HOST, port))
     except OSError as error:
         raise StandoffError(
             f"cannot listen on port {port}: {error.strerror}. Try another."
         ) from None
+    # Otherwise an answer's body waits 40 ms for the browser to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

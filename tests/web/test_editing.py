@@ -1,5 +1,6 @@
 import json
 import shutil
+import threading
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -148,11 +149,29 @@ def test_two_tabs_lose_nothing_and_neither_checks_what_it_has_not_shown(visit, s
     assert store.count_documents(Selection(checked=True)) == 0
 
 
-def test_a_change_is_saved_while_a_run_holds_the_store(visit, store):
-    page = visit()
-    with store.database.locked():
-        press(page, "ArrowRight x")
-        expect_saved(page, 1)
+def test_a_change_made_during_a_run_outlasts_that_run(page, served, serving, tmp_path):
+    path = shutil.copy(served[0] / "clean.db", tmp_path / "store.db")
+    has_begun, may_end = threading.Event(), threading.Event()
+
+    @standoff.annotator(writes=["Entity.label"])
+    def other_model(doc):
+        has_begun.set()
+        may_end.wait(60)
+        doc.add_layer("Entity", [2, 27], [5, 32], label=["PERSON", "SHIP"])
+
+    with serving(path, Editor()) as address, standoff.open_store(path) as store:
+        page.goto(f"{address}document?source=s&id=a")
+        given = standoff.Pipeline.of(other_model()), Document(TEXT, id="a", source="s")
+        run = threading.Thread(target=lambda: standoff.run(*given, store=store, workers=0))
+        run.start()
+        try:
+            assert has_begun.wait(60)
+            press(page, "ArrowRight x")
+            expect_saved(page, 1)
+        finally:
+            may_end.set()
+            run.join()
+        assert entities(store) == [("Skarv", "SHIP")]
 
 
 def test_a_page_whose_text_has_been_edited_changes_nothing(page, served, serving, tmp_path):

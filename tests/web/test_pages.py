@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import standoff
-from standoff import Document, Pattern, StandoffError, Summary
+from standoff import Cluster, Deduplication, Document, Pattern, StandoffError, Summary
 from standoff.pages import page as html_of
 from standoff.pages import write_page
 from standoff.store.summary import SummarySentence
@@ -79,6 +79,15 @@ def test_a_long_deduplication_opens_on_what_was_dropped(page):
     expect(page.locator(".kept")).to_be_hidden()
     page.get_by_label("Dropped only").uncheck()
     expect(page.locator(".kept")).to_be_visible()
+
+
+def test_an_input_that_is_also_known_is_neither_counted_nor_its_own_cover():
+    old, new = (Document(f"Shops shut on Monday. {n}", id=n) for n in ("Ann left.", "Bo came."))
+    cluster = Cluster([old, old.view(), new], metadata={"known": 1})
+    pipeline = standoff.load("dedupe-lexical", {"redundancy-remover.caution": 0.3})
+    html = html_of("dedupe", [Deduplication.of(pipeline(cluster))])
+    assert "1 of 2 sentences dropped, at a caution of 0.3" in html
+    assert html.count("<del>") == 1
 
 
 def test_a_notebook_shows_what_dedupe_dropped(page, markup):

@@ -133,7 +133,7 @@ byId("text").addEventListener("pointermove", (event) => {
 byId("text").addEventListener("pointerleave", () => (byId("tip").hidden = true));
 keys.set("ArrowRight", () => step(1));
 keys.set("ArrowLeft", () => step(-1));
-keys.set("Escape", () => select([]));
+keys.set("Escape", () => (select([]), byId("text").focus({ preventScroll: true })));
 command(byId("previous-sentence"), [], () => stepSentence(-1));
 command(byId("next-sentence"), [], () => stepSentence(1));
 byId("show-arcs").addEventListener("change", () => {

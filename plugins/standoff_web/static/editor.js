@@ -109,7 +109,8 @@ function describe({ action, layer, text, to, features, placed }) {
   if (action === "check") return [`Checked ${layer}`];
   const verb = { add: "Added", accept: "Accepted", reject: "Rejected", change: to ? "Resized" : "Changed" }[action];
   const quote = element("q", { dir: "auto" }, shortened(to && placed ? covered(...to) : text, 40));
-  return [`${verb} `, quote, ` ${Object.values(features ?? {}).map(spelt).join(", ")}`];
+  const values = Object.values(features ?? {}).map(spelt).join(", ");
+  return [`${verb} `, quote, values && ` ${action === "change" && !to ? "to" : "as"} ${values}`];
 }
 
 function drawLog() {
@@ -185,7 +186,7 @@ keys.set("Shift+ArrowDown", () => moveEdge(0, 1));
 keys.set("Shift+ArrowUp", () => moveEdge(0, -1));
 byId("edited-layer").addEventListener("change", ({ target }) => inTurn(() => editLayer(target.value)));
 
-const editable = [...layers.keys()].filter((name) => !LAYOUT.test(name));
+const editable = [...layers.keys()].filter((name) => !LAYOUT.test(name) && !name.includes("@"));
 const firstLayer = address.getAll("layer").find((name) => editable.includes(name) && !BACKGROUND.test(name)) ?? session[LAST_LAYER] ?? editing.layer;
 byId("edited-layer").append(...[...new Set([editing.layer, firstLayer, ...editable])].map((name) => new Option(name)));
 drawLog();

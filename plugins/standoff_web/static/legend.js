@@ -1,7 +1,7 @@
 // The switches for layers, and for the labels within each.
 
 const LAYOUT = /^(Layout\/|(Paragraph|Heading)$)/;
-const BACKGROUND = /^Original markups\/|(^|\/)((Space)?Token|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
+const BACKGROUND = /^Original markups\/|@|(^|\/)((Space)?Token|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
 const MAX_FIRST_LAYERS = 4;
 
 // A notebook's frame may not touch storage or history, and a saved page has no next document.

@@ -35,8 +35,9 @@ function command(button, names, action) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.target.matches("input:not([type=checkbox]), select, #drawing")) return;
   const name = keyName(event);
+  const ownsArrows = event.target.matches("select, #drawing") && name.includes("Arrow");
+  if (event.altKey || ownsArrows || event.target.matches("input:not([type=checkbox])")) return;
   if (!keys.has(name)) return;
   event.preventDefault();
   const mayRepeat = /Arrow|^[bw]$/.test(name); // a key that is held down moves, but decides only once
