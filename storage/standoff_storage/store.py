@@ -1,6 +1,6 @@
 """A store in one SQLite file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from standoff import Failure, StandoffError
+from standoff.io.listing import ListedDocument
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.store.corrections import Correction
@@ -25,6 +26,7 @@ from standoff_storage.corrections import correcting
 from standoff_storage.ledger import SqliteLedger
 from standoff_storage.opening import open_database
 from standoff_storage.reading import inventory
+from standoff_storage.reading.listing import listed_page
 from standoff_storage.reading.loading import Loader, pages, wanted_of
 from standoff_storage.tables.catalogue import Catalogues
 from standoff_storage.tables.filters import (
@@ -88,6 +90,17 @@ class SqliteStore:
         with self.loader(Selection(pipeline=pipeline, corrected=corrected)) as loader:
             number = document_number(loader.connection, which)
             return loader.documents([number], wanted_of(layers))[number]
+
+    def listed(
+        self, readings: Sequence[tuple[Selection, Collection[str]]], features: Sequence[str]
+    ) -> Iterator[ListedDocument]:
+        """Yield documents with some layers as tuples."""
+        for page in self._pages(readings[0][0]):
+            with self.loader() as newest:
+                shared = newest.connection, newest.catalogue
+                loaders = [(Loader(*shared, selection), layers) for selection, layers in readings]
+                docs = listed_page(loaders, page, features)
+            yield from docs
 
     def originals(self, selection: Selection = EVERYTHING) -> Iterator[Document]:
         """Yield documents as they arrived, without what steps added."""
@@ -243,12 +256,13 @@ class SqliteStore:
         load: Callable[[Loader, Sequence[int]], dict[int, Document]],
         *tests: ColumnElement[bool],
     ) -> Iterator[Document]:
-        query = select(documents.c.id, documents.c.length).where(
-            selected_documents(selection), *tests
-        )
-        with self.loader(selection) as loader:
-            listed = list(pages(loader.connection.execute(query.order_by(documents.c.id)).all()))
-        for page in listed:
+        for page in self._pages(selection, *tests):
             with self.loader(selection) as loader:
                 docs = load(loader, page)
             yield from docs.values()
+
+    def _pages(self, selection: Selection, *tests: ColumnElement[bool]) -> list[list[int]]:
+        query = select(documents.c.id, documents.c.length).order_by(documents.c.id)
+        query = query.where(selected_documents(selection), *tests)
+        with self.loader(selection) as loader:
+            return list(pages(loader.connection.execute(query).cursor))

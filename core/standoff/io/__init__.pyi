@@ -9,6 +9,9 @@ from .folders import is_hidden as is_hidden
 from .folders import natural_order as natural_order
 from .inputs import Input as Input
 from .inputs import Item as Item
+from .listing import ListedDocument as ListedDocument
+from .listing import ListedLayers as ListedLayers
+from .listing import listed_layers as listed_layers
 from .origin import ExportedDocument as ExportedDocument
 from .origin import Origin as Origin
 from .reading import CHUNK_BYTES as CHUNK_BYTES

@@ -1,13 +1,14 @@
 """What the rest of Standoff asks of a store."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from standoff.errors import Failure, StandoffError
 
 if TYPE_CHECKING:
+    from standoff.io.listing import ListedDocument
     from standoff.model.cluster import Cluster
     from standoff.model.document import Document
     from standoff.patterns import Hits, Pattern
@@ -133,6 +134,15 @@ class Store(Protocol):
         corrected: bool = True,
     ) -> "Document":
         """Return the one document that has this number, id or source. See `Selection`."""
+
+    def listed(
+        self, readings: Sequence[tuple[Selection, Collection[str]]], features: Sequence[str]
+    ) -> "Iterator[ListedDocument]":
+        """Yield documents with some layers as tuples, several times as fast as `documents`.
+
+        A reading is a selection and the names of layers. The first chooses the documents; of the
+        others, only `pipeline` and `corrected` count. The tuples have the values of `features`.
+        """
 
     def originals(self, selection: Selection = EVERYTHING) -> "Iterator[Document]":
         """Yield documents as they arrived, without what steps added."""

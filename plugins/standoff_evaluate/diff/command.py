@@ -65,13 +65,13 @@ def diff(
 
 
 def _show_disagreement(one: "Disagreement") -> None:
-    show(one_line(f"{one.document}:{one.start} {one.outcome}"))
+    lines = [one_line(f"{one.document}:{one.start} {one.outcome}")]
     for side, marked in [("key", one.key), ("response", one.response)]:
         if marked:
             label, cut = marked.label, one.cut(marked)
             text = "".join(f"[{label}: {piece}]" if inside else piece for piece, inside in cut)
-            show(f"  {side:9}" + one_line(f"{one.left}{text}{one.right}"))
-    show()
+            lines.append(f"  {side:9}" + one_line(f"{one.left}{text}{one.right}"))
+    show("\n".join([*lines, ""]))
 
 
 def _show_scores(found: "Diff") -> None:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from standoff import Document
+from standoff.io import ListedDocument, listed_layers
 from standoff_evaluate.diff.pairing import Mark, Outcome, Pair, set_apart, unequal_pairs
 from standoff_evaluate.diff.scores import Agreement, Counts, agreement
 from standoff_evaluate.diff.sides import Labelling, with_their_sets
@@ -50,7 +51,7 @@ class Disagreement:
     response: Marked | None
 
     @classmethod
-    def of(cls, doc: Document, pair: Pair) -> "Disagreement":
+    def of(cls, doc: Document | ListedDocument, pair: Pair) -> "Disagreement":
         """Copy a pair's place from its document."""
         text, start, end = doc.text, pair.start, pair.end
         around = text[max(0, start - CONTEXT) : start], text[start:end], text[end : end + CONTEXT]
@@ -113,13 +114,18 @@ class Diff:
             "agreement": self.agreement and self.agreement._asdict(),
         }
 
-    def add(self, doc: Document, key: Sequence[Mark], response: Sequence[Mark]) -> None:
+    def add(
+        self, doc: Document | ListedDocument, key: Sequence[Mark], response: Sequence[Mark]
+    ) -> None:
         """Count one more document."""
         self.documents += 1
         same, keys, responses = set_apart(key, response)
         for mark in same:
             self.labels[mark.label].correct += 1
-            self.confusion[mark.full_label, mark.full_label] += 1
+            label = mark.full_label
+            self.confusion[label, label] += 1
+        if not (keys or responses):
+            return
         if keys and responses:
             self.confusion.update(_labels_of_shared_spans(keys, responses))
         pairs = list(unequal_pairs(keys, responses))
@@ -149,7 +155,8 @@ def compare(
     diff = Diff([*key, *response])
     for doc in docs:
         if with_their_sets(key, doc.tables):
-            diff.add(doc, labelling.marks(doc, key), labelling.marks(doc, response))
+            listed = listed_layers(doc, diff.layers, labelling.read)
+            diff.add(doc, labelling.marks(listed, key), labelling.marks(listed, response))
             diff.unanswered += not with_their_sets(response, doc.tables)
     diff.labels = dict(sorted(diff.labels.items()))
     return diff

@@ -1,11 +1,11 @@
 """Which annotations are compared, and under which labels."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import Any
 
-from standoff import Annotation, Document, Layer, StandoffError, suggest
+from standoff import Annotation, StandoffError, suggest
+from standoff.io import ListedLayers
 from standoff_evaluate.diff.pairing import Mark
 
 ANY_LABEL = "(any)"
@@ -61,41 +61,43 @@ class Labelling:
     spans_only: bool = False
     """Whether all labels count as the same."""
 
-    def marks(self, doc: Document, layers: Collection[str]) -> list[Mark]:
-        """List the annotations to compare from those of `layers` that the document has."""
-        found: list[Mark] = []
-        for name in layers:
-            if isinstance(layer := doc.tables.get(name), Layer) and len(layer):
-                found += self._marks(layer)
-        if self.only:
-            found = [mark for mark in found if mark.label in self.only]
-        if self.spans_only:
-            found = [mark._replace(label=ANY_LABEL, targets="") for mark in found]
+    _known: dict[Any, tuple[str, str] | None] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    @property
+    def read(self) -> Sequence[str]:
+        """The features whose values `marks` needs."""
+        return self.features or ["label"]
+
+    def marks(self, listed: ListedLayers, layers: Collection[str]) -> list[Mark]:
+        """List the annotations to compare from those of `layers` that a document has."""
+        found, known = [], self._known
+        for layer in layers:
+            for start, end, fragments, values in listed.get(layer, ()):
+                try:
+                    labels = known[layer, values]
+                except (KeyError, TypeError):  # a list or an object can be no key
+                    labels = self._labels(layer, values)
+                if labels:
+                    found.append(Mark(start, end, labels[0], fragments, labels[1]))
         return found
 
-    def _marks(self, layer: Layer) -> Iterator[Mark]:
-        features = [feature for feature in self.features or ["label"] if not layer.lacks(feature)]
-        values: list[Sequence[Any]] = []
-        references: list[Sequence[Any]] = []
-        for column in map(layer.column, features):
-            is_reference = self.features and any(isinstance(each, Annotation) for each in column)
-            (references if is_reference else values).append(column)
-        name, size = layer.name.split("/", 1)[-1], len(layer)
-        labels = [label or name for label in _joined(values, size)]
-        if self.renamed:
-            labels = list(map(self.renamed.get, labels, labels))
-        pieces: Iterable[Any] = repeat(())
-        if layer.discontinuous:
-            pieces = (tuple(each.fragments) * (len(each.fragments) > 1) for each in layer)
-        starts, ends = layer.spans.starts.tolist(), layer.spans.ends.tolist()
-        return map(Mark, starts, ends, labels, pieces, _joined(references, size))
+    def _labels(self, layer: str, values: tuple[Any, ...]) -> tuple[str, str] | None:
+        """Return the label and the targets for some values, or None if they are not compared."""
+        targets = [each for each in values if self.features and isinstance(each, Annotation)]
+        label = _joined(each for each in values if each not in targets) or layer.split("/", 1)[-1]
+        label = self.renamed.get(label, label)
+        found = None
+        if not self.only or label in self.only:
+            found = (ANY_LABEL, "") if self.spans_only else (label, _joined(targets))
+        if all(isinstance(each, str | None) for each in values):  # as keys, 1 == 1.0 == True
+            self._known[layer, values] = found
+        return found
 
 
-def _joined(columns: Sequence[Sequence[Any]], size: int) -> Iterable[str]:
-    """Spell the values of each row, with `/` between them."""
-    if len(columns) < 2:
-        return map(_spelt, columns[0]) if columns else repeat("", size)
-    return ("/".join(filter(None, map(_spelt, row))) for row in zip(*columns, strict=True))
+def _joined(values: Iterable[Any]) -> str:
+    return "/".join(filter(None, map(_spelt, values)))
 
 
 def _spelt(value: object) -> str:

@@ -1,9 +1,8 @@
 """Comparing what a store holds: two layers, one layer of two pipelines, or a model and a person."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from standoff import Document, Selection, StandoffError, Store, suggest
+from standoff import Selection, StandoffError, Store, suggest
 from standoff_evaluate.diff.comparison import Diff
 from standoff_evaluate.diff.sides import Labelling, layers_named, with_their_sets
 
@@ -39,11 +38,11 @@ def compare_stored(
         if each.action == "check" and each.placed and each.layer in keys
     }
     diff = Diff([*keys, *responses])
-    for first, second in _pairs(store, of_key, of_response, *needed):
-        has_key = not first.tables.keys().isdisjoint(needed[0])
-        if (first.source, first.id) in checked if selection.checked else has_key:
-            diff.add(first, labelling.marks(first, keys), labelling.marks(second, responses))
-            diff.unanswered += second.tables.keys().isdisjoint(needed[1])
+    for doc in store.listed([(of_key, needed[0]), (of_response, needed[1])], labelling.read):
+        first, second = doc.readings
+        if (doc.source, doc.id) in checked if selection.checked else first:
+            diff.add(doc, labelling.marks(first, keys), labelling.marks(second, responses))
+            diff.unanswered += not second
     diff.labels = dict(sorted(diff.labels.items()))
     if not diff.documents:
         raise StandoffError(
@@ -53,23 +52,3 @@ def compare_stored(
     if unseen and not labelling.spans_only:
         raise StandoffError(f'neither side has the label "{unseen[0]}"')
     return diff
-
-
-def _pairs(
-    store: Store,
-    of_key: Selection,
-    of_response: Selection,
-    keys: Sequence[str],
-    responses: Sequence[str],
-) -> Iterator[tuple[Document, Document]]:
-    """Yield each document with the layers of the key, and with those of the response."""
-    first, second = ([f'"{layer}".*' for layer in side] for side in (keys, responses))
-    if of_key == of_response:
-        yield from ((doc, doc) for doc in store.documents(of_key, [*first, *second]))
-        return
-    answered = {(each.source, each.id) for each in store.list_documents(of_response)}
-    others = store.documents(of_response, second)  # in the same order, with others between
-    for doc in store.documents(of_key, first):
-        place, nothing = (doc.source, doc.id), Document("")
-        same = (each for each in others if (each.source, each.id) == place)
-        yield doc, next(same, nothing) if place in answered else nothing

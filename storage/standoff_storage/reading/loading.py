@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import orjson
@@ -16,6 +17,7 @@ from standoff_storage.codec.encoding import Shape, decode_together
 from standoff_storage.reading.newest import Source, StoredPart, for_document
 from standoff_storage.tables import pointers
 from standoff_storage.tables.catalogue import Catalogue
+from standoff_storage.tables.database import fetch
 from standoff_storage.tables.filters import among
 from standoff_storage.tables.pointers import NO_CLUSTER, text
 from standoff_storage.tables.schema import cluster_results, clusters, members, parts
@@ -36,6 +38,9 @@ OF_SHAPES = """SELECT id, document_id, shape_id, size, data, shown, step_id IS N
 
 Seat: TypeAlias = tuple[int, int]
 """A document's number, and that of the cluster in which it is read, or `NO_CLUSTER`."""
+
+PartRow: TypeAlias = tuple[int, int, int, int, Any, bool, bool, bool]
+"""A part's number, document, shape, size and data; and whether it is shown, imported, corrected."""
 
 Header: TypeAlias = tuple[str, str, str, dict[str, Any]]
 """A document's id, source, text and metadata."""
@@ -64,7 +69,7 @@ def pages(listed: Iterable[Sequence[int]]) -> Iterator[list[int]]:
 
 def headers(connection: Connection, numbers: Iterable[int]) -> dict[int, Header]:
     """Load documents without their layers, in order of number."""
-    rows = connection.exec_driver_sql(DOCUMENTS, (text(list(numbers)),)).all()
+    rows = fetch(connection, DOCUMENTS, text(list(numbers)))
     return {row[0]: (row[1], row[2], row[3], orjson.loads(row[4])) for row in rows}
 
 
@@ -101,24 +106,23 @@ class Loader:
         """Fetch documents' own parts: by document, and also as sources where they have rivals."""
         numbers, clusters = {number for number, _ in seats}, {cluster for _, cluster in seats}
         given = text(list(numbers)), *([] if wanted is None else [text(self.useful_shapes(wanted))])
-        rows = self.connection.exec_driver_sql(
-            OWN_PARTS if wanted is None else OF_SHAPES, given
-        ).all()
-        imported = {row[0] for row in rows if row[6] and (row[5] if self.corrected else not row[7])}
+        rows = fetch(self.connection, OWN_PARTS if wanted is None else OF_SHAPES, *given)
         if self.pipelines is None:
             contested = {row[1] for row in rows if row[7] or not row[5]}
         elif clusters == {NO_CLUSTER}:
-            own = pointers.latest_parts(self.connection, numbers, self.pipelines, self.corrected)
-            rows, contested = [row for row in rows if row[0] in own or row[0] in imported], set()
+            rows, contested = self.of_pipeline(rows), set()
         else:
             contested = numbers
         shapes, found = self.catalogue.shapes, defaultdict[int, list[StoredPart]](list)
         added = {id for id, shape in shapes.items() if shape.kind == "features"}
-        for id, document, shape, size, data, *_ in sorted(
-            rows, key=lambda r: (r[2] in added, r[0])
-        ):
-            found[document].append(StoredPart(shapes[shape], size, data, id))
-        held = pointers.load(self.connection, contested, clusters) if contested else {}
+        rows.sort(key=itemgetter(0))
+        if added:
+            rows.sort(key=lambda row: row[2] in added)
+        for row in rows:
+            found[row[1]].append(StoredPart(shapes[row[2]], row[3], row[4], row[0]))
+        if not contested:
+            return found, {}
+        held, imported = pointers.load(self.connection, contested, clusters), self._imported(rows)
         return found, {
             (number, cluster): self._sources(
                 found[number], self._chosen(held[number], cluster), imported
@@ -126,6 +130,13 @@ class Loader:
             for number, cluster in seats
             if number in contested
         }
+
+    def of_pipeline(self, rows: Sequence[PartRow]) -> list[PartRow]:
+        """Keep the parts that were imported, or that the chosen pipeline points at."""
+        numbers, chosen = {row[1] for row in rows}, self.pipelines or ()
+        own = pointers.latest_parts(self.connection, numbers, chosen, self.corrected)
+        own |= self._imported(rows)
+        return [row for row in rows if row[0] in own]
 
     def documents(
         self, numbers: Sequence[int], wanted: Features | None = None, cluster: int = NO_CLUSTER
@@ -167,6 +178,9 @@ class Loader:
         notices = select(cluster_results.c.notices).filter_by(cluster_id=number)
         cluster.notices += [each for some in self.connection.scalars(notices) for each in some]
         return cluster
+
+    def _imported(self, rows: Sequence[PartRow]) -> set[int]:
+        return {row[0] for row in rows if row[6] and (row[5] if self.corrected else not row[7])}
 
     def _chosen(self, held: list[pointers.Pointer], cluster: int) -> list[pointers.Pointer]:
         """List the pointers that a document is read by: its cluster's, then its pipelines'."""

@@ -145,9 +145,10 @@ class Database:
         try:
             with self._turn, self._engine.begin() as connection:
                 yield connection
-        except DBAPIError as error:
-            code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-            raise self.error(CAUSES.get(code, str(error.orig))) from error
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = getattr(error, "orig", error)
+            code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+            raise self.error(CAUSES.get(code, str(cause))) from error
 
     def _connect(self) -> sqlite3.Connection:
         address = ":memory:"
@@ -164,6 +165,7 @@ class Database:
         )
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
         connection.create_function("casefold", 1, _casefold, deterministic=True)
+        connection.create_function("has_folded", 2, _has_folded, deterministic=True)
         return connection
 
     def _touch(self, path: Path) -> None:
@@ -177,6 +179,16 @@ class Database:
     def error(self, cause: str) -> StandoffError:
         """Return an error that names the store."""
         return StandoffError(f"{self.path or 'the store in memory'}: {cause}")
+
+
+def fetch(connection: Connection, query: str, *parameters: Any) -> list[Any]:
+    """Return a query's rows as plain tuples, which cost half as much as SQLAlchemy's."""
+    driver: Any = connection.connection.driver_connection
+    return list(driver.execute(query, parameters))
+
+
+def _has_folded(value: object, sought: str) -> bool:
+    return value is not None and sought in str(value).casefold()
 
 
 def _casefold(value: object) -> str | None:

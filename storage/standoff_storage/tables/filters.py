@@ -111,11 +111,9 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
         tests.append(IS_CHECKED if selection.checked else ~IS_CHECKED)
     if selection.search:
         title = func.json_extract(table.c.metadata, "$.title")
-        fields, sought = (
-            (table.c.name, table.c.source, title, WHOLE_TEXT),
-            selection.search.casefold(),
-        )
-        tests.append(or_(*(func.instr(func.casefold(field), sought) > 0 for field in fields)))
+        names = func.printf("%s\n%s\n%s", table.c.name, table.c.source, title)
+        sought = selection.search.casefold()
+        tests.append(or_(*(func.has_folded(field, sought) for field in (names, WHOLE_TEXT))))
     if selection.since or selection.until:  # "March 1999" would sort after "2024"
         tests.append(cast(date, Text).concat("-").op("GLOB")("[0-9][0-9][0-9][0-9]-*"))
     if selection.since:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from standoff.store.provenance import Results
 from standoff_storage.codec.json_values import dumps
 from standoff_storage.tables.catalogue import Catalogue
+from standoff_storage.tables.database import fetch
 
 NO_CLUSTER = 0
 
@@ -62,7 +63,7 @@ def load(
     given = [text(list(documents)), *([] if clusters is None else [text([NO_CLUSTER, *clusters])])]
     query = LOAD + IN_CLUSTERS * (clusters is not None)
     found: dict[int, list[Pointer]] = defaultdict(list)
-    for row in connection.exec_driver_sql(query, tuple(given)).all():
+    for row in fetch(connection, query, *given):
         found[row[0]].append(Pointer(*row))
     for some in found.values():
         if len(some) > 1:
@@ -75,8 +76,8 @@ def latest_parts(
 ) -> set[int]:
     """Return the parts of documents that the newest of some pipelines points at."""
     query = LATEST.format("coalesce(corrected, parts)" if corrected else "parts")
-    rows = connection.exec_driver_sql(query, (text(list(documents)), text(list(pipelines)))).all()
-    lists = orjson.loads(f"[{','.join(row[0] for row in rows)}]")
+    rows = fetch(connection, query, text(list(documents)), text(list(pipelines)))
+    lists = orjson.loads(f"[{','.join([row[0] for row in rows])}]")
     return set(chain.from_iterable(chain.from_iterable(lists)))
 
 

@@ -1,0 +1,37 @@
+"""Annotations as plain tuples, for a job that passes over very many short documents."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple, TypeAlias
+
+from standoff.model.document import Document
+from standoff.model.layer import Layer
+
+ListedRow: TypeAlias = tuple[int, int, tuple[tuple[int, int], ...], tuple[Any, ...]]
+"""An annotation's start, its end, its fragments if it has several, and some features' values."""
+
+ListedLayers: TypeAlias = dict[str, list[ListedRow]]
+
+
+class ListedDocument(NamedTuple):
+    """A stored document, with the layers of each reading of it that `Store.listed` was given."""
+
+    id: str
+    source: str
+    text: str
+    readings: Sequence[ListedLayers]
+
+
+def listed_layers(doc: Document, layers: Collection[str], features: Sequence[str]) -> ListedLayers:
+    """List those of some layers that a document has. A feature that one lacks is None."""
+    found = (doc.tables.get(name) for name in layers)
+    return {layer.name: _rows(layer, features) for layer in found if isinstance(layer, Layer)}
+
+
+def _rows(layer: Layer, features: Sequence[str]) -> list[ListedRow]:
+    columns = [repeat(None) if layer.lacks(name) else layer.column(name) for name in features]
+    fragments: Iterable[Any] = repeat(())
+    if layer.discontinuous:
+        fragments = (tuple(each.fragments) * (len(each.fragments) > 1) for each in layer)
+    values = zip(*columns, strict=False) if columns else repeat(())
+    return list(zip(layer.starts.tolist(), layer.ends.tolist(), fragments, values, strict=False))
