@@ -5,10 +5,10 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, repeat
+from itertools import chain, count, islice, repeat, starmap
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, Any, ClassVar, TypeAlias
+from tempfile import TemporaryDirectory
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 import orjson
@@ -29,22 +29,24 @@ BATCH_CHARACTERS, BATCH_DOCUMENTS = 200_000, 1000
 class Table:
     """Rows that wait on disk, since the columns are not known until the last document is seen."""
 
-    spool: IO[bytes]
+    spool: Path
     kinds: dict[str, set[type]] = field(default_factory=dict)
     """Each column, in order, with the types of its values if the format needs them."""
 
-    places: list[int] = field(default_factory=list)
+    saved: list[tuple[int, int]] = field(default_factory=list)
+    """For each chunk, its bytes and the number of columns that were known then."""
 
-    def save(self, chunk: Any) -> None:
+    def save(self, chunk: bytes) -> None:
         """Put some rows aside, in any form."""
-        self.places.append(self.spool.tell())
-        pickle.dump(chunk, self.spool)
+        with self.spool.open("ab") as stream:
+            self.saved.append((stream.write(chunk), len(self.kinds)))
 
-    def chunks(self) -> Iterator[Any]:
-        """Yield what was saved, in order."""
-        for place in self.places:
-            self.spool.seek(place)
-            yield pickle.load(self.spool)
+    def chunks(self) -> Iterator[tuple[bytes, int]]:
+        """Yield what was saved, in order, each with the number of columns that it lacks."""
+        self.spool.touch()
+        with self.spool.open("rb") as stream:
+            for size, width in self.saved:
+                yield stream.read(size), len(self.kinds) - width
 
 
 class TableExporter(Exporter):
@@ -54,8 +56,9 @@ class TableExporter(Exporter):
 
     def write(self, documents: Iterable[Document], out: ExportFolder) -> None:
         """Write `documents` and `LAYER` files."""
-        with TemporaryFile(dir=out.path("spool").parent) as spool:
-            texts, layers = Table(spool), defaultdict[str, Table](lambda: Table(spool))
+        with TemporaryDirectory(dir=out.path("spool").parent) as folder:
+            tables = (Table(Path(folder, str(number))) for number in count())
+            texts, layers = next(tables), defaultdict[str, Table](tables.__next__)
             for docs in _batches(documents):
                 self.add(texts, _document_columns(docs), len(docs))
                 by_name: defaultdict[str, list[Any]] = defaultdict(list)
@@ -63,8 +66,8 @@ class TableExporter(Exporter):
                     for name, rows in doc.tables.items():
                         if len(rows):
                             by_name[name].append(rows)
-                for name, tables in by_name.items():
-                    self.add(layers[name], _layer_columns(tables), sum(map(len, tables)))
+                for name, some in by_name.items():
+                    self.add(layers[name], _layer_columns(some), sum(map(len, some)))
             for name, table in [("documents", texts), *layers.items()]:
                 self.write_table(table, out.path(out.stem(name) + self.suffix))
 
@@ -86,15 +89,18 @@ class CsvExporter(TableExporter):
         """Spell the rows out at once, with the columns that are known so far."""
         table.kinds |= {name: set() for name in batch}
         missing = Coded(np.zeros(size, int), [None])
-        lines = csv_lines(batch.get(name, missing) for name in table.kinds)
-        table.save((len(table.kinds), lines.encode()))
+        if not table.saved:
+            table.save(_header(table))
+        table.save(csv_lines(batch.get(name, missing) for name in table.kinds).encode())
 
     def write_table(self, table: Table, path: Path) -> None:
-        """Write UTF-8 with a byte-order mark, without which Excel guesses another encoding."""
+        """Take the spool as it is, unless later rows have brought new columns."""
+        if table.saved and table.saved[0][1] == len(table.kinds):
+            table.spool.rename(path)
+            return
         with path.open("wb") as stream:
-            stream.write(csv_lines([name] for name in table.kinds).encode("utf-8-sig"))
-            for width, lines in table.chunks():
-                stream.write(_widened(lines, len(table.kinds) - width))
+            stream.write(_header(table))
+            stream.writelines(starmap(_widened, islice(table.chunks(), 1, None)))
 
 
 class ParquetExporter(TableExporter):
@@ -117,7 +123,7 @@ class ParquetExporter(TableExporter):
         columns = {name: c.values if isinstance(c, Coded) else c for name, c in batch.items()}
         for name, values in columns.items():
             table.kinds.setdefault(name, set()).update(map(type, values))
-        table.save((size, columns))
+        table.save(pickle.dumps((size, columns)))
 
     def write_table(self, table: Table, path: Path) -> None:
         """Write vectors as lists of floats, and other lists, objects or mixed values as JSON."""
@@ -127,7 +133,8 @@ class ParquetExporter(TableExporter):
         types = {name: _arrow_type(kinds - {type(None)}) for name, kinds in table.kinds.items()}
         schema = pyarrow.schema([(name, types[name] or "string") for name in types])
         with ParquetWriter(path, schema) as writer:
-            for size, columns in table.chunks():
+            for chunk, _ in table.chunks():
+                size, columns = pickle.loads(chunk)
                 batch = {name: columns.get(name, [None] * size) for name in types}
                 for name in [name for name in types if types[name] is None]:
                     batch[name] = [
@@ -222,6 +229,11 @@ def _feature_column(tables: Sequence[Layer | Records], key: str) -> Sequence[Any
         else:
             values += [None] * len(table) if column is None else column.values
     return values_of(Plain(values), _row_name)
+
+
+def _header(table: Table) -> bytes:
+    """Start with a byte-order mark, without which Excel guesses another encoding than UTF-8."""
+    return csv_lines([name] for name in table.kinds).encode("utf-8-sig")
 
 
 def _widened(lines: bytes, cells: int) -> bytes:

@@ -225,12 +225,12 @@ class SqliteLedger:
         """Find documents by number."""
         return self._located(among(documents.c.id, numbers))
 
-    def documents_from(self, sources: Iterable[str]) -> list[tuple[str, Located]]:
-        """Pair each of some files, or files in archives, with every document that it gave."""
-        file = listed(sources).c.value
+    def places_from(self, files: Iterable[str]) -> list[tuple[str, int, str, str]]:
+        """List the file, number, source and id of each document that some files have given."""
+        file = listed(files).c.value
+        query = select(file, *documents.c["id", "source", "name"]).where(from_file(documents, file))
         with self._database.reading() as connection:
-            rows = connection.execute(select(file, *LOCATED).where(from_file(documents, file)))
-            return [(row[0], _located(row[1:])) for row in rows]
+            return list(connection.execute(query).cursor)
 
     def move(self, moves: Mapping[int, Place]) -> None:
         """Give documents new places. A record's cluster, which went by its number too, goes."""

@@ -11,12 +11,13 @@ from standoff.model.values import SCALARS, Ref
 
 Ints: TypeAlias = NDArray[np.int64]
 
+INT = np.dtype(np.int64)
 NUMBERS = frozenset({int, float, bool})
 
 
 def frozen_ints(numbers: ArrayLike) -> Ints:
     """Copy whole numbers into an array that cannot be changed, unless they are in one."""
-    if type(numbers) is np.ndarray and numbers.dtype == np.int64 and not numbers.flags.writeable:
+    if type(numbers) is np.ndarray and numbers.dtype is INT and not numbers.flags.writeable:
         return numbers
     array = np.array(numbers)
     if array.dtype != np.int64:

@@ -29,6 +29,8 @@ from standoff.store.provenance import Provenance, Results, readers_of
 
 Update = TypeVar("Update", DocumentUpdate, ClusterUpdate)
 
+NOTHING_RAN = Outcome()
+
 
 @dataclass(slots=True)
 class WorkItem(Generic[Update]):
@@ -177,7 +179,7 @@ class Bookkeeper:
             self.report.seconds[pipeline.steps[index].name] += seconds
         for item, outcome in zip(items, outcomes, strict=True):
             if item.failure is None:
-                self._enter(item, outcome or _foreseen(item))
+                self._enter(item, outcome or (_foreseen(item) if item.task.steps else NOTHING_RAN))
             self._conclude(item)
         updates = [item.update for item in items if item.is_saved]
         if self.ledger and updates and not self.options.dry_run:
@@ -241,8 +243,8 @@ class Bookkeeper:
         if failure:
             item.failure = failure_of(item.task.subject, plan.steps[last].name, failure[1])
             update.failure = item.failure
-        paid_now = any(r.input and not r.is_reused for r in outcome.results.values())
-        if failure and failure[1] == NEEDS_FORCE and not paid_now:
+        paid_now = (each.input and not each.is_reused for each in outcome.results.values())
+        if failure and failure[1] == NEEDS_FORCE and not any(paid_now):
             item.is_saved = False
             return
         for index, step in plan.provenance.items():
@@ -316,7 +318,7 @@ def _is_read(item: WorkItem[Any], index: int) -> bool:
 
 
 def _foreseen(item: WorkItem[Any]) -> Outcome:
-    """Return the outcome of a task that did not run: it had no steps, or this is a dry run."""
+    """Return the outcome of a task in a dry run, as far as that can be told without it."""
     refused = [index for index in item.task.paid_before if not item.task.paid[index]]
     return Outcome(failure=(min(refused), NEEDS_FORCE) if refused else None)
 

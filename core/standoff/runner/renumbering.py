@@ -35,7 +35,8 @@ LIKENESSES: tuple[Callable[[Record | Located], Hashable], ...] = (
 
 def renumber(ledger: Ledger, file: str, options: ReadOptions) -> None:
     """Read a file once more, and give its stored records the numbers that they have now."""
-    stored = [each for _, each in ledger.documents_from([file]) if each.place.is_numbered]
+    found = ledger.located([number for _, number, _, _ in ledger.places_from([file])])
+    stored = [each for each in found if each.place.is_numbered]
     stored.sort(key=lambda each: natural_order(f"{each.place.source}/{each.place.plain().id}"))
     present = list(_records(file, options))
     pairs = _same(stored, present)

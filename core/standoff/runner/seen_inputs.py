@@ -47,12 +47,15 @@ class SeenInputs:
 
         One that a faulty file lacks may be the fault, unless it was already known to have left.
         """
-        found = {
-            each.number: each
-            for file, each in ledger.documents_from(self._files)
-            if _key(each.place) not in self._present and (each.has_left or file not in self._faulty)
-        }
-        return list(found.values())
+        absent = [
+            (number, file)
+            for file, number, source, id in ledger.places_from(self._files)
+            if hash((source, id)) not in self._present
+            and _key(Place(source, id)) not in self._present
+        ]
+        sure = {number for number, file in absent if file not in self._faulty}
+        found = ledger.located(dict(absent)) if absent else []
+        return [each for each in found if each.has_left or each.number in sure]
 
     def _noted(self, given: Input, options: ReadOptions) -> Input:
         if isinstance(given, Path):

@@ -5,12 +5,14 @@ from dataclasses import replace
 from standoff.errors import Failure
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
-from standoff.model.scope import UNNAMED_SET, is_imported
+from standoff.model.scope import UNNAMED_SET, Scope, is_imported
+
+NO_LAYERS = Scope({}, {}, {})
 
 
 def admitted(given: Document) -> Document:
     """Copy a document. The layers that it brings get a set, so that no step writes to them."""
-    doc, parts = given.view(), given.parts()
+    doc, parts = given.view(NO_LAYERS), given.parts()
     if not all(is_imported(part.layer) for part in parts):
         parts = [
             replace(part, layer=_in_a_set(part.layer)).redirected(
@@ -18,7 +20,7 @@ def admitted(given: Document) -> Document:
             )
             for part in parts
         ]
-    doc.tables = {}
+    doc.scope = None
     doc.attach(parts)
     return doc
 

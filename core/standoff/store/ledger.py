@@ -213,8 +213,8 @@ class Ledger(Protocol):
     def located(self, numbers: Iterable[int]) -> list[Located]:
         """Find documents by number."""
 
-    def documents_from(self, sources: Iterable[str]) -> list[tuple[str, Located]]:
-        """Pair each of some files, or files in archives, with every document that it gave."""
+    def places_from(self, files: Iterable[str]) -> list[tuple[str, int, str, str]]:
+        """List the file, number, source and id of each document that some files have given."""
 
     def move(self, moves: Mapping[int, Place]) -> None:
         """Give documents new places, all at once, so that two may swap."""

@@ -138,7 +138,7 @@ def _from_tuples(
     features: Sequence[str],
     wanted: Collection[str],
 ) -> list[tuple[Spans | None, dict[str, Column]]]:
-    lists = [loads(data.encode() if isinstance(data, str) else data) for _, data in stored]
+    lists = loads(f"[{','.join([data for _, data in stored])}]".encode())
     sizes = [size for size, _ in stored]
     if list(map(len, lists)) != sizes:
         raise ValueError("it has too many rows, or too few")
@@ -152,7 +152,8 @@ def _from_tuples(
     named = [
         pair for pair in zip(features, columns[2 * has_spans :], strict=True) if pair[0] in wanted
     ]
-    found: list[dict[str, Column]] = [
-        {n: Plain(values[cut]) for n, values in named} for cut in cuts
-    ]
+    found: list[dict[str, Column]] = [{} for _ in cuts]
+    for name, values in named:
+        for own, cut in zip(found, cuts, strict=True):
+            own[name] = Plain(values[cut])
     return list(zip(spans, found, strict=True))

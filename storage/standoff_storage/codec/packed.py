@@ -7,10 +7,9 @@ A column of vectors has the width 0, and holds its matrix as little-endian 32-bi
 
 import struct
 import zlib
-from collections.abc import Collection, Sequence
-from itertools import accumulate, groupby
-from operator import itemgetter
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -22,6 +21,7 @@ from standoff.model.spans import Spans
 from standoff_storage.codec.json_values import dumps, loads
 
 HEADER = struct.Struct("<IB")
+HEADER_FIELDS = np.dtype([("length", "<u4"), ("flags", "u1")])
 COMPRESSED = 128
 VECTORS = 0
 FLOAT = np.dtype("<f4")
@@ -64,52 +64,79 @@ def unpack_together(
     sizes = [size for size, _ in parts]
     firsts = list(accumulate(sizes, initial=0))
     cuts = list(map(slice, firsts, firsts[1:]))
+    stored = _bodies([data for _, data in parts])
     spans: list[Spans | None] = [None] * len(parts)
     if has_spans:
-        gaps, lengths = (_joined(parts, place)[0] for place in (0, 1))
+        gaps, lengths = (_joined(next(stored), sizes)[0] for _ in range(2))
         ends = np.cumsum(gaps + lengths)
         ends -= np.repeat(np.append(0, ends)[firsts[:-1]], sizes)
         starts, ends = frozen_ints(ends - lengths), frozen_ints(ends)
         spans = [Spans(starts[cut], ends[cut]) for cut in cuts]
     columns: list[dict[str, Column]] = [{} for _ in parts]
     for place, name in enumerate(features, 2 * has_spans):
+        bodies = next(stored)
         if name in wanted:
-            for found, column in zip(columns, _features(parts, place, cuts), strict=True):
+            read = _features(bodies, sizes, cuts)
+            read = read or [_read_feature(data, place, size) for size, data in parts]
+            for found, column in zip(columns, read, strict=True):
                 found[name] = column
     return list(zip(spans, columns, strict=True))
 
 
-def _joined(parts: Sequence[tuple[int, bytes]], place: int) -> tuple[Ints, list[bytes]]:
+class Bodies(NamedTuple):
+    """Where one column of many parts lies, in their bytes put end to end."""
+
+    data: bytes
+    starts: Ints
+    ends: Ints
+    flags: Ints
+
+
+def _bodies(parts: Sequence[bytes]) -> Iterator[Bodies]:
+    """Find each column in turn, reading the headers of all parts at once."""
+    data, limits = b"".join(parts), np.cumsum(list(map(len, parts)))
+    array, ends = np.frombuffer(data, np.uint8), np.append(0, limits[:-1])
+    while True:
+        headers = array[ends[:, None] + np.arange(HEADER.size)].view(HEADER_FIELDS)[:, 0]
+        starts = ends + HEADER.size
+        ends = starts + headers["length"]
+        if (ends > limits).any():
+            raise ValueError("a column is cut short")
+        yield Bodies(data, starts, ends, headers["flags"].astype(np.int64))
+
+
+def _joined(bodies: Bodies, sizes: Sequence[int]) -> tuple[Ints, list[bytes]]:
     """Return one column's integers for all parts, and the JSON that follows them in each."""
-    pieces, tails = [], []
-    for size, data in parts:
-        body, flags = _body(data, place)
-        body = zlib.decompress(body) if flags & COMPRESSED else body
-        width = flags & ~COMPRESSED
-        pieces.append((width, body[: size * width]))
-        tails.append(body[size * width :])
-    runs = groupby(pieces, key=itemgetter(0))
-    arrays = [np.frombuffer(b"".join(b for _, b in run), TYPES[width]) for width, run in runs]
-    numbers = np.concatenate(arrays, dtype=np.int64)
-    if len(numbers) != sum(size for size, _ in parts):
+    data, starts, ends, flags = bodies
+    whole = [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    for at in np.flatnonzero(flags & COMPRESSED).tolist():
+        whole[at] = zlib.decompress(whole[at])
+    widths = flags & ~COMPRESSED
+    splits = (widths * sizes).tolist()
+    heads = [body[:split] for body, split in zip(whole, splits, strict=True)]
+    edges = [0, *(np.flatnonzero(np.diff(widths)) + 1).tolist(), len(heads)]
+    runs = [np.frombuffer(b"".join(heads[a:b]), TYPES[widths[a]]) for a, b in pairwise(edges)]
+    numbers = np.concatenate(runs, dtype=np.int64)
+    if len(numbers) != sum(sizes):
         raise ValueError("a column is cut short")
-    return numbers, tails
+    return numbers, [body[split:] for body, split in zip(whole, splits, strict=True)]
 
 
-def _features(parts: Sequence[tuple[int, bytes]], place: int, cuts: list[slice]) -> list[Column]:
-    if all(size and not holds_vectors(data, place) for size, data in parts):
-        numbers, tails = _joined(parts, place)
-        meanings, firsts = list(map(loads, tails)), [cut.start for cut in cuts]
-        kinds = set(map(type, meanings))
-        if kinds == {str}:
-            rows = np.arange(len(numbers)) - np.repeat(firsts, [size for size, _ in parts])
-            links = frozen_ints(numbers + rows)
-            return [Links(layer, links[cut]) for layer, cut in zip(meanings, cuts, strict=True)]
-        highest = np.maximum.reduceat(numbers, firsts)
-        if kinds == {list} and numbers.min() >= 0 and (highest < list(map(len, meanings))).all():
-            codes = frozen_ints(numbers)
-            return [Coded(codes[cut], values) for values, cut in zip(meanings, cuts, strict=True)]
-    return [_read_feature(data, place, size) for size, data in parts]
+def _features(bodies: Bodies, sizes: Sequence[int], cuts: list[slice]) -> list[Column] | None:
+    """Decode one feature of many parts, unless they do not all hold links or all hold codes."""
+    if not all(sizes) or (bodies.flags == VECTORS).any():
+        return None
+    numbers, tails = _joined(bodies, sizes)
+    meanings, firsts = loads(b"[%b]" % b",".join(tails)), [cut.start for cut in cuts]
+    kinds = set(map(type, meanings))
+    if kinds == {str}:
+        links = frozen_ints(numbers + np.arange(len(numbers)) - np.repeat(firsts, sizes))
+        return [Links(layer, links[cut]) for layer, cut in zip(meanings, cuts, strict=True)]
+    highest = np.maximum.reduceat(numbers, firsts)
+    if kinds == {list} and numbers.min() >= 0 and (highest < list(map(len, meanings))).all():
+        codes = frozen_ints(numbers)
+        return [Coded(codes[cut], values) for values, cut in zip(meanings, cuts, strict=True)]
+    return None
 
 
 def column_at(data: bytes, place: int, size: int) -> tuple[NDArray[Any], bytes]:

@@ -75,7 +75,7 @@ def _rows(
     for source, name in keys:
         by_source.setdefault(source, []).append(name)
     return {
-        (source, row.name): row
+        (source, row[-1]): row
         for source, names in by_source.items()
         for first in range(0, len(names), NAMES_AT_ONCE)
         for row in connection.execute(
