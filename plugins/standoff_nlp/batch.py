@@ -27,10 +27,10 @@ class TokenBatch:
         words = list(chain.from_iterable(layer.texts() for layer in self.layers))
         if any(not doc.text.isascii() and INVISIBLE.search(doc.text) for doc in docs):
             words = [INVISIBLE.sub("", word) for word in words]
-        self._is_word = list(map(bool, map(str.strip, words)))
+        self._is_word = bytes(map(bool, map(str.strip, words)))
         self.words = list(compress(words, self._is_word))
         self._origins = list(accumulate((len(doc.text) + 1 for doc in docs), initial=0))
-        self._rows = np.flatnonzero(self._is_word)
+        self._rows = np.flatnonzero(np.frombuffer(self._is_word, bool))
         self._first_rows = list(accumulate(map(len, self.layers), initial=0))
         self._firsts = self._rows.searchsorted(self._first_rows)
         self._starts = np.concatenate([layer.starts for layer in self.layers])[self._rows]

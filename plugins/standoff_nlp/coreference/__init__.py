@@ -9,8 +9,6 @@ __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl
-def standoff_processors() -> dict[str, type]:
+def standoff_processors() -> dict[str, str]:
     """Give the coreference step."""
-    from standoff_nlp.coreference.coreference import Coreference
-
-    return {"coreference": Coreference}
+    return {"coreference": "standoff_nlp.coreference.coreference:Coreference"}

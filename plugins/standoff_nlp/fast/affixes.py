@@ -20,7 +20,7 @@ WINDOW = re.compile(r".{0,100000}\S*", re.DOTALL)
 """The text that is split at once, which bounds the memory."""
 
 NEVER = "(?!)"
-REMEMBERED_CHUNKS = 100_000
+REMEMBERED_CHUNKS = 20_000
 LONGEST_SUFFIX = 32
 """Searching only this far back keeps a long run of punctuation from taking quadratic time."""
 

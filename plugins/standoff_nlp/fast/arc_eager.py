@@ -10,7 +10,7 @@ from struct import Struct
 
 import numpy as np
 
-from standoff_nlp.fast.decisions import Flags, choose
+from standoff_nlp.fast.decisions import Flags, close_calls
 from standoff_nlp.fast.network import Floats
 from standoff_nlp.fast.scorer import Scorer
 from standoff_nlp.pieces import CONTINUES, OPENS, Pieces
@@ -105,15 +105,16 @@ def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flag
     parsers = [forest.grow(first, end) for first, end in pairwise(pieces.bounds.tolist())]
     states = list(map(next, parsers))
     send = type(parsers[0]).send
-    all_scores, all_tokens = [], []
+    history = []
     while packed := b"".join(states):
         if len(packed) < len(states) * STATE.size:
             parsers = list(compress(parsers, states))
         slots = np.frombuffer(packed, np.int64).reshape(-1, SLOTS + 1).T
         summed = np.add.reduce(table.take(slots[:SLOTS] + first_rows, axis=0))
         scores = scorer(summed, offsets.take(slots[SLOTS], axis=0))
-        states = list(map(send, parsers, scores.argmax(axis=1).tolist()))
-        all_scores.append(scores)
-        all_tokens.append(slots[0])
-    close[np.concatenate(all_tokens)[choose(np.concatenate(all_scores))[1]]] = True
+        actions = scores.argmax(axis=1)
+        states = list(map(send, parsers, actions.tolist()))
+        history.append((slots[0], scores, actions))
+    tokens, scores, actions = map(np.concatenate, zip(*history, strict=True))
+    close[tokens[close_calls(scores, actions)]] = True
     return forest, close

@@ -9,7 +9,7 @@ from typing import Any
 from standoff_nlp.fast.cache import Export
 from standoff_nlp.pieces import Columns, Pieces
 
-REMEMBERED = 100_000
+REMEMBERED = 20_000
 
 
 class AttributeRules:

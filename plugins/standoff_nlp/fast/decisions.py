@@ -22,10 +22,17 @@ CLOSE = 1e-4
 
 def choose(scores: Floats) -> tuple[Ints, Flags]:
     """Return the best column of each row, and whether that was a close call."""
-    rows, best = np.arange(len(scores)), scores.argmax(axis=1)
-    top = scores[rows, best]
-    scores[rows, best] = -np.inf
-    return best, top - scores[rows, scores.argmax(axis=1)] < CLOSE
+    best = scores.argmax(axis=1)
+    return best, close_calls(scores, best)
+
+
+def close_calls(scores: Floats, best: Ints) -> Flags:
+    """Tell for each row whether another column came close to the best. This spoils the scores."""
+    flat, starts = scores.ravel(), np.arange(0, scores.size, scores.shape[1])
+    top = flat[starts + best]
+    flat[starts + best] = -np.inf
+    close: Flags = top - flat[starts + flat.reshape(scores.shape).argmax(axis=1)] < CLOSE
+    return close
 
 
 def decide_stably(

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from struct import Struct
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from standoff.models import loading
 from standoff_nlp.fast.cache import Export
@@ -16,8 +18,11 @@ from standoff_nlp.fast.network import Floats, Network
 Word: TypeAlias = tuple[str, str | None, bool]
 """A token's text, the norm that the tokenizer gave it, and whether a space follows."""
 
+Keys: TypeAlias = NDArray[np.uint64]
+
 REPEATS = re.compile(r"((.)\2\2\2)\2+", re.DOTALL)
-_hash = lru_cache(50_000)(hash_string)
+SPELLINGS = Struct("5Q")
+_hash = lru_cache(10_000)(hash_string)
 
 
 class _Shapes(dict[int, str]):
@@ -33,9 +38,22 @@ class _Shapes(dict[int, str]):
 SHAPES = _Shapes()
 
 
+@lru_cache(1000)
+def _hash_shape(shape: str) -> int:
+    return hash_string("LONG" if len(shape) >= 100 else REPEATS.sub(r"\1", shape))
+
+
 @lru_cache(10_000)
-def _shorten(shape: str) -> str:
-    return "LONG" if len(shape) >= 100 else REPEATS.sub(r"\1", shape)
+def _spellings(text: str) -> bytes:
+    """Hash a word, its lower case, prefix, suffix and shape, once for all the encoders."""
+    orth, lower = hash_string(text), text.lower()
+    return SPELLINGS.pack(
+        orth,
+        orth if lower == text else hash_string(lower),
+        _hash(text[0]),
+        _hash(text[-3:]),
+        _hash_shape(text.translate(SHAPES)),
+    )
 
 
 class Embedding:
@@ -43,6 +61,8 @@ class Embedding:
 
     def __init__(self, exported: Export, model: Path) -> None:
         self._symbols: dict[str, int] = exported["symbols"]
+        """The few strings that spaCy numbers and does not hash, such as `X` and `agent`."""
+        self._symbol_hashes, self._symbol_numbers = exported["hashed_symbols"]
         self._norms: dict[int, str] = dict(zip(*exported["norms"], strict=True))
         self._attributes, self._tables = exported["attributes"], exported["tables"]
         self._seeds = np.array(exported["seeds"], np.uint64)
@@ -59,13 +79,15 @@ class Embedding:
     def __call__(self, words: Sequence[Word]) -> Floats:
         """Return a row for each word."""
         texts, norms, spaces = zip(*words, strict=True)
-        orths = self._keys(texts)
-        usual = zip(norms, map(self._norms.get, orths), texts, strict=True)
-        keys = {
-            "NORM": self._keys([own or listed or text.lower() for own, listed, text in usual]),
-            "PREFIX": self._keys([text[0] for text in texts]),
-            "SUFFIX": self._keys([text[-3:] for text in texts]),
-            "SHAPE": self._keys([_shorten(text.translate(SHAPES)) for text in texts]),
+        orths, lowers, prefixes, suffixes, shapes = self._keys(list(map(_spellings, texts))).T
+        for row, (own, orth) in enumerate(zip(norms, orths.tolist(), strict=True)):
+            if norm := own or self._norms.get(orth):
+                lowers[row] = self._symbols.get(norm, _hash(norm))
+        keys: dict[str, ArrayLike] = {
+            "NORM": lowers,
+            "PREFIX": prefixes,
+            "SUFFIX": suffixes,
+            "SHAPE": shapes,
             "SPACY": spaces,
             "IS_SPACE": [False] * len(words),
         }
@@ -74,11 +96,13 @@ class Embedding:
             vectors = np.hstack([vectors, self._project(self._static, orths)])
         return self._mix(vectors=vectors)
 
-    def _keys(self, strings: Sequence[str]) -> list[int]:
-        """Hash strings, except the few that spaCy numbers as symbols, such as `X` and `agent`."""
-        return list(map(self._symbols.get, strings, map(_hash, strings)))
+    def _keys(self, spellings: Sequence[bytes]) -> Keys:
+        """Give a row of keys for each word: hashes, except where spaCy has a symbol's number."""
+        hashes = np.frombuffer(b"".join(spellings), np.uint64).reshape(len(spellings), -1)
+        places = self._symbol_hashes[:-1].searchsorted(hashes)
+        return np.where(self._symbol_hashes[places] == hashes, self._symbol_numbers[places], hashes)
 
-    def _look_up(self, keys: Sequence[Sequence[int]]) -> Floats:
+    def _look_up(self, keys: Sequence[ArrayLike]) -> Floats:
         """Given each attribute's keys, sum four rows for each, and set the sums side by side."""
         hashes = hash_keys(np.array(keys, np.uint64).T, self._seeds)
         first, *others = (hashes % self._sizes + self._first_rows).astype(np.intp)
@@ -87,8 +111,7 @@ class Embedding:
             summed += self._tables.take(rows, axis=0)
         return summed.reshape(len(summed), -1)
 
-    def _project(self, static: Export, orths: Sequence[int]) -> Floats:
-        keys = np.array(orths, np.uint64)
+    def _project(self, static: Export, keys: Keys) -> Floats:
         places = static["keys"][:-1].searchsorted(keys)
         projected: Floats = self._vectors[static["rows"][places]] @ static["W"].T
         projected[static["keys"][places] != keys] = 0

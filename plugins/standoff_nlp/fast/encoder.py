@@ -13,8 +13,11 @@ from standoff_nlp.fast.embedding import Embedding, Word
 from standoff_nlp.fast.network import Floats, Network
 from standoff_nlp.pieces import Pieces
 
-REMEMBERED_WORDS = 60_000
-"""The embeddings that are kept between calls: 23 MB in the standard models."""
+REMEMBERED_WORDS = 20_000
+"""The embeddings that are kept between calls: the words of about 200,000 tokens of news.
+
+It must not be less than the tokens of one call, which `groups.MOST_TOKENS` limits.
+"""
 
 STRIP = 768
 """The tokens that pass through all layers together, so as to stay in the processor's cache."""
@@ -60,14 +63,14 @@ class Encoder:
         self, texts: Sequence[str], norms: Sequence[str | None], spaces: Sequence[bool]
     ) -> Ints:
         """Embed the words that are new, and give the row of every word. Row 0 stays zero."""
-        if len(self._rows) + len(texts) > REMEMBERED_WORDS:
-            self._rows.clear()
-        rows, first = self._rows, len(self._rows) + 1
-        words = zip(texts, norms, spaces, strict=True)
+        rows, words = self._rows, zip(texts, norms, spaces, strict=True)
         found = np.fromiter(map(rows.get, words, repeat(0)), np.int64, len(texts))
+        if len(rows) + np.count_nonzero(found == 0) > REMEMBERED_WORDS:
+            rows.clear()
+            found[:] = 0
         if places := np.flatnonzero(found == 0).tolist():
             unknown = [(texts[place], norms[place], spaces[place]) for place in places]
-            new = list(dict.fromkeys(unknown))
+            new, first = list(dict.fromkeys(unknown)), len(rows) + 1
             self._embedded[first : first + len(new)] = self._embed(new)
             rows.update(zip(new, range(first, first + len(new)), strict=True))
             found[places] = list(map(rows.__getitem__, unknown))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from spacy import attrs
 from spacy.lang.norm_exceptions import BASE_NORMS
-from spacy.strings import get_string_id
+from spacy.strings import get_string_id, hash_string
 from spacy.symbols import IDS
 from spacy.vectors import Vectors
 
@@ -49,6 +49,9 @@ def encoder(nlp: Any, model: Any, described: Any) -> Export:
     expect(layers)
     return {
         "symbols": dict(IDS),
+        "hashed_symbols": np.array(
+            sorted((hash_string(s), n) for s, n in IDS.items()), np.uint64
+        ).T,
         "norms": [list(norms), list(norms.values())],
         "attributes": list(embed["attrs"]),
         "seeds": [layer.attrs["seed"] for layer in _layers(model, "hashembed")],
