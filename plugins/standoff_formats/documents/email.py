@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError, plain_document
 from standoff.model import (
@@ -99,7 +99,7 @@ class _Mail:
         if part.is_multipart():
             children: Any = part.get_payload()
             if kind in ("message/rfc822", "message/global"):
-                return self._forwarded(children[0])
+                return self._forwarded(_enclosed(part))
             if kind == "multipart/alternative" and children:
                 return self._alternative(children, subject)
             if kind.startswith("multipart/"):
@@ -112,6 +112,8 @@ class _Mail:
             self._unread += [] if kind.endswith("signature") else [name or kind]
             return []
         data, label = _content(part), part.get_content_charset()
+        if label == "us-ascii" and data.decode(errors="ignore").encode() == data:
+            label = "utf-8"  # scripts send UTF-8 under their mailer's default label
         if kind == "text/html":
             page = parse_html(decode_declared(data, label or page_charset(data), self._file))
             self._plain.append(None)
@@ -179,6 +181,17 @@ def unflowed(text: str, deletes_space: bool) -> str:
         open_depth = depth if words.endswith(" ") and words.strip() not in ("--", "") else None
         pieces.append(words[:-1] if open_depth is not None and deletes_space else words)
     return "".join(pieces)
+
+
+def _enclosed(part: "Message") -> "Message":
+    """Give the message in a part. RFC 2046 forbids Base64 here, but some programs use it."""
+    from base64 import b64decode
+    from email import message_from_bytes
+
+    message = cast("Message", part.get_payload(0))
+    if part.get("content-transfer-encoding", "").strip().lower() == "base64" and not message.keys():
+        message = message_from_bytes(b64decode(_content(message) + b"=="), policy=_policy())
+    return message
 
 
 def _content(part: "Message") -> bytes:

@@ -317,7 +317,7 @@ class PageText:
         if tag == "a":
             return self._link(element)
         if tag == "img":
-            return _picture(element, bool(self._longest[0]))
+            return _picture(element, bool(self._longest[0]), self._is_in_table_of_data())
         if tag == "svg":
             return [] if element.find(".//text") is None else [Unread("drawing")]
         if tag == "select":
@@ -329,6 +329,11 @@ class PageText:
         if tag == "embed":  # it has no content, but the parser may put what follows inside it
             self._content.append(Unread("embedded object"))
         return [Unread("frame")] if tag in ("iframe", "frame") else None
+
+    def _is_in_table_of_data(self) -> bool:
+        """Tell whether text now goes into a cell of a table that opens with headers."""
+        rows = self._tables[-1] if self._tables and self._holder.tag == "td" else []
+        return bool(rows) and any(cell.is_header for cell in rows[0][1][:2])
 
     def _link(self, link: Element) -> list[Inline] | None:
         """Read a link to a note as its mark, and leave out a sign that only links to a place."""
@@ -406,14 +411,13 @@ def _is_highlighted(element: Element) -> bool:
     return any(word in names for word in ("highlight", "code", "programlisting"))
 
 
-def _picture(image: Element, follows_text: bool) -> list[Inline]:
+def _picture(image: Element, follows_text: bool, is_in_cell: bool) -> list[Inline]:
     """Inside a sentence a picture is a word, such as an emoji, and its `alt` says which."""
     is_formula = "math" in image.get("class", "") or "tex" in image.get("class", "").split()
     if "mwe-math-fallback" in image.get("class", "") and image.xpath("../*/math"):
         return []  # MediaWiki's picture of the MathML beside it
     if not is_formula and not (follows_text and (image.tail or "").strip()):
-        is_value = not follows_text and image.xpath("parent::td/ancestor::table[1]//th")
-        return [image.get("alt", "")] if is_value else []  # such as a tick in a table
+        return [image.get("alt", "")] if is_in_cell and not follows_text else []  # such as a tick
     text = image.get("alt")
     return [Unread("inline picture") if text is None else text if is_formula else f" {text} "]
 

@@ -65,6 +65,9 @@ UNSPACED = (
 )
 """Chinese and Japanese characters and punctuation. Korean puts spaces between its words."""
 
+SHARED_MARKS = "“”‘’…—"
+"""The punctuation that they share with other scripts."""
+
 SUPERSCRIPTS = dict(
     zip(
         "0123456789+-−–=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW",
@@ -131,9 +134,14 @@ def without_unspaced_wraps(text: str) -> str:
     return WRAP.sub(_wrap, text) if "\n" in text or "\r" in text else text
 
 
+def is_unspaced_between(before: str, after: str) -> bool:
+    """Tell whether a line that wraps between these two characters is Chinese or Japanese."""
+    sides = [any(low <= ord(side) <= high for low, high in UNSPACED) for side in (before, after)]
+    return all(sides) or (any(sides) and (before in SHARED_MARKS or after in SHARED_MARKS))
+
+
 def _wrap(found: re.Match[str]) -> str:
-    sides = (any(low <= ord(side) <= high for low, high in UNSPACED) for side in found.groups())
-    return found[1] if all(sides) else found[0]
+    return found[1] if is_unspaced_between(found[1], found[2]) else found[0]
 
 
 def one_line(text: str) -> str:

@@ -16,6 +16,10 @@ SIGNATURE = re.compile(rf"WEBVTT|\d{{1,6}}\s*?[\r\n]{TIMING.pattern}")
 NO_CUE = re.compile(r"WEBVTT|(?:NOTE|STYLE|REGION)(?:\s|$)")
 VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 TAG = re.compile(r"</?(?:[biucv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|\{\\[^{}]*\}", re.IGNORECASE)
+STRUCK = re.compile(r"<s>[^<>]*</s>", re.IGNORECASE)
+READING = re.compile(r"<rt>([^<>]*)")
+"""How a word is spoken, which is shown above it."""
+
 WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
 """The time of one word, which automatic captions give as they roll up the screen."""
 
@@ -96,6 +100,7 @@ def _without_rolled_lines(cues: list[Cue]) -> list[Cue]:
 
 
 def _words(line: str) -> str:
+    line = READING.sub(r"(\1)", STRUCK.sub("", line)).replace("\\N", " ")  # SSA's line break
     return one_line(html.unescape(TAG.sub("", line)))
 
 

@@ -7,12 +7,17 @@ from collections.abc import Iterator
 from standoff import Document, Failure, InputFile, Reader, StandoffError
 from standoff_formats.documents.blocks import Paragraph
 from standoff_formats.documents.dates import iso_date
-from standoff_formats.documents.inline import one_line
+from standoff_formats.documents.inline import one_line, subscript, superscript
 from standoff_formats.documents.rendering import render
 
 DOC_START = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 SIGNATURE = re.compile(r"(<\?xml[^>]*>\s*)?(<DOCSTREAM>\s*)?<DOC(>\s*<(DOCNO|DOCID)>|\s+id=)")
-TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>|<!--[^<>]*-->")
+TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>=]*=[^<>]*|\s*/?)>|<!--[^<>]*-->")
+SCRIPT = re.compile(r"<(su[pb])>([^<>]*)</su[pb]>", re.IGNORECASE)
+GAPS = {"P": "\n\n", "TR": "\n\n", "LI": "\n\n", "BR": " ", "TD": " ", "TH": " "}
+TYPESETTING = {"&hyph;": "-", "&blank;": " "}
+"""The Federal Register's own entities."""
+
 ENTITY = re.compile(r"&#?\w+;")
 PARAGRAPH_BREAK = re.compile(r"\n(?=\t| {2}|[^\S\n]*\n)")
 DATE_IN_ID = re.compile(r"[A-Za-z_]+((?:19|20)\d{6})\.")
@@ -56,10 +61,11 @@ def _fields(sgml: str) -> dict[str, str]:
     """Gather the text of the known elements. Tags inside them become paragraph breaks."""
     pieces: dict[str, list[str]] = {}
     inside, position = None, 0
+    sgml = SCRIPT.sub(_script, sgml)
     for tag in TAG.finditer(sgml + "</DOC>"):
         closing, name = tag[1], (tag[2] or "").upper()
         if inside:
-            gap = "\n\n" if name in (inside, "P") else ""
+            gap = "\n\n" if name == inside else GAPS.get(name, "")
             pieces[FIELD_OF[inside]] += [sgml[position : tag.start()], gap]
             inside = None if name == inside else inside
         elif name in FIELD_OF and not closing:
@@ -69,10 +75,16 @@ def _fields(sgml: str) -> dict[str, str]:
     return {field: ENTITY.sub(_character, "".join(texts)) for field, texts in pieces.items()}
 
 
+def _script(found: re.Match[str]) -> str:
+    before = found.string[max(found.start() - 20, 0) : found.start()]
+    text = html.unescape(found[2])
+    return superscript(text, before) if found[1].lower() == "sup" else subscript(text)
+
+
 def _character(entity: re.Match[str]) -> str:
-    """Resolve an entity. The unknown ones are typesetting codes, such as `&QL;`."""
-    character = html.unescape(entity[0])
-    return " " if character == entity[0] else character
+    """Resolve an entity. One in capitals, such as `&QL;`, is a typesetting code; others stay."""
+    character = TYPESETTING.get(entity[0]) or html.unescape(entity[0])
+    return " " if character == entity[0] and character.isupper() else character
 
 
 def _document(id: str, fields: dict[str, str]) -> Document:

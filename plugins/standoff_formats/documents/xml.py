@@ -12,7 +12,7 @@ from standoff_formats.annotations.sets import layer_name
 from standoff_formats.documents.blocks import GAP, PAGE
 from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
-from standoff_formats.documents.inline import one_line, without_unspaced_wraps
+from standoff_formats.documents.inline import is_unspaced_between, one_line, without_unspaced_wraps
 from standoff_formats.documents.numbering import whole_number
 from standoff_formats.documents.xml_layout import Layout, is_mixed
 from standoff_formats.markup import Element, local_name, parse_xml, read_xml
@@ -68,6 +68,8 @@ class _Flow:
         self.layers: defaultdict[str, Rows] = defaultdict(Rows, Paragraph=Rows())
         self._length = 0
         self._gap = ""
+        self._is_wrap = False  # whether the gap has the end of a line in it
+        self._is_in_word = False  # whether that is one of TEI's, with `break="no"`
         self._waiting: list[tuple[Rows, int]] = []  # elements that have had no text yet
         self._block: Rows | None = None
 
@@ -84,6 +86,8 @@ class _Flow:
                 gap = gaps.get(element) or _gap_around(element, name.lower(), running, len(stack))
                 kind = "Heading" if gap == GAP and name.lower() in HEADINGS else kind
                 kind = "Paragraph" if name.lower() in BLOCKS else kind
+                self._is_wrap |= name == "lb"
+                self._is_in_word |= element.get("break") == "no"
                 rows = self.layers[layer_name("", name)]
                 features = {local_name(key): value for key, value in element.items()}
                 row = rows.add(self._length, self._length, features)
@@ -106,14 +110,22 @@ class _Flow:
                 self._write(text, stack[-1][4])
 
     def _write(self, text: str, kind: str) -> None:
+        self._is_wrap |= text[0] in "\r\n"
         for place, paragraph in enumerate(PARAGRAPH_BREAK.split(text.strip(" \t\r\n"))):
             self._gap = GAP if place else self._gap or " " * (text[0] in " \t\r\n")
             if words := XML_SPACE.sub(" ", without_unspaced_wraps(paragraph)).strip(" "):
                 self._append(words, kind)
         self._gap = self._gap or " " * (text[-1] in " \t\r\n")
+        self._is_wrap |= text.rstrip(" \t").endswith("\n")
 
     def _append(self, words: str, kind: str) -> None:
         gap = self._gap if self.pieces else ""
+        if gap == " " and (
+            self._is_in_word
+            or (self._is_wrap and is_unspaced_between(self.pieces[-1][-1], words[0]))
+        ):
+            gap = ""
+        self._is_wrap = self._is_in_word = False
         start = self._length + len(gap)
         if self._block is None or gap == GAP:
             self._block = self.layers[kind]

@@ -81,7 +81,7 @@ class Layout:
                 _leave_out(copy)
         for each in _named(root, "break"):
             self.gaps[each] = " "
-        for each in root.iterfind(".//*[@style]"):
+        for each in root.findall(".//*[@style]"):
             self._restyle(each)
         for each in _named(root, "xref"):
             _set_off_citation(each)

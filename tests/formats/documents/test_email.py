@@ -1,3 +1,4 @@
+from base64 import b64encode
 from email.message import EmailMessage
 
 import pytest
@@ -167,3 +168,15 @@ def test_a_damaged_html_version_gives_way_to_the_plain_one(files, caplog):
     mail.add_alternative(b"<sup>\xff\xfd\xfc</sup>", "text", "html")
     assert files.read("a.eml", mail.as_bytes()).text == "Ten.\n"
     assert "its plain version was read" in caplog.text
+
+
+def test_a_forwarded_message_may_be_in_base64(files):
+    headers = "Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+    inner = b64encode(b"Subject: Pier\n\nIt is shut.").decode()
+    assert files.read("a.eml", headers + inner).text == "Subject: Pier\n\nIt is shut."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_message_that_claims_to_be_ascii_keeps_its_accents(files, encoding):
+    mail = "Content-Type: text/plain; charset=us-ascii\n\nIt’s a café."
+    assert files.read("a.eml", mail.encode(encoding)).text == "It’s a café."

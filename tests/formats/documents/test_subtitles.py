@@ -74,3 +74,8 @@ def test_bad_times_are_named_and_cost_no_words(files, caplog):
     assert "2024" in files.read("a.srt", SRT.replace("00:00:03,600", "soon")).text
     assert "line 7" in caplog.text
     assert "no line of times" in files.refusal("a.srt", "Only words.")
+
+
+def test_struck_words_go_and_a_reading_is_set_off(files):
+    cue = "00:01.000 --> 00:02.000\nTo <s>Oslo</s>\\N<ruby>北京<rt>Beijing</rt></ruby>"
+    assert files.read("a.vtt", f"WEBVTT\n\n{cue}").text == "To 北京(Beijing)"

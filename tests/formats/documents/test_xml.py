@@ -108,3 +108,21 @@ def test_a_declared_encoding_is_read_as_a_browser_reads_it(files):
 )
 def test_an_article_reads_as_a_journal_prints_it(files, xml, text):
     assert files.read("a.xml", f"<article>{xml}</article>").text == text
+
+
+@pytest.mark.parametrize(
+    ("xml", "text"),
+    [
+        ("<hi>北</hi>\n京的<lb/>“\n航班”", "北京的“航班”"),
+        ("北 <hi>京</hi>", "北 京"),
+        ('har\n  <lb break="no"/>bour<lb/>wall', "harbour wall"),
+    ],
+)
+def test_a_wrap_inside_a_word_leaves_no_space(files, xml, text):
+    assert files.read("a.xml", f"<text><p>{xml}</p></text>").text == text
+
+
+def test_newswire_keeps_its_powers_and_comparisons(files):
+    text = "10<SUP>6</SUP> cells,&QL;50 &mgr;g,<BR>a<b and c>d"
+    doc = files.read("a.sgml", f"<DOC><DOCNO>1</DOCNO><TEXT>{text}</TEXT></DOC>")
+    assert doc.text == "10⁶ cells, 50 &mgr;g, a<b and c>d"

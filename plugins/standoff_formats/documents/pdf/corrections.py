@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from standoff_formats.documents.pdf.characters import Characters
 from standoff_formats.documents.pdf.objects import PageObjects, family
@@ -29,7 +29,10 @@ TEX_EXTENSIONS = dict(zip("PXQYRZHISTpqrs", "∑∑∏∏∫∫∮∮⋃⋂√�
 
 
 def corrections(characters: Characters, objects: PageObjects) -> dict[int, str]:
-    """Give what is seen in place of some characters, by their index in the page's text."""
+    """Correct the signs in a page's text, and blank those that are hidden.
+
+    Return the changes that are not one for one, by their index in the text.
+    """
     text = characters.text
     found = {
         match.start(): symbols(match[0], family(characters.font_name(match.start())))
@@ -47,6 +50,7 @@ def corrections(characters: Characters, objects: PageObjects) -> dict[int, str]:
     return struck_and_fractions(characters, objects.path_boxes)
 
 
+@lru_cache(maxsize=256)
 def _reading(font: str) -> Callable[[str], str] | None:
     """Give what turns a character into the sign that a font shows for it, if they can differ.
 

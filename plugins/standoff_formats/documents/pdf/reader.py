@@ -13,6 +13,8 @@ from standoff_formats.documents.symbol_fonts import UNKNOWN
 PDFIUM = Lock()
 """PDFium must not be called from two threads at once."""
 
+METADATA = ("Title", "Author", "CreationDate")
+
 
 class PdfReader(Reader):
     """The text of a PDF file, without its running heads, page numbers and line numbers."""
@@ -35,7 +37,7 @@ class PdfReader(Reader):
                 if has_form := pdf.get_formtype() != pypdfium2.raw.FORMTYPE_NONE:
                     pdf.init_forms()
                 pages = [page_lines(_page(pdf, at, has_form), at + 1) for at in range(len(pdf))]
-                stated = pdf.get_metadata_dict()
+                stated = {key: pdf.get_metadata_value(key) for key in METADATA}
         except pypdfium2.PdfiumError as error:
             locked = "password" in str(error).lower()
             cause = "it needs a password" if locked else "it is damaged, or is not a PDF file"
