@@ -25,7 +25,13 @@ class Words(NamedTuple):
     """A feature that holds only strings: the number of each distinct one, and of each row's."""
 
     codes: Ints
-    numbers: dict[str | None, int]
+    numbers: dict[Any, int]
+
+    @classmethod
+    def of(cls, values: Sequence[Any]) -> "Words":
+        """Number some strings."""
+        numbers = dict(zip(dict.fromkeys(values), count()))
+        return cls(np.fromiter(map(numbers.__getitem__, values), np.int64, len(values)), numbers)
 
 
 class Stack(ABC):
@@ -43,6 +49,7 @@ class Stack(ABC):
         self.layer, self.offsets, self.sizes = layer, offsets, sizes
         self.firsts = list(accumulate(sizes, initial=0))
         self._coded: dict[str, Codes] = {}
+        self._texts: Words | None = None
         self._words: dict[str, Words | None] = {}
         self._single_columns: dict[tuple[int, str], Column | None] = {}
 
@@ -89,10 +96,16 @@ class Stack(ABC):
         if feature in self._coded and feature not in self._words:
             (codes, vocabulary), self._words[feature] = self._coded[feature], None
             if set(map(type, vocabulary)) <= WORDS:
-                numbers = dict(zip(dict.fromkeys(vocabulary), count()))
-                merged = np.fromiter(map(numbers.__getitem__, vocabulary), np.int64)
-                self._words[feature] = Words(merged[codes], numbers)
+                merged = Words.of(vocabulary)
+                self._words[feature] = merged._replace(codes=merged.codes[codes])
         return self._words.get(feature)
+
+    def texts(self, text: str) -> Words:
+        """Return what each row spans of the batch's text, cut out once for all tests of it."""
+        if self._texts is None:
+            spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+            self._texts = Words.of([text[start:end] for start, end in spans])
+        return self._texts
 
     def place(self, row: int) -> int:
         """Return the place of the document that a row belongs to."""

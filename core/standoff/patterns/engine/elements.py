@@ -72,6 +72,9 @@ def _text_passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -
     text = batch.text
     if stack.discontinuous:
         return _each_text_passes(condition, batch, [stack.text(row, text) for row in rows.tolist()])
+    if condition.operator != "=" and len(rows) == len(stack):
+        codes, numbers = stack.texts(text)
+        return _each_text_passes(condition, batch, list(numbers)).take(codes[rows])
     starts, ends = stack.starts[rows], stack.ends[rows]
     doubtful = np.ones(len(rows), np.bool_)
     if condition.operator == "=" and all(condition.values):
