@@ -115,6 +115,17 @@ def test_a_grammar_that_changes_an_earlier_layer_writes_a_copy(run):
     assert len(run(grammar, amends={"Lookup": "Kept"})["Kept"]) == 3
 
 
+def test_under_all_a_phase_may_remove_only_what_it_does_not_search(run):
+    grammar = """Phase: P Input: Lookup Options: control = all
+        Rule: R ({Lookup.list == name, Lookup within {Lookup.list == %s}}):m
+        --> :m { inputAS.removeAll(mAnnots); }"""
+    assert run(grammar % "city", "New York")["AmendedLookup"].column("list") == ("city", "city")
+    with pytest.raises(
+        AssertionError, match=r'main.jape:2: rule "R": its phase changes the "Lookup"'
+    ):
+        run(grammar % "name")
+
+
 def test_imported_annotations_supply_what_no_step_writes(jape):
     doc = Document("one two")
     doc.add("Source/Word", 0, 3, text="1", gate_id=4)
@@ -171,7 +182,7 @@ def test_it_keeps_the_contract_and_can_go_to_a_worker(jape):
         ("Phases: lost", '2: there is no file "lost.jape"'),
         (
             "Options: control = all Rule: R ({Token notWithin Out}):m --> :m.Out = {}",
-            '2: .*searches "Out"',
+            '2: .*changes the "Out" that it searches',
         ),
     ],
     ids=lambda text: text[:30],

@@ -29,7 +29,7 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[Any]) -> "Words":
-        """Number some strings."""
+        """Give each distinct string a number."""
         numbers = dict(zip(dict.fromkeys(values), count()))
         return cls(np.fromiter(map(numbers.__getitem__, values), np.int64, len(values)), numbers)
 

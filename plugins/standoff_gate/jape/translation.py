@@ -102,19 +102,33 @@ class Grammar:
             name, line = written.tree.children[0], line_of(written.tree)
             with self._problems.at(phase.file, line, f'rule "{name}": '):
                 rules.append((self._rule(written, phase, sides), line))
-        changed = {layer for rule, _ in rules for layer in _changed(rule)}
-        for rule, line in rules if phase.control == "all" else ():
-            for layer in sorted(changed.intersection(_searched(rule.pattern))):
-                self._problems.append(
-                    f'{phase.file}:{line}: rule "{rule.name}": it searches "{layer}" with contains '
-                    "or within while its phase changes that, so under `control = all` each match "
-                    "would depend on the last. Make the change in a later phase."
-                )
+        guards = self._guards(rules, phase.file) if phase.control == "all" else []
         # Under `first` and `once`, GATE leaves a tie to the order of a hash table, so any order is
         # as right as another. These two agree with its recorded output.
         in_turn = reversed(rules) if phase.control == "once" else rules
         ordered = sorted((rule for rule, _ in in_turn), key=lambda rule: -rule.priority)
-        return Phase(phase.control, ordered, (), visible, phase.switches.get("matchGroup", False))
+        in_groups = phase.switches.get("matchGroup", False)
+        return Phase(phase.control, ordered, (), visible, in_groups, guards)
+
+    def _guards(self, rules: Sequence[tuple[Rule, int]], file: str) -> list[tuple[Pattern, str]]:
+        """See that no rule changes what `contains` or `within` finds for a later match.
+
+        GATE would show it the change, and here a phase's patterns never see its own.
+        """
+        changed, guards = {layer for rule, _ in rules for layer in _changed(rule)}, []
+        written = {write.layer for rule, _ in rules for write in rule.writes}
+        for rule, line in rules:
+            for context in _contexts(rule.pattern):
+                for layer in sorted(changed.intersection(context.reads)):
+                    error = (
+                        f'{file}:{line}: rule "{rule.name}": its phase changes the "{layer}" that '
+                        "it searches with contains or within, so under `control = all` each match "
+                        "would depend on the last. Make the change in a later phase."
+                    )
+                    if layer in written and not context.paths:
+                        self._problems.append(error)
+                    guards.append((context, error))
+        return guards
 
     def _rule(self, written: WrittenRule, phase: WrittenPhase, sides: LeftSides) -> Rule:
         name, number, left, *right = written.tree.children
@@ -187,8 +201,8 @@ def _changed(rule: Rule) -> Iterator[str]:
     yield from (layer for action in rule.actions for layer in action.writes)
 
 
-def _searched(pattern: Pattern) -> Iterator[str]:
-    """Yield the layers on the right of `contains`, `within` and their negations."""
+def _contexts(pattern: Pattern) -> Iterator[Pattern]:
+    """Yield what stands on the right of `contains`, `within` and their negations."""
     for node in pattern.tree.walk():
         if isinstance(node, Related) and not isinstance(node, Together):
-            yield from Pattern(node.other).reads
+            yield Pattern(node.other)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from standoff import Document
+from standoff import Document, StandoffError
 from standoff.model import Part
 from standoff.patterns import WHOLE, Batch, Trace, batches, match_all
 from standoff_rules.rules.changes import Changes, NewAnnotation
@@ -52,9 +52,23 @@ class Cascade:
 def run_phase(phase: Phase, batch: Batch, layers: OwnLayers) -> None:
     """Match a phase on the layers as they now are, and apply what its rules do."""
     layers.publish()
+    guarded = _guarded(phase, batch)
     layers.update(_fire(phase, batch))
+    if guarded:
+        layers.publish()
+        for (_, error), before, after in zip(
+            phase.guards, guarded, _guarded(phase, batch), strict=True
+        ):
+            if before != after:
+                raise StandoffError(error)
     for name in phase.drops:
         layers.drop(name)
+
+
+def _guarded(phase: Phase, batch: Batch) -> list[tuple[bytes, bytes]]:
+    """Return the offsets of the matches of each of a phase's guards."""
+    found = match_all([pattern for pattern, _ in phase.guards], batch) if phase.guards else []
+    return [(matches.starts.tobytes(), matches.ends.tobytes()) for matches in found]
 
 
 def _fire(phase: Phase, batch: Batch) -> Changes:

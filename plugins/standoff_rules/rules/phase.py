@@ -75,3 +75,5 @@ class Phase:
     """The layers that it sees, if it is to match as a JAPE phase does."""
     match_group: bool = False
     """Whether the rule that wins under appelt fires for each way to bind its parts to that span."""
+    guards: Sequence[tuple[Pattern, str]] = ()
+    """Patterns whose matches it must leave as they are, each with the error if it does not."""
