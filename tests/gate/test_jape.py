@@ -141,8 +141,9 @@ def test_a_missing_step_is_named_and_an_empty_one_is_not(jape, tmp_path):
         'Phase: P Input: Token Lookup Rule: R ({Token.string == "a", !Lookup}) --> {}\n'
         "Rule: S ({Token}):m --> :m.Out = {}"
     )
-    with pytest.raises(StandoffError, match=r'"Token.string".*gate-tokenizer'):
-        step.process(standoff.testing.document("a", Token=["a"]))
+    for imported in ({}, {"Source/Token": ["a"]}):
+        with pytest.raises(StandoffError, match=r'"Token.string".*gate-tokenizer'):
+            step.process(standoff.testing.document("a", Token=["a"], **imported))
     (tmp_path / "a.txt").write_text("a b")
     steps = "{use: gate-tokenizer}, {use: gazetteer, with: {entries: {x: [z]}}}"
     for more in ("", ", {use: jape, with: {grammar: main.jape}}"):

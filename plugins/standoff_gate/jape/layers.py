@@ -62,11 +62,16 @@ class Layers:
 
     def check(self, doc: Document) -> None:
         """Refuse a document on which the grammar would quietly match nothing for want of a step."""
-        if not self._input_set or not doc.text.strip() or any("/" in name for name in doc.layers):
-            return  # either `reads` has seen to it, or GATE's own annotations are what they are
+        if not self._input_set or not doc.text.strip():  # without a set, `reads` has seen to it
+            return
+        is_imported = any("/" in name for name in doc.layers)
         for name in self._needs:
             layer, _, feature = name.partition(".")
-            if layer not in doc or (feature and len(doc[layer]) and doc[layer].lacks(feature)):
+            if layer not in doc or "/" in doc[layer].name:
+                is_lacking = not is_imported  # GATE's own annotations are what they are
+            else:
+                is_lacking = bool(feature and len(doc[layer]) and doc[layer].lacks(feature))
+            if is_lacking:
                 raise StandoffError(
                     f'the grammar tests "{name}", which this document lacks. '
                     f"Put `- use: {SUPPLIERS[name]}` before this step"
