@@ -48,6 +48,7 @@ class Characters:
         self.indices = np.flatnonzero(~IS_SPACE[np.minimum(codes, 0xFF)])
         """The index in `text` of each character that is not white space."""
 
+        self.highest_code = int(codes.max(initial=0))
         self.is_digit = codes[self.indices] - ord("0") < 10
         sample = self.indices[:: len(self.indices) // 9 + 1].tolist()
         quarters = np.round(self._angles(self._each(get_matrix, sample, 6)) / (math.pi / 2)) % 4

@@ -36,10 +36,10 @@ def corrections(characters: Characters, objects: PageObjects) -> dict[int, str]:
     text = characters.text
     found = {
         match.start(): symbols(match[0], family(characters.font_name(match.start())))
-        for match in PRIVATE.finditer(text)
+        for match in (PRIVATE.finditer(text) if characters.highest_code >= 0xF020 else ())
     }
     readings: dict[int, Callable[[str], str]] = {}
-    for font, texts in objects.fonts().items():
+    for font, texts in objects.fonts():
         if reading := _reading(font):
             readings |= dict.fromkeys(texts, reading)
     readings |= dict.fromkeys(objects.hidden_texts(), lambda _: " ")

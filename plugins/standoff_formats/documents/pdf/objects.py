@@ -2,8 +2,10 @@
 
 import ctypes
 from collections import deque
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -44,16 +46,12 @@ class PageObjects:
         """The left, bottom, right and top of each line and shape."""
         return _fours(get_bounds, self._paths, np.float32)
 
-    def fonts(self) -> dict[str, list[int]]:
-        """Give the text objects of each font, by its name without a subset's prefix or a style."""
-        by_font: dict[int, list[int]] = {}
-        for font, text in zip(map(get_font, self._texts), self._texts, strict=True):
-            by_font.setdefault(font, []).append(text)
-        by_name: dict[str, list[int]] = {}
-        for font, texts in by_font.items():
+    def fonts(self) -> Iterator[tuple[str, Iterator[int]]]:
+        """Yield the `family` of each font, with its text objects, which are found on demand."""
+        fonts = list(map(get_font, self._texts))
+        for font in set(fonts):
             get_font_name(font, name := ctypes.create_string_buffer(128), len(name))
-            by_name.setdefault(family(name.value), []).extend(texts)
-        return by_name
+            yield family(name.value), compress(self._texts, map(eq, fonts, repeat(font)))
 
     def hidden_texts(self) -> list[int]:
         """Give the text objects that are white or have no ink, with nothing drawn near them.
