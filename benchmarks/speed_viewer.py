@@ -127,7 +127,7 @@ def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         yield from _large_store(page, path)
-        yield _saves(page, shutil.copy(path, Path(folder, "corrected.db")))
+        yield _saves(page, Path(shutil.copy(path, folder)))
         yield from _long_document(page, path, Path(folder))
 
 

@@ -116,7 +116,7 @@ class _Comparison:
         self, number: int, wanted: Collection[str], checked: bool
     ) -> Iterator[Correction]:
         """Yield the corrections of each layer that the file speaks for."""
-        if self._is_export and not self._origin.layers and not wanted:
+        if self._is_unreviewed(bool(wanted), checked):
             self.tally["unreviewed"] += 1
             self._tell_of_other_layers([])
             return
@@ -130,6 +130,13 @@ class _Comparison:
                 )
             if checked and (wanted or not _is_background(edited.name)):
                 yield Correction(document=number, layer=edited.name, action="check")
+
+    def _is_unreviewed(self, has_named_layers: bool, checked: bool) -> bool:
+        """Tell whether nobody has worked on it. In brat, such a text has an empty .ann file."""
+        if self._is_export:
+            return not (self._origin.layers or has_named_layers)
+        sets = [layer for name, layer in self._file.layers.items() if name.startswith(IMPORTED)]
+        return bool(sets) and not any(map(len, sets)) and not checked
 
     def _own_layers(self) -> list[_Edited]:
         """List the layers that were exported, or else those that the stored document has too."""

@@ -180,6 +180,7 @@ def test_a_file_from_elsewhere_is_found_by_its_text_and_needs_its_layer_named(pr
     (project.folder / "out").mkdir()
     (project.folder / "out/other.txt").write_bytes(TEXT.encode())
     (project.folder / "out/other.ann").touch()
+    assert project.correct(layers=["Entity"]).corrections == []  # nobody has annotated it yet
     project.annotate("PERSON Ann", "SHIP Skarv")
     assert "--layer Entity" in project.correct().failures[0].cause
     assert "no record of what was exported" in project.correct(layers=["Entity"]).notices[0]
