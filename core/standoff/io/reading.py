@@ -23,6 +23,8 @@ MAX_BYTES = 256 << 20
 
 HEAD_BYTES = 4096
 CHUNK_BYTES = 1 << 16
+"""How much of a stream is read at a time."""
+
 
 log = logging.getLogger(__name__)
 
@@ -129,6 +131,7 @@ class InputFile:
 
 
 Found: TypeAlias = Document | Cluster | Failure | InputFile
+"""What a reader yields. An `InputFile`, such as a member of an archive, is read in its turn."""
 
 
 class Reader(ABC):

@@ -14,6 +14,8 @@ Block: TypeAlias = tuple[int, int]
 
 LINE_END = r"(?:\r\n|\r(?!\n)|\n)"
 PARAGRAPH_BREAK = re.compile(rf"{LINE_END}[^\S\r\n]*+{LINE_END}|\u2029")
+"""Matches what ends a paragraph: a blank line, or the paragraph separator U+2029."""
+
 HEADING = re.compile(r"[^\W_][^\r\n]{0,90}(?<=[\w)])")
 SENTENCE_END = re.compile(r"[.!?:。][\"'”’)]*(?:\s|$)")
 HEADING_WORDS = 12

@@ -203,7 +203,7 @@ class PageText:
         self.blocks += inside
 
     def _keep_place(self, element: Element, tag: str, style: dict[str, str]) -> None:
-        """Leave a cell that is not read its column, and an item its number, if they take room."""
+        """Count a hidden or struck cell or list item, unless a browser leaves no room for it."""
         if style.get("display") == "none" or element.get("hidden") is not None:
             return
         if tag == "li":
