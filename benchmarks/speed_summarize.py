@@ -1,4 +1,4 @@
-"""The default summariser beside sumy's LexRank, and on a cluster of 5,000 documents.
+"""The default summariser beside sumy's fastest method and LexRank, and on 5,000 documents.
 
 Usage: speed_summarize.py DATA
 """
@@ -7,7 +7,7 @@ import json
 import resource
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -18,48 +18,56 @@ from benchmarks.harness import Timing, clusters, command, timed
 
 import standoff
 
-PEER = "sumy LexRank"
-
 
 def measure(data: Path) -> Iterator[Timing]:
     """Time 10 and 50 documents from Python and the command line, then 500 and 5,000."""
     names = ("duc2006", "tac2009-a", "tac2010-a", "duc2003-task3")
     texts = [doc["text"] for name in names for c in clusters(data, name) for doc in c["documents"]]
     ten = [doc["text"] for doc in next(clusters(data, "tac2009-a"))["documents"]]
-    fifty, pipeline, lengths = texts[:50], standoff.load("summarize"), count(99)
+    pipeline, lengths = standoff.load("summarize"), count(99)
     standoff.summarize(ten[0], pipeline=pipeline)
     with TemporaryDirectory() as name:
         folder = Path(name)
-        with standoff.open_store(folder / "python.db", create=True) as store:
-
-            def stored() -> None:  # a new length each time, so that no summary is reused
-                standoff.summarize(ten, words=next(lengths), pipeline=pipeline, store=store)
-
-            stored()
-            peer = timed(partial(sumy_peer.ranked, ten))
-            yield Timing("Summarise 10 stored documents", timed(stored, 5), PEER, peer)
-        ours = timed(partial(standoff.summarize, ten, pipeline=pipeline))
-        yield Timing("Parse and summarise 10 documents", ours, PEER, peer)
-        ours = timed(partial(standoff.summarize, fifty, pipeline=pipeline), 2)
-        peer = timed(partial(sumy_peer.ranked, fifty), 1)
-        yield Timing("Parse and summarise 50 documents", ours, PEER, peer)
-        yield from _commands(folder, ten, fifty)
+        for inputs in (ten, texts[:50]):
+            size, peers = len(inputs), _peers(inputs)
+            with standoff.open_store(folder / f"python{size}.db", create=True) as store:
+                call = partial(standoff.summarize, inputs, pipeline=pipeline, store=store)
+                call()  # after that, a new length each time, so that no summary is reused
+                stored = timed(lambda call=call: call(words=next(lengths)))
+            fresh = timed(partial(standoff.summarize, inputs, pipeline=pipeline), 2)
+            for job, ours in (("Summarise {} stored", stored), ("Parse and summarise {}", fresh)):
+                for method, seconds in peers.items():
+                    yield Timing(f"{job.format(size)} documents", ours, _name(method), seconds)
+            yield from _commands(folder, inputs, peers)
         yield from _large(folder, texts)
 
 
-def _commands(folder: Path, *inputs: list[str]) -> Iterator[Timing]:
-    for texts in inputs:
-        files = folder / str(len(texts))
-        files.mkdir()
-        for number, text in enumerate(texts):
-            (files / f"{number}.txt").write_text(text, "utf-8")
-        peer = [sys.executable, sumy_peer.__file__, files]
-        yield Timing(
-            f"`standoff summarize`, {len(texts)} new documents",
-            timed(partial(command, "summarize", files, "--store", files.with_suffix(".db")), 1),
-            PEER,
-            timed(partial(subprocess.run, peer, check=True, capture_output=True), 1),
-        )
+def _name(method: str) -> str:
+    return f"sumy {sumy_peer.METHODS[method]}"
+
+
+def _peers(texts: list[str]) -> dict[str, float]:
+    """Time sumy's fastest method, and LexRank, its best known, on all of some texts.
+
+    The two methods that take linear time compete for fastest; the others compare all sentences.
+    """
+    sumy_peer.ranked(texts[:1], "luhn")
+    seconds = {m: timed(partial(sumy_peer.ranked, texts, m), 2) for m in ("luhn", "sum_basic")}
+    fastest = min(seconds, key=seconds.__getitem__)
+    return {fastest: seconds[fastest], "lex_rank": timed(partial(sumy_peer.ranked, texts), 1)}
+
+
+def _commands(folder: Path, texts: list[str], methods: Iterable[str]) -> Iterator[Timing]:
+    files = folder / str(len(texts))
+    files.mkdir()
+    for number, text in enumerate(texts):
+        (files / f"{number}.txt").write_text(text, "utf-8")
+    ours = timed(partial(command, "summarize", files, "--store", files.with_suffix(".db")), 1)
+    for method in methods:
+        peer = [sys.executable, sumy_peer.__file__, files, method]
+        seconds = timed(partial(subprocess.run, peer, check=True, capture_output=True), 1)
+        job = f"`standoff summarize`, {len(texts)} new documents"
+        yield Timing(job, ours, _name(method), seconds)
 
 
 def _large(folder: Path, texts: list[str]) -> Iterator[Timing]:

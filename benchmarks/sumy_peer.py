@@ -1,6 +1,6 @@
 """Run sumy's summarisers, with a tokeniser that needs no download.
 
-Usage: sumy_peer.py FOLDER prints LexRank's four sentences for a folder of text files.
+Usage: sumy_peer.py FOLDER METHOD prints a method's four sentences for a folder of text files.
 """
 
 import re
@@ -55,4 +55,5 @@ def ranked(texts: Sequence[str], method: str = "lex_rank", count: int = 4) -> li
 
 
 if __name__ == "__main__":
-    print(*ranked([path.read_text() for path in sorted(Path(sys.argv[1]).iterdir())]), sep="\n")
+    files = sorted(Path(sys.argv[1]).iterdir())
+    print(*ranked([path.read_text() for path in files], sys.argv[2]), sep="\n")
