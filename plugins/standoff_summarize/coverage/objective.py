@@ -17,7 +17,7 @@ from standoff_text import stem
 Weights = Mapping[str, tuple[float, float]]
 """The `chance` and `again` of each n-gram, by its stems."""
 
-UNIGRAM, TRIMMED_UNIGRAM = 0.55, 1.0
+UNIGRAM, TRIMMED_UNIGRAM = 0.6, 1.0
 """What a word is worth beside a bigram. It is more when trimming, as every cut breaks bigrams."""
 
 UNLISTED = (0.002, 0.0)
