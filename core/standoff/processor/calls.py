@@ -6,8 +6,8 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -31,24 +31,66 @@ class AnswerCache(Protocol):
         """Keep an answer at once."""
 
 
+class RunningCoroutines:
+    """The coroutines that some threads are waiting for, so that a run that stops can end them."""
+
+    def __init__(self) -> None:
+        self._futures: set[Future[Any]] = set()
+        self._lock, self._is_stopped = threading.Lock(), False
+
+    def run(self, coroutine: Coroutine[Any, Any, Value]) -> Value:
+        """Wait for a coroutine on the event loop for steps. After `stop`, refuse to start it."""
+        import asyncio  # which other steps need not wait for
+
+        with _starting:
+            loop = _event_loop(os.getpid())
+        with self._lock:
+            if self._is_stopped:
+                coroutine.close()
+                raise CancelledError
+            self._futures.add(future := asyncio.run_coroutine_threadsafe(coroutine, loop))
+        try:
+            return future.result()
+        finally:
+            future.cancel()  # on Ctrl-C
+            with self._lock:
+                self._futures.discard(future)
+
+    def stop(self) -> None:
+        """Cancel those under way, and all that come later."""
+        with self._lock:
+            self._is_stopped = True
+            for future in self._futures:
+                future.cancel()
+
+
 @dataclass
 class Call:
-    """The surroundings that the runner gives one step for one job."""
+    """What the runner gives one step for one job, which the functions of this module look up."""
 
+    processor: type = object
+    """The class of the step's processor."""
     usage: Counter[str] = field(default_factory=Counter)
     answers: AnswerCache | None = None
-    running: "set[Future[Any]]" = field(default_factory=set)
-    """The coroutines under way, which a run that is stopped cancels."""
+    running: RunningCoroutines = field(default_factory=RunningCoroutines)
+
+
+@dataclass
+class SharedRequest:
+    """A request that is in flight, and how many documents are waiting for its answer."""
+
+    answer: "asyncio.Future[Any]"
+    waiting: int = 0
 
 
 _current: ContextVar[Call] = ContextVar("call")
-_in_flight: "dict[str, asyncio.Future[Any]]" = {}
+_in_flight: dict[str, SharedRequest] = {}
 _starting = threading.Lock()
 
 
 @contextmanager
 def calling(call: Call) -> Iterator[None]:
-    """Make `call` the surroundings of whatever this thread runs, coroutines included."""
+    """Make `call` the current one for whatever this thread runs, coroutines included."""
     token = _current.set(call)
     try:
         yield
@@ -67,27 +109,38 @@ async def kept_answer(doc: Document, request: Any, send: Callable[[], Awaitable[
     It is for `async` steps that ask a paid service. `request` is any JSON value that holds all
     that the answer depends on, and the answer must be JSON too. It is stored as it arrives, so it
     is not paid for again after a failure, a kill or an edit elsewhere in the document. If `send`
-    raises, nothing is kept. `remove` erases a document's answers.
+    raises, nothing is kept. Steps share answers only if their processors have one class name.
+    `standoff remove` erases a document's answers.
     """
-    import asyncio
-
-    answers, key = _current.get(Call()).answers, request_digest(request)
+    call = _current.get(Call())
+    answers, key = call.answers, request_digest(call.processor, request)
     if answers and (found := answers.get(doc, key)):
         return found[key]
-    if key not in _in_flight:  # another document may be asking the same
-        _in_flight[key] = asyncio.ensure_future(send())
-    try:
-        answer = await _in_flight[key]
-    finally:
-        _in_flight.pop(key, None)
+    answer = await _sent_once(key, send)
     if answers:
         answers.put(doc, key, answer)
     return answer
 
 
-def request_digest(request: Any) -> str:
-    """Name a request, a JSON value."""
-    return hashlib.sha256(json.dumps(request).encode()).hexdigest()[:32]
+async def _sent_once(key: str, send: Callable[[], Awaitable[Any]]) -> Any:
+    """Send a request, or join one in flight. It is cancelled only when nobody waits for it."""
+    import asyncio
+
+    if key not in _in_flight:
+        _in_flight[key] = SharedRequest(asyncio.ensure_future(send()))
+    shared = _in_flight[key]
+    shared.waiting += 1
+    try:
+        return await asyncio.shield(shared.answer)
+    finally:
+        shared.waiting -= 1
+        if not shared.waiting:
+            _in_flight.pop(key).answer.cancel()
+
+
+def request_digest(processor: type, request: Any) -> str:
+    """Name a request. Two processors may ask different things in the same words."""
+    return hashlib.sha256(json.dumps([processor.__name__, request]).encode()).hexdigest()[:32]
 
 
 def run_coroutine(coroutine: Coroutine[Any, Any, Value]) -> Value:
@@ -96,23 +149,19 @@ def run_coroutine(coroutine: Coroutine[Any, Any, Value]) -> Value:
     The loop has its own thread. So it serves a caller that has a loop already, such as a notebook,
     and a client that a step has opened stays usable from one batch to the next.
     """
-    import asyncio  # which other steps need not wait for
-
-    with _starting:
-        loop = _event_loop(os.getpid())
-    running = _current.get(Call()).running
-    running.add(future := asyncio.run_coroutine_threadsafe(coroutine, loop))
-    try:
-        return future.result()
-    finally:
-        future.cancel()  # on Ctrl-C
-        running.discard(future)
+    return _current.get(Call()).running.run(coroutine)
 
 
 @cache
 def _event_loop(process: int) -> "asyncio.AbstractEventLoop":
+    """Start a loop. `process` is the cache's key, since a forked process inherits no thread."""
     import asyncio
 
+    def serve() -> None:
+        while True:  # a task that raises one of these stops the loop, and still has its waiters
+            with suppress(SystemExit, KeyboardInterrupt):
+                loop.run_forever()
+
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="standoff-steps", daemon=True).start()
+    threading.Thread(target=serve, name="standoff-steps", daemon=True).start()
     return loop

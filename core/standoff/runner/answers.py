@@ -56,7 +56,7 @@ def estimated_usage(steps: Sequence[Step], index: int, job: Job, seen: set[str])
         for earlier in sorted(outputs):
             attach(outputs[earlier])
         for request, tokens in step.processor.requests(doc.view(step.scope)):
-            key = request_digest(request)
+            key = request_digest(type(step.processor), request)
             if key not in seen and not (answers and answers.get(doc, key)):
                 usage.update(requests=1, input_tokens=tokens)
             seen.add(key)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from inspect import iscoroutine
@@ -14,7 +13,7 @@ from standoff.model.document import Document
 from standoff.model.table import Record
 from standoff.pipeline.step import Step
 from standoff.processor.base import ClusterProcessor, Processor, is_async
-from standoff.processor.calls import Call, calling, run_coroutine
+from standoff.processor.calls import Call, RunningCoroutines, calling, run_coroutine
 from standoff.runner.jobs import Done, Job, Outcome, Result, Task
 from standoff.runner.outputs import Attacher, output_of
 from standoff.store.contents import input_digest
@@ -32,13 +31,13 @@ def execute(
     steps: Sequence[Step],
     job: Job,
     watchdog: Watchdog = nullcontext,
-    running: "set[Future[Any]] | None" = None,
+    running: RunningCoroutines | None = None,
 ) -> Done:
     """Take a job through its steps, a step at a time, so that each step gets a whole batch.
 
     `watchdog` enforces time limits. `running` holds the coroutines of `async` steps while they run.
     """
-    done = Done([Outcome() for _ in job.tasks])
+    done, running = Done([Outcome() for _ in job.tasks]), running or RunningCoroutines()
     subjects = [task.subject.view() for task in job.tasks]
     attachers = [
         Attacher(s, task.edits, steps) for s, task in zip(subjects, job.tasks, strict=True)
@@ -64,9 +63,7 @@ def execute(
             _set_up(step, watchdog)
             results = _results(step, [subjects[at] for at in due], watchdog)
         start = time.perf_counter()
-        call = Call(
-            done.usage[index], job.answers.get(index), set() if running is None else running
-        )
+        call = Call(type(step.processor), done.usage[index], job.answers.get(index), running)
         with calling(call):
             made = list(results)
         for at, result in zip(due, made, strict=True):
@@ -100,7 +97,9 @@ def _paid_results(
     for (task, subject), read in zip(asked, inputs, strict=True):
         is_new = read not in found and read not in together and read not in alone
         if is_new and index not in task.paid_before:
-            (alone if task.has_failed else together)[read] = subject
+            # An `async` step fails documents singly, so one that failed cannot spoil a batch.
+            may_spoil_batch = task.has_failed and not is_async(step.processor)
+            (alone if may_spoil_batch else together)[read] = subject
     for batch in filter(None, [together, *({read: each} for read, each in alone.items())]):
         _set_up(step, watchdog)
         found.update(zip(batch, _results(step, list(batch.values()), watchdog), strict=True))

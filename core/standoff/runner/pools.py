@@ -1,14 +1,15 @@
 """Local processes, Dask's workers and threads, as one kind of executor."""
 
 import os
+import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
 
 from standoff.pipeline.step import Step
+from standoff.processor.calls import RunningCoroutines
 from standoff.runner import worker
 from standoff.runner.execution import execute
 from standoff.runner.jobs import Done, Job
@@ -86,8 +87,8 @@ class ThreadPool(Pool):
     """So many batches give the others work while one waits for a slow answer."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
-        self._steps, self._running = steps, set[Future[Any]]()
-        self._counted_until = 0.0
+        self._steps, self._running = steps, RunningCoroutines()
+        self._counted_until, self._counting = 0.0, threading.Lock()
         self.executor = ThreadPoolExecutor(self.window)
 
     def submit(self, job: Job) -> Future[Done]:
@@ -100,16 +101,16 @@ class ThreadPool(Pool):
     def close(self) -> None:
         """Cancel the coroutines that are under way."""
         self.executor.shutdown(wait=False, cancel_futures=True)
-        for future in list(self._running):
-            future.cancel()
+        self._running.stop()
 
     def _execute(self, job: Job) -> Done:
         """Do a job, and count only its seconds that no job before it has counted."""
         start = time.perf_counter()
         done = execute(self._steps, job, running=self._running)
-        end = time.perf_counter()
-        share = (end - max(start, self._counted_until)) / (end - start or 1)
-        self._counted_until = end
+        with self._counting:
+            end = time.perf_counter()
+            share = (end - max(start, self._counted_until)) / (end - start or 1)
+            self._counted_until = end
         for index in done.seconds:
             done.seconds[index] *= share
         return done
