@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, SecretStr, field_validator, model_validator
 
-from standoff import Document, kept_answer, secret
+from standoff import Document, SetupError, kept_answer, secret
+from standoff.model import checked
 from standoff.patterns import LimitedProcessor
 from standoff_llm.chunks import Span, chunks, in_context
 from standoff_llm.fields import RESERVED, Example, Fields, Labels, MalformedAnswerError
@@ -120,11 +121,14 @@ class Llm(LimitedProcessor):
     async def process(self, doc: Document) -> None:
         """Ask about every passage, and write only when all have been answered."""
         passages = list(self._passages(doc))
-        asking = (self._ask(doc, text) for _, _, text in passages)
-        # Every request runs to its end, so that one failure wastes no other answer.
-        answers: list[Any] = await asyncio.gather(*asking, return_exceptions=True)
+        try:
+            async with asyncio.TaskGroup() as group:
+                asked = [group.create_task(self._ask(doc, text)) for _, _, text in passages]
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        answers = [task.result() for task in asked]
         for answer in answers:
-            if isinstance(answer, BaseException):
+            if isinstance(answer, Exception):
                 raise answer
         for (row, (start, end), text), answer in zip(passages, answers, strict=True):
             if self.labels:
@@ -150,12 +154,22 @@ class Llm(LimitedProcessor):
                 yield row, (start, end), doc.text[start:end]
 
     async def _ask(self, doc: Document, text: str) -> Any:
+        """Return the answer or the error, so that one failure wastes no other answer.
+
+        A `SetupError` is raised, since every other request would meet it too.
+        """
         request = self._request(text)
 
         async def send() -> Any:
-            return self._question.checked(await self._server.answer(request))
+            # Only what a feature can hold may be kept, or the document would fail in every run.
+            return checked(self._question.checked(await self._server.answer(request)))
 
-        return await kept_answer(doc, self._cache_key(request), send)
+        try:
+            return await kept_answer(doc, self._cache_key(request), send)
+        except SetupError:
+            raise
+        except Exception as error:
+            return error
 
     def _request(self, text: str) -> dict[str, Any]:
         sampling = {"temperature": self.temperature, "max_tokens": self.max_tokens}

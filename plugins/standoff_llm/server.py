@@ -21,12 +21,16 @@ ADVICE = {
 }
 """The statuses that every request would get, so that the run stops at the first."""
 
+HEADERS_SENT = frozenset({"accept", "content-type", "user-agent"})
+"""The client's own headers that may go out. Its others come from variables such as
+OPENAI_CUSTOM_HEADERS, which are meant for another server and may hold its credentials."""
+
 
 class Server:
     """One server and key. The client retries time-outs, 429 and 5xx, and obeys `Retry-After`."""
 
     def __init__(self, url: str, key: str, timeout: float, retries: int, concurrency: int) -> None:
-        self._url = url
+        self._url, self._key = url, key
         self._has_answered = False
         self._slots = asyncio.Semaphore(concurrency)
         self._client = openai.AsyncOpenAI(
@@ -35,12 +39,20 @@ class Server:
             timeout=timeout,
             max_retries=retries,
         )
+        self._headers: dict[str, str | openai.Omit] = {
+            name: openai.Omit()
+            for name in self._client.default_headers
+            if name.lower() not in {*HEADERS_SENT, "authorization"}
+        }
+        self._headers["Authorization"] = f"Bearer {self._client.api_key}"
 
     async def answer(self, request: Mapping[str, Any]) -> Any:
         """Return the JSON that the model answers, unless it is cut off, refused or malformed."""
         try:
             async with self._slots:
-                completion = await self._client.post(PATH, body=request, cast_to=object)
+                completion = await self._client.post(
+                    PATH, body=request, cast_to=object, options={"headers": self._headers}
+                )
         except openai.APIError as error:
             raise self._explained(error) from None
         self._has_answered = True
@@ -56,8 +68,10 @@ class Server:
             kind = StandoffError if self._has_answered else SetupError
             return kind(f"the server at {self._url} cannot be reached. Check that it is running.")
         detail = error.body.get("message") if isinstance(error.body, dict) else None
-        said = " ".join(str(detail or error.message).split())[:CHARACTERS_SHOWN]
-        message = f"the server answered {error.status_code} ({said})."
+        said = " ".join(str(detail or error.message).split())
+        if self._key:  # before the cut, after which part of it would not be recognised
+            said = said.replace(self._key, "***")
+        message = f"the server answered {error.status_code} ({said[:CHARACTERS_SHOWN]})."
         if advice := ADVICE.get(error.status_code):
             return SetupError(f"{message} {advice}")
         return StandoffError(message)
