@@ -81,6 +81,8 @@ def offers(kind: Kind) -> dict[str, list[tuple[Plugin, Any]]]:
 
 def available(kind: Kind) -> dict[str, Any]:
     """Return the things of one kind that exactly one plugin gives, by name."""
+    if kind != "processors":  # which alone are imported lazily, and so can fail
+        return {name: claims[0][1] for name, claims in offers(kind).items() if len(claims) == 1}
     things = {}
     for name in offers(kind):
         with suppress(StandoffError):
