@@ -23,7 +23,13 @@ log = logging.getLogger(__name__)
 def load(
     pipeline: "str | Path | Pipeline", settings: Mapping[str, Any] | None = None
 ) -> "Pipeline":
-    """Read and check a pipeline, by name or path. `settings` are keyed `step.parameter`."""
+    """Return a checked `Pipeline`, given an installed one's name or a YAML file's path.
+
+    `settings` change parameters, and are keyed `step.parameter`. No model loads until first use.
+
+        annotate = standoff.load("annotate", {"ner.model": "en_core_web_md"})
+        doc = annotate("Ann left Oslo.")
+    """
     from standoff.pipeline import loading
     from standoff.runner.pipeline import Pipeline
 
@@ -36,7 +42,10 @@ def load(
 
 
 def open_store(path: str | Path = "standoff.db", create: bool = True) -> Store:
-    """Open a store. `:memory:` gives one that keeps nothing."""
+    """Open the store in a file, for a `with` block. `:memory:` gives one that keeps nothing.
+
+    A file that does not exist is created or, with `create=False`, is an error.
+    """
     from standoff_storage.store import SqliteStore
 
     file = None if str(path) == MEMORY else Path(path).expanduser()
@@ -63,7 +72,10 @@ def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Documen
 def read_items(
     inputs: "Input | Iterable[Input]", seen: "SeenInputs | None" = None, /, **options: Any
 ) -> "Iterator[Item]":
-    """Read one input or several."""
+    """Read as `read` does, but yield clusters whole, and a `Failure` for what cannot be read.
+
+    `seen` is for the runner, which notes in it what each file held.
+    """
     from standoff.io.inputs import Input, read_inputs
     from standoff.io.reading import ReadOptions
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from standoff.store.protocol import Selection, Store
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+"""The type of a command's parameter that is the option `--json`."""
+
 PipelineOption = Annotated[
     str | None,
     Option("--pipeline", metavar="NAME", help="Read this pipeline's results, not the newest."),
@@ -30,7 +32,7 @@ def _option(metavar: str, help: str, *names: str, **more: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class StoreOption:
-    """Which store to use."""
+    """The option `--store`."""
 
     store: Annotated[
         str,
@@ -46,7 +48,7 @@ class StoreOption:
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    """Which stored documents are meant."""
+    """The options that choose among stored documents, such as `--document` and `--since`."""
 
     document: Annotated[
         list[str] | None, _option("ID", "Only this stored document, file or folder. Repeatable.")
@@ -83,7 +85,7 @@ class Filters:
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """How files are read."""
+    """The options for reading files, such as `--format` and `--encoding`."""
 
     format: Annotated[str | None, _option("NAME", "Read every file as this format.")] = None
     encoding: Annotated[str | None, _option("NAME", "The encoding, if it is not UTF-8.")] = None
@@ -106,7 +108,7 @@ class Reading:
 
 @dataclass(frozen=True, kw_only=True)
 class Inputs:
-    """What a command works on."""
+    """The arguments that say what a command works on: files and folders, or `--stored`."""
 
     paths: Annotated[
         list[Path] | None,
@@ -156,7 +158,7 @@ class Inputs:
 
 @dataclass(frozen=True, kw_only=True)
 class Running:
-    """How a pipeline is run."""
+    """The options for running a pipeline, such as `--set`, `--workers` and `--force`."""
 
     settings: Annotated[
         list[str] | None, _option("STEP.PARAM=VALUE", "Set a parameter. Repeatable.", "--set")

@@ -18,18 +18,18 @@ def safe(text: str) -> str:
 
 
 def one_line(text: str, width: int | None = None) -> str:
-    """Collapse white space, and cut what does not fit."""
+    """Put a text on one line and, given a `width`, cut it to that with an ellipsis."""
     line = " ".join(text.split())
     return line if width is None or len(line) <= width else line[: width - 1] + "…"
 
 
 def show(text: object = "") -> None:
-    """Print a result."""
+    """Print a result on standard output, with control characters spelt out."""
     sys.stdout.write(safe(str(text)) + "\n")
 
 
 def notice(text: object) -> None:
-    """Tell the user something that is not a result."""
+    """Print something that is not a result, such as a warning, on standard error."""
     sys.stdout.flush()
     sys.stderr.write(safe(str(text)) + "\n")
 

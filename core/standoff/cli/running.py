@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from standoff.model.document import Document
     from standoff.runner.run import Run
 
-SOME_FAILED, NOTHING_RAN = 1, 2
+SOME_FAILED = 1
+"""The exit status of a command that did its work for only some of the documents."""
+
+NOTHING_RAN = 2
 
 
 @contextmanager
@@ -29,8 +32,10 @@ def started(
     metadata: Mapping[str, Any] | None = None,
     known: "Sequence[Path | Document] | None" = None,
 ) -> Iterator["Run"]:
-    """Give a run to iterate. Afterwards, report on it, and exit if anything failed.
+    """Start a pipeline for a command, in a `with` block that prints progress and a report.
 
+    Iterate the run's `documents()` or `clusters()` in the block. If any failed, the command then
+    exits with status 1 or 2. `metadata` goes on each cluster, and `known` is what was read before.
     With `--dry-run` it says what would run and exits, so that the command itself does nothing.
     """
     from standoff.api import MEMORY, load
@@ -124,12 +129,13 @@ def _skipped(run: "Run") -> Iterator[str]:
     for (language, names), count in run.report.skipped.items():
         steps = [step for step in run.pipeline.steps if step.name in names]
         models = [f"--set {s.name}.model=MODEL" for s in steps if "model" in s.parameters]
-        remedy = f"Give a model for that language, with {' '.join(models)}, or correct" * bool(
-            models
-        )
+        if models:
+            remedy = f"Give a model for that language, with {' '.join(models)}, or correct"
+        else:
+            remedy = "If need be, correct"
         yield (
             f'{counted(count, "document")} in "{language}" skipped {", ".join(names)}, which cannot'
-            f" handle it. {remedy or 'If need be, correct'} the language with --language."
+            f" handle it. {remedy} the language with --language."
         )
 
 

@@ -13,7 +13,13 @@ from standoff.model.values import CLUSTER
 
 
 class Cluster(Owner):
-    """Documents with shared metadata, such as a query or a length, and records of their own."""
+    """A list of documents that are treated together, such as the reports behind one summary.
+
+    It has metadata of its own, such as a query, and the records that cluster steps add.
+
+        cluster = Cluster([Document("Ann left."), Document("Bo came.")], metadata={"words": 50})
+        [doc.text for doc in cluster]
+    """
 
     position = CLUSTER
 
@@ -88,7 +94,7 @@ class Cluster(Owner):
     def view(self, scope: Scope | None = None) -> "Cluster":
         """Return a cheap copy. With a scope, it has only what a step declares."""
         view = Cluster(doc.view(scope) for doc in self)
-        view._show(self, scope)
+        view._become_view_of(self, scope)
         return view
 
     def _adopt(self, documents: Iterable[Document]) -> tuple[Document, ...]:

@@ -22,7 +22,15 @@ if TYPE_CHECKING:
 
 
 class Document(Owner):
-    """A text that never changes, and what is known about it. Source and id identify it."""
+    """A text that never changes, with its metadata and its layers of annotations.
+
+    `source` says where it came from, usually a file, and `id` names it there. Together they
+    identify it in a store. `metadata` holds JSON values or dates.
+
+        doc = Document("Ann left.", id="note", metadata={"date": "2024-03-06"})
+        doc.add("Name", 0, 3, kind="person")
+        doc["Name"][0].text  # 'Ann'
+    """
 
     cluster: "Cluster | None" = None
     _language: str | None = None
@@ -86,13 +94,16 @@ class Document(Owner):
         return layer if isinstance(layer, Layer) else self[name]
 
     def add(self, layer: str, start: int, end: int, /, **features: Any) -> Annotation:
-        """Add one annotation."""
+        """Add an annotation on `text[start:end]` to a layer, with these features, and return it."""
         return self.layer(layer).add(start, end, **features)
 
     def add_layer(
         self, name: str, starts: ArrayLike, ends: ArrayLike, /, **columns: Iterable[Any] | Coded
     ) -> Layer:
-        """Add a whole layer at once, with a column for each feature."""
+        """Add a whole layer at once, which is much faster than `add` for each annotation.
+
+        Each column has a value for each span: `add_layer("Word", [0, 4], [3, 8], size=[3, 4])`.
+        """
         layer = self.layer(name)
         layer.fill(starts, ends, **columns)
         return layer
@@ -119,7 +130,7 @@ class Document(Owner):
         """Return a cheap copy. With a scope, it has only what a step declares."""
         view = Document.__new__(Document)
         view._text, view._language = self._text, self._language
-        view._show(self, scope)
+        view._become_view_of(self, scope)
         return view
 
     def _neighbour(self, position: int) -> Owner | None:

@@ -31,7 +31,7 @@ class Span(Protocol):
 
 
 class Annotation(Record):
-    """A view of one span and its features."""
+    """A span of a document's text, with `start`, `end`, `text` and features: `entity["label"]`."""
 
     __slots__ = ()
     table: "Layer"
@@ -69,7 +69,14 @@ class Annotation(Record):
 
 
 class Layer(Table[Annotation]):
-    """Annotations of one kind. Once finished, they stand by start and then longest first."""
+    """The annotations of one kind in a document, such as `doc["Token"]`, as a sequence.
+
+    It is *finished* when the step that creates it ends. From then on it gains no annotations, and
+    is sorted by start, and then longest first.
+
+        tokens = doc["Token"]
+        tokens[0].text, tokens[:3], tokens.column("lemma"), tokens.within(doc["Sentence"][0])
+    """
 
     row = Annotation
     owner: "Document"
@@ -136,7 +143,7 @@ class Layer(Table[Annotation]):
         return np.where(self.starts < ends[rows], rows, -1)
 
     def add(self, start: int, end: int, /, **features: Any) -> Annotation:
-        """Add an annotation."""
+        """Add an annotation on `text[start:end]`, with these features, and return it."""
         start, end = index(start), index(end)
         if not 0 <= start <= end <= len(self.owner.text):
             raise self._outside(start, end)

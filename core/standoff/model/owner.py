@@ -48,7 +48,7 @@ class Owner(ABC):
         return Records(self, table.name, Part(table.name, "records", 0, {}))
 
     def add_record(self, name: str, /, **features: Any) -> Record:
-        """Add something that has no span."""
+        """Add a record, which has features but no span, to the table of this name."""
         self._table(name, Records, create=True)
         return self.records(name).add(**features)
 
@@ -108,8 +108,8 @@ class Owner(ABC):
         verb = "writes" if create else "reads"
         raise StandoffError(f'it {verb} "{name}"; add that to its `{verb}`')
 
-    def _show(self, original: "Owner", scope: Scope | None) -> None:
-        """Become a view of `original`, without the cost of checking it again."""
+    def _become_view_of(self, original: "Owner", scope: Scope | None) -> None:
+        """Share what `original` holds and `scope` allows, without checking it again."""
         self.id, self.source, self.metadata = original.id, original.source, dict(original.metadata)
         self.scope = scope
         self.tables = {

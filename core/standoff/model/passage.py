@@ -7,7 +7,7 @@ from standoff.model.layer import Annotation
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A stretch of a document, with its text on one line."""
+    """A copy of a span: its text on one line, its document's id and source, and its offsets."""
 
     text: str
     document: str

@@ -17,7 +17,7 @@ Entry: TypeAlias = tuple[int, int, int]
 
 
 class Spans:
-    """Half-open ranges of code points."""
+    """The `starts` and `ends` of a layer, as two arrays. Each span is `text[start:end]`."""
 
     def __init__(self, starts: ArrayLike, ends: ArrayLike) -> None:
         self.starts = frozen_ints(starts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,7 +22,11 @@ TEXTUAL = frozenset({str, type(None)})
 
 
 class Record:
-    """A view of one row. A feature that holds a reference reads as the row that it points to."""
+    """One row of a table, with its features: `record["label"]` reads one, and `=` writes it.
+
+    A feature that holds a reference reads as the annotation or record that it points to.
+    `ordinal` is the row's place in its `table`, from 0.
+    """
 
     __slots__ = ("ordinal", "table")
 
@@ -90,8 +94,13 @@ class Table(Generic[Row]):
     def __iter__(self) -> Iterator[Row]:
         return self.rows(range(self._size))
 
-    def __getitem__(self, ordinal: int) -> Row:
-        return self.row(self, range(self._size)[ordinal])
+    @overload
+    def __getitem__(self, at: int) -> Row: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Row]: ...
+    def __getitem__(self, at: int | slice) -> Row | list[Row]:
+        found = range(self._size)[at]
+        return list(self.rows(found)) if isinstance(found, range) else self.row(self, found)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}: {self._size} with {list(self.features)}>"
@@ -277,7 +286,11 @@ class Table(Generic[Row]):
 
 
 class Records(Table[Record]):
-    """Things with no span, such as a centroid or the concepts of a cluster."""
+    """A table of things that have features but no span, such as the concepts of a cluster.
+
+    doc.add_record("Topic", name="sport")
+    doc.records("Topic")[0]["name"]  # 'sport'
+    """
 
     row = Record
 

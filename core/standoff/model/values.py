@@ -16,6 +16,8 @@ REF_KEY = "@ref"
 """The key that marks a reference in JSON, so no value may use it."""
 
 MAX_DEPTH = 100
+"""How deep the lists and objects in a feature or in metadata may nest."""
+
 SCALARS = frozenset({str, int, float, bool, type(None)})
 SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -20,11 +20,12 @@ class PipelineDefinition:
         steps = wiring.without_repeats(steps)
         if problems := list(wiring.problems(steps)):
             raise StandoffError("\n".join(problems))
-        alone, together = wiring.staged(steps)
+        alone, together = wiring.split_by_subject(steps)
         self.steps = (*alone, *together)
         self.document_steps = len(alone)
         """How many steps, at the start, see each document alone."""
         self.name, self.description, self.home = name, description, home or name
+        """`home` identifies it in a store: an installed pipeline's name, or its file's path."""
         self._plans: dict[tuple[bool, tuple[int, ...]], Plan] = {}
 
     @property

@@ -66,7 +66,7 @@ def load(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -> Pip
         loader.amend(drafts, Setting(tuple(key.split(".")), value, f"--set {key}", Path()))
     steps = [step for draft in drafts for step in loader.built(draft)]
     problems = [*loader.problems, *loader.unused_renames()]
-    if loader.is_whole:  # or else the reads of every later step would look wrong too
+    if loader.has_every_step:  # or else the reads of every later step would look wrong too
         problems += wiring.problems(wiring.without_repeats(steps))
     if problems:
         raise StandoffError("\n".join(dict.fromkeys(problems)))
@@ -79,7 +79,7 @@ class Loader:
 
     def __init__(self) -> None:
         self.problems: list[str] = []
-        self.is_whole = True
+        self.has_every_step = True
         self._entries = 0
         self._renamable: dict[tuple[str, str], set[str]] = {}
 
@@ -94,7 +94,7 @@ class Loader:
             top = PipelineFile.model_validate(file.data if file.data is not None else {})
         except ValidationError as error:
             for keys, fault in faults(error, PipelineFile, "key"):
-                self._lost(f"{file.place(*keys)}: the pipeline {fault}")
+                self._drop_step(f"{file.place(*keys)}: the pipeline {fault}")
             return "", []
         drafts: list[Draft] = []
         for index, written in enumerate(top.steps):
@@ -106,9 +106,11 @@ class Loader:
                 drafts += self._drafts(entry, file, index, (*including, path.resolve()))
             except ValidationError as error:
                 for keys, fault in faults(error, Entry, "key", "Parameters go under `with:`."):
-                    self._lost(f"{file.place('steps', index, *keys)}: step {index + 1} {fault}")
+                    self._drop_step(
+                        f"{file.place('steps', index, *keys)}: step {index + 1} {fault}"
+                    )
             except StandoffError as error:
-                self._lost(f"{file.place('steps', index)}: {error}")
+                self._drop_step(f"{file.place('steps', index)}: {error}")
         return (top.description or "").strip(), drafts
 
     def amend(self, drafts: list[Draft], setting: Setting) -> None:
@@ -117,7 +119,7 @@ class Loader:
         named = [draft for draft in drafts if draft.name == name]
         if not keys:
             self.problems.append(f"{setting.place}: write it as step.parameter")
-        elif not named and self.is_whole:
+        elif not named and self.has_every_step:
             hint = suggest(name, (draft.name for draft in drafts))
             self.problems.append(f'{setting.place}: there is no step "{name}".{hint}')
         for draft in named if keys else ():
@@ -135,14 +137,14 @@ class Loader:
         except ValidationError as error:
             for keys, fault in faults(error, kind, "parameter"):
                 given = last.get(str(keys[0])) if keys else None
-                self._lost(f'{(given or draft).place}: step "{draft.name}" {fault}')
+                self._drop_step(f'{(given or draft).place}: step "{draft.name}" {fault}')
         except Exception as error:
-            self._lost(f'{draft.place}: step "{draft.name}": {explain(error)}')
+            self._drop_step(f'{draft.place}: step "{draft.name}": {explain(error)}')
 
     def unused_renames(self) -> Iterator[str]:
         """Describe each rename of a layer that its steps do not use."""
         for (place, layer), used in self._renamable.items():
-            if layer not in used and self.is_whole:
+            if layer not in used and self.has_every_step:
                 yield f'{place}: there is no layer "{layer}" to rename.{suggest(layer, used)}'
 
     def _drafts(
@@ -173,9 +175,10 @@ class Loader:
             names = {declared: renames.get(name, name) for declared, name in names.items()}
         return names
 
-    def _lost(self, problem: str) -> None:
+    def _drop_step(self, problem: str) -> None:
+        """Note a problem that leaves a step out, after which checks across steps would mislead."""
         self.problems.append(problem)
-        self.is_whole = False
+        self.has_every_step = False
 
 
 def _parameters(draft: Draft) -> dict[str, Any]:

@@ -61,7 +61,7 @@ class Plan:
 
     @cached_property
     def left_to_language(self) -> list[Step]:
-        """The steps that are left out, that run in whichever languages they support."""
+        """The steps with `when: {language: supported}` that this plan leaves out."""
         others = (step for index, step in enumerate(self.steps) if index not in self.chosen)
         return [step for step in others if step.only_if_supported]
 

@@ -25,7 +25,7 @@ def without_repeats(steps: Sequence[Step]) -> list[Step]:
     return kept
 
 
-def staged(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
+def split_by_subject(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     """Split steps into those of a document alone, and those that need its cluster."""
     alone: list[Step] = []
     together: list[Step] = []

@@ -108,7 +108,7 @@ class BaseProcessor(BaseModel):
     """Whether the same input always gives the same output."""
 
     timeout: ClassVar[float] = 600
-    """The seconds that `setup`, or one call, may take in a worker or in an `async` step."""
+    """The seconds that `setup` or one call may take in a worker, or one call of an `async` step."""
 
     def setup(self) -> None:
         """Load models and lists, once in each process and only if there is work to do."""
@@ -172,7 +172,19 @@ class BaseProcessor(BaseModel):
 
 
 class Processor(BaseProcessor):
-    """A step that annotates each document by itself."""
+    """The base class of a step that annotates each document by itself.
+
+    Declare `reads` and `writes`, give parameters as fields, and define `process`:
+
+        class LongWords(Processor):
+            reads, writes = ("Token",), ("LongWord",)
+            letters: int = 10
+
+            def process(self, doc):
+                for token in doc["Token"]:
+                    if len(token.text) >= self.letters:
+                        doc.add("LongWord", token.start, token.end)
+    """
 
     batch_size: ClassVar[int | None] = None
     """The most documents that `process_batch` is given."""
@@ -233,7 +245,10 @@ class Processor(BaseProcessor):
 
 
 class ClusterProcessor(BaseProcessor):
-    """A step that sees a whole cluster. All that it writes belongs to that cluster."""
+    """The base class of a step that sees a whole cluster. All that it writes belongs to that.
+
+    It is declared as a `Processor` is, and its `process` takes the `Cluster`.
+    """
 
     def process(self, cluster: Cluster) -> Processing:
         """Add records to the cluster, or annotations and features to its documents."""
@@ -258,7 +273,11 @@ def operational_parameters(processor: BaseProcessor) -> frozenset[str]:
 
 
 def secret(variable: str) -> Any:
-    """Declare a `SecretStr` parameter that comes from the environment and is never recorded."""
+    """Declare a parameter that comes from an environment variable and is never stored or shown.
+
+    `key: SecretStr = secret("MY_KEY")` is read with `self.key.get_secret_value()`, which is
+    empty if the variable is not set.
+    """
     return Field(
         default_factory=lambda: SecretStr(os.environ.get(variable, "")),
         exclude=True,

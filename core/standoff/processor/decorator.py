@@ -23,6 +23,12 @@ def annotator(
 
     Its other arguments become parameters, and it may be `async`. `reads` and `writes` name its
     layers and features. `declarations` are others of `Processor`, such as `languages`.
+
+        @annotator(reads="Token", writes="LongWord")
+        def long_words(doc, letters: int = 10):
+            for token in doc["Token"]:
+                if len(token.text) >= letters:
+                    doc.add("LongWord", token.start, token.end)
     """
     if misplaced or not writes:
         raise StandoffError('name its layers, as in @annotator(reads="Token", writes="Hedge")')

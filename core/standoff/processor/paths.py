@@ -9,7 +9,10 @@ from pydantic import BaseModel, ValidationInfo
 
 
 def folder_of(info: ValidationInfo) -> Path:
-    """Return the folder of the file that set a parameter, from which its paths are read."""
+    """Return the folder of the file that set a parameter, from which its paths are read.
+
+    Call it in a Pydantic field validator, with that validator's `info`.
+    """
     context = info.context or {}
     return Path(context.get("folders", {}).get(info.field_name) or context.get("folder", ""))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from standoff.errors import Failure, StandoffError
@@ -24,13 +25,20 @@ Texts: TypeAlias = Iterable[str | Document] | Mapping[Any, str | Document]
 
 
 class Pipeline(PipelineDefinition):
-    """Call it on a text, document or cluster. It loads its models once, and is thread-safe."""
+    """Steps that annotate a text, document or cluster when called. `standoff.load` gives one.
+
+    It loads its models once, at first use. Threads may share it, and it can be pickled.
+
+        annotate = standoff.load("annotate")
+        doc = annotate("Ann left Oslo.")
+        docs = annotate.pipe(["Ann left.", "Bo came."])
+    """
 
     @classmethod
     def of(
         cls, *members: "BaseProcessor | type[BaseProcessor] | Pipeline", name: str | None = None
     ) -> "Pipeline":
-        """Join processors and whole pipelines, in order."""
+        """Join processors and pipelines, in order: `Pipeline.of(load("annotate"), hedges)`."""
         steps: list[Step] = []
         for given in members:
             is_class = isinstance(given, type) and issubclass(given, BaseProcessor)
@@ -74,6 +82,8 @@ class Pipeline(PipelineDefinition):
             for doc in standoff.load("annotate").pipe({"a": "Ann left.", "b": "Bo came."}):
                 print(doc.id, doc["Entity"].texts())
         """
+        if isinstance(texts, Path):
+            raise StandoffError("`pipe` takes texts. For files, give it `standoff.read(path)`")
         if isinstance(texts, str | Document) or hasattr(texts, "columns"):
             raise StandoffError("`pipe` takes several texts, such as a list or a table's column")
         return self._piped(texts, RunOptions(workers))

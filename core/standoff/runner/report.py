@@ -7,13 +7,19 @@ from dataclasses import dataclass, field
 from standoff.errors import Failure, StandoffError, counted
 
 MOST_NAMED = 5
+"""How many of the documents that failed in one way are listed."""
+
 CAUSE_WIDTH = 30
-"""The characters by which a repeated cause is recalled."""
+"""How many characters of a cause are quoted in the line that counts its repeats."""
 
 
 @dataclass
 class Report:
-    """Counts are of documents, or of clusters for a cluster step, and go by the step's name."""
+    """What a run did: the documents that passed, what each step ran and reused, and what failed.
+
+    `ran`, `reused`, `seconds` and `usage` are keyed by the step's name, so `report.ran["ner"]` is
+    the number of documents that `ner` processed. A cluster step counts clusters.
+    """
 
     documents: int = 0
     """Those that passed every step."""
@@ -75,7 +81,7 @@ class Report:
 
 
 class FailureLines:
-    """Words failures for a reader: each cause once, and then who else had it."""
+    """Turns failures into lines: each cause in full once, and then a count of its repeats."""
 
     def __init__(self) -> None:
         self._others: dict[tuple[str | None, str], list[str]] = {}

@@ -34,8 +34,15 @@ def run(
 ) -> Report:
     """Run a pipeline into a store, and report what ran, what was reused and what failed.
 
-    `force` names steps to run again, or is True to replace expensive results that are out of date.
-    `options` are those of `ReadOptions`.
+    `inputs` are texts, `Path`s of files or folders, documents or clusters. `settings` are those
+    of `load`. `group_by` makes a cluster of each `folder`, `story` or value of a metadata key.
+    `workers` is a number of processes, or None for as many as help, and `scheduler` is a Dask
+    address. `force` names steps to run again, or is True to replace expensive results that are out
+    of date. `options` are those of `ReadOptions`. A document that fails raises no error: see the
+    report's `failures`.
+
+        with standoff.open_store("news.db") as store:
+            print(standoff.run("annotate", Path("news"), store=store))
     """
     seen = SeenInputs()
     loaded, items = load(pipeline, settings), read_items(inputs, seen, **options)

@@ -33,7 +33,7 @@ SHARED_PART = 0.25
 UNIQUE_ACRONYM = 4
 """An acronym of this length, such as NASA or U.N., needs no context if only one name fits it."""
 
-LEAD = 2
+MARGIN = 2
 """How many times more names it must share with that identity than with any other."""
 
 RIVALS = 50
@@ -160,7 +160,7 @@ class Linker:
         elif len(rivals) == 1 and len(referent.fullest) >= UNIQUE_ACRONYM:
             return rivals[0]
         best, second = sorted([*shared, 0], reverse=True)[:2]
-        return rivals[shared.index(best)] if best >= max(needed, LEAD * second) else None
+        return rivals[shared.index(best)] if best >= max(needed, MARGIN * second) else None
 
     def _join(
         self, identity: Identity | None, referents: Sequence[Referent], adds_context: bool = True
