@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from spacy import attrs
 from spacy.lang.norm_exceptions import BASE_NORMS
-from spacy.strings import get_string_id, hash_string
+from spacy.strings import get_string_id
 from spacy.symbols import IDS
 from spacy.vectors import Vectors
 
 from standoff_nlp.fast import export_graphs as graphs
 from standoff_nlp.fast.cache import Export
+from standoff_nlp.fast.hashes import hash_string
 
 EMBEDDED = {"NORM", "PREFIX", "SUFFIX", "SHAPE", "SPACY", "IS_SPACE"}
 KIND = "@architectures"
