@@ -8,10 +8,9 @@ from standoff import hookimpl
 
 if TYPE_CHECKING:
     from standoff import Exporter
-    from standoff_extract.pronouns import replace_pronouns as replace_pronouns
 
 # Its `__dir__` would hide the hooks from pluggy.
-__getattr__, _, _ = lazy_loader.attach(__name__, submod_attrs={"pronouns": ["replace_pronouns"]})
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

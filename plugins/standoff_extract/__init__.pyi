@@ -1,0 +1,1 @@
+from .pronouns import replace_pronouns as replace_pronouns
