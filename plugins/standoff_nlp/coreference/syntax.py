@@ -19,6 +19,7 @@ READS = (
     *(f"Token.{feature}" for feature in ("lemma", "tag", "dep", "head")),
     *("Sentence", "Entity.label", "Paragraph?"),
 )
+"""The layers and features that a document needs for `resolve` and `find_person`."""
 
 
 @dataclass(frozen=True)
