@@ -1,20 +1,13 @@
 """Find what documents repeat, and remove it: Thadani and McKeown (2008)."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import lazy_loader
 
 from standoff import hookimpl
 
-if TYPE_CHECKING:
-    from standoff_concepts.judging.judge import Judge as Judge
-    from standoff_concepts.judging.verdict import Verdict as Verdict
-
 # Its `__dir__` would hide the hooks from pluggy.
-__getattr__, _, _ = lazy_loader.attach(
-    __name__, submod_attrs={"judging.judge": ["Judge"], "judging.verdict": ["Verdict"]}
-)
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 
 @hookimpl

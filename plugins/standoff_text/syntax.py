@@ -20,10 +20,13 @@ ALL_SUBJECTS = (*SUBJECTS, "csubj", "csubjpass", "expl")
 """Those of any subject, which may be a clause or the "there" of "there is"."""
 
 VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
+"""The Penn Treebank tags of verbs, without modals."""
 FINITE = ("VBD", "VBP", "VBZ", "MD")
 """The tags of a verb that has a tense, and of a modal."""
 PROPER_NOUNS = ("NNP", "NNPS")
+"""The Penn Treebank tags of proper nouns."""
 RELATIVE_PRONOUNS = ("WDT", "WP", "WP$")
+"""The Penn Treebank tags of which, who and whose."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 Vector: TypeAlias = Mapping[str, float]
+"""A sparse vector: the weight of each term."""
 
 DIGITS = 4
 """The decimals that a weight keeps, so that stored vectors stay small."""

@@ -23,6 +23,7 @@ COVERED_BY = "covered_by"
 """The feature that marks an annotation as dropped: a list of the annotations that cover it."""
 
 CAUTION = "redundancy-remover.caution"
+"""The name of the setting that `dedupe --caution` changes."""
 
 log = logging.getLogger(__name__)
 

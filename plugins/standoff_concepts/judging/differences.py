@@ -100,7 +100,12 @@ def _replaced(matching: Matching, w: int, u: int) -> Verdict | Rewording:
     if not (_is_common(matching, w) or first in listed("indefinites")):
         return Verdict(reason)
     plain = not theirs.is_exact(u) and word_frequencies("en").get(second, 0) >= RAREST_CHANGED
-    return Rewording(reason) if plain or second in listed("indefinites") else matching.doubt(reason)
+    if not (plain or second in listed("indefinites")):
+        return matching.doubt(reason)
+    # The model takes `operated` to follow from `owned`, so a lone sentence needs a true synonym.
+    # An aside such as `Lee, a lawyer` is too small a part of its sentence to follow from the other.
+    aside = mine.parse.roots[0] in mine.names or theirs.is_aside(u)
+    return Rewording(reason, mutual=not (matching.free or aside))
 
 
 def _in_tense(matching: Matching, w: int, u: int) -> Iterator[Verdict | Rewording]:

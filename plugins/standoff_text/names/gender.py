@@ -7,6 +7,7 @@ from pathlib import Path
 from standoff_text.word_lists import WordLists
 
 GIVEN_NAMES = Path(__file__).with_name("given_names.toml")
+"""The file of given names, by gender."""
 
 
 class Gender(IntEnum):

@@ -10,7 +10,9 @@ from standoff_text.names.gender import Gender, given_names
 from standoff_text.words import fold
 
 NICKNAME_QUOTES = ('"', "“", "”", "`", "``", "''")
+"""The marks around a nickname, as in Robert "Bob" Lund."""
 POSSESSIVES = ("'s", "’s")
+"""The possessive ending, with either apostrophe."""
 NAME_TOKEN = re.compile(r"""``|''|["“”]|-|['’]s\b|(?:[^\s,"“”`'’\-]|['’](?!'|s\b))+""")
 UMLAUT = re.compile("(?<=[ou])e(?=..)")
 """The letter by which Joerg differs from Jörg."""
