@@ -183,15 +183,11 @@ class SqliteStore:
         with self.loader(Selection(pipeline=pipeline)) as loader:
             return inventory.layer_infos(loader, in_clusters)
 
-    def layer_features(
-        self, pipeline: str | None = None, with_clusters: bool = False
-    ) -> dict[str, list[str]]:
-        """Name the layers of annotations, with their features."""
+    def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
+        """Name the documents' own layers of annotations, with their features."""
         with self.loader(Selection(pipeline=pipeline)) as loader:
             found = inventory.shapes_in_use(loader)
-        return inventory.layer_features(
-            [shape for shape in found if with_clusters or not shape.in_cluster]
-        )
+        return inventory.layer_features([shape for shape in found if not shape.in_cluster])
 
     def list_pipelines(self) -> list[PipelineInfo]:
         """Describe the pipelines that have run into this store."""

@@ -66,6 +66,8 @@ def test_summaries_and_members_have_views(path):
         ({"documents": "b", "clusters": "inputs"}, "b"),
         ({"clusters": ["other"]}, ""),
         ({"search": "🚀 PICK"}, "a"),
+        ({"search": "NGTH"}, "b"),
+        ({"search": "l%y"}, ""),
     ],
 )
 def test_filters_choose_documents(path, filters, ids):

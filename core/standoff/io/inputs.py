@@ -17,7 +17,7 @@ from standoff.io.reading import InputFile, Reader, ReadOptions, codec
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.model.language import checked_language
-from standoff.model.plain_text import plain_document
+from standoff.model.quoted_mail import text_document
 from standoff.pages import SIGNATURE
 from standoff.plugin import registry
 
@@ -46,7 +46,7 @@ def read_inputs(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Item]
         if not isinstance(given, str | Document | Cluster):
             kind = type(given).__name__
             raise StandoffError(f"input {place} is a {kind}, not a str, Path, Document or Cluster")
-        item = plain_document(given) if isinstance(given, str) else given.view()
+        item = text_document(given) if isinstance(given, str) else given.view()
         identities.give(item, str(place), item.source or _content_source(item), options)
         yield item
 

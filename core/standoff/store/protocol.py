@@ -195,13 +195,8 @@ class Store(Protocol):
         steps wrote.
         """
 
-    def layer_features(
-        self, pipeline: str | None = None, with_clusters: bool = False
-    ) -> dict[str, list[str]]:
-        """Name the layers of annotations, with their features. It is quick in any store.
-
-        `with_clusters` adds those that cluster steps wrote.
-        """
+    def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
+        """Name the documents' own layers of annotations, with their features. It counts nothing."""
 
     def list_pipelines(self) -> list[PipelineInfo]:
         """Describe the pipelines that have run into this store."""

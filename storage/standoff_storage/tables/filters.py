@@ -10,6 +10,7 @@ import orjson
 from sqlalchemy import (
     ColumnElement,
     FromClause,
+    LargeBinary,
     Select,
     Table,
     TableValuedAlias,
@@ -110,10 +111,7 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
     if selection.checked is not None:
         tests.append(IS_CHECKED if selection.checked else ~IS_CHECKED)
     if selection.search:
-        title = func.json_extract(table.c.metadata, "$.title")
-        names = func.printf("%s\n%s\n%s", table.c.name, table.c.source, title)
-        sought = selection.search.casefold()
-        tests.append(or_(*(func.has_folded(field, sought) for field in (names, WHOLE_TEXT))))
+        tests.append(_contains(selection.search.casefold()))
     if selection.since or selection.until:  # "March 1999" would sort after "2024"
         tests.append(cast(date, Text).concat("-").op("GLOB")("[0-9][0-9][0-9][0-9]-*"))
     if selection.since:
@@ -161,6 +159,18 @@ def _through(id: ColumnElement[Any], holders: Select[Any], given: Selection) -> 
     if not filters_documents(selection):
         return true()
     return id.in_(holders.where(selected_documents(selection)))
+
+
+def _contains(sought: str) -> ColumnElement[bool]:
+    """Search a document in any case. SQLite's own LIKE is quicker, but knows only ASCII."""
+    title = func.json_extract(documents.c.metadata, "$.title")
+    names = func.printf("%s\n%s\n%s", documents.c.name, documents.c.source, title)
+    is_ascii = func.length(cast(documents.c.text, LargeBinary)) == documents.c.length
+    in_text = case(
+        (is_ascii, documents.c.text.contains(sought, autoescape=True)),
+        else_=func.has_folded(WHOLE_TEXT, sought),
+    )
+    return or_(func.has_folded(names, sought), in_text)
 
 
 def _has(table: Table, key: str, value: Any) -> ColumnElement[bool]:
