@@ -52,7 +52,7 @@ def originals(data: Path) -> list[str]:
 def write_corpus(texts: Sequence[str], copies: int, folder: Path) -> None:
     """Write a file of records for each copy. The first is not enciphered."""
     folder.mkdir(parents=True)
-    letters, cipher = string.ascii_lowercase, {}
+    letters, cipher = string.ascii_lowercase, dict[int, int]()
     for copy in range(copies):
         records = (
             {"id": f"{copy}-{n}", "text": NAME.sub(lambda found: found[0].translate(cipher), text)}  # noqa: B023

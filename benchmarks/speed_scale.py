@@ -1,8 +1,8 @@
 """Commands and the viewer's pages on a store of 50 million tokens.
 
 The store, which `large_store.py` describes, is kept in the folder that `SCALE_FOLDER` names, by
-default among the temporary files. Building it takes three minutes and 2 GB; timing it takes about one.
-Times are by the clock. The first run is scaled up from the 300 articles that are really annotated.
+default among the temporary files. Building it takes three minutes and 2 GB, and timing it about one
+minute. Times are by the clock. The first run is scaled up from 300 articles, really annotated.
 """
 
 import os

@@ -58,23 +58,25 @@ class SqliteLedger:
     def __init__(self, database: Database, catalogues: Catalogues) -> None:
         self._database, self._catalogues = database, catalogues
         self.answers = SqliteAnswers(database)
-        self._untidy: set[int] = set()
+        self._to_refresh: set[int] = set()
+        """The documents that need a `refresh` when the run ends."""
         self._has_replaced = False
+        """Whether the run may have deleted parts, which leaves the index and catalogue to tidy."""
 
     @contextmanager
     def session(self, name: str, home: str, dry_run: bool) -> Iterator[None]:
         """Hold the store for one run, and at its end free what the run has replaced."""
         with self._database.rehearsal() if dry_run else self._database.locked():
-            self._untidy, self._has_replaced = set(), False
+            self._to_refresh, self._has_replaced = set(), False
             with self._loader() as loader:
                 earlier = moving.earlier_home(loader.catalogue, PipelineRow(name, home))
             if earlier:
                 with self._database.writing() as connection:
                     moving.move_pipeline(connection, earlier, home)
             yield
-            if (self._untidy or self._has_replaced) and not dry_run:
+            if (self._to_refresh or self._has_replaced) and not dry_run:
                 with self._database.writing() as connection:
-                    removal.refresh_all(connection, self._catalogues, self._untidy)
+                    removal.refresh_all(connection, self._catalogues, self._to_refresh)
                     compact_index(connection, self._catalogues.current(connection))
                     forget_unused(connection)
 
@@ -175,17 +177,17 @@ class SqliteLedger:
         pipeline, imported = PipelineRow(name, home), list(map(saving.imported_parts, updates))
         self._has_replaced |= any(each.stored for each in updates)
         with self._database.writing() as connection:
-            untidy = saving.save_documents(
+            to_refresh = saving.save_documents(
                 connection, self._catalogues, pipeline, updates, imported
             )
-        self._untidy |= untidy
+        self._to_refresh |= to_refresh
 
     def save_cluster(self, change: ClusterUpdate, /, name: str, home: str) -> None:
         """Apply a pipeline's update in one transaction."""
         self._has_replaced |= change.stored is not None
         with self._database.writing() as connection:
             pipeline = PipelineRow(name, home)
-            self._untidy |= saving.save_cluster(connection, self._catalogues, pipeline, change)
+            self._to_refresh |= saving.save_cluster(connection, self._catalogues, pipeline, change)
 
     def keep_paid(
         self, results: Sequence[tuple[Document | Cluster, Provenance, NewResult]]
@@ -202,7 +204,7 @@ class SqliteLedger:
         if rows:
             with self._database.writing() as connection:
                 numbers = {number for number, _ in rows}
-                self._untidy |= cluster_rows.clear(connection, loader.catalogue, numbers)
+                self._to_refresh |= cluster_rows.clear(connection, loader.catalogue, numbers)
         return [loader.catalogue.steps[step] for _, step in rows]
 
     def save_summary(self, summary: Summary, cluster: Cluster) -> Summary:
@@ -230,10 +232,14 @@ class SqliteLedger:
         file = listed(files).c.value
         query = select(file, *documents.c["id", "source", "name"]).where(from_file(documents, file))
         with self._database.reading() as connection:
-            return list(connection.execute(query).cursor)
+            return connection.execute(query).cursor.fetchall()  # type: ignore[return-value]
 
     def move(self, moves: Mapping[int, Place]) -> None:
-        """Give documents new places. A record's cluster, which went by its number too, goes."""
+        """Give documents new places.
+
+        A cluster with no id is named after its line. If that has shifted, it is deleted, and the
+        run makes it again under its new name.
+        """
         if not moves:
             return
         shifted = [
@@ -251,7 +257,7 @@ class SqliteLedger:
                 )
                 numbers = connection.scalars(select(clusters.c.id).where(*own)).all()
                 catalogue = self._catalogues.current(connection)
-                self._untidy |= cluster_rows.drop(connection, catalogue, numbers)
+                self._to_refresh |= cluster_rows.drop(connection, catalogue, numbers)
             moving.move_documents(connection, moves)
 
     def leave(self, numbers: Sequence[int], may_drop: Collection[int]) -> int:

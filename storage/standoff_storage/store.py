@@ -261,4 +261,4 @@ class SqliteStore:
         query = select(documents.c.id, documents.c.length).order_by(documents.c.id)
         query = query.where(selected_documents(selection), *tests)
         with self.loader(selection) as loader:
-            return list(pages(loader.connection.execute(query).cursor))
+            return list(pages(loader.connection.execute(query).cursor.fetchall()))

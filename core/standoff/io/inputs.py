@@ -22,7 +22,10 @@ from standoff.pages import SIGNATURE
 from standoff.plugin import registry
 
 Input: TypeAlias = str | Path | Document | Cluster
+"""One thing to work on: a text, a file or folder as a `Path`, a document or a cluster."""
+
 Item: TypeAlias = Document | Cluster | Failure
+"""What reading gives: a document, a cluster, or the `Failure` of what could not be read."""
 
 MAX_NESTING = 2
 """The archives that may lie around a file."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from standoff.model.values import SCALARS, Ref
 
 Ints: TypeAlias = NDArray[np.int64]
+"""An array of 64-bit integers, such as offsets or row numbers."""
 
 INT = np.dtype(np.int64)
 NUMBERS = frozenset({int, float, bool})
@@ -126,3 +127,4 @@ class Dense:
 
 
 Column: TypeAlias = Coded | Plain | Links | Dense
+"""One feature of all the rows of a table, in any of the four forms that hold it."""

@@ -28,14 +28,20 @@ class MoveFinder:
         self._is_gone, self._file_of = cache(is_gone), cache(file_of)
         self._looked_up: set[int] = set()
         self._strays: dict[Hashable, dict[int, Located]] = defaultdict(dict)
+        """Stored documents whose files are gone, under each of their `_likenesses`."""
         self._files_with: dict[int, set[str]] = defaultdict(set)
         self._old_paths: dict[str, str] = {}
+        """The earlier path of each file and folder that is known to have moved."""
         self._renumbered: set[str] = set()
         self._taken: set[int] = set()
+        """The documents that have been moved, so that none moves twice."""
         self._clusters: set[int] = set()
 
     def follow(self, new: Sequence[Document]) -> int:
-        """Move stored documents to those of some that the store lacks, and count them."""
+        """Take documents that the store lacks. If it has them at a path that is gone, move them.
+
+        Returns how many were moved.
+        """
         if not (self._last and new):
             return 0
         prints = [fingerprint(doc.text) for doc in new]

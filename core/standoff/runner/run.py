@@ -4,9 +4,9 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import islice, tee
+from itertools import groupby, islice, tee
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from standoff.errors import Failure, StandoffError, suggest
 from standoff.io.grouping import clusters
@@ -89,7 +89,7 @@ class Run:
         with self._books.session(self._seen or SeenInputs()), closing(self._stages):
             inputs, again = tee(self._readable())
             members = self._recorded(self._document_jobs(inputs))
-            for item in self._recorded(self._cluster_jobs(again, members)):
+            for item in self._regrouped(again, members):
                 if item.failure is None:
                     yield item.task.subject
             if self._seen:  # a call on one text is no sample of a corpus
@@ -114,14 +114,21 @@ class Run:
                     self.report.skipped[doc.language, names] += 1
             yield self._job((yield from self._books.plan_documents(docs, plans)))
 
-    def _cluster_jobs(
+    def _regrouped(
         self, inputs: Iterator[Document | Cluster], members: Iterator[WorkItem[Any]]
-    ) -> Jobs:
+    ) -> Iterator[WorkItem[Any]]:
+        """Yield an item for each input. A document is finished; a cluster has its steps to come."""
+        for are_clusters, some in groupby(inputs, lambda each: isinstance(each, Cluster)):
+            if are_clusters:
+                yield from self._recorded(
+                    self._cluster_jobs(cast(Iterator[Cluster], some), members)
+                )
+            else:
+                yield from (next(members) for _ in some)
+
+    def _cluster_jobs(self, inputs: Iterator[Cluster], members: Iterator[WorkItem[Any]]) -> Jobs:
         """Put each cluster together again, without the members that failed."""
         for given in inputs:
-            if isinstance(given, Document):
-                yield Batch([next(members)], None)
-                continue
             passed = [each for each in islice(members, len(given)) if each.failure is None]
             if passed or not len(given):
                 yield self._job((yield from self._books.plan_cluster(given, passed)))
@@ -146,12 +153,11 @@ class Run:
 
     def _recorded(self, jobs: Jobs) -> Iterator[WorkItem[Any]]:
         for batch in self._stages.map(jobs):
-            if batch.job is not None:
-                self._books.record(batch.items, batch.done, self._keep)
-                for index, usage in batch.done.usage.items():
-                    if usage:
-                        self.report.usage[self.pipeline.steps[index].name].update(usage)
-                self._show_progress()
+            self._books.record(batch.items, batch.done, self._keep)
+            for index, usage in batch.done.usage.items():
+                if usage:
+                    self.report.usage[self.pipeline.steps[index].name].update(usage)
+            self._show_progress()
             yield from batch.items
 
     def _warn_of_absent_layers(self) -> None:

@@ -36,12 +36,12 @@ class Batch:
     """Some documents, or one cluster, on their way through the stages."""
 
     items: list[WorkItem[Any]]
-    job: Job | None
-    """The job of the items that have steps due. None stands for items that are recorded already."""
+    job: Job
+    """The job of the items that have steps due."""
     done: Done = field(default_factory=lambda: Done([]))
 
     def __post_init__(self) -> None:
-        if self.job and not self.done.outcomes:
+        if not self.done.outcomes:
             self.done.outcomes = [Outcome() for _ in self.job.tasks]
 
 
@@ -77,7 +77,7 @@ class Stages:
     def _keeping(self, batches: Iterable[Batch | None], index: int) -> Iterator[Batch | None]:
         """Keep a step's paid results before the later stages, in which the run may stop."""
         for batch in batches:
-            if batch and batch.job and batch.job.tasks:
+            if batch and batch.job.tasks:
                 self._keep_paid(batch.items, batch.done, index)
             yield batch
 
@@ -113,7 +113,7 @@ def _through(
 
 def _stage_job(batch: Batch, own: Sequence[int]) -> tuple[tuple[Batch, list[Outcome]], Job]:
     """Make the job of one stage, and list the outcomes that its tasks add to."""
-    job, tasks, outcomes, goes_on = batch.job or Job([]), [], [], False
+    job, tasks, outcomes, goes_on = batch.job, [], [], False
     for task, outcome in zip(job.tasks, batch.done.outcomes, strict=True):
         if outcome.failure is None and (due := [index for index in task.steps if index in own]):
             is_whole = len(due) == len(task.steps)
@@ -126,7 +126,7 @@ def _stage_job(batch: Batch, own: Sequence[int]) -> tuple[tuple[Batch, list[Outc
 def _cut(batches: Iterable[Batch | None], size: int, own: Sequence[int]) -> Iterator[Batch | None]:
     """Cut each batch into pieces in which a stage has about `size` documents to do."""
     for batch in batches:
-        if batch is None or batch.job is None or len(batch.job.tasks) <= size:
+        if batch is None or len(batch.job.tasks) <= size:
             yield batch
             continue
         first, outcomes = 0, iter(batch.done.outcomes)

@@ -42,7 +42,7 @@ class Place(NamedTuple):
         return self
 
     def set_aside(self, number: int) -> "Place":
-        """Make room for another record, under an id that none can have."""
+        """Return a place that no file can give, so that another record can take this one."""
         return Place(self.source, f"{GONE.sub('', self.id)} (gone {number})")
 
 

@@ -70,7 +70,7 @@ def _simple_rows(
     parts: Sequence[PartRow], shapes: dict[int, Shape], features: Sequence[str]
 ) -> dict[int, list[ListedRow]]:
     """Decode the parts that are JSON, with spans and with no fragments or references."""
-    found = {}
+    found: dict[int, list[ListedRow]] = {}
     for id, shape in shapes.items():
         if shape.kind == "annotations" and not (shape.packed or FRAGMENTS in shape.features):
             own = [part for part in parts if part[2] == id and REF_KEY not in part[4]]

@@ -103,7 +103,11 @@ class Loader:
     def own_parts(
         self, seats: Sequence[Seat], wanted: Features | None
     ) -> tuple[dict[int, list[StoredPart]], dict[Seat, list[Source]]]:
-        """Fetch documents' own parts: by document, and also as sources where they have rivals."""
+        """Fetch the parts that belong to documents, and not to clusters.
+
+        The first result has them by document. The second covers just the documents that have
+        several results of a layer, and has their parts by pipeline, for `newest` to choose among.
+        """
         numbers, clusters = {number for number, _ in seats}, {cluster for _, cluster in seats}
         given = text(list(numbers)), *([] if wanted is None else [text(self.useful_shapes(wanted))])
         rows = fetch(self.connection, OWN_PARTS if wanted is None else OF_SHAPES, *given)

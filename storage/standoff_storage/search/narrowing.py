@@ -16,7 +16,7 @@ Candidates: TypeAlias = set[int] | None
 """The numbers of some documents, or None for all."""
 
 COMMON = 0.8
-"""What this share of the documents have rules out too few to be worth looking up."""
+"""A term that more than this share of the documents have is not worth looking up."""
 
 
 class Narrowing:

@@ -60,7 +60,7 @@ documents = _table(
     _required("metadata", JSON),
     Column("text", Text),  # null if in pieces
     _required("fingerprint", Integer),  # of the text
-    _required("file_length", Integer),  # of the start of the source that is a file; 0 if none is
+    _required("file_length", Integer),  # source[:file_length] is its file; 0 if it has none
     _required("has_left", Boolean),  # its file lacked it when that was last read
     Index("_documents_by_fingerprint", "fingerprint"),
     Index("_documents_by_source", "source", "name", unique=True),
@@ -151,7 +151,7 @@ pointers = Table(
     _owner("document_id", documents, primary_key=True),
     Column("cluster_id", Integer, primary_key=True),  # 0 for the pipeline's latest results
     Column("pipeline_id", Integer, primary_key=True),
-    _required("turn", Integer),  # the document's newest pointer has the highest
+    _required("turn", Integer),  # counts the runs on the document; the newest is highest
     _required("steps"),  # [step, ...]
     _required("parts"),  # [[part, ...], ...], a list for each step
     Column("applied", Text),  # {layer: [correction, ...]}, as the steps saw them
@@ -284,7 +284,7 @@ upkeep = Table(
     metadata,
     _required("catalogue", Integer),  # changes whenever a shape, step or pipeline does
     _required("deleted_parts", Integer),  # since `terms` was last compacted
-    _required("is_index_stale", Boolean),  # `terms` has those of a part that was damaged
+    _required("is_index_stale", Boolean),  # a damaged part could not be taken out of `terms`
     Column("folder", Text),  # where the store was last opened
 )
 """One row."""

@@ -127,7 +127,8 @@ def _mover(old: str, new: str) -> Callable[[str, int], str]:
 def _move_orphans(connection: Connection, files: Mapping[str, str]) -> None:
     """Let the revisions of deleted documents follow their files, so that `remove` finds them."""
     file = listed(old for old, new in files.items() if old != new).c.value
-    query = select(*revisions.c["id", "source"], file).where(from_file(revisions, file), IS_ORPHAN)
+    query = select(revisions.c.id, revisions.c.source, file)
+    query = query.where(from_file(revisions, file), IS_ORPHAN)
     for number, source, old in connection.execute(query).all():
         row = {"source": files[old] + source.removeprefix(old), "file_length": len(files[old])}
         connection.execute(update(revisions).filter_by(id=number).values(row))

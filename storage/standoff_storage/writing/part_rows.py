@@ -15,7 +15,7 @@ from standoff_storage.tables.filters import among
 from standoff_storage.tables.schema import documents, paid_parts, parts, terms, upkeep
 
 LIVE_PER_DELETED = 20
-"""The index notes each deletion. It is compacted when there is one for this many parts."""
+"""Deletions pile up in the index, which is compacted when there is one for every 20 live parts."""
 
 INSERT = """INSERT INTO _parts
     (id, document_id, cluster_id, position, step_id, shape_id, size, data, corrected)
@@ -96,7 +96,7 @@ def release(connection: Connection, catalogue: Catalogue, test: ColumnElement[bo
 
 
 def compact_index(connection: Connection, catalogue: Catalogue, always: bool = False) -> None:
-    """Rid the index of the terms of deleted parts: if there are any, or else if there are many."""
+    """Rid the index of deleted parts' terms if there are many, or with `always`, any at all."""
     state = connection.execute(select(upkeep)).one()
     enough = select(parts.c.shape_id).offset(state.deleted_parts * LIVE_PER_DELETED).limit(1)
     if always and state.is_index_stale:
@@ -117,7 +117,7 @@ def rebuild_index(connection: Connection, catalogue: Catalogue) -> None:
 def _terms(
     connection: Connection, catalogue: Catalogue, test: ColumnElement[bool]
 ) -> Iterator[Sequence[tuple[int, str]]]:
-    """Yield the terms of some parts, a page at a time. The index forgets a row only given those."""
+    """Yield some parts' terms, a page at a time. FTS5 needs them again to delete a row."""
     owners = select(parts.c.document_id, func.group_concat(parts.c.id)).where(test)
     held = dict(connection.execute(owners.group_by(parts.c.document_id)).all())
     lengths = select(documents.c.id, documents.c.length).where(among(documents.c.id, held))

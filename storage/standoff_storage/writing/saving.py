@@ -61,7 +61,7 @@ def save_documents(
     steps = dict.fromkeys(step for each in updates for step in each.results)
     catalogue = catalogues.having(connection, shapes, steps, pipeline)
     stored = [each.number for each in updates if each.stored]
-    untidy = _outdate(connection, catalogue, updates)
+    to_refresh = _outdate(connection, catalogue, updates)
     _document_rows(connection, updates)
     new, latest = NewParts(connection, catalogue), pointers.load(connection, stored, ())
     new.share_with(stored, encoded, corrected=False)
@@ -88,7 +88,7 @@ def save_documents(
     _failures(connection, pipeline.home, updates)
     spared = {each.number for each in updates if each.is_repeat}
     refresh(connection, catalogues, stored, spared)
-    return untidy | spared
+    return to_refresh | spared
 
 
 def save_cluster(
@@ -102,7 +102,7 @@ def save_cluster(
     held, kept = cluster_rows.notices(connection, catalogue, number), {s.key for s in change.kept}
     gone = [step for step in held if step.key not in kept]
     cluster_rows.withdraw(connection, catalogue, number, gone)
-    untidy = cluster_rows.unpoint(connection, [number])
+    to_refresh = cluster_rows.unpoint(connection, [number])
     connection.execute(delete(members).filter_by(cluster_id=number))
     if rows := [{"position": at, "document_id": each} for at, each in enumerate(inside)]:
         connection.execute(insert(members).values(cluster_id=number), rows)
@@ -120,7 +120,7 @@ def save_cluster(
     log = schema.corrections.c.document_id
     corrected = set(connection.scalars(select(log).where(among(log, inside))))
     refresh(connection, catalogues, corrected, spared=corrected)
-    return untidy
+    return to_refresh
 
 
 def keep_paid(
@@ -151,7 +151,7 @@ def _outdate(
     if not (edited or relayered):
         return set()
     holders = cluster_rows.holding(connection, [*edited, *relayered])
-    untidy = cluster_rows.clear(connection, catalogue, holders)
+    to_refresh = cluster_rows.clear(connection, catalogue, holders)
     was_imported = among(parts.c.document_id, relayered) & parts.c.step_id.is_(None)
     release(connection, catalogue, among(parts.c.document_id, edited))
     release(connection, catalogue, was_imported)
@@ -164,7 +164,7 @@ def _outdate(
             results = each.results(catalogue).without_readers_of(relayered[number])
             kept.append(Pointer.to(number, NO_CLUSTER, each.turn, results, catalogue))
     pointers.save(connection, kept)
-    return untidy
+    return to_refresh
 
 
 def _document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) -> None:
