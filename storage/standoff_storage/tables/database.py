@@ -11,7 +11,6 @@ from threading import RLock, local
 from typing import Any
 
 import orjson
-from filelock import FileLock, Timeout
 from sqlalchemy import Connection, QueuePool, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
@@ -42,7 +41,7 @@ class Database:
         if path and not path.is_file():
             folder = "it is a folder, not a store"
             raise self.error(folder if path.is_dir() else "there is no such store. See --store.")
-        self._file = file = path.resolve() if path else None
+        self._file = path.resolve() if path else None
         self._engine = create_engine(
             "sqlite://",
             creator=self._connect,
@@ -52,7 +51,7 @@ class Database:
             hide_parameters=True,
         )
         self._turn = nullcontext() if path else RLock()  # memory has a single connection
-        self._run_lock = FileLock(file.with_name(f".{file.name}.lock")) if file else None
+        self._run_lock: Any = None  # made at first use
         self._rehearsed = local()
         self._copy: TemporaryDirectory[str] | None = None
         self._is_frozen = False
@@ -82,7 +81,7 @@ class Database:
         with closing(self._connect()) as original, closing(sqlite3.connect(copy)) as target:
             original.backup(target)
         self._engine.dispose()
-        self._file, self._run_lock = copy, FileLock(copy.with_suffix(".lock"))
+        self._file = copy
         yield
         self._is_frozen = True
 
@@ -116,20 +115,23 @@ class Database:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other runs waiting. The system frees the lock if this process dies."""
-        if self._run_lock is None:
+        from filelock import FileLock, Timeout  # which a command that only reads need not wait for
+
+        if (file := self._file) is None:
             yield
             return
         if self._is_frozen or not self.is_writable:
             raise self.error(READ_ONLY)
+        lock = self._run_lock = self._run_lock or FileLock(file.with_name(f".{file.name}.lock"))
         try:
-            self._run_lock.acquire(timeout=0)
+            lock.acquire(timeout=0)
         except Timeout:
             log.warning("Waiting for another run to finish writing to %s.", self.path)
-            self._run_lock.acquire()
+            lock.acquire()
         try:
             yield
         finally:
-            self._run_lock.release()
+            lock.release()
 
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Connection]:
