@@ -62,10 +62,24 @@ def write_corpus(texts: Sequence[str], copies: int, folder: Path) -> None:
         cipher = str.maketrans(letters, "".join(random.Random(copy).sample(letters, 26)))
 
 
-def bring_up_to_date(folder: Path, store: Any) -> None:
-    """Build the store, unless it is there and only the code of the steps has changed since.
+def bring_up_to_date(folder: Path, path: Path) -> None:
+    """Build a store of `folder/corpus`, unless it is there and its documents are still the same."""
+    with standoff.open_store(path) as store:
+        is_usable = _adopt(folder, store)
+    if not is_usable:
+        path.unlink()
+    with standoff.open_store(path) as store:
+        if not is_usable:
+            _build(folder, store)
+        # Coreference reads the entities, so it is due where they were corrected.
+        corrected = standoff.Selection([str(each.document) for each in store.corrections()])
+        standoff.run("annotate", store.originals(corrected), store=store)
 
-    In a working copy any edit outdates every result, so the steps are given their present keys.
+
+def _adopt(folder: Path, store: Any) -> bool:
+    """Give the stored steps their present keys, and tell whether a run would then reuse them.
+
+    In a working copy, any edit of the code changes every key.
     """
     pipeline = standoff.load("annotate")
     plan = pipeline.plan(standoff.Document("", metadata={"language": "en"}))
@@ -75,18 +89,13 @@ def bring_up_to_date(folder: Path, store: Any) -> None:
             connection.execute(own.values(key=step.key, needs=step.needs))
         note_change(connection)
     sample = standoff.read(folder / "corpus" / "1.jsonl")
-    foreseen = Run(pipeline, sample, store, RunOptions(dry_run=True)).finish()
-    if foreseen.ran["tokenizer"] or foreseen.ran["coreference"] > ORIGINALS / 2:
-        _build(folder, store)
-    # Coreference reads the entities, so it is due where they were corrected.
-    corrected = standoff.Selection([each.document for each in store.corrections()])
-    standoff.run("annotate", store.originals(corrected), store=store, workers=0)
+    due = Run(pipeline, sample, store, RunOptions(dry_run=True)).finish().ran
+    return bool(store.corrections()) and due.total() < ORIGINALS / 10
 
 
 def _build(folder: Path, store: standoff.Store) -> None:
-    """Run both pipelines on `folder/corpus`, and then correct some documents."""
+    """Run both pipelines, and then correct some documents."""
     (second := folder / "listed.yaml").write_text(json.dumps({"steps": SECOND_PIPELINE}))
-    store.undo([each.number for each in store.corrections() if each.number])
     for pipeline in (second, "annotate"):
         with patch.object(dispatch, "execute", _replaying(dispatch.execute)):  # type: ignore[attr-defined]
             standoff.run(pipeline, folder / "corpus", store=store, workers=0)

@@ -34,8 +34,7 @@ def measure(data: Path) -> Iterator[Timing]:
     """Build the store if need be, and time what a user does with it."""
     if not CORPUS.exists():
         large_store.write_corpus(large_store.originals(data), COPIES, CORPUS)
-    with standoff.open_store(STORE) as store:
-        large_store.bring_up_to_date(FOLDER, store)
+    large_store.bring_up_to_date(FOLDER, STORE)
     yield (first := _first_run())
     again = _command("unchanged re-run", "run", "annotate", str(CORPUS))
     yield Timing(again.job, again.seconds, "the first run", first.seconds, again.note)
