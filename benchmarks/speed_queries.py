@@ -7,7 +7,7 @@ for temporary files, and a later run uses it again.
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
@@ -16,11 +16,11 @@ from benchmarks.gatenlp_peer import articles, as_gatenlp
 from benchmarks.harness import Timing, command, cpu_time, timed
 
 import standoff
-from standoff import Pattern, Store
+from standoff import Store
 
 TOKENS = 5_000_000
-SAMPLE = 150
-"""The documents that gatenlp is timed on. Its time is scaled up by the number of tokens."""
+COMPARED_TOKENS = 1_000_000
+"""The size of the corpus on which both Standoff and gatenlp are timed."""
 
 SELECTIVE = "Sentence containing Entity[label=PERSON] containing Token[lemma=resign]"
 SCAN = "Token[pos=ADJ] Token[pos=NOUN]"
@@ -53,40 +53,48 @@ def _fetch(store: Store, pattern: str) -> int:
     return sum(1 for _ in store.query(pattern))
 
 
-def _timings(store: Store, path: Path, folder: Path) -> Iterator[Timing]:
-    docs = list(islice(store.documents(), SAMPLE))
-    files = [folder / f"{number}.bdocjs" for number in range(len(docs))]
-    for doc, file in zip(docs, files, strict=True):
-        as_gatenlp(doc).save(str(file))
-    tokens, sampled = store.query("Token").count(), sum(len(doc["Token"]) for doc in docs)
-    for job, pattern, loop in (
+def _timings(store: Store, path: Path, files: list[Path]) -> Iterator[Timing]:
+    """Time both queries on a store, and beside them gatenlp on `files`, if there are any."""
+    tokens = store.query("Token").count()
+    for name, pattern, loop in (
         ("Selective query", SELECTIVE, _resignations),
         ("Scan", SCAN, _pairs),
     ):
-        peer = timed(partial(_load_and_loop, files, loop), 2, cpu_time) * tokens / sampled
-        agreed = f"{len(Pattern(pattern).find(docs))} and {_load_and_loop(files, loop)} hits"
-        note = f"{_fetch(store, pattern):,} hits; gatenlp scaled from {sampled:,} tokens ({agreed})"
-        job = f"{job}, {tokens:,} tokens"
+        job, note, peer = f"{name}, {tokens:,} tokens", f"{_fetch(store, pattern):,} hits", None
+        if files:
+            start = cpu_time()
+            note += f"; gatenlp {_load_and_loop(files, loop):,}"
+            peer = cpu_time() - start
         yield Timing(
             job, timed(partial(_fetch, store, pattern), 3, cpu_time), "gatenlp", peer, note
         )
-        counting = timed(store.query(pattern).count, 3, cpu_time)
-        yield Timing(f"{job}, count only", counting, "gatenlp", peer)
         printing = timed(partial(command, "query", pattern, "--store", path))
         yield Timing(f"{job}, command line", printing, "gatenlp", peer)
-    one = standoff.Selection([docs[0].id])
-    seconds = timed(lambda: list(store.query(SCAN, one)), 5, cpu_time)
+
+
+def _beside_gatenlp(data: Path, folder: Path) -> Iterator[Timing]:
+    with standoff.open_store(path := folder / "compared.db") as store:
+        standoff.run("annotate", articles(data, COMPARED_TOKENS), store=store, workers=None)
+        files = []
+        for number, doc in enumerate(store.documents()):
+            files.append(folder / f"{number}.bdocjs")
+            as_gatenlp(doc).save(str(files[-1]))
+        yield from _timings(store, path, files)
+        one = standoff.Selection([next(store.list_documents()).id])
+        seconds = timed(lambda: list(store.query(SCAN, one)), 5, cpu_time)
     peer = timed(partial(_load_and_loop, files[:1], _pairs), 5, cpu_time)
     yield Timing("Scan, one article", seconds, "gatenlp", peer)
 
 
 def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
     """Time a selective query and a full scan. gatenlp loads its own JSON files and loops."""
+    with TemporaryDirectory() as folder:
+        yield from _beside_gatenlp(data, Path(folder))
     path = path or Path(gettempdir(), "standoff-benchmark.db")
-    with standoff.open_store(path) as store, TemporaryDirectory() as folder:
+    with standoff.open_store(path) as store:
         if not store.count_documents():
-            standoff.run("annotate", articles(data, TOKENS), store=store)
-        yield from _timings(store, path, Path(folder))
+            standoff.run("annotate", articles(data, TOKENS), store=store, workers=None)
+        yield from _timings(store, path, [])
 
 
 if __name__ == "__main__":
