@@ -28,10 +28,7 @@ a transcript. Its sentences were guessed, and need no capital or stop."""
 OPENING = 200
 """The characters that show whether a writer uses capitals at all."""
 
-FEATURES = (
-    *("fault", "needs", "assumes", "bridges", "presumes", "resumes"),
-    *("adds", "announces", "defines", "facts", "deaths"),
-)
+FEATURES = ("fault", "needs", "assumes", "bridges", "adds", "announces", "facts", "deaths")
 
 
 class Candidates(Processor):
@@ -40,10 +37,8 @@ class Candidates(Processor):
     `fault` says why it cannot: `heading`, `furniture`, `table`, `note`, `code`, `quoted mail`,
     `quotation` (one without its speaker), `fragment`, `question` or `verbless`. `needs` is what it
     takes from the sentence before: a `speaker`, `pronoun`, `reference` or `connective`. `assumes`
-    and `bridges` have the words, such as a lone surname, that must be introduced before it.
-    `presumes` and `resumes` are wider tests of the same, for a summary of one document. `adds` says
-    that it has an "also" or the like, and `announces` that it says what "this paper" is about.
-    `defines` has the subject of a definition.
+    and `bridges` have the words, such as a lone surname, that must be introduced before it. `adds`
+    says that it has an "also" or the like, and `announces` that it says what "this paper" is about.
     `facts` has the pairs of words by which repeats are found, and `deaths` is a death toll. Without
     an English parse, only `fault` is written.
     """
@@ -98,12 +93,8 @@ def _read_grammar(layer: Layer, faults: list[str | None], quotes: np.ndarray) ->
     layer.set_column("needs", needs)
     layer.set_column("assumes", [" ".join(each.assumes) or None for each in assumed])
     layer.set_column("bridges", [" ".join(each.bridges) or None for each in assumed])
-    layer.set_column("presumes", [" ".join(each.presumes) or None for each in assumed])
-    layer.set_column("resumes", [context.resumes(tree) or None for tree in trees])
-    layer.set_column("defines", [" ".join(context.defines(tree)) or None for tree in trees])
     layer.set_column("adds", [context.adds(tree) or None for tree in trees])
-    announcing = (context.announces(tree) or context.presents(tree) or None for tree in trees)
-    layer.set_column("announces", announcing)
+    layer.set_column("announces", [context.announces(tree) or None for tree in trees])
     layer.set_column("facts", [" ".join(facts(tree)) or None for tree in trees])
     layer.set_column("deaths", map(death_toll, trees))
     for row, tree in enumerate(trees):

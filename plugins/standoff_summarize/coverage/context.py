@@ -49,43 +49,12 @@ def adds(tree: Parse) -> bool:
     )
 
 
-def resumes(tree: Parse) -> bool:
-    """Find a weaker tie to earlier text than `need` does: "Similarly", or "the only other"."""
-    spaced = f" {' '.join(tree.words)} "
-    return any(spaced.startswith(f" {phrase} ") for phrase in cues("resuming_openings")) or any(
-        f" {phrase} " in spaced for phrase in cues("resuming_phrases")
-    )
-
-
-def defines(tree: Parse) -> list[str]:
-    """Give the words for what a sentence defines, as "Quill is a ..." and "Quill lets ..." do."""
-    for root in tree.roots:
-        is_a = tree.lemmas[root] == "be" and any(
-            tree.under(noun, "det") for noun in tree.under(root, "attr")
-        )
-        if tree.tags[root] in ("VBZ", "VBP") and (is_a or tree.lemmas[root] in cues("defining")):
-            return [
-                tree.words[word]
-                for subject in tree.under(root, "nsubj")
-                for word in (*tree.under(subject, "compound", "amod", "nmod"), subject)
-            ]
-    return []
-
-
 def announces(tree: Parse) -> bool:
     """Tell whether a sentence says what its text is about: "In this paper, we report ..."."""
     return any(
         is_self_reference(tree, word)
         and ("we" in tree.words or tree.deps[tree.heads[word]] in ALL_SUBJECTS)
         for word in range(min(len(tree), 4))
-    )
-
-
-def presents(tree: Parse) -> bool:
-    """Tell whether a sentence gives its authors' contribution: "Here, we present ..."."""
-    return any(
-        tree.words[root] in cues("presenting") and "we" in tree.words[:root][:4]
-        for root in tree.roots
     )
 
 

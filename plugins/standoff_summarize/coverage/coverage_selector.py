@@ -8,12 +8,12 @@ import numpy as np
 
 from standoff import Cluster, ClusterProcessor
 from standoff_summarize.budget import Budget
-from standoff_summarize.coverage import search, stricter
+from standoff_summarize.coverage import search
 from standoff_summarize.coverage.answering import answer
 from standoff_summarize.coverage.cues import CUES
 from standoff_summarize.coverage.eligibility import eligible, usable
 from standoff_summarize.coverage.objective import Weights, problem_of
-from standoff_summarize.coverage.opening import openers, subject_openers
+from standoff_summarize.coverage.opening import openers
 from standoff_summarize.coverage.options import Option, is_one_document, words_of
 from standoff_summarize.coverage.ordering import ordered
 from standoff_summarize.coverage.problem import Problem
@@ -78,7 +78,7 @@ def _cover(
     known = set(read.names(words.stems))
     weights = _weights(cluster, known)
     problem = problem_of(fitting, words_of(fitting, words, cluster), weights, budget, known)
-    chosen = _solve(cluster, problem, fitting, budget)
+    chosen = _solve(problem, fitting, budget)
     if budget.unit == "sentences" and len(chosen) < min(budget.limit, _unread(cluster, words)):
         cluster.notices.append(
             f"The summary has {len(chosen)} of the {budget} asked for. "
@@ -108,29 +108,14 @@ def _weights(cluster: Cluster, known: set[str]) -> Weights:
     return weights
 
 
-def _solve(cluster: Cluster, problem: Problem, options: list[Option], budget: Budget) -> list[int]:
+def _solve(problem: Problem, options: list[Option], budget: Budget) -> list[int]:
     """Choose options and order them. A long summary of one document keeps the document's order."""
+    starts = openers(options, problem)
     if problem.capacity < min(LONG * problem.costs.mean(), problem.costs.sum()):
-        problem, starts = _opened(cluster, problem, options)
         chosen = search.beam_search(problem, starts, fill=budget.unit == "sentences")
         return ordered(chosen, options, problem)
-    chosen = search.lazy_greedy(problem, openers(options, problem)[0])
+    chosen = search.lazy_greedy(problem, starts[0])
     return sorted(chosen) if is_one_document(options) else ordered(chosen, options, problem)
-
-
-def _opened(cluster: Cluster, problem: Problem, options: list[Option]) -> tuple[Problem, list[int]]:
-    """Give a short summary's problem, made stricter for one document or reviews, and its openers.
-
-    With a query, a person or known documents, the introductions may not be there to choose.
-    """
-    is_general = not (cluster.known or any(map(cluster.metadata.get, ("query", "person"))))
-    if is_general and is_one_document(options):
-        problem = stricter.with_all_introduced(problem, options)
-        starts = subject_openers(options, problem) or openers(options, problem)
-        return stricter.with_asides_priced(problem, starts[0]), starts
-    if is_general and stricter.is_reviews(cluster):
-        problem = stricter.with_each_point_once(problem, options)
-    return problem, openers(options, problem)
 
 
 def _covers(text: str, weights: Weights, language: str) -> str:

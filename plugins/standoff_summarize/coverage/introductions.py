@@ -15,9 +15,6 @@ class Assumptions(NamedTuple):
     bridges: list[str]
     """Bridging references, which the sentence before explains without using the word: "the
     children" after "a school bus". That sentence will do as their introduction."""
-    presumes: list[str]
-    """A wider list, for a summary of one document: every surname without its first name, and every
-    noun after "the" with nothing to say which is meant, whatever its place in the sentence."""
 
 
 class Introductions:
@@ -27,7 +24,6 @@ class Introductions:
         self._nouns: set[str] = set()
         self._surnames: set[str] = set()
         self._initials: set[str] = set()
-        self._people: set[str] = set()
 
     def read(self, tree: Parse, is_lead: bool) -> Assumptions:
         """List what a sentence assumes, and remember what it introduces.
@@ -53,21 +49,8 @@ class Introductions:
                     assumes.append(text)
                 elif is_bare and is_central:
                     bridges.append(text)
-        presumes = [] if is_lead else self._presumed(tree)
         self._nouns |= own
-        self._people.update(tree.words[word] for word in range(len(tree)) if _ends_name(tree, word))
-        return Assumptions(assumes, bridges, presumes)
-
-    def _presumed(self, tree: Parse) -> list[str]:
-        """List the lone surnames and definite nouns that a sentence does not itself introduce."""
-        presumed = []
-        for word, tag in enumerate(tree.tags):
-            if not tag.startswith("NN") or tree.lemmas[word] in tree.lemmas[:word]:
-                continue
-            is_name = tag in PROPER_NOUNS and not _ends_name(tree, word)
-            if (is_name and tree.words[word] in self._people) or _is_definite(tree, word):
-                presumed.append(tree.words[word])
-        return presumed
+        return Assumptions(assumes, bridges)
 
     def _is_lone_surname(self, tree: Parse, word: int) -> bool:
         """Find "Lee" and "Ms. Lee", and take note of "Ann Lee" and "Hurricane Rita"."""
@@ -94,17 +77,6 @@ class Introductions:
             return False
         speaks = tree.deps[word] == "nsubj" and tree.lemmas[tree.heads[word]] in cues("reporting")
         return is_person or text in self._surnames or (speaks and not tree.entities[word])
-
-
-def _ends_name(tree: Parse, word: int) -> bool:
-    """Find the last word of a person's full name."""
-    before = word - 1
-    return (
-        word > 0
-        and tree.entities[word] == tree.entities[before] == "PERSON"
-        and tree.tags[word] in PROPER_NOUNS
-        and tree.deps[word] != "compound"
-    )
 
 
 def _is_definite(tree: Parse, noun: int) -> bool:

@@ -100,8 +100,6 @@ def problem_of(
         bridges=[frozenset() if known else assumed(option, "bridges") for option in options],
         facts=[option.facts for option in options],
         capacity=budget.capacity,
-        presumes=[assumed(option, "presumes") for option in options],
-        defines=[assumed(option, "defines") for option in options],
     )
 
 

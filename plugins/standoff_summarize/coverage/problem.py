@@ -46,10 +46,6 @@ class Problem:
     facts: Sequence[Sequence[str]]
     """For each option, its facts. Two options that share one tell it twice."""
     capacity: int
-    presumes: Sequence[Terms] = ()
-    """For each option, the words that are better introduced first. The search does not read it."""
-    defines: Sequence[Terms] = ()
-    """For each option, the words for what it defines."""
 
     @cached_property
     def bounds(self) -> list[int]:
@@ -68,16 +64,6 @@ class Problem:
         """The value of each option in an empty summary."""
         gains = np.bincount(self.option, self.uses * self.worth[self.ngram], len(self.costs))
         return gains.astype(float)
-
-    def key_terms(self, count: int, share: float) -> Terms:
-        """Give so many of the most valuable content words that several sentences have.
-
-        A word with under `share` of the best one's worth is left out.
-        """
-        held = np.unique(self.sentence[self.option] * len(self.worth) + self.ngram)
-        worth = self.worth * (self.is_term & (np.bincount(held % len(self.worth)) > 1))
-        terms = np.flatnonzero(worth > share * worth.max())
-        return frozenset(terms[np.argsort(-worth[terms], kind="stable")[:count]].tolist())
 
     def entries(self, option: int) -> slice:
         """Locate an option's entries in the sparse matrix."""
