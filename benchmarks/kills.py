@@ -11,6 +11,7 @@ import json
 import os
 import random
 import re
+import signal
 import sqlite3
 import sys
 import threading
@@ -57,18 +58,25 @@ class Model(BaseHTTPRequestHandler):
         """Print nothing."""
 
 
-def work(folder: Path, store_path: Path, parent: Connection) -> None:
-    """Run the first pipeline, and then the second while corrections are made and acknowledged."""
+def work(folder: Path, store_path: Path, parent: Connection, limit: float = 0) -> None:
+    """Run the first pipeline, and then the second while corrections are made and acknowledged.
+
+    After `limit` CPU seconds the system ends the process, as abruptly as SIGKILL would. A limit by
+    the clock would depend on the machine's load.
+    """
     os.environ["no_proxy"] = "127.0.0.1"
     first, second = standoff.load(folder / "first.yaml"), standoff.load(folder / "second.yaml")
     for step in first.steps:
         step.set_up()
-    parent.send(None)
+    start = time.process_time()
+    signal.setitimer(signal.ITIMER_PROF, limit)
     with standoff.open_store(store_path) as store, ThreadPoolExecutor(1) as thread:
         standoff.run(first, folder / "notes.jsonl", store=store, workers=0).raise_failures()
         correcting = thread.submit(_correct, store, parent)
         standoff.run(second, folder / "notes.jsonl", store=store, workers=0).raise_failures()
         correcting.result()
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    parent.send(time.process_time() - start)
 
 
 def _correct(store: standoff.Store, parent: Connection) -> None:
@@ -91,10 +99,10 @@ def trial(folder: Path, kills: int) -> Counter[str]:
             work(folder, folder / "clean.db", sender)
         # Each process is forked with its imports done, so that it starts at once.
         PROCESSES.set_forkserver_preload([n for n in sys.modules if n.startswith(LIBRARIES)])
-        seconds = _work_for(folder, folder / "timed.db", None)[0]
+        seconds = _work_for(folder, folder / "timed.db", 0)[1][-1]
         clean, counts, chance = _contents(folder / "clean.db"), Counter[str](), random.Random(0)
         while (left := kills - counts["kills"]) > 0:
-            delays = [chance.uniform(0, seconds / 2) for _ in range(left)]
+            delays = [chance.uniform(0.001, seconds / 2) for _ in range(left)]
             counts += _fill_one_store(folder, delays, clean)
         server.shutdown()
     return counts
@@ -105,8 +113,9 @@ def _fill_one_store(folder: Path, delays: list[float], clean: Contents) -> Count
     path, counts, held = folder / "killed.db", Counter[str](), Contents()
     answered: dict[str, int] = {}
     Model.asked.clear()
-    for delay in [*delays, None]:
-        _, is_finished, acknowledged = _work_for(folder, path, delay)
+    for delay in [*delays, 0]:
+        is_finished, sent = _work_for(folder, path, delay)
+        acknowledged = sent[:-1] if is_finished else sent
         before, held = held, _contents(path)
         assert before.keys() <= held.keys(), "something that was stored is gone"
         assert all(clean[key] == value for key, value in held.items()), "a result is half written"
@@ -122,22 +131,18 @@ def _fill_one_store(folder: Path, delays: list[float], clean: Contents) -> Count
     return counts
 
 
-def _work_for(folder: Path, path: Path, delay: float | None) -> tuple[float, bool, list[str]]:
-    """Return a process's seconds of work, whether it finished, and what it acknowledged."""
+def _work_for(folder: Path, path: Path, limit: float) -> tuple[bool, list[Any]]:
+    """Return whether a process finished, and what it sent: corrected ids, and last its seconds."""
     receiver, sender = PROCESSES.Pipe(duplex=False)
-    process = PROCESSES.Process(target=work, args=(folder, path, sender))
+    process, sent = PROCESSES.Process(target=work, args=(folder, path, sender, limit)), []
     process.start()
     sender.close()
-    receiver.recv()
-    start, acknowledged = time.monotonic(), []
-    process.join(delay)
-    process.kill()
-    process.join()
-    assert process.exitcode in (0, -9), "a process failed by itself"
     with receiver, suppress(EOFError):
         while True:
-            acknowledged.append(receiver.recv())
-    return time.monotonic() - start, process.exitcode == 0, acknowledged
+            sent.append(receiver.recv())
+    process.join()
+    assert process.exitcode in (0, -signal.SIGPROF), "a process failed by itself"
+    return process.exitcode == 0, sent
 
 
 def _write_inputs(folder: Path, url: str) -> None:

@@ -11,6 +11,7 @@ ListedRow: TypeAlias = tuple[int, int, tuple[tuple[int, int], ...], tuple[Any, .
 """An annotation's start, its end, its fragments if it has several, and some features' values."""
 
 ListedLayers: TypeAlias = dict[str, list[ListedRow]]
+"""Some layers of a document by name, each as a list of `(start, end, fragments, values)`."""
 
 
 class ListedDocument(NamedTuple):
