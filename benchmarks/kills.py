@@ -184,6 +184,6 @@ def _stage(held: Contents) -> str:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        for what, count in trial(Path(scratch), int([*sys.argv, "100"][1])).items():
+        for what, count in sorted(trial(Path(scratch), int([*sys.argv, "100"][1])).items()):
             print(count, what)
         print("Nothing was lost, and no stored answer was asked for again.")
