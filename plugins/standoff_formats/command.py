@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMATS = (
     "jsonl, csv, parquet, gate-xml, bdocjs, xmi, conllu, brat, docbin, bio, bioes, conll-2003,"
-    " doccano, prodigy, label-studio, or a plugin's."
+    " doccano, prodigy, label-studio, resolved-text, or a plugin's."
 )
 
 
