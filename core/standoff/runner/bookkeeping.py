@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Generator, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from standoff.errors import Failure
@@ -271,7 +271,15 @@ class Bookkeeper:
         planned = [step.scope for step in plan.provenance.values()]
         own = None if plan.for_cluster else reuse.latest_results(update, plan.home)
         before = update.stored.notices if plan.for_cluster else own.steps if own else ()
-        gone = [step for step in before if not any(map(step.scope.clash, planned))]
+        others = (
+            [] if plan.for_cluster else [r for r in update.stored.results if r.home != plan.home]
+        )
+        shared = {step.key for results in others for step in results.steps}
+        gone = [
+            replace(step, pipeline=self.pipeline.name)  # another may have made it first
+            for step in before
+            if step.key not in shared and not any(map(step.scope.clash, planned))
+        ]
         if self.ledger and not plan.for_cluster and (update.is_edited or update.changed_layers):
             for each in update.stored.results:
                 if each.home != plan.home and not each.in_cluster:

@@ -161,3 +161,10 @@ def test_a_cluster_layer_counts_once_under_the_newest_pipeline(run, store):
     for name in ("first", "second"):
         run(name, "Words", "Sizes", "Longest")
     assert [hit.pipeline for hit in store.query("Word[share>0]")] == ["second"] * 2
+
+
+def test_a_result_is_reported_as_withdrawn_only_by_the_last_pipeline_to_drop_it(run):
+    run("first", "Words", "Sizes")
+    run("second", "Words", "Sizes")
+    assert not run("first", "Words").withdrawn
+    assert run("second", "Words").withdrawn == {("second", "Sizes"): 1}
