@@ -22,8 +22,11 @@ FURNITURE = re.compile(
 
 CONTENT = "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
 MENU_MARK = re.compile("[|·•»›]")
+NOTICE_YEAR = r"(19|20)\d\d\b(?!,? (?!by\b|all rights)(?-i:[a-z]+ [a-z]))"
+"""A year that an owner follows. Two words in lower case show a sentence that goes on."""
+
 COPYRIGHT = re.compile(
-    r"©|copyright:? *(©|\(c\)|(19|20)\d\d\b)|\(c\) *(19|20)\d\d\b|.*[.,|] all rights reserved\.?$",
+    rf"©|copyright:? *(©|\(c\)|{NOTICE_YEAR})|\(c\) *{NOTICE_YEAR}|.*[.,|] all rights reserved\.?$",
     re.IGNORECASE,
 )
 INVITATION = re.compile(
