@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from standoff import StandoffError
-from standoff.model import PARAGRAPH_BREAK, announces_forward
+from standoff.model import PARAGRAPH_BREAK
 from standoff_formats.documents.blocks import (
     CODE,
     QUOTED_MAIL,
@@ -18,16 +18,22 @@ from standoff_formats.documents.blocks import (
     table,
 )
 from standoff_formats.documents.equations import equation_text
+from standoff_formats.documents.html_elements import (
+    cell_spans,
+    field_content,
+    is_highlighted,
+    is_quoted_mail,
+    marked,
+    picture_content,
+    row_group,
+)
 from standoff_formats.documents.html_sheets import Styles
-from standoff_formats.documents.html_styles import is_hidden, is_struck, list_label, script_position
+from standoff_formats.documents.html_styles import is_hidden, is_struck, list_label
 from standoff_formats.documents.inline import (
     LINE_BREAK,
     Inline,
-    Lowered,
     NoteMark,
-    Raised,
     Unread,
-    inline_text,
     one_line,
 )
 from standoff_formats.documents.numbering import whole_number
@@ -70,7 +76,6 @@ SIDE_BY_SIDE = {"flex", "inline-flex", "grid", "inline-grid", "table-row"}
 MARKING = {"sup", "sub", "q", "rt", "font", "button", "textarea"}
 """The inline elements that change how their text reads."""
 
-QUOTE_CLASSES = {"gmail_quote", "yahoo_quoted", "protonmail_quote", "moz-cite-prefix"}
 NOTE_LINK = re.compile(r"noteref|footnote|endnote|#_?(?:ftn|edn|fn)[\d:_-]")
 NOTE_MARK = re.compile(r"[\[(]?((?:note |n )?\d{1,4}|[a-z]{1,4}|[*†‡§]{1,3})[\])]?", re.IGNORECASE)
 NOTE_ATTRIBUTE = "data-standoff-note"
@@ -185,7 +190,7 @@ class PageText:
             start, content = len(self._content), self._content
             self._children(element, style.get("display") in SIDE_BY_SIDE)
             if content is self._content and (style or tag in MARKING):
-                content[start:] = _marked(content[start:], tag, style)
+                content[start:] = marked(content[start:], tag, style)
         self._keeps_lines, self._symbol_font = inherited
 
     def _block(self, element: Element, tag: str, style: dict[str, str]) -> None:
@@ -209,7 +214,7 @@ class PageText:
         if tag == "li":
             self._open(element, tag, style)
         elif tag in ("td", "th") and self._tables:
-            self._open_row()[1].append(Cell([], tag == "th", *_spans(element)))
+            self._open_row()[1].append(Cell([], tag == "th", *cell_spans(element)))
 
     def _bare_block(self, element: Element, tag: str) -> None:
         """Add a paragraph or a cell that is only text, as most are, with less work."""
@@ -251,7 +256,7 @@ class PageText:
         elif tag == "table":
             self._tables.append([])
         elif tag == "tr" and self._tables:
-            self._tables[-1].append((_row_group(element), []))
+            self._tables[-1].append((row_group(element), []))
         elif tag == "li" and self._lists:
             open_list = self._lists[-1]
             open_list.number = whole_number(element.get("value"), open_list.number + open_list.step)
@@ -271,7 +276,7 @@ class PageText:
             inside = inside + table([cells for _, cells in rows])
         elif tag in ("td", "th") and self._tables:
             group, cells = self._open_row()
-            cells.append(Cell(inside, tag == "th" or group < 0, *_spans(element)))
+            cells.append(Cell(inside, tag == "th" or group < 0, *cell_spans(element)))
             return []
         if not inside:
             return inside
@@ -279,9 +284,9 @@ class PageText:
             return [note(inside, mark)]
         if tag == "li":
             return [list_item(inside, max(len(self._lists), 1), label)]
-        if tag in ("blockquote", "div") and _is_quoted_mail(element):
+        if tag in ("blockquote", "div") and is_quoted_mail(element):
             return [Group(QUOTED_MAIL, inside)]
-        if tag == "pre" and (element.find("code") is not None or _is_highlighted(element)):
+        if tag == "pre" and (element.find("code") is not None or is_highlighted(element)):
             return [Group(CODE, inside)]
         return inside
 
@@ -317,13 +322,13 @@ class PageText:
         if tag == "a":
             return self._link(element)
         if tag == "img":
-            return _picture(element, bool(self._longest[0]), self._is_in_table_of_data())
+            return picture_content(element, bool(self._longest[0]), self._is_in_table_of_data())
         if tag == "svg":
             return [] if element.find(".//text") is None else [Unread("drawing")]
         if tag == "select":
             return [f" {each.text or ''} " for each in element.iterfind(".//option[@selected]")]
         if tag == "input":
-            return _field(element)
+            return field_content(element)
         if tag == "math" or tag.endswith(":math"):
             return [equation_text(element)]
         if tag == "embed":  # it has no content, but the parser may put what follows inside it
@@ -356,76 +361,5 @@ class PageText:
         return None
 
 
-def _marked(content: list[Inline], tag: str, style: dict[str, str]) -> list[Inline]:
-    """Give the content of an inline element as its tag and its style show it."""
-    if style.get("mso-list") == "ignore" and len(inline_text(content)) == 1:
-        return content if inline_text(content).isdigit() else []  # a bullet of Word's
-    position = script_position(tag, style, content)
-    if position in ("super", "sub") and not any(isinstance(each, NoteMark) for each in content):
-        text = inline_text(["|", *content, "|"])[1:-1]  # the bars keep the spaces at its edges
-        return [Raised(text) if position == "super" else Lowered(text)]
-    if position == "super":  # the brackets and commas around marks
-        return [each for each in content if not isinstance(each, str) or each.strip("[](), \n")]
-    if tag in ("q", "rt") and content:
-        return ["“", *content, "”"] if tag == "q" else ["(", *content, ")"]
-    if style.get("display") in ("block", "flex", "list-item"):
-        return [LINE_BREAK, *content, LINE_BREAK]
-    is_box = tag in ("button", "textarea") or style.get("display") == "table-cell"
-    return [" ", *content, " "] if is_box else content
-
-
-def _spans(cell: Element) -> list[int]:
-    return [max(whole_number(cell.get(key), 1), 1) for key in ("colspan", "rowspan")]
-
-
 def _shows(piece: Inline, breaks_too: bool = False) -> bool:
     return bool(piece.strip()) if isinstance(piece, str) else breaks_too or piece is not LINE_BREAK
-
-
-def _row_group(row: Element) -> int:
-    """Rank a row: the head of a table comes first and its foot last, wherever they are written."""
-    parent = row.getparent()
-    return 0 if parent is None else {"thead": -1, "tfoot": 1}.get(str(parent.tag), 0)
-
-
-def _is_quoted_mail(element: Element) -> bool:
-    classes = element.get("class", "").split()
-    if element.get("type") != "cite" and QUOTE_CLASSES.isdisjoint(classes):
-        return False
-    is_gmail = "gmail_quote" in classes and element.tag == "div"
-    if is_gmail and element.find("blockquote[@class='gmail_quote']") is not None:
-        return False  # it also holds the answers that are written between the quotations
-    first = next((text for text in map(str, element.itertext()) if text.strip()), "")
-    if is_gmail and first.lstrip().startswith("-----"):
-        return False  # "---------- Forwarded message", in any language
-    before = element.getprevious()
-    while before is not None and before.tag == "br":
-        before = before.getprevious()
-    above = "" if before is None else "".join(before.itertext())[-100:]
-    return not announces_forward(first[:100]) and not announces_forward(above)
-
-
-def _is_highlighted(element: Element) -> bool:
-    parent = element.getparent()
-    names = f"{element.get('class')} {parent is not None and parent.get('class')}"
-    return any(word in names for word in ("highlight", "code", "programlisting"))
-
-
-def _picture(image: Element, follows_text: bool, is_in_cell: bool) -> list[Inline]:
-    """Inside a sentence a picture is a word, such as an emoji, and its `alt` says which."""
-    is_formula = "math" in image.get("class", "") or "tex" in image.get("class", "").split()
-    if "mwe-math-fallback" in image.get("class", "") and image.xpath("../*/math"):
-        return []  # MediaWiki's picture of the MathML beside it
-    if not is_formula and not (follows_text and (image.tail or "").strip()):
-        return [image.get("alt", "")] if is_in_cell and not follows_text else []  # such as a tick
-    text = image.get("alt")
-    return [Unread("inline picture") if text is None else text if is_formula else f" {text} "]
-
-
-def _field(field: Element) -> list[Inline]:
-    kind = field.get("type", "text").lower()
-    if kind in ("checkbox", "radio"):
-        is_labelled = (field.tail or "").strip() or field.get("disabled") is not None
-        return [" [ ] " if field.get("checked") is None else " [x] "] if is_labelled else []
-    is_text = kind in ("text", "number", "date", "email", "tel")
-    return [f" {value} "] if is_text and (value := field.get("value")) else []
