@@ -43,7 +43,7 @@ def test_re_runs_do_not_fill_the_index(toy, tmp_path):
     with standoff.open_store(":memory:") as store:
         for _ in range(10):
             standoff.run(path, ["one two"], store=store, force=["Words"])
-        (term,) = index.hashed("Word", "text", ["one"])
+        (term,) = index.hashed("Word", "text", ["one"]).split()
         assert store.database.execute(f"SELECT count(*) FROM _terms('\"{term}\"')") == 1
         assert [hit.text for hit in store.query("Word[text=one]")] == ["one"]
 

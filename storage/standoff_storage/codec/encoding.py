@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate, chain
+from operator import sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,40 +39,39 @@ class Encoded(NamedTuple):
     """A part, ready to be written."""
 
     position: int | None
+    """In a cluster's output, the place of the member that it belongs to, or `CLUSTER`."""
     shape: Shape
-    size: int
     data: bytes | str
+    size: int
     terms: str
 
 
 def encode_output(subject: Document | Cluster, output: Output) -> list[Encoded]:
     """Encode what one step wrote."""
-    encoded = []
+    encoded, in_cluster = [], isinstance(subject, Cluster)
     for position, parts in output.items():
         text = subject.text if isinstance(subject, Document) else None
         if isinstance(subject, Cluster) and position is not None and position != CLUSTER:
             text = subject.documents[position].text
         for part in parts:
-            encoded += encode_part(part, position, text, isinstance(subject, Cluster))
+            encoded += encode_part(part, position, text, in_cluster)
     return encoded
 
 
 def encode_part(
     part: Part, position: int | None, text: str | None, in_cluster: bool
 ) -> list[Encoded]:
-    """Encode a part of a document with this text, or of a cluster. Vectors make a second one."""
+    """Encode a part of the document with this text, or of a cluster. Vectors make a second part."""
     encoded = []
-    for piece in _vectors_apart(part):
-        shape, data = encode(piece, in_cluster)
+    for piece in _vectors_apart(part) if _has_vectors(part) else [part]:
         terms = "" if text is None else index.terms_of(piece, text)
-        encoded.append(Encoded(position, shape, piece.size, data, terms))
+        encoded.append(Encoded(position, *encode(piece, in_cluster), piece.size, terms))
     return encoded
 
 
 def encode(part: Part, in_cluster: bool = False) -> tuple[Shape, bytes | str]:
     """Encode one part. Its layer's name decides the form, so that a view never lacks rows."""
-    is_vectors = part.kind == "features" and any(map(_is_dense, part.columns.values()))
-    packed = is_vectors or part.layer.endswith("Token")
+    packed = part.layer.endswith("Token") or (part.kind == "features" and _has_vectors(part))
     shape = Shape(part.layer, part.kind, tuple(part.columns), packed, in_cluster)
     return shape, pack(part) if packed else _tuples(part)
 
@@ -109,15 +109,13 @@ def damage_reported(layer: str) -> Iterator[None]:
         raise StandoffError(f'the stored layer "{layer}" is damaged: {explain(error)}') from None
 
 
-def _is_dense(column: Column) -> bool:
-    return isinstance(column, Dense)
+def _has_vectors(part: Part) -> bool:
+    return Dense in map(type, part.columns.values())
 
 
 def _vectors_apart(part: Part) -> list[Part]:
     """Give a part's vectors a part of their own, so that only who asks for them reads them."""
-    vectors = {name: column for name, column in part.columns.items() if _is_dense(column)}
-    if not vectors:
-        return [part]
+    vectors = {name: column for name, column in part.columns.items() if type(column) is Dense}
     rest = {name: column for name, column in part.columns.items() if name not in vectors}
     kept = [replace(part, columns=rest)] if rest or part.kind != "features" else []
     return [*kept, Part(part.layer, "features", part.size, vectors)]
@@ -128,7 +126,7 @@ def _tuples(part: Part) -> str:
     columns = [column.values for column in part.columns.values()]
     if part.spans is not None:
         starts = part.spans.starts.tolist()
-        columns[:0] = starts, list(map(int.__sub__, part.spans.ends.tolist(), starts))
+        columns[:0] = starts, list(map(sub, part.spans.ends.tolist(), starts))
     return dumps(list(zip(*columns, strict=True)) or [()] * part.size).decode()
 
 

@@ -9,6 +9,7 @@ import struct
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise
+from operator import sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,8 +37,8 @@ def pack(part: Part) -> bytes:
     columns = []
     if part.spans is not None:
         starts, ends = part.spans.starts.tolist(), part.spans.ends.tolist()
-        columns.append(_column(list(map(int.__sub__, starts, [0, *ends]))))
-        columns.append(_column(list(map(int.__sub__, ends, starts))))
+        columns.append(_column(list(map(sub, starts, [0, *ends]))))
+        columns.append(_column(list(map(sub, ends, starts))))
     return b"".join([*columns, *map(_feature, part.columns.values())])
 
 
@@ -165,7 +166,7 @@ def _feature(column: Column) -> bytes:
         body = column.matrix.astype(FLOAT, copy=False).tobytes()
         return HEADER.pack(len(body), VECTORS) + body
     if isinstance(column, Links):  # a head is near its token, so the distance is small
-        distances = list(map(int.__sub__, column.ordinals.tolist(), range(len(column))))
+        distances = list(map(sub, column.ordinals.tolist(), range(len(column))))
         return _column(distances, orjson.dumps(column.layer))
     codes, vocabulary = gathered(column.values)
     return _column(codes, dumps(vocabulary), len(vocabulary) - 1)

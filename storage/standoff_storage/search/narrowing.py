@@ -70,7 +70,8 @@ def _is_indexed(layer: str, condition: Condition) -> bool:
 
 
 def _search(layer: str, condition: Condition) -> str:
-    return " OR ".join(index.hashed(layer, condition.path[-1], map(str, condition.values)))
+    terms = index.hashed(layer, condition.path[-1], list(map(str, condition.values)))
+    return " OR ".join(terms.split())
 
 
 def _common(each: Iterable[Candidates]) -> Candidates:
