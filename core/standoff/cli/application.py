@@ -1,7 +1,5 @@
 """The `standoff` command, put together from the commands that plugins give."""
 
-import atexit
-import gc
 import io
 import logging
 import os
@@ -18,7 +16,6 @@ from standoff.cli.options import Running
 from standoff.cli.output import Notices, notice, show
 from standoff.errors import StandoffError
 from standoff.plugin import registry
-from standoff.runner.options import GC_THRESHOLD
 
 STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}
 CLOSED_PIPE = 141
@@ -28,8 +25,6 @@ CLOSED_PIPE = 141
 def run_command() -> None:
     """Run the command that the arguments name. A user's mistake gets a message and status 2."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # small products gain nothing from threads
-    gc.set_threshold(GC_THRESHOLD)
-    atexit.register(gc.freeze)  # or a last collection takes a fifth of a short command's time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("standoff")

@@ -2,12 +2,15 @@
 
 import sys
 
+from standoff.garbage_collection import collect_rarely
+
 INTERRUPTED = 130
 """The status that shells give a program that Ctrl-C stops."""
 
 
 def main() -> None:
     """Run the command line. Its imports are inside, so that Ctrl-C during them is quiet too."""
+    collect_rarely()
     try:
         from standoff.cli.application import run_command
 

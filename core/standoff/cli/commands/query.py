@@ -63,7 +63,7 @@ def query(
     outputs = {"--count": count, "--count-by": count_by, "--columns": columns}
     if len(given := [name for name in outputs if outputs[name]]) > 1:
         raise StandoffError(f"Give {given[0]} or {given[1]}, not both.")
-    parsed = Pattern(pattern, scope=scope, macros=Macros.read(*macros or ()))
+    parsed = Pattern(pattern, scope=scope, macros=Macros.read(*macros) if macros else None)
     selection, table = filters.selection(pipeline), _Table(as_json, as_csv)
     with where.open() as store:
         hits = store.query(parsed, selection)
