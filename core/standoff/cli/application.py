@@ -12,12 +12,21 @@ from typing import Annotated, Any
 from typer import Exit, Option, Typer
 
 from standoff.cli.groups import flattened
+from standoff.cli.help_page import SectionedCommand
 from standoff.cli.options import Running
 from standoff.cli.output import Notices, notice, show
 from standoff.errors import StandoffError
 from standoff.plugin import registry
 
 STYLE: dict[str, Any] = {"rich_markup_mode": None, "no_args_is_help": True}
+EXAMPLES = """\b
+To begin:
+  standoff summarize FOLDER
+  standoff run extract FOLDER
+  standoff query 'Entity[label=PERSON]' --count-by text
+
+`standoff COMMAND --help` lists the options of a command.
+"""
 CLOSED_PIPE = 141
 """The status that shells give a program whose reader, such as `head`, has left."""
 
@@ -47,7 +56,13 @@ def run_command() -> None:
 
 def application(wanted: str) -> Typer:
     """Gather the plugins' commands. Only the wanted one gets its options, which takes time."""
-    app = Typer(add_completion=False, pretty_exceptions_enable=False, **STYLE)
+    app = Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        epilog=EXAMPLES,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        **STYLE,
+    )
     # Flushed here, since Python would complain of a closed pipe as it exits.
     app.callback(result_callback=lambda *_, **__: sys.stdout.flush())(_standoff)
     offered, groups = registry.offers("commands"), {"": app}
@@ -60,7 +75,8 @@ def application(wanted: str) -> Typer:
         is_wanted = name.split()[0] == wanted
         command = flattened(registry.find("commands", name)) if is_wanted else lambda: None
         text = claims[0][1].__doc__ or ""
-        groups[group].command(word, help=text, short_help=text.partition("\n\n")[0])(command)
+        headline = text.partition("\n\n")[0]
+        groups[group].command(word, cls=SectionedCommand, help=text, short_help=headline)(command)
     return app
 
 

@@ -1,7 +1,7 @@
 """Options that commands share. A parameter of one of these types stands for all its fields."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -26,8 +26,21 @@ PipelineOption = Annotated[
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would change, and change nothing.")]
 
 
-def _option(metavar: str, help: str, *names: str, **more: Any) -> Any:
-    return Option(*names, metavar=metavar, help=help, show_default=False, **more)
+def _section(heading: str) -> Callable[..., Any]:
+    """Return a maker of options that `--help` lists under one heading."""
+
+    def option(metavar: str | None, help: str, *names: str, **more: Any) -> Any:
+        return Option(
+            *names, metavar=metavar, help=help, show_default=False, rich_help_panel=heading, **more
+        )
+
+    return option
+
+
+_filter = _section("Choosing stored documents")
+_reading = _section("Reading files")
+_input = _section("Inputs")
+_running = _section("Running")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,21 +64,17 @@ class Filters:
     """The options that choose among stored documents, such as `--document` and `--since`."""
 
     document: Annotated[
-        list[str] | None, _option("ID", "Only this stored document, file or folder. Repeatable.")
+        list[str] | None, _filter("ID", "Only this stored document, file or folder. Repeatable.")
     ] = None
-    cluster: Annotated[list[str] | None, _option("ID", "Only this cluster. Repeatable.")] = None
-    since: Annotated[str | None, _option("DATE", "Only from this year, month or day.")] = None
-    until: Annotated[str | None, _option("DATE", "Only up to this year, month or day.")] = None
+    cluster: Annotated[list[str] | None, _filter("ID", "Only this cluster. Repeatable.")] = None
+    since: Annotated[str | None, _filter("DATE", "Only from this year, month or day.")] = None
+    until: Annotated[str | None, _filter("DATE", "Only up to this year, month or day.")] = None
     metadata: Annotated[
-        list[str] | None, _option("KEY=VALUE", "Only with this metadata.", "--metadata")
+        list[str] | None, _filter("KEY=VALUE", "Only with this metadata.", "--metadata")
     ] = None
     checked: Annotated[
         bool | None,
-        Option(
-            "--checked/--unchecked",
-            help="Only those that a person has checked, or has not.",
-            show_default=False,
-        ),
+        _filter(None, "Only those that a person has checked, or has not.", "--checked/--unchecked"),
     ] = None
 
     def __bool__(self) -> bool:
@@ -87,11 +96,11 @@ class Filters:
 class Reading:
     """The options for reading files, such as `--format` and `--encoding`."""
 
-    format: Annotated[str | None, _option("NAME", "Read every file as this format.")] = None
-    encoding: Annotated[str | None, _option("NAME", "The encoding, if it is not UTF-8.")] = None
-    text_field: Annotated[str | None, _option("KEY", "The column or key with the text.")] = None
-    language: Annotated[str | None, _option("CODE", "The language of every document.")] = None
-    type_system: Annotated[Path | None, _option("FILE", "The type system of XMI files.")] = None
+    format: Annotated[str | None, _reading("NAME", "Read every file as this format.")] = None
+    encoding: Annotated[str | None, _reading("NAME", "The encoding, if it is not UTF-8.")] = None
+    text_field: Annotated[str | None, _reading("KEY", "The column or key with the text.")] = None
+    language: Annotated[str | None, _reading("CODE", "The language of every document.")] = None
+    type_system: Annotated[Path | None, _reading("FILE", "The type system of XMI files.")] = None
 
     def options(self) -> "ReadOptions":
         """Return the options as readers take them."""
@@ -114,12 +123,15 @@ class Inputs:
         list[Path] | None,
         Argument(metavar="INPUT", help="Files, folders, or - for standard input."),
     ] = None
-    stored: Annotated[bool, Option("--stored", help="Take documents from the store.")] = False
+    stored: Annotated[bool, _input(None, "Take documents from the store.", "--stored")] = False
     group_by: Annotated[
-        str | None, _option("KEY", "Make a cluster of each folder, story, or value of a key.")
+        str | None,
+        _input(
+            "KEY", "Make a cluster of each document, folder, story, or value of a metadata key."
+        ),
     ] = None
     limit: Annotated[
-        int | None, _option("N", "Take only the first N documents or clusters.", min=1)
+        int | None, _input("N", "Take only the first N documents or clusters.", min=1)
     ] = None
     reading: Reading
     filters: Filters
@@ -161,15 +173,15 @@ class Running:
     """The options for running a pipeline, such as `--set`, `--workers` and `--force`."""
 
     settings: Annotated[
-        list[str] | None, _option("STEP.PARAM=VALUE", "Set a parameter. Repeatable.", "--set")
+        list[str] | None, _running("STEP.PARAM=VALUE", "Set a parameter. Repeatable.", "--set")
     ] = None
     workers: Annotated[
-        int | None, _option("N", "Worker processes. By default, as many as help.", min=0)
+        int | None, _running("N", "Worker processes. By default, as many as help.", min=0)
     ] = None
-    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler.")] = None
+    scheduler: Annotated[str | None, _running("ADDRESS", "Run on this Dask scheduler.")] = None
     force: Annotated[
         list[str] | None,
-        _option(
+        _running(
             "[STEP]",
             "Run a step again. Alone, after the inputs: replace outdated expensive results.",
         ),

@@ -66,3 +66,9 @@ main()
 """
     done = subprocess.run([sys.executable, "-c", script, "plugins"], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_help_lists_a_commands_own_options_before_the_shared_ones(invoke):
+    page = invoke("summarize", "--help").stdout
+    assert "summarize [OPTIONS] [INPUT]..." in page
+    assert page.index("--words") < page.index("Reading files:") < page.index("--format")
