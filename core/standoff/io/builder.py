@@ -1,6 +1,5 @@
 """`DocumentBuilder`: a document put together from annotations in the order a file lists them."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -14,7 +13,7 @@ from standoff.model.owner import in_text_order
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.plain_text import plain_document
 from standoff.model.spans import Spans
-from standoff.model.values import SURROGATE, Ref, checked, refuse
+from standoff.model.values import Ref, checked, need_no_check, refuse
 
 MAX_FEATURES = 1000
 """The most feature names that one layer may have. Each takes a cell in every row."""
@@ -24,8 +23,6 @@ SPARE_CELLS, CELLS_PER_VALUE = 10_000_000, 50
 
 BIG_INTEGER = "@integer"
 """Marks the digits of an integer that does not fit in 64 signed bits, such as a hash of spaCy's."""
-
-NONE = type(None)
 
 
 @dataclass(slots=True)
@@ -179,23 +176,15 @@ class DocumentBuilder:
             if (last := int(values.ordinals.max(initial=-1))) >= 0:
                 self._existing(Ref(values.layer, last))
             return values
-        kinds = set(map(type, values)) - {NONE}
-        if not kinds:
-            return None
-        if kinds == {str}:
-            together = "".join(filter(None, values))
-            if together.isascii() or not SURROGATE.search(together):
-                return Plain(values)
-        elif kinds == {bool} or (kinds == {float} and math.isfinite(sum(filter(None, values)))):
-            return Plain(values)
-        elif kinds == {Ref} and len({ref.layer for ref in values if ref}) == 1:
+        if need_no_check(values):
+            return Plain(values) if any(value is not None for value in values) else None
+        kinds = set(map(type, values)) - {type(None)}
+        if kinds == {Ref} and len({ref.layer for ref in values if ref}) == 1:
             refs = [ref for ref in values if ref]
             self._existing(min(refs))
             layer = self._existing(max(refs)).layer
             return Links(layer, [ref.ordinal if ref else -1 for ref in values])
-        elif kinds == {int}:
-            if max(map(abs, filter(None, values)), default=0) < 2**63:
-                return Plain(values)
+        if kinds == {int}:
             values = [
                 value if value is None or abs(value) < 2**63 else {BIG_INTEGER: str(value)}
                 for value in values

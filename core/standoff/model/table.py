@@ -11,14 +11,13 @@ from standoff.errors import StandoffError, suggest
 from standoff.model.columns import Coded, Column, Dense, Ints, Links, Plain, frozen_ints
 from standoff.model.part import FRAGMENTS, Part
 from standoff.model.scope import ANY, allows
-from standoff.model.values import SCALARS, Ref, checked, map_refs
+from standoff.model.values import SCALARS, Ref, checked, map_refs, need_no_check
 
 if TYPE_CHECKING:
     from standoff.model.owner import Owner
 
 EVERYTHING = frozenset({ANY})
 NOTHING = frozenset[str]()
-TEXTUAL = frozenset({str, type(None)})
 
 
 class Record:
@@ -275,7 +274,7 @@ class Table(Generic[Row]):
 
     def _all_checked(self, feature: str, values: Iterable[Any]) -> list[Any]:
         listed: list[Any] = values.tolist() if isinstance(values, np.ndarray) else list(values)
-        if set(map(type, listed)) <= TEXTUAL and "".join(filter(None, listed)).isascii():
+        if need_no_check(listed):
             return listed
         return [self._checked(feature, value) for value in listed]
 

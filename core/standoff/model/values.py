@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +68,24 @@ def checked(value: Any, convert: Callable[[Any], Any] = refuse, depth: int = 0) 
             raise StandoffError(f'keys must be strings other than "{REF_KEY}"')
         return {checked(key): checked(item, convert, depth + 1) for key, item in value.items()}
     return convert(value)
+
+
+def need_no_check(values: Sequence[Any]) -> bool:
+    """Tell whether `checked` would return each of many values as it is, without calling it.
+
+    Only columns of one plain type, with None for a missing value, can be told so.
+    """
+    kinds = set(map(type, values))
+    kinds.discard(type(None))
+    if len(kinds) != 1:
+        return not kinds
+    kind, present = kinds.pop(), filter(None, values)
+    if kind is str:
+        joined = "".join(present)
+        return joined.isascii() or not SURROGATE.search(joined)
+    if kind is int:
+        return max(map(abs, present), default=0) < 2**63
+    return kind is bool or (kind is float and math.isfinite(sum(present)))
 
 
 def map_refs(value: Any, change: Callable[[Ref], Any]) -> Any:

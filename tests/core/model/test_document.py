@@ -27,6 +27,12 @@ def test_a_bad_value_is_refused_by_name_and_adds_nothing(value):
     assert len(doc["A"]) == 0
 
 
+@pytest.mark.parametrize("column", [[1.0, float("inf")], [None, 2**63], [0, -(2**64)]])
+def test_a_bad_value_in_a_column_is_refused(column):
+    with pytest.raises(StandoffError, match=r'feature "A\.bad"'):
+        Document("abc").add_records("A", bad=column)
+
+
 def test_a_value_is_copied_in_and_out():
     value = ["a"]
     annotation = Document("abc").add("A", 0, 1, items=value)
