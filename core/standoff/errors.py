@@ -1,8 +1,12 @@
 """Errors that users see, and helpers for the wording of messages."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+
+MOST_CHOICES = 30
+"""The most names that a message lists."""
 
 
 class StandoffError(Exception):
@@ -32,11 +36,15 @@ class Failure:
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """Return a sentence, with its leading space, that offers what `name` may have meant."""
+    """Return a sentence to add to an error: the known name nearest to `name`, or all of a few.
+
+    >>> "There is no such layer." + suggest("Entty", ["Entity", "Token"])
+    'There is no such layer. Did you mean "Entity"?'
+    """
     names = {option.casefold(): option for option in sorted(known)}
     if nearest := get_close_matches(name.casefold(), names, n=1):
         return f' Did you mean "{names[nearest[0]]}"?'
-    if 0 < len(names) <= 12:
+    if 0 < len(names) <= MOST_CHOICES:
         return f" Choose from: {', '.join(names.values())}."
     return ""
 
@@ -50,5 +58,8 @@ def explain(error: BaseException) -> str:
 
 def counted(number: int, noun: str) -> str:
     """Write `1 document` or `2 documents`."""
-    plural = noun.removesuffix("y") + "ies" if noun.endswith("y") else noun + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
+    if number == 1:
+        return f"1 {noun}"
+    if re.search("[^aeiou]y$", noun):
+        return f"{number:,} {noun[:-1]}ies"
+    return f"{number:,} {noun}{'es' if noun.endswith(('s', 'x', 'ch', 'sh')) else 's'}"

@@ -2,11 +2,12 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from standoff.errors import Failure, StandoffError, suggest
+from standoff.errors import Failure, StandoffError
 from standoff.io.digests import digest
 from standoff.io.inputs import Item
 from standoff.model.cluster import Cluster
@@ -62,6 +63,12 @@ def _by_folder(docs: Sequence[Document]) -> list[Cluster]:
     return _by_name(docs, [PurePath(*each.parts[len(top.parts) :]).as_posix() for each in folders])
 
 
+def _by_document(docs: Sequence[Document]) -> list[Cluster]:
+    """Make a cluster of each document, named by its id and, if others have that id, its source."""
+    uses = Counter(doc.id for doc in docs)
+    return _by_name(docs, [f"{d.id} ({d.source})" if uses[d.id] > 1 else d.id for d in docs])
+
+
 def _groups(
     docs: list[Document], read: list[Document], key: str
 ) -> Iterator[tuple[Cluster, list[Document]]]:
@@ -74,9 +81,13 @@ def _groups(
     elif key in keys:
         names = [spelling(doc.metadata.get(key)) or f"no {key}" for doc in docs]
         yield from ((group, read) for group in _by_name(docs, names))
+    elif key == "document":
+        yield from ((group, read) for group in _by_document(docs))
     else:
-        hint = suggest(key, {"folder", *registry.offers("groupers"), *keys})
-        raise StandoffError(f'--group-by: no document has the metadata "{key}".{hint}')
+        choices = ", ".join(["document", "folder", *registry.offers("groupers"), *sorted(keys)])
+        raise StandoffError(
+            f'--group-by: no document has the metadata "{key}". Choose from: {choices}.'
+        )
 
 
 def _found_groups(

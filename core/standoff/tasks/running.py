@@ -34,12 +34,17 @@ def run(
 ) -> Report:
     """Run a pipeline into a store, and report what ran, what was reused and what failed.
 
-    `inputs` are texts, `Path`s of files or folders, documents or clusters. `settings` are those
-    of `load`. `group_by` makes a cluster of each `folder`, `story` or value of a metadata key.
-    `workers` is a number of processes, or None for as many as help, and `scheduler` is a Dask
-    address. `force` names steps to run again, or is True to replace expensive results that are out
-    of date. `options` are those of `ReadOptions`. A document that fails raises no error: see the
-    report's `failures`.
+    A document that fails raises no error: see the report's `failures`.
+
+    inputs     Texts, `Path`s of files or folders, documents or clusters.
+    settings   Changes to the steps' parameters, as `load` takes them.
+    group_by   Make a cluster of each `document`, `folder`, `story` or value of a metadata key.
+    workers    A number of processes, or None for as many as help.
+    scheduler  The address of a Dask scheduler to run on.
+    force      Steps to run again, or True to replace expensive results that are out of date.
+    options    The fields of `ReadOptions`, such as `encoding`.
+
+    For example:
 
         with standoff.open_store("news.db") as store:
             print(standoff.run("annotate", Path("news"), store=store))
