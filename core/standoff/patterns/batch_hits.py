@@ -17,15 +17,15 @@ from standoff.patterns.parsed import ParsedPattern
 from standoff.patterns.stack import Stack
 
 ROWS_PER_LAZY_HIT = 200
-"""Hits at least this dense read their features only when asked.
+"""If a layer has at most this many rows for each hit, hits read their features only when asked.
 
-Until then they keep their batch's layer alive, which for rarer hits would take more memory than
-the hits themselves.
+Until then a hit keeps the whole layer of its batch in memory. For rarer hits that would cost more
+than a copy of their features.
 """
 
 
 class BatchHits:
-    """Takes matches that have one end each, and gives something for every one, in order."""
+    """The hits in a batch, given as matches that have one end each. Results keep their order."""
 
     def __init__(self, batch: Batch, matches: MatchSet) -> None:
         self.batch, self.matches = batch, matches
@@ -37,85 +37,83 @@ class BatchHits:
 
     @cached_property
     def shifts(self) -> Ints:
-        """The offset of each hit's document."""
+        """For each hit, the offset in the batch at which its document starts."""
         return np.repeat(np.array(self.batch.offsets[:-1], np.int64), self.counts)
 
     @cached_property
     def traces(self) -> list[Trace]:
-        """The annotations in the parts of each hit."""
+        """For each hit, the annotations that make up its parts."""
         return list(self._traces())
 
     def spread(self, values: Iterable[Any]) -> list[Any]:
-        """Repeat a value of each document for all its hits."""
+        """Take a value for each document, and repeat it for each hit in that document."""
         return list(chain.from_iterable(map(repeat, values, self.counts)))
 
     def cut(self, starts: Ints, ends: Ints) -> list[str]:
-        """Return the text between some offsets of the batch."""
+        """Return the text between each start and end, which are offsets in the batch."""
         text = self.batch.text
         return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def texts(self, stack: Stack, rows: Ints) -> list[Any]:
         """Return the text of some rows of a layer, with None for a row that is `ABSENT`."""
-        if not stack.discontinuous and (rows != ABSENT).all():
+        if self._are_simple(stack, rows):
             return self.cut(stack.starts[rows], stack.ends[rows])
         text = self.batch.text
         return [None if row == ABSENT else stack.text(row, text) for row in rows.tolist()]
 
     def objects(self, pattern: ParsedPattern) -> Iterator[Hit]:
-        """Yield the hits, at their own documents' offsets."""
-        matches, names = self.matches, list(pattern.parts)
-        if not len(matches.starts):
-            return
-        documents = self.spread(self.batch.documents)
-        layers = (layer for layer, _ in (matches.part_rows or {}).values())
-        if matches.part_rows is not None and not any(self.batch[n].discontinuous for n in layers):
-            parts: list[dict[str, Match]] = [{} for _ in documents]
-            for name in names:
-                layer, rows = matches.part_rows[name]
-                found = map(Match, *self._annotations(layer, rows))
-                for own, row, part in zip(parts, rows.tolist(), found, strict=False):
-                    if row != ABSENT:
-                        own[name] = part
-            yield from map(Hit, *self._annotations(*matches.part_rows[WHOLE]), parts, documents)
-            return
-        is_one_annotation = tree.covers_one(pattern.tree)
-        for start, end, shift, document, trace in zip(
-            (matches.starts - self.shifts).tolist(),
-            (matches.ends - self.shifts).tolist(),
-            self.shifts.tolist(),
-            documents,
-            self._traces() if is_one_annotation or names else repeat(Trace()),
-            strict=False,
-        ):
-            hit = Hit(start, end, document.text[start:end], None, {}, {}, document)
-            if is_one_annotation:
-                hit.layer, row = trace[WHOLE][0]
-                stack = self.batch[hit.layer]
-                hit._features = (stack, row) if self._is_lazy(stack) else stack.features(row)
-                if stack.discontinuous:
-                    hit.text = stack.text(row, self.batch.text)
-                    hit._pieces = stack.value(row, FRAGMENTS)
+        """Yield the hits, with offsets in their own documents.
+
+        Each is made only when the loop comes to it. Making a batch's objects at once would set off
+        the garbage collector, which then takes longer than the search.
+        """
+        if not len(self.matches.starts):
+            return iter(())
+        part_rows, names = self.matches.part_rows, list(pattern.parts)
+        documents, is_annotation = self.spread(self.batch.documents), tree.covers_one(pattern.tree)
+        parts: Iterator[dict[str, Match]] = iter(dict, None)
+        if part_rows and all(self._are_simple(self.batch[n], at) for n, at in part_rows.values()):
+            if names:
+                columns = [map(Match, *self._fields(*part_rows[name])) for name in names]
+                parts = map(dict, map(zip, repeat(names), zip(*columns, strict=True)))
+            return map(Hit, *self._fields(*part_rows[WHOLE]), parts, documents)
+        spans = self._spans(self.matches.starts, self.matches.ends)
+        hits = map(Hit, *spans, repeat(None), iter(dict, None), parts, documents)
+        return self._with_traces(hits, names, is_annotation) if names or is_annotation else hits
+
+    def _with_traces(
+        self, hits: Iterable[Hit], names: list[str], is_annotation: bool
+    ) -> Iterator[Hit]:
+        """Give each hit its named parts and, if it is one annotation, that annotation's fields."""
+        for hit, trace, shift in zip(hits, self._traces(), self.shifts.tolist(), strict=True):
+            if is_annotation:
+                whole = self._match(trace[WHOLE], shift)
+                hit.layer, hit._features = whole.layer, whole._features
+                if whole._pieces:
+                    hit.text, hit._pieces = whole.text, whole._pieces
             for name in names:
                 if name in trace:
-                    hit.parts[name] = self._part(trace[name], shift)
+                    hit.parts[name] = self._match(trace[name], shift)
             yield hit
 
     def _traces(self) -> Iterator[Trace]:
         ends = self.matches.ends.tolist()
         return map(self.matches.trace, range(len(ends)), ends)
 
-    def _annotations(self, layer: str, rows: Ints) -> list[Iterable[Any]]:
-        """Give a column for each field of `Match`. What stands for an absent row means nothing."""
+    def _spans(self, starts: Ints, ends: Ints) -> list[Iterable[Any]]:
+        """Return the `start`, `end` and `text` of a `Match` for each hit, as three columns."""
+        shifts = self.shifts
+        return [(starts - shifts).tolist(), (ends - shifts).tolist(), self.cut(starts, ends)]
+
+    def _fields(self, layer: str, rows: Ints) -> list[Iterable[Any]]:
+        """Return a column for each field of `Match`, given one annotation for each hit."""
         stack = self.batch[layer]
-        if not len(stack):
-            return [()]
         features: Iterable[Any] = zip(repeat(stack), rows.tolist())
         if not self._is_lazy(stack):
-            features = [{} if row == ABSENT else stack.features(row) for row in rows.tolist()]
-        starts, ends = stack.starts[rows] - self.shifts, stack.ends[rows] - self.shifts
-        return [starts.tolist(), ends.tolist(), self.texts(stack, rows), repeat(layer), features]
+            features = map(stack.features, rows.tolist())
+        return [*self._spans(stack.starts[rows], stack.ends[rows]), repeat(layer), features]
 
-    def _part(self, rows: Rows, shift: int) -> Match:
+    def _match(self, rows: Rows, shift: int) -> Match:
         if len(rows) > 1:
             start, end = self.batch.span(rows)
             return Match(start - shift, end - shift, self.batch.text[start:end], None, {})
@@ -128,3 +126,8 @@ class BatchHits:
 
     def _is_lazy(self, stack: Stack) -> bool:
         return len(self.matches.starts) * ROWS_PER_LAZY_HIT >= len(stack)
+
+    @staticmethod
+    def _are_simple(stack: Stack, rows: Ints) -> bool:
+        """Tell whether every row is present and is one unbroken stretch of text."""
+        return not stack.discontinuous and ABSENT not in rows

@@ -104,7 +104,7 @@ class Hits:
         try:
             from pandas import DataFrame
         except ImportError:
-            raise StandoffError('this needs pandas: pip install "standoff[pandas]"') from None
+            raise StandoffError("this needs pandas: pip install pandas") from None
         if isinstance(columns, str):
             columns = [name.strip() for name in columns.split(",")]
         header = self.columns() if columns is None else list(columns)

@@ -1,7 +1,10 @@
 """The values that hits are counted by, or laid out in a table by: `who.label`, `date`, `text`."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -11,17 +14,18 @@ from standoff.errors import StandoffError, suggest
 from standoff.model.scope import ANY, Features, allows
 from standoff.model.values import SCALARS, Ref, map_refs, ref_to_json
 from standoff.patterns import tree
-from standoff.patterns.batch import Batch, Rows, SearchedDocument
+from standoff.patterns.batch import Batch, Rows
 from standoff.patterns.batch_hits import BatchHits
 from standoff.patterns.conditions import TEXT
 from standoff.patterns.engine.matches import ABSENT, WHOLE
 from standoff.patterns.invisibles import without_invisibles
 from standoff.patterns.parsed import ParsedPattern
+from standoff.patterns.stack import Codes
 
 ORIGINS = {"document": "id", "source": "source", "cluster": "cluster", "pipeline": "pipeline"}
-"""Keys that say where a hit is, each with its field of `SearchedDocument`."""
+"""The keys that say where a hit is, each with its field of `SearchedDocument`."""
 
-OFFSETS = ("start", "end")
+OFFSETS, SIDES, LAYER = ("start", "end"), ("left", "right"), "layer"
 STANDARD = (*ORIGINS, *OFFSETS, "left", TEXT, "right")
 """The keys that every hit has, which are the first columns of a table."""
 
@@ -29,20 +33,15 @@ USUAL_METADATA = ("date", "title", "language")
 """Where no document has one of these, its column is empty; any other name is taken for a slip."""
 
 
-class Key:
-    """One value of every hit. This class is for a document's origin or metadata."""
+class Key(ABC):
+    """A column of a table of hits: a way to read one value from each hit."""
 
     paths: Sequence[tuple[str, tuple[str, ...]]] = ()
     """The layers that it reads, each with a feature and the references that lead to it."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.metadata = None if name in STANDARD else name.removeprefix("metadata.")
-        """The metadata that it reads, if any."""
-
+    @abstractmethod
     def values(self, hits: BatchHits) -> list[Any]:
         """Return the value for each hit, or None where it has none."""
-        return hits.spread(map(self._of_document, hits.batch.documents))
 
     def tally(self, hits: BatchHits) -> Counter[Any]:
         """Count the hits by their values."""
@@ -55,44 +54,79 @@ class Key:
             return values
         return [one if type(one) in SCALARS else orjson.dumps(one).decode() for one in values]
 
-    def _of_document(self, document: SearchedDocument) -> Any:
-        if self.metadata is None:
-            return getattr(document, ORIGINS[self.name])
-        return document.metadata.get(self.metadata)
 
+@dataclass
+class OriginKey(Key):
+    """The `document`, `source`, `cluster` or `pipeline` of a hit."""
 
-class PositionKey(Key):
-    """The `start` or `end` of a hit or part, or the text to the `left` or `right` of a hit."""
-
-    def __init__(self, side: str, part: str, context: int) -> None:
-        super().__init__(side)
-        self.part, self.context = part, context
+    name: str
 
     def values(self, hits: BatchHits) -> list[Any]:
-        """Return the offset in its own document, or the text beside it, for each hit."""
-        is_start = self.name in ("start", "left")
-        if self.part != WHOLE:
-            return [
-                hits.batch.span(trace[self.part])[not is_start] - shift
-                if self.part in trace
-                else None
-                for trace, shift in zip(hits.traces, hits.shifts.tolist(), strict=True)
-            ]
-        offsets = (hits.matches.starts if is_start else hits.matches.ends) - hits.shifts
-        if self.name in OFFSETS:
-            return list(offsets.tolist())
-        texts = hits.spread(document.text for document in hits.batch.documents)
+        """Return that field of each hit's document."""
+        return hits.spread(map(attrgetter(ORIGINS[self.name]), hits.batch.documents))
+
+
+@dataclass
+class MetadataKey(Key):
+    """An item of the metadata of a hit's document, such as `date`."""
+
+    name: str
+
+    def values(self, hits: BatchHits) -> list[Any]:
+        """Return that item for each hit, or None where its document lacks it."""
+        return hits.spread(document.metadata.get(self.name) for document in hits.batch.documents)
+
+
+@dataclass
+class OffsetKey(Key):
+    """The `start` or `end` of a hit or of a named part."""
+
+    part: str
+    is_end: bool
+
+    def values(self, hits: BatchHits) -> list[Any]:
+        """Return the offset in its own document for each hit."""
+        if self.part == WHOLE:
+            offsets = hits.matches.ends if self.is_end else hits.matches.starts
+            return list((offsets - hits.shifts).tolist())
         return [
-            text[max(0, at - self.context) : at] if is_start else text[at : at + self.context]
-            for text, at in zip(texts, offsets.tolist(), strict=True)
+            hits.batch.span(trace[self.part])[self.is_end] - shift if self.part in trace else None
+            for trace, shift in zip(hits.traces, hits.shifts.tolist(), strict=True)
         ]
+
+
+@dataclass
+class ContextKey(Key):
+    """The text to the `left` or `right` of a hit, up to some number of characters."""
+
+    is_right: bool
+    width: int
+
+    def values(self, hits: BatchHits) -> list[Any]:
+        """Return the text beside each hit, as far as its document goes."""
+        starts, ends = hits.matches.starts, hits.matches.ends
+        if not self.is_right:
+            return hits.cut(np.maximum(hits.shifts, starts - self.width), starts)
+        document_ends = np.repeat(hits.batch.offsets[1:], hits.counts) - 1
+        return hits.cut(ends, np.minimum(document_ends, ends + self.width))
+
+
+@dataclass
+class LayerKey(Key):
+    """The layer of a hit or of a named part."""
+
+    part: str
+
+    def values(self, hits: BatchHits) -> list[Any]:
+        """Return the layer for each hit, or None where it is not one annotation."""
+        annotations = (trace.get(self.part, []) for trace in hits.traces)
+        return [rows[0][0] if len(rows) == 1 else None for rows in annotations]
 
 
 class FeatureKey(Key):
     """The text or a feature of a hit or part, perhaps after references: `person.label`."""
 
     def __init__(self, part: str, layers: Sequence[str], path: tuple[str, ...]) -> None:
-        super().__init__(TEXT)
         self.part, self.layers, self.path = part, layers, path
         self.paths = [(layer, path) for layer in layers]
 
@@ -107,23 +141,20 @@ class FeatureKey(Key):
         layer, rows = matches.part_rows[self.part]
         if self.path == (TEXT,):
             return hits.texts(batch[layer], rows)
+        if coded := self._coded(hits):
+            codes, vocabulary = coded
+            return list(map(vocabulary.__getitem__, codes.tolist()))
         return [
             None if row == ABSENT else self._value(batch, [(layer, row)]) for row in rows.tolist()
         ]
 
     def tally(self, hits: BatchHits) -> Counter[Any]:
-        """Count the hits by their values, with array operations where each is one annotation."""
-        rows, (feature, *further) = hits.matches.rows, self.path
-        if self.part != WHOLE or rows is None or feature == TEXT or further:
+        """Count the hits by their values, with array operations where that is possible."""
+        if not (coded := self._coded(hits)):
             return super().tally(hits)
-        stack = hits.batch[self.layers[0]]
-        if stack.target_layers(feature):
-            return super().tally(hits)
-        codes, vocabulary = stack.coded(feature)
-        if not set(map(type, vocabulary)) <= SCALARS:
-            return super().tally(hits)
+        codes, vocabulary = coded
         counts = Counter[Any]()
-        for value, count in zip(vocabulary, np.bincount(codes[rows]).tolist(), strict=False):
+        for value, count in zip(vocabulary, np.bincount(codes).tolist(), strict=False):
             if count:
                 counts[value] += count
         return counts
@@ -135,6 +166,21 @@ class FeatureKey(Key):
             return values
         plain = {text: text and " ".join(without_invisibles(text).split()) for text in set(values)}
         return list(map(plain.__getitem__, values))
+
+    def _coded(self, hits: BatchHits) -> Codes | None:
+        """Return the values as codes, if each hit has one annotation with a plain value.
+
+        This decodes the feature in every document, so it is not done where most have no hit.
+        """
+        (feature, *further), part_rows = self.path, hits.matches.part_rows
+        if part_rows is None or feature == TEXT or further:
+            return None
+        layer, rows = part_rows[self.part]
+        stack = hits.batch[layer]
+        if len(rows) < len(stack.sizes) or ABSENT in rows or stack.target_layers(feature):
+            return None
+        codes, vocabulary = stack.coded(feature)
+        return (codes[rows], vocabulary) if set(map(type, vocabulary)) <= SCALARS else None
 
     def _value(self, batch: Batch, rows: Rows) -> Any:
         value = batch.value(rows, self.path)
@@ -156,8 +202,12 @@ def key_named(name: str, pattern: ParsedPattern, known: Features, context: int =
     """
     if name == TEXT:
         return FeatureKey(WHOLE, pattern.layers_of(), (TEXT,))
-    if name in STANDARD:
-        return Key(name) if name in ORIGINS else PositionKey(name, WHOLE, context)
+    if name in ORIGINS:
+        return OriginKey(name)
+    if name in OFFSETS:
+        return OffsetKey(WHOLE, name == "end")
+    if name in SIDES:
+        return ContextKey(name == "right", context)
     part, _, rest = name.removeprefix("parts.").partition(".")
     if part not in pattern.parts:
         part, rest = WHOLE, name.removeprefix("features.")
@@ -165,10 +215,12 @@ def key_named(name: str, pattern: ParsedPattern, known: Features, context: int =
     path = (rest or TEXT,) if not rest or rest in features else tuple(rest.split("."))
     if path[0] in features or path == (TEXT,):
         return FeatureKey(part, layers, path)
+    if rest == LAYER:
+        return LayerKey(part)
     if part == WHOLE and rest == name:
-        return Key(name)
+        return MetadataKey(name.removeprefix("metadata."))
     if rest in OFFSETS:
-        return PositionKey(rest, part, context)
+        return OffsetKey(part, rest == "end")
     if allows(features, path[0]):
         return FeatureKey(part, layers, path)
     subject = f'the part "{part}"' if part else "a hit"
@@ -190,9 +242,9 @@ class MetadataCheck:
     """Tells a mistyped key from metadata, which is known only once a document has shown it."""
 
     def __init__(self, keys: Iterable[Key], pattern: ParsedPattern, known: Features) -> None:
-        self.unseen = {key.metadata for key in keys if key.metadata is not None}
-        self.unseen -= {*USUAL_METADATA}
-        self._names = {*_features(pattern, WHOLE, known), *pattern.parts, *STANDARD} - {ANY}
+        self.unseen = {key.name for key in keys if isinstance(key, MetadataKey)} - {*USUAL_METADATA}
+        features = _features(pattern, WHOLE, known) - {ANY}
+        self._names = {*features, *pattern.parts, *STANDARD, LAYER}
         self._has_hits = False
 
     def see(self, hits: BatchHits) -> None:
@@ -207,7 +259,7 @@ class MetadataCheck:
         """Refuse a key that no document had."""
         if self.unseen and self._has_hits:
             name = min(self.unseen)
-            hint = suggest(name, self._names)
+            hint = suggest(name, self._names) or f" Choose from: {', '.join(sorted(self._names))}."
             raise StandoffError(f'no hit has a feature, part or metadata "{name}".{hint}')
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from standoff.errors import StandoffError
-from standoff.patterns.syntax import parse
+from standoff.patterns.syntax import PatternError, parse
 from standoff.patterns.tree import Node
 
 
@@ -21,6 +21,8 @@ class Macros:
 
     def define(self, name: str, text: str) -> None:
         """Add a macro, or raise `PatternError` if its text cannot be read."""
+        if not name.isidentifier():
+            raise PatternError("a macro's name may have only letters, digits and _, and no $")
         self.trees[name] = parse(text, self.trees)
 
     @classmethod

@@ -8,10 +8,10 @@ from standoff.model.scope import Features, allows, spelt_out
 from standoff.model.values import valid_text
 from standoff.patterns import tree
 from standoff.patterns.conditions import TEXT, own_features
+from standoff.patterns.hints import feature_hint, layer_hint
 from standoff.patterns.macros import Macros
 from standoff.patterns.syntax import PatternError, parse, place_of
 
-KEYWORDS = ("containing", "within", "overlapping", "with", "without")
 SENTENCE = "Sentence"
 DOCUMENT = "document"
 """The scope that lets a sequence run through a whole document."""
@@ -97,28 +97,17 @@ class ParsedPattern:
 
     def check(self, known: Features) -> None:
         """Refuse a layer or feature that does not exist, since it would quietly match nothing."""
-        scopes = {} if self.scope in (None, SENTENCE) else {str(self.scope): frozenset[str]()}
-        for layer, features in (scopes | self.reads).items():
+        if self.scope and self.scope != SENTENCE and self.scope not in known:
+            hint = suggest(self.scope, [*known, DOCUMENT])
+            raise PatternError(f'there is no layer "{self.scope}" to be the scope.{hint}')
+        for layer, features in self.reads.items():
             if layer not in known:
-                reason = f'there is no layer "{layer}".{self._hint(layer, known)}'
-                raise self._unknown(layer, reason)
+                hint = layer_hint(layer, [one.layer for one in tree.elements(self.tree)], known)
+                raise self._unknown(layer, f'there is no layer "{layer}".{hint}')
             for feature in sorted(features):
                 if not allows(known[layer], feature):
-                    hint = suggest(feature, [*known[layer], TEXT])
-                    if feature in ("head", "dep") and layer.endswith("Token"):
-                        hint = " Run a pipeline that parses, such as `annotate`."
+                    hint = feature_hint(layer, feature, known[layer])
                     raise self._unknown(feature, f'{layer} has no feature "{feature}".{hint}')
-
-    def _hint(self, layer: str, known: Features) -> str:
-        if not known:
-            return " There are no annotations to search; run a pipeline first."
-        if in_sets := sorted(f'"{name}"' for name in known if name.endswith(f"/{layer}")):
-            return f" Did you mean {' or '.join(in_sets[:5])}?"
-        if (hint := suggest(layer, [*known, *KEYWORDS])).startswith(" Did"):
-            return hint
-        if f'"{layer}"' in self.text or layer.islower():
-            return f' To find a word, write Token[text="{layer}"].'
-        return suggest(layer, known)
 
     def _unknown(self, name: str, reason: str) -> PatternError:
         return PatternError(reason, self.text, place_of(name, self.text))

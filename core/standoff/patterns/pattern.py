@@ -43,7 +43,7 @@ class Pattern(ParsedPattern):
 
         `search` finds another pattern in the same documents, as `store.query` does.
         """
-        return list(mistyped_values(self, lambda text: search(Pattern(text))))
+        return list(mistyped_values(self, lambda node: search(Pattern(node))))
 
 
 def batches(

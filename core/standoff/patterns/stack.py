@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, count
@@ -135,23 +136,18 @@ class Stack(ABC):
 
     def references(self, feature: str) -> dict[str, tuple[Ints, Ints]]:
         """For each layer that a feature refers to, give the rows here and the ordinals there."""
-        found: dict[str, tuple[list[Any], list[Any]]] = {}
-        for place, first in enumerate(self.firsts[:-1]):
-            column = self.column(place, feature)
-            if isinstance(column, Links):
-                linked = np.flatnonzero(column.ordinals >= 0)
-                pairs: list[Any] = [(column.layer, first + linked, column.ordinals[linked])]
-            else:
-                pairs = [
-                    (ref.layer, [row], [ref.ordinal])
-                    for row, value in enumerate(() if column is None else column.values, first)
-                    for ref in self.references_in(value, feature)
-                ]
-            for layer, rows, ordinals in pairs:
-                sources, targets = found.setdefault(layer, ([], []))
-                sources.append(rows)
-                targets.append(ordinals)
-        return {layer: (joined(rows), joined(to)) for layer, (rows, to) in found.items()}
+        columns = [self.column(place, feature) for place in range(len(self.sizes))]
+        links = [column for column in columns if isinstance(column, Links)]
+        if len(links) == len(columns) and len({column.layer for column in links}) == 1:
+            ordinals = joined([column.ordinals for column in links])
+            rows = np.flatnonzero(ordinals >= 0)
+            return {links[0].layer: (rows, ordinals[rows])}
+        found = defaultdict[str, list[tuple[int, int]]](list)
+        for column, first in zip(columns, self.firsts, strict=False):
+            for row, value in enumerate(() if column is None else column.values, first):
+                for ref in self.references_in(value, feature):
+                    found[ref.layer].append((row, ref.ordinal))
+        return {layer: tuple(np.array(pairs).T) for layer, pairs in found.items()}
 
     def references_in(self, value: Any, feature: str) -> list[Ref]:
         """List the references in a value, and refuse one that a dot cannot follow."""

@@ -6,13 +6,14 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive, v_args
 
 from standoff.errors import StandoffError, suggest
 from standoff.patterns import tree
 from standoff.patterns.conditions import Condition
+from standoff.patterns.hints import syntax_hint
 
 MAX_SIZE = 500
 """The most elements in a pattern, with its macros and counted repetitions written out."""
@@ -26,18 +27,7 @@ A loop that has not settled after a few sweeps is filled cell by cell, at a cost
 MAX_DEPTH = 50
 REPEATS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
-EXPECTED = {  # the first that the parser would accept describes the place best
-    "OPERATOR": "a comparison such as = or ~",
-    "WORD": "a value (put punctuation in quotes)",
-    "FEATURE": "a feature, as in Token[pos=NOUN]",
-    "_CLOSE_BRACKET": '"," or "]" (put a value with spaces in quotes)',
-    "ROLE": 'a role, such as subject, object, "for" or a dependency label',
-    "_CLOSE": '")" or another element',
-    "LAYER": "a layer, such as Token",
-    "WITHIN": "containing, within or overlapping",
-}
 EXCERPT = 60
-JAPE = re.compile(r"\{ *!?[A-Z]")
 
 
 class PatternError(StandoffError):
@@ -57,11 +47,10 @@ def parse(text: str, macros: Mapping[str, tree.Node]) -> tree.Node:
     parser: Any = _parser().parse_interactive(text)
     try:
         parsed = parser.resume_parse()
-    except UnexpectedCharacters as error:
-        raise _unexpected(text, error.pos_in_stream or 0, parser.accepts()) from None
-    except UnexpectedToken as error:
-        position = len(text.rstrip()) if error.token.type == "$END" else error.token.start_pos
-        raise _unexpected(text, position or 0, parser.accepts()) from None
+    except UnexpectedInput as error:
+        at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
+        raise PatternError(syntax_hint(text, position, parser.accepts()), text, position) from None
     try:
         return _Builder(text, macros).transform(parsed)
     except VisitError as error:
@@ -78,24 +67,6 @@ def place_of(name: str, text: str) -> int | None:
 @cache
 def _parser() -> Lark:
     return Lark.open_from_package(__package__, "grammar.lark", parser="lalr")
-
-
-def _unexpected(text: str, position: int, accepted: set[str]) -> PatternError:
-    wanted = next(phrase for terminal, phrase in EXPECTED.items() if terminal in accepted)
-    found = text[position : position + 1]
-    if not found.strip():
-        reason = f"the pattern ends too soon: expected {wanted}"
-    elif found in "\"'" and found not in text[position + 1 :]:
-        reason = "this quotation mark is never closed"
-    elif found in "“”‘’":
-        reason = "this quotation mark is curly; type a straight one"
-    elif JAPE.match(text, position) or (found in "=~" and "LAYER" in accepted):
-        reason = "conditions go in square brackets after the layer, as in Token[pos=NOUN]"
-    elif found == "{" and "REPEAT" in accepted:
-        reason = "write a repetition as {2}, {2,} or {2,5}"
-    else:
-        reason = f"the pattern cannot be read at column {position + 1}: expected {wanted}"
-    return PatternError(reason, text, position)
 
 
 def _unquoted(token: Token) -> str:
@@ -172,7 +143,8 @@ class _Builder(Transformer_NonRecursive[Token, tree.Node]):
 
     def macro(self, use: Token) -> tree.Node:
         if (name := use[1:]) not in self.macros:
-            raise self._error(f'there is no macro "{name}".{suggest(name, self.macros)}', use)
+            hint = suggest(name, self.macros) or " Define it under `macros:`, before its first use."
+            raise self._error(f'there is no macro "{name}".{hint}', use)
         return self.macros[name]
 
     def element(self, layer: Token, *conditions: Condition) -> tree.Node:

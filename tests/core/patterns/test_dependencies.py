@@ -138,8 +138,8 @@ def test_either_side_stands_for_its_head_token(pattern, expected):
     ("pattern", "message"),
     [
         ("Token with subjet Token", 'Did you mean "subject"'),
-        ("Token with Entity", "expected a role"),
-        ("Token with who:Entity", "expected a role"),
+        ("Token with Entity", "a role in the parse comes first"),
+        ("Token with who:Entity", "a role in the parse comes first"),
         ("Token without neg no:Token", "only a test"),
         ("Token without optional neg Token", "cannot be optional"),
     ],

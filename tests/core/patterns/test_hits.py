@@ -56,6 +56,8 @@ def test_a_part_on_the_right_of_a_relation_is_the_first_that_satisfies_it(docs, 
         ("Token Token[pos=VERB]", "lemma", {"then said": 1, "acme said": 1, "bo left": 1}),
         (SAID, "who", {"Ann Lee": 1, "Acme": 1, "Bo": 1}),
         (SAID, "verb.lemma", {"said": 2, "left": 1}),
+        ("Entity | Token[pos=VERB]", "layer", {"Entity": 3, "Token": 3}),
+        (SAID, "who.layer", {"Entity": 3}),
         (SAID, "document", {"a": 1, "b": 2}),
         (SAID, "desk", {"home": 1, None: 2}),
         (SAID, "metadata.desk", {"home": 1, None: 2}),
@@ -71,6 +73,29 @@ def test_hits_are_counted_by_any_of_their_values(docs, pattern, key, expected):
 def test_counting_by_a_mistyped_key_suggests_the_nearest(docs, key, meant):
     with pytest.raises(StandoffError, match=f'Did you mean "{meant}"'):
         Pattern(SAID).find(docs).count_by(key)
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("Token[text=acme]", 'Did you mean "Acme"?'),
+        ("Entity[label=PER]", 'Did you mean "PERSON"?'),
+        ("Token[lemma=VERB]", 'Did you mean pos="VERB"?'),
+        ('Token[text="Ann Lee"]', 'Token[text="Ann"] Token[text="Lee"]'),
+        ("Token[text=Acm*]", "regular expression"),
+        ("Token[head=said]", "head.text=said"),
+        ("Token[text=Bo] Token[text=Ann]", None),
+    ],
+)
+def test_a_search_with_no_hits_says_what_may_have_been_meant(docs, text, hint):
+    docs[1]["Token"].set_links("head", docs[1]["Token"], [1, 1, 3, 3])
+    sentences = Pattern(text).suggestions(lambda other: other.find(docs))
+    assert [hint in sentence for sentence in sentences] == ([True] if hint else [])
+
+
+def test_the_text_beside_a_hit_stops_at_the_edges_of_its_document(docs):
+    rows = Pattern("Entity").find(docs).rows(["left", "right"], context=14)
+    assert list(rows) == [("", " then Said so"), ("", " said Bo left"), ("Acme said ", " left")]
 
 
 def test_results_do_not_depend_on_how_documents_are_batched(docs, monkeypatch):
@@ -90,7 +115,7 @@ def test_pandas_gets_a_column_for_each_feature_and_part(docs):
 
 def test_without_pandas_the_error_says_what_to_install(docs, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(StandoffError, match=r"standoff\[pandas\]"):
+    with pytest.raises(StandoffError, match="pip install pandas"):
         Pattern("Entity").find(docs).to_pandas()
 
 

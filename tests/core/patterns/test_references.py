@@ -90,6 +90,6 @@ def test_hits_are_counted_by_several_keys(find):
 
 
 def test_a_value_in_the_wrong_case_gets_a_suggestion(find):
-    assert Pattern("Key/Firm[label=sold|FIRM]").suggestions(lambda other: find(other.text)) == [
+    assert Pattern("Key/Firm[label=sold|FIRM]").suggestions(find) == [
         'No Key/Firm has label="sold". Did you mean "SOLD"?'
     ]

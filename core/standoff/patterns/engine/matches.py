@@ -48,11 +48,6 @@ class MatchSet(ABC):
     """All the traces as arrays, if each part is at most one annotation of one layer."""
 
     @property
-    def rows(self) -> Ints | None:
-        """The row of each match, if they are annotations of one layer."""
-        return None if self.part_rows is None else self.part_rows[WHOLE][1]
-
-    @property
     def nearest(self) -> Ints:
         """No match from that start ends sooner."""
         return self.ends
