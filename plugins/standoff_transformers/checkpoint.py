@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +25,13 @@ MODEL_FILE = re.compile(
     r"(?!\.|checkpoint-|runs/|trainer_state|.*_results\.json)"
     r"(.*\.(json|txt|model|codes|py|safetensors|onnx|onnx[._]data)|pytorch_model.*\.bin)"
 )
+"""Matches the files of a folder that a model may read, and not the logs and copies of training."""
+
+ENCODER_LAYER = re.compile(r"(^|\.)(encoder|transformer)\.layer\.\d")
+LEFT_OVER = re.compile(
+    r"(^|\.)(pooler|cls|lm_head|position_embeddings|loss\w*)\.|(_ids|\._weight|masked_bias)$"
+)
+"""Matches the weights that pre-training or older libraries leave in a classifier's checkpoint."""
 
 
 def is_path(model: str) -> bool:
@@ -121,3 +128,16 @@ class Checkpoint:
                 f"{self} is a {saved[0]}, and `{steps[head]}` needs a model trained"
                 f" {CLASSIFIERS[head]}. Choose another model, or use `{steps[self.head]}`."
             )
+
+    def refuse_unused(self, head: Head, weights: Iterable[str]) -> None:
+        """Refuse a model that has a part which was not loaded, such as a CRF or an adapter.
+
+        Without that part it would run, and give wrong results. For vectors, only the encoder's
+        layers matter, so any head may be left over.
+        """
+        for name in sorted(weights):
+            if ENCODER_LAYER.search(name) if head == "states" else not LEFT_OVER.search(name):
+                raise SetupError(
+                    f'{self} has the weight "{name}", which is no part of the architecture that'
+                    " its config.json names. Only the code that trained it can run it."
+                )

@@ -73,7 +73,7 @@ class Encoder:
         """
         commit = self.checkpoint.commit
         settings = self.precision, self.window, self.onnx_file
-        return [commit and self.model, commit, *settings, GRAPH_VERSION]
+        return [self.model if commit else None, commit, *settings, GRAPH_VERSION]
 
     def load(self, head: Head | None = None) -> None:
         """Load the model now, in a step's `setup`, so that a failure stops the run at once."""
@@ -190,7 +190,7 @@ class Encoder:
         prefix_length: int = 0,
         trained_window: int | None = None,
     ) -> list[Floats]:
-        """Summarise each window's output, and average those of a text by the pieces that each owns.
+        """Reduce each window's output to a vector, and average a text's, weighted by length.
 
         The first `prefix_length` characters of a text are repeated in each of its windows.
         """

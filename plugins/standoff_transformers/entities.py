@@ -12,8 +12,8 @@ from standoff_transformers.encoder import LabelledPieces
 Aggregation: TypeAlias = Literal["first", "average", "max", "simple"]
 
 OUTSIDE = "O"
-OPENING, CLOSING = "BSU", "ELSU"
-"""The prefixes of the BIO, BIOES and BILOU schemes that open an entity, and that close one."""
+OPENING, CONTINUING, CLOSING = "BSU", "IM", "ELSU"
+"""The prefixes of tags in the BIO, BIOES, BILOU and BMES schemes, by their place in an entity."""
 
 
 class Entity(NamedTuple):
@@ -62,7 +62,7 @@ def _by_word(probabilities: Floats, firsts: Ints, lasts: Ints, aggregation: Aggr
 
 def _prefix_and_label(tag: str) -> tuple[str, str]:
     """Split "B-PER". A tag with no prefix continues an entity, as "I" does."""
-    has_prefix = tag[1:2] == "-" and tag[0] in "I" + OPENING + CLOSING
+    has_prefix = tag[1:2] == "-" and tag[0] in OPENING + CONTINUING + CLOSING
     return (tag[0], tag[2:]) if has_prefix else ("I", tag)
 
 

@@ -12,7 +12,7 @@ DATA_SUFFIXES = (".json", ".txt", ".model", ".codes", ".tiktoken")
 
 
 def import_transformers(reason: str) -> Any:
-    """Return the `transformers` module. If it is missing, the error gives `reason` and the cure."""
+    """Return the `transformers` module. If it is missing, say why and how to install it."""
     try:
         import_module("torch")
         return import_module("transformers")

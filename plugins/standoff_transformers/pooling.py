@@ -1,5 +1,6 @@
 """One vector for a text from those of its word pieces, as sentence-transformers defines it."""
 
+import fnmatch
 from collections.abc import Callable
 from functools import partial
 
@@ -30,32 +31,42 @@ MODES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {"Tanh": np.tanh, "Identity": np.asarray}
 
 
+PLAIN_READING = {
+    "transformer_task": "feature-extraction",
+    "modality_config": {"text": {"method": "forward", "method_output_name": "last_hidden_state"}},
+    "processing_kwargs": {},
+}
+"""The settings of a transformer module that turns a text, as it is, into its last hidden states."""
+
+
 class Pooling:
-    """The modules that `modules.json` lists after the transformer. Without it, the plain mean."""
+    """The modules that `modules.json` lists after the transformer.
+
+    Without that file, a text's vector is the mean of its pieces or, for a model that reads only
+    from left to right, its last piece.
+    """
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         general = checkpoint.settings("config_sentence_transformers.json")
-        reading = checkpoint.settings("sentence_bert_config.json")
-        self.prefix: str = (general.get("prompts") or {}).get(
-            general.get("default_prompt_name"), ""
-        )
+        named = fnmatch.filter(checkpoint.names, "sentence_*_config.json")  # "bert", as a rule
+        reading = checkpoint.settings(named[0]) if named else {}
+        for key, plain in PLAIN_READING.items():
+            if (reading.get(key) or plain) != plain:
+                raise _unsupported(checkpoint, f"the `{key}` in {named[0]}")
+        prompts = general.get("prompts") or {}
+        self.prefix: str = prompts.get(general.get("default_prompt_name"), "")
         """What the model expects before every text."""
         self.window: int | None = reading.get("max_seq_length")
         """The most word pieces that the model was trained to pool."""
         self.lowercase: bool = reading.get("do_lower_case", False)
         self.includes_prefix = True
-        self._modes = ["mean"]
+        saved_as = " ".join(checkpoint.config.get("architectures") or ())
+        is_causal = "ForCausalLM" in saved_as and checkpoint.config.get("is_causal", True)
+        self._modes = ["lasttoken" if is_causal else "mean"]
         self._layers: list[Callable[[Floats], Floats]] = []
-        for module in checkpoint.settings("modules.json"):
-            kind, folder = module["type"].rpartition(".")[2], module["path"]
-            if kind == "Pooling":
-                self._read_modes(checkpoint, folder)
-            elif kind == "Dense":
-                self._layers.append(_dense(checkpoint, folder))
-            elif kind == "Normalize":
-                self._layers.append(_unit)
-            elif kind != "Transformer" or folder:
-                raise _unsupported(checkpoint, f"the module {module['type']}")
+        self._width: int | None = general.get("truncate_dim")
+        if modules := checkpoint.settings("modules.json"):
+            self._read_modules(checkpoint, modules)
 
     def pool(self, states: Floats) -> Floats:
         """Return one vector for the word pieces of a window."""
@@ -65,7 +76,19 @@ class Pooling:
         """Pass a pooled vector through the dense and normalising layers."""
         for layer in self._layers:
             vector = layer(vector)
-        return vector
+        return vector[: self._width]
+
+    def _read_modules(self, checkpoint: Checkpoint, modules: list[dict[str, str]]) -> None:
+        """Accept a transformer at the top, its pooling, and then dense and normalising layers."""
+        for place, module in enumerate(modules):
+            library, folder = module["type"].partition(".")[0], module["path"]
+            kind = module["type"].rpartition(".")[2] if library == "sentence_transformers" else ""
+            if place == 1 and kind == "Pooling":
+                self._read_modes(checkpoint, folder)
+            elif place > 1 and kind in ("Dense", "Normalize") and _on_vector(checkpoint, folder):
+                self._layers.append(_dense(checkpoint, folder) if kind == "Dense" else _unit)
+            elif (place, kind, folder) != (0, "Transformer", "") or len(modules) == 1:
+                raise _unsupported(checkpoint, f"the module {module['type']}")
 
     def _read_modes(self, checkpoint: Checkpoint, folder: str) -> None:
         settings = checkpoint.settings(f"{folder}/config.json")
@@ -77,6 +100,13 @@ class Pooling:
         self.includes_prefix = settings.get("include_prompt", True)
         if not settings or not MODES.keys() >= set(self._modes):
             raise _unsupported(checkpoint, f"the pooling in {folder}/config.json")
+
+
+def _on_vector(checkpoint: Checkpoint, folder: str) -> bool:
+    """Tell whether a module changes the text's vector, and not those of its pieces."""
+    settings = checkpoint.settings(f"{folder}/config.json")
+    names = settings.get("module_input_name"), settings.get("module_output_name")
+    return set(names) <= {None, "sentence_embedding"}
 
 
 def _unit(vector: Floats) -> Floats:

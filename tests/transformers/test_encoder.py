@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from safetensors.numpy import save_file
+from safetensors.numpy import load_file, save_file
 
 from standoff import SetupError
 from standoff_transformers import Encoder
@@ -103,9 +103,46 @@ def test_pooling_follows_the_models_modules(tiny):
     second_half = np.eye(32, dtype=np.float32)[16:]
     save_file({"linear.weight": second_half}, folder / "2/model.safetensors")
     assert Encoder(folder).embed(["a b"])[0] == pytest.approx(np.tanh(mean))
-    (folder / "modules.json").write_text('[{"type": "my.LSTM", "path": "1"}]')
-    with pytest.raises(SetupError, match=r"my\.LSTM"):
+    (folder / "config_sentence_transformers.json").write_text('{"truncate_dim": 4}')
+    assert Encoder(folder).embed(["q a b"])[0] == pytest.approx(np.tanh(mean)[:4])
+
+
+@pytest.mark.parametrize(
+    "after_transformer",
+    [[], ["sentence_transformers.models.Dense"], ["own_code.Pooling"]],
+)
+def test_modules_that_do_not_pool_in_the_usual_way_are_refused(tiny, after_transformer):
+    modules = [{"type": "sentence_transformers.models.Transformer", "path": ""}]
+    modules += [{"type": type, "path": "1"} for type in after_transformer]
+    ((folder := tiny()) / "modules.json").write_text(json.dumps(modules))
+    with pytest.raises(SetupError, match=f"the module {modules[-1]['type']}"):
         Encoder(folder).embed(["a"])
+
+
+@pytest.mark.parametrize(
+    ("head", "weight", "settings"),
+    [
+        ("tokens", "crf.transitions", {}),
+        ("states", "encoder.layer.0.output.adapter.weight", {}),
+        ("tokens", "crf.transitions", {"hidden_act": "silu"}),  # through transformers
+    ],
+)
+def test_a_model_with_a_part_that_would_be_skipped_is_refused(tiny, head, weight, settings):
+    if settings:
+        pytest.importorskip("transformers")
+    file = tiny("bert", head, **settings) / "model.safetensors"
+    for name in ("cls.predictions.bias", weight):
+        Encoder(file.parent).load()
+        save_file(load_file(file) | {name: np.ones(2, np.float32)}, file)
+    with pytest.raises(SetupError, match=weight):
+        Encoder(file.parent).load()
+
+
+def test_a_classifier_needs_a_label_for_each_output(tiny):
+    file = tiny("bert", "tokens") / "config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"id2label": None}))
+    with pytest.raises(SetupError, match=r"5 outputs, but its config\.json gives 2 labels"):
+        Encoder(file.parent).load()
 
 
 def test_an_encoder_pickles_without_its_model(minilm):

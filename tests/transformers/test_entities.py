@@ -28,6 +28,7 @@ def found(text, tags, aggregation="first", pieces=r"\S+", scores=None):
         "B-PER E-PER S-PER O S-LOC",
         "B-PER L-PER U-PER O U-LOC",
         "I-PER E-PER I-PER O LOC",
+        "B-PER M-PER S-PER O S-LOC",
     ],
 )
 def test_every_tagging_scheme_is_read(tags):

@@ -17,7 +17,7 @@ from safetensors.numpy import load_file, save_file
 from standoff import SetupError
 from standoff_transformers import Encoder
 from standoff_transformers.graph.families import FAMILIES
-from standoff_transformers.graph.linear import int8_product
+from standoff_transformers.graph.linear import int8_linear
 from standoff_transformers.graph.writer import FLOAT, GraphWriter
 from standoff_transformers.networks.session import INT8_PRODUCT, open_session
 
@@ -67,9 +67,19 @@ def test_each_family_gives_the_expected_output(tiny, kind, head):
     assert 0 < abs(rough - expected).max() < 0.08
 
 
-@pytest.mark.parametrize("activation", ["gelu_new", "relu"])
-def test_other_activations_agree_with_transformers(tiny, activation):
-    folder = tiny(hidden_act=activation)
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("bert", {"hidden_act": "gelu_new"}),
+        ("bert", {"hidden_act": "relu", "layer_norm_eps": 0.1}),
+        ("distilbert", {"hidden_act": "relu", "layer_norm_eps": 0.1}),  # it reads neither
+        ("roberta", {"pad_token_id": 4}),
+        ("mpnet", {"pad_token_id": 4}),
+        ("deberta-v2", {"max_relative_positions": 20, "layer_norm_eps": 0.1}),
+    ],
+)
+def test_other_settings_agree_with_transformers(tiny, kind, settings):
+    folder = tiny(kind, **settings)
     assert output(Encoder(folder), "states") == pytest.approx(reference(folder, "states"), abs=3e-5)
 
 
@@ -136,7 +146,7 @@ def test_an_outlying_dimension_does_not_spoil_int8(tmp_path):
     rows[..., 3], weight[:, 3] = 400, 0
     with (tmp_path / "weights.bin").open("wb") as file:
         op = GraphWriter(file)
-        result = int8_product(op, op("Cast", "rows", to=FLOAT), weight)
+        result = int8_linear(op, op("Cast", "rows", to=FLOAT), weight, np.zeros(8, np.float32))
         op.save(tmp_path / "model.onnx", {"rows": rows.shape}, result)
     error = open_session(tmp_path / "model.onnx").run(None, {"rows": rows})[0] - rows @ weight.T
     plain_error = (np.rint(rows / 400 * 127) * 400 / 127 - rows) @ weight.T

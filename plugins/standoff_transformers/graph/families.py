@@ -3,7 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-ACTIVATIONS = ("gelu", "gelu_new", "gelu_pytorch_tanh", "relu", "tanh")
+ACTIVATIONS = {
+    "gelu": ("Gelu", "com.microsoft"),
+    "gelu_new": ("FastGelu", "com.microsoft"),
+    "gelu_pytorch_tanh": ("FastGelu", "com.microsoft"),
+    "relu": ("Relu", ""),
+    "tanh": ("Tanh", ""),
+}
+"""The ONNX operator, and its domain, for each name that `config.json` may give."""
+
+NOT_BUILT = ("auto_map", "is_decoder", "pruned_heads", "quantization_config")
+"""The settings that change what a model computes in a way that only `transformers` follows."""
 
 
 @dataclass(frozen=True)
@@ -68,14 +78,30 @@ FAMILIES = {
 def first_position(config: dict[str, Any]) -> int:
     """Return the position of a text's first token. RoBERTa and its kin count from after padding."""
     kind = config.get("model_type", "")
-    if "roberta" in kind or kind in ("camembert", "mpnet", "longformer", "xmod", "luke"):
+    if "roberta" in kind or kind in ("camembert", "longformer", "xmod", "luke"):
         return int(config.get("pad_token_id", 1)) + 1
-    return 0
+    return 2 if kind == "mpnet" else 0  # MPNet takes padding to be 1, whatever its config says
 
 
 def activation_of(config: dict[str, Any]) -> str:
     """Return the name of the activation in the feed-forward layers."""
-    return str(config.get("hidden_act") or config.get("activation") or "gelu")
+    is_distilbert = config["model_type"] == "distilbert"
+    return str(config.get("activation" if is_distilbert else "hidden_act", "gelu"))
+
+
+def epsilon_of(config: dict[str, Any]) -> float:
+    """Return what layer normalisation adds to the variance. DistilBERT has no such setting."""
+    kind = config["model_type"]
+    usual = 1e-7 if kind == "deberta-v2" else 1e-12
+    return usual if kind == "distilbert" else float(config.get("layer_norm_eps", usual))
+
+
+def depth_and_heads(config: dict[str, Any]) -> tuple[int, int]:
+    """Return the numbers of layers and of attention heads. One that is not stated is 0."""
+    return (
+        config.get("num_hidden_layers") or config.get("n_layers", 0),
+        config.get("num_attention_heads") or config.get("n_heads", 0),
+    )
 
 
 def can_build(config: dict[str, Any]) -> bool:
@@ -83,10 +109,10 @@ def can_build(config: dict[str, Any]) -> bool:
     kind = config.get("model_type")
     return (
         kind in FAMILIES
+        and all(depth_and_heads(config))
         and activation_of(config) in ACTIVATIONS
         and config.get("position_embedding_type", "absolute") == "absolute"
-        and not any(config.get(key) for key in ("auto_map", "is_decoder", "pruned_heads"))
-        and not config.get("quantization_config")
+        and not any(map(config.get, NOT_BUILT))
         and (kind != "deberta-v2" or _is_deberta_v3(config))
     )
 

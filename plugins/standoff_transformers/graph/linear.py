@@ -16,12 +16,12 @@ ROTATED_TOGETHER = 64
 for a few per cent more time."""
 
 
-def product(op: GraphWriter, rows: str, weight: Floats) -> str:
-    """Multiply each row by a weight of shape (outputs, inputs)."""
-    return op("MatMul", rows, weight.T)
+def linear(op: GraphWriter, rows: str, weight: Floats, bias: Floats) -> str:
+    """Multiply each row by a weight of shape (outputs, inputs), and add the bias."""
+    return op("Add", op("MatMul", rows, weight.T), bias)
 
 
-def int8_product(op: GraphWriter, rows: str, weight: Floats) -> str:
+def int8_linear(op: GraphWriter, rows: str, weight: Floats, bias: Floats) -> str:
     """Do the same in 8 bits, with one scale for each row and one for each output.
 
     ONNX Runtime's own dynamic quantisation has a single scale for the whole batch, so that a
@@ -36,11 +36,12 @@ def int8_product(op: GraphWriter, rows: str, weight: Floats) -> str:
     zero_points = op("Expand", ZERO_POINT, op("Shape", flat))
     small_rows = op("QuantizeLinear", rows, flat, zero_points, axis=1)
     operands = small_rows, small_weight, np.float32(1), weight_scales, ZERO_POINT
-    return op("Mul", op("MatMulIntegerToFloat", *operands, domain=FUSED), scales)
+    product = op("MatMulIntegerToFloat", *operands, domain=FUSED)
+    return op("Add", op("Mul", product, scales), bias)
 
 
 def _rotated(op: GraphWriter, rows: str, weight: Floats) -> tuple[str, Floats]:
-    """Turn the rows and the weight by one Hadamard matrix, which leaves their product unchanged.
+    """Rotate the rows and the weight by one Hadamard matrix, which leaves their product unchanged.
 
     A few of a transformer's dimensions are far larger than the rest, and would use up the range
     of 8 bits. The rotation spreads each over its block, as in QuaRot (Ashkboos et al. 2024).

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from standoff_transformers.arrays import Floats, Ints
+from standoff_transformers.graph.families import epsilon_of
 from standoff_transformers.graph.weights import Weights
 from standoff_transformers.graph.writer import GraphWriter
 
@@ -36,7 +37,7 @@ def deberta_vectors(weights: Weights, config: dict[str, Any], longest: int) -> F
     """Return the vector of each distance, query less key (He et al. 2021)."""
     table = weights["encoder.rel_embeddings.weight"]
     gain, bias = weights.of_layer("encoder.LayerNorm")
-    spread = np.sqrt(table.var(axis=1, keepdims=True) + config.get("layer_norm_eps", 1e-7))
+    spread = np.sqrt(table.var(axis=1, keepdims=True) + epsilon_of(config))
     vectors: Floats = (table - table.mean(axis=1, keepdims=True)) / spread * gain + bias
     return vectors[_deberta_buckets(config, longest)]
 

@@ -25,6 +25,8 @@ class Weights:
                 name = key.removeprefix(prefix)
                 name = name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")
                 self._places[name] = file, key
+        self.unused = set(self._places)
+        """The names of the weights that have not been asked for."""
 
     def __contains__(self, name: str) -> bool:
         return name in self._places
@@ -34,6 +36,7 @@ class Weights:
             raise SetupError(
                 f'{self._checkpoint} has no weight "{name}", so it was not trained for this task.'
             )
+        self.unused.discard(name)
         file, key = self._places[name]
         return np.asarray(file.get_tensor(key), dtype=np.float32)
 

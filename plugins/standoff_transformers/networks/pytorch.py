@@ -60,6 +60,7 @@ class TorchNetwork(Network):
             raise SetupError(
                 f'{checkpoint} has no weight "{missing[0]}", so it was not trained for this task.'
             )
+        checkpoint.refuse_unused(head, report["unexpected_keys"])
         self._has_segments = checkpoint.config.get("type_vocab_size", 0) > 1
 
     def forward(self, batch: Sequence[Input]) -> Sequence[Floats]:
