@@ -1,13 +1,15 @@
 """The tokens of several documents, end to end, so that a short document costs little."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, compress, pairwise
+from functools import partial
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from standoff import Document
+from standoff import Coded, Document
 from standoff.model import Ints
+from standoff_nlp.distinct import coded, mapped
 from standoff_nlp.pieces import CONTINUES, OPENS, UNKNOWN, Pieces
 from standoff_nlp.sentences.blocks import layer_edges, layout_edges
 from standoff_nlp.sentences.conventions import conventions
@@ -24,13 +26,14 @@ class TokenBatch:
     def __init__(self, docs: Sequence[Document]) -> None:
         self.docs = docs
         self.layers = [doc["Token"] for doc in docs]
-        words = list(chain.from_iterable(layer.texts() for layer in self.layers))
+        words = coded(list(chain.from_iterable(layer.texts() for layer in self.layers)))
         if any(not doc.text.isascii() and INVISIBLE.search(doc.text) for doc in docs):
-            words = [INVISIBLE.sub("", word) for word in words]
-        self._is_word = bytes(map(bool, map(str.strip, words)))
-        self.words = list(compress(words, self._is_word))
+            words = mapped(partial(INVISIBLE.sub, ""), words)
+        is_word = np.fromiter(map(bool, map(str.strip, words.vocabulary)), bool)
+        self._is_word = is_word[words.codes]
+        self._rows = np.flatnonzero(self._is_word)
+        self.words = Coded(words.codes[self._rows], words.vocabulary)
         self._origins = list(accumulate((len(doc.text) + 1 for doc in docs), initial=0))
-        self._rows = np.flatnonzero(np.frombuffer(self._is_word, bool))
         self._first_rows = list(accumulate(map(len, self.layers), initial=0))
         self._firsts = self._rows.searchsorted(self._first_rows)
         self._starts = np.concatenate([layer.starts for layer in self.layers])[self._rows]
@@ -56,9 +59,9 @@ class TokenBatch:
             cuts += _cuts(first, end, known if len(known) > 1 else self._split(first, end))
         bounds = np.sort(np.append(blocks, cuts)).astype(np.int64)
         openings[bounds] = OPENS
-        spaces = np.roll(self._starts, -1) > self._ends
+        spaces = np.append(self._starts, 0)[1:] > self._ends
         spaces[bounds[1:] - 1] = False
-        return Pieces(self.words, self._norms(), spaces.tolist(), openings[:-1], bounds)
+        return Pieces(self.words, self._norms(), spaces, openings[:-1], bounds)
 
     def add_spans(self, name: str, firsts: Ints, ends: Ints, **columns: list[Any]) -> None:
         """Give each document a layer of runs of tokens, which must be in order."""
@@ -83,12 +86,13 @@ class TokenBatch:
         for layer, (low, high) in zip(self.layers, pairwise(self._first_rows), strict=True):
             layer.set_links(feature, layer, links[low:high])
 
-    def _norms(self) -> list[str | None]:
+    def _norms(self) -> Coded:
         norms = chain.from_iterable(
             [None] * len(layer) if layer.lacks("norm") else layer.column("norm")
             for layer in self.layers
         )
-        return list(compress(norms, self._is_word))
+        found = coded(list(norms))
+        return Coded(found.codes[self._rows], found.vocabulary)
 
     def _split(self, first: int, end: int) -> Ints:
         """Find the tokens of one block that start a sentence."""

@@ -8,10 +8,12 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, ValidationInfo
 
 from standoff import Document, Processor, StandoffError, folder_of
-from standoff_nlp.groups import in_groups
 from standoff_nlp.models import spacy_model_meta, spacy_version
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
+
+TOKENS_AT_ONCE = 25_000
+"""This bounds a model's memory. A usual batch of documents has a little less."""
 
 
 def _name_or_folder(model: Any, info: ValidationInfo) -> Any:
@@ -82,11 +84,13 @@ class ModelStep(SpacyStep):
     def _annotate(self, pieces: Pieces, names: Iterable[str]) -> Columns:
         from standoff_nlp import engines
 
-        def annotate(group: Pieces) -> Columns:
+        columns: Columns = {name: [] for name in names}
+        for group in pieces.groups(TOKENS_AT_ONCE):
             with engines.exclusively():
-                return engines.annotator(self.job, self._saved)(group)
-
-        return in_groups(annotate, pieces, names)
+                found = engines.annotator(self.job, self._saved)(group)
+            for name, values in columns.items():
+                values += found[name]
+        return columns
 
 
 def _starts(source: Any, doc: Document) -> list[int]:

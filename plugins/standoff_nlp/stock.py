@@ -15,6 +15,7 @@ from thinc.api import Model, NumpyOps
 from standoff import SetupError, StandoffError, explain
 from standoff.models import loading
 from standoff_nlp.chunks import LONGEST, TokenOffsets, windows
+from standoff_nlp.distinct import listed
 from standoff_nlp.pieces import Columns, Pieces
 from standoff_nlp.saved_model import SavedModel
 
@@ -120,10 +121,11 @@ def entities(nlp: Any, pipes: Sequence[str], pieces: Pieces) -> Columns:
 
 def documents(vocab: Any, pieces: Pieces) -> Iterator[Doc]:
     """Make a spaCy document of each piece."""
+    words, norms = (listed(c.vocabulary, c.codes) for c in (pieces.words, pieces.norms))
     for first, end in pairwise(pieces.bounds.tolist()):
-        words, spaces = pieces.words[first:end], pieces.spaces[first:end]
-        doc = Doc(vocab, words, spaces, sent_starts=pieces.openings[first:end].tolist())
-        for number, norm in enumerate(pieces.norms[first:end]):
+        spaces, openings = pieces.spaces[first:end].tolist(), pieces.openings[first:end].tolist()
+        doc = Doc(vocab, words[first:end], spaces, sent_starts=openings)
+        for number, norm in enumerate(norms[first:end]):
             if norm:
                 doc[number].norm_ = norm
         yield doc

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 
 from standoff.runner.report import Report
 
-GC_THRESHOLD = 50_000
-"""For our own processes. A batch makes many objects and few cycles, so Python's 700 wastes time."""
-
 
 @dataclass(frozen=True)
 class RunOptions:

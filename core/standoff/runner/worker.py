@@ -1,7 +1,6 @@
 """What happens inside a worker process."""
 
 import faulthandler
-import gc
 import os
 import signal
 import threading
@@ -13,10 +12,10 @@ from pathlib import Path
 import psutil
 
 from standoff.errors import SetupError, explain
+from standoff.garbage_collection import collect_rarely
 from standoff.pipeline.step import Step
 from standoff.runner.execution import execute
 from standoff.runner.jobs import Done, Job
-from standoff.runner.options import GC_THRESHOLD
 from standoff.runner.packed_steps import PackedSteps
 
 PARENT_CHECK_SECONDS = 0.2
@@ -40,7 +39,7 @@ def forget(token: str) -> None:
 def start_local(packed: PackedSteps, parent: int) -> None:
     """Prepare a child process, which leaves Ctrl-C to its parent and never outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(GC_THRESHOLD)
+    collect_rarely()
     os.dup2(2, 1)  # a plugin's `print` must not land among the results
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
     receive(packed)

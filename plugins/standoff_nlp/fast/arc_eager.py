@@ -4,20 +4,20 @@ It is the non-monotonic arc-eager system of Honnibal and Johnson (2015), with an
 starts a sentence.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from itertools import compress, pairwise
 from struct import Struct
 
 import numpy as np
 
-from standoff_nlp.fast.decisions import Flags, close_calls
+from standoff_nlp.fast.cache import Export
+from standoff_nlp.fast.decisions import Decisions, choose
 from standoff_nlp.fast.network import Floats
-from standoff_nlp.fast.scorer import Scorer
+from standoff_nlp.fast.scorer import NONE, Scorer, penalties
 from standoff_nlp.pieces import CONTINUES, OPENS, Pieces
 
 SHIFT, REDUCE, ARC, BREAK = 1, 2, 4, 8
 NEEDS = {"S": SHIFT, "D": REDUCE, "L": ARC, "R": ARC, "B": BREAK}
-NONE = -1
 SLOTS = 8
 STATE = Struct(f"{SLOTS + 1}q")
 """The tokens in the slots, and the valid moves. Bytes become an array faster than tuples do."""
@@ -25,30 +25,58 @@ STATE = Struct(f"{SLOTS + 1}q")
 FINISHED = b""
 
 
+class ArcEager:
+    """Finds projective trees. An arc goes by the number of the action that made it."""
+
+    def __init__(self, exported: Export) -> None:
+        self._scorer = scorer = Scorer(exported)
+        needs = [NEEDS[move] for move in scorer.moves]
+        self._penalties = penalties(np.arange(2 * BREAK)[:, None] & needs)
+        """A row for each set of valid moves."""
+        self.labels = (*scorer.labels, "ROOT")
+        """The label of each action's arc, and lastly that of a token with no arc."""
+
+    def __call__(self, pieces: Pieces, vectors: Floats) -> Decisions:
+        """Give each token's distance to its head, which is 0 for a root, and its arc."""
+        table, forest = self._scorer.table(vectors), Forest(pieces, self._scorer.moves)
+        parsers = [forest.grow(first, end) for first, end in pairwise(pieces.bounds.tolist())]
+        states, send, close = list(map(next, parsers)), type(parsers[0]).send, list[int]()
+        while packed := b"".join(states):
+            if len(packed) < len(states) * STATE.size:
+                parsers = list(compress(parsers, states))
+            rows = np.frombuffer(packed, np.int64).reshape(-1, SLOTS + 1)
+            invalid = self._penalties.take(rows[:, SLOTS], axis=0)
+            actions, unsure = choose(self._scorer(table, rows[:, :SLOTS], invalid))
+            close += [rows[row, 0] for row in unsure]
+            states = list(map(send, parsers, actions.tolist()))
+        heads = np.array(forest.heads[:-1])
+        distances = np.where(heads == NONE, 0, heads - np.arange(len(heads)))
+        return [distances, np.array(forest.arcs[:-1])], close
+
+
 class Forest:
     """The arcs so far. Each list has a last entry for `NONE`."""
 
-    def __init__(self, pieces: Pieces, scorer: Scorer) -> None:
+    def __init__(self, pieces: Pieces, moves: Sequence[str]) -> None:
         size = len(pieces.words) + 1
         self.heads = [NONE] * size
-        self.labels = ["ROOT"] * size
+        self.arcs = [len(moves)] * size
         self._leftmost = [NONE] * size
         self._rightmost = [NONE] * size
         self._right_sibling = [NONE] * size
         self._unshifted = [False] * size
         self._openings = [*pieces.openings.tolist(), CONTINUES]
-        self._scorer = scorer
+        self._moves = moves
 
     def grow(self, first: int, end: int) -> Generator[bytes, int, None]:
-        """Parse one piece: yield each state that leaves a choice, and be sent the action."""
-        heads, labels, openings, unshifted = (
-            self.heads,
-            self.labels,
-            self._openings,
-            self._unshifted,
-        )
+        """Parse one piece: yield each state that leaves a choice, and be sent the action.
+
+        As in the paper, `b0` and `b1` are the front of the buffer, and `s0` and `s1` the top of
+        the stack. The moves are Shift, Reduce (`D`), Left arc, Right arc and Break.
+        """
+        heads, arcs, openings, unshifted = self.heads, self.arcs, self._openings, self._unshifted
         leftmost, rightmost, sibling = self._leftmost, self._rightmost, self._right_sibling
-        moves, names, pack = self._scorer.moves, self._scorer.labels, STATE.pack
+        moves, pack = self._moves, STATE.pack
         stack = [NONE] * 3
         buffer = [NONE, NONE, *range(end - 1, first - 1, -1)]
         while True:
@@ -79,10 +107,10 @@ class Forest:
             elif move == "L":
                 if heads[s0] != NONE:
                     rightmost[heads[s0]] = sibling[s0]
-                heads[s0], labels[s0], leftmost[b0], unshifted[b0] = b0, names[action], s0, False
+                heads[s0], arcs[s0], leftmost[b0], unshifted[b0] = b0, action, s0, False
                 stack.pop()
             elif move == "R":
-                heads[b0], labels[b0], sibling[b0] = s0, names[action], rightmost[s0]
+                heads[b0], arcs[b0], sibling[b0] = s0, action, rightmost[s0]
                 rightmost[s0] = b0
                 stack.append(buffer.pop())
             elif move == "D":
@@ -93,28 +121,3 @@ class Forest:
             else:
                 openings[b1] = OPENS
         yield FINISHED
-
-
-def parse(pieces: Pieces, vectors: Floats, scorer: Scorer) -> tuple[Forest, Flags]:
-    """Return the projective trees, and the tokens at which there was a close call."""
-    table = scorer.table(vectors).reshape((len(vectors) + 1) * SLOTS, -1)
-    first_rows = 1 + np.arange(SLOTS)[:, None] * (len(vectors) + 1)
-    offsets = scorer.offsets(np.arange(2 * BREAK)[:, None] & [NEEDS[move] for move in scorer.moves])
-
-    forest, close = Forest(pieces, scorer), np.zeros(len(vectors), bool)
-    parsers = [forest.grow(first, end) for first, end in pairwise(pieces.bounds.tolist())]
-    states = list(map(next, parsers))
-    send = type(parsers[0]).send
-    history = []
-    while packed := b"".join(states):
-        if len(packed) < len(states) * STATE.size:
-            parsers = list(compress(parsers, states))
-        slots = np.frombuffer(packed, np.int64).reshape(-1, SLOTS + 1).T
-        summed = np.add.reduce(table.take(slots[:SLOTS] + first_rows, axis=0))
-        scores = scorer(summed, offsets.take(slots[SLOTS], axis=0))
-        actions = scores.argmax(axis=1)
-        states = list(map(send, parsers, actions.tolist()))
-        history.append((slots[0], scores, actions))
-    tokens, scores, actions = map(np.concatenate, zip(*history, strict=True))
-    close[tokens[close_calls(scores, actions)]] = True
-    return forest, close

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import repeat
+from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
+
+from standoff import Coded
+from standoff.model import Ints
+from standoff_nlp.distinct import mapped
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.pieces import Columns, Pieces
 
 REMEMBERED = 20_000
 
@@ -36,25 +39,33 @@ class AttributeRules:
         self._tag, self._dep = lru_cache(self._masks("TAG")), lru_cache(self._masks("DEP"))
         self._combined = lru_cache(REMEMBERED)(self._combine)
 
-    def __call__(self, pieces: Pieces, columns: Columns) -> None:
-        """Apply all rules. Their tests see the columns as they were before."""
-        matches = self._matches(pieces, columns["tag"], columns["dep"])
-        effects = list(map(self._combined, matches))
-        for name in {name for bits in set(matches) for name in self._combined(bits)}:
-            columns[name] = list(map(dict.get, effects, repeat(name), columns[name]))
+    def __call__(self, words: Coded, columns: dict[str, Coded], bounds: Ints) -> dict[str, Coded]:
+        """Apply all rules, within pieces. Their tests see the columns as they were before."""
+        passed = mapped(self._passed, mapped(self._word, words), columns["tag"], columns["dep"])
+        applied = self._applied(passed, bounds)
+        names = {name for rules in applied.vocabulary for name in self._combined(rules)}
+        changed = {n: mapped(partial(self._value, n), applied, columns[n]) for n in names}
+        return columns | changed
 
-    def _matches(self, pieces: Pieces, tags: Sequence[str], deps: Sequence[str]) -> list[int]:
-        """Return, for each token, the bits of the rules that apply to it."""
-        masks = map(self._word, pieces.words), map(self._tag, tags), map(self._dep, deps)
-        passed = [word & tag & dep for word, tag, dep in zip(*masks, strict=True)]
-        single, opening = self._single, self._opening
-        applied = [bits & single for bits in passed]
-        for first in [token for token, bits in enumerate(passed) if bits & opening]:
-            room = pieces.bounds[pieces.bounds.searchsorted(first, "right")] - first
+    def _passed(self, by_word: int, tag: str | None, dep: str) -> int:
+        return by_word & self._tag(tag) & self._dep(dep)
+
+    def _value(self, name: str, rules: int, old: Any) -> Any:
+        return self._combined(rules).get(name, old)
+
+    def _applied(self, passed: Coded, bounds: Ints) -> Coded:
+        """Given the tests that each token passes, return the bits of the rules that apply to it."""
+        masks, codes = passed.vocabulary, passed.codes.copy()
+        applied = [bits & self._single for bits in masks]
+        may_open = np.array([bool(bits & self._opening) for bits in masks])
+        for first in np.flatnonzero(may_open[codes]).tolist():
+            ahead = passed.codes[first : bounds[bounds.searchsorted(first, "right")]]
             for bit, length, index in self._phrases:
-                if length <= room and all(passed[first + n] >> bit + n & 1 for n in range(length)):
-                    applied[first + index] |= 1 << bit
-        return applied
+                tests = (masks[ahead[n]] >> bit + n & 1 for n in range(length))
+                if length <= len(ahead) and all(tests):
+                    applied.append(applied[codes[first + index]] | 1 << bit)
+                    codes[first + index] = len(applied) - 1
+        return Coded(codes, applied)
 
     def _combine(self, bits: int) -> Export:
         """Combine the effects of some rules. The later one wins."""

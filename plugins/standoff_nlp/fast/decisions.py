@@ -8,40 +8,46 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from standoff.model import Ints
 from standoff_nlp.fast.network import Floats
-from standoff_nlp.pieces import Columns, Pieces
+from standoff_nlp.pieces import Pieces
 
-Flags: TypeAlias = NDArray[np.bool_]
+Decisions: TypeAlias = tuple[list[Ints], list[int]]
+"""Some columns with a number for each token, and the tokens at which there was a close call."""
 
 CLOSE = 1e-4
 """Rounding was seen to move the gap between two scores by up to a sixth of this."""
 
+ROWS_AT_ONCE = 500
+"""The rows that are scored together, so that their scores stay in the processor's cache."""
 
-def choose(scores: Floats) -> tuple[Ints, Flags]:
-    """Return the best column of each row, and whether that was a close call."""
+
+def choose(scores: Floats) -> tuple[Ints, list[int]]:
+    """Return the best column of each row, and the rows in which another column came close."""
     best = scores.argmax(axis=1)
-    return best, close_calls(scores, best)
+    is_near = scores >= (scores[np.arange(len(best)), best] - CLOSE)[:, None]
+    if np.count_nonzero(is_near) == len(best):
+        return best, []
+    return best, np.flatnonzero(is_near.sum(axis=1) > 1).tolist()
 
 
-def close_calls(scores: Floats, best: Ints) -> Flags:
-    """Tell for each row whether another column came close to the best. This spoils the scores."""
-    flat, starts = scores.ravel(), np.arange(0, scores.size, scores.shape[1])
-    top = flat[starts + best]
-    flat[starts + best] = -np.inf
-    close: Flags = top - flat[starts + flat.reshape(scores.shape).argmax(axis=1)] < CLOSE
-    return close
+def choose_all(score: Callable[[slice], Floats], count: int) -> tuple[Ints, list[int]]:
+    """Choose in `count` rows, given a function that scores some of them."""
+    best, close = np.empty(count, np.int64), list[int]()
+    for first in range(0, count, ROWS_AT_ONCE):
+        rows = slice(first, first + ROWS_AT_ONCE)
+        best[rows], unsure = choose(score(rows))
+        close += [first + row for row in unsure]
+    return best, close
 
 
-def decide_stably(
-    decide: Callable[[Pieces, bool], tuple[Columns, Flags]], pieces: Pieces
-) -> Columns:
+def decide_stably(decide: Callable[[Pieces, bool], Decisions], pieces: Pieces) -> list[Ints]:
     """Decide all pieces together, and then those with a close call alone and afresh."""
     columns, close = decide(pieces, False)
-    for number in set(pieces.bounds.searchsorted(np.flatnonzero(close), "right").tolist()):
-        first, end = pieces.bounds[number - 1 : number + 1]
-        for name, values in decide(pieces.between(number - 1, number), True)[0].items():
-            columns[name][first:end] = values
+    for number in pieces.holding(close):
+        first, end = pieces.bounds[number : number + 2]
+        alone, _ = decide(pieces.between(number, number + 1), True)
+        for column, values in zip(columns, alone, strict=True):
+            column[first:end] = values
     return columns

@@ -3,7 +3,13 @@
 from typing import Any
 
 
-def apply_tree(tree: list[Any] | None, word: str) -> str | None:
+def edited(tree: list[Any] | None, word: str) -> str | None:
+    """Return the lemma that a tree makes of a word, or the word itself if the tree does not fit."""
+    lemma = _apply(tree, word)
+    return word if lemma is None else lemma or None
+
+
+def _apply(tree: list[Any] | None, word: str) -> str | None:
     """Return the lemma, or None if the tree does not fit the word.
 
     A leaf is a text and its replacement. Any other node is the lengths of a prefix and a suffix,
@@ -18,7 +24,7 @@ def apply_tree(tree: list[Any] | None, word: str) -> str | None:
     if end < prefix_length:
         return None
     prefix, suffix = (
-        apply_tree(prefix_tree, word[:prefix_length]),
-        apply_tree(suffix_tree, word[end:]),
+        _apply(prefix_tree, word[:prefix_length]),
+        _apply(suffix_tree, word[end:]),
     )
     return None if prefix is None or suffix is None else prefix + word[prefix_length:end] + suffix

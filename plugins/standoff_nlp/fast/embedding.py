@@ -10,15 +10,22 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from standoff import Coded
+from standoff.model import Ints
 from standoff.models import loading
+from standoff_nlp.distinct import combinations
 from standoff_nlp.fast.cache import Export
 from standoff_nlp.fast.hashes import hash_keys, hash_string
 from standoff_nlp.fast.network import Floats, Network
+from standoff_nlp.pieces import Pieces
 
 Word: TypeAlias = tuple[str, str | None, bool]
 """A token's text, the norm that the tokenizer gave it, and whether a space follows."""
 
 Keys: TypeAlias = NDArray[np.uint64]
+
+WORDS_AT_ONCE = 250
+"""So many rows of the tables stay in the processor's cache while they are summed."""
 
 REPEATS = re.compile(r"((.)\2\2\2)\2+", re.DOTALL)
 SPELLINGS = Struct("5Q")
@@ -70,14 +77,23 @@ class Embedding:
         self._first_rows = self._sizes.cumsum() - self._sizes
         """Where each attribute's table starts in `_tables`."""
         self._mix = Network(exported["mix"])
-        self.reads_spaces = "SPACY" in self._attributes
         self._static = exported["vectors"]
         if self._static:
             with loading(model):
                 self._vectors = np.load(model / "vocab" / "vectors", mmap_mode="r")
 
+    def distinct_words(self, pieces: Pieces) -> tuple[list[Word], Ints]:
+        """Return the words that this embedding tells apart, and which of them each token is."""
+        spaces = Coded(pieces.spaces & ("SPACY" in self._attributes), [False, True])
+        columns, places = combinations(pieces.words, pieces.norms, spaces)
+        return list(zip(*columns, strict=True)), places
+
     def __call__(self, words: Sequence[Word]) -> Floats:
         """Return a row for each word."""
+        firsts = range(0, len(words), WORDS_AT_ONCE)
+        return np.concatenate([self._embed(words[n : n + WORDS_AT_ONCE]) for n in firsts])
+
+    def _embed(self, words: Sequence[Word]) -> Floats:
         texts, norms, spaces = zip(*words, strict=True)
         orths, lowers, prefixes, suffixes, shapes = self._keys(list(map(_spellings, texts))).T
         for row, (own, orth) in enumerate(zip(norms, orths.tolist(), strict=True)):

@@ -96,13 +96,27 @@ def convolutions(layers: Sequence[Export]) -> NDArray[np.uint8]:
     return graph.saved(vectors=TensorProto.FLOAT, windows=TensorProto.INT64)
 
 
-def slot_products(reduce: Export, lower: Export) -> NDArray[np.uint8]:
-    """Make what each token adds to a transition system's hidden layer: a matrix for each slot."""
+def linear(weights: NDArray[Any], bias: NDArray[Any]) -> NDArray[np.uint8]:
+    """Make a linear layer, from weights with a row for each output."""
     graph = Graph()
-    narrowed = graph.apply("Gemm", "vectors", reduce["W"].T, reduce["b"])
-    slots, _, _, inputs = lower["W"].shape
-    graph.apply("MatMul", narrowed, lower["W"].transpose(0, 3, 2, 1).reshape(slots, inputs, -1))
+    graph.apply("Gemm", "vectors", weights.T, bias)
     return graph.saved(vectors=TensorProto.FLOAT)
+
+
+def action_scores(lower: Export, upper: Export) -> NDArray[np.uint8]:
+    """Make a transition system's maxout layer over its slots, and the linear layer above that.
+
+    `slots` has a row for each state: the rows of `vectors` that it reads. spaCy has a learnt
+    vector for each empty slot. Here that is the weight of a last input, which marks such a slot.
+    """
+    _, width, maps, _ = lower["W"].shape
+    weights = np.concatenate([lower["W"], lower["pad"][0, ..., None]], axis=3)
+    matrix = weights.transpose(0, 3, 2, 1).reshape(-1, maps * width)
+    graph = Graph()
+    read = graph.apply("Flatten", graph.apply("Gather", "vectors", "slots"))
+    mapped = graph.apply("Gemm", read, matrix, lower["b"].T.ravel())
+    graph.apply("Gemm", _best_map(graph, mapped, lower), upper["W"].T, upper["b"])
+    return graph.saved(vectors=TensorProto.FLOAT, slots=TensorProto.INT64)
 
 
 def _matrix(layer: Export) -> Any:
@@ -112,8 +126,12 @@ def _matrix(layer: Export) -> Any:
 
 def _activate(graph: Graph, mapped: str, layer: Export) -> str:
     """Finish a maxout layer, given the product with its `_matrix`."""
-    width, maps = layer["b"].shape
-    biased = graph.apply("Add", mapped, layer["b"].T.ravel())
-    apart = graph.apply("Reshape", biased, [-1, maps, width])
-    best = graph.apply("ReduceMax", apart, axes=[1], keepdims=0)
+    best = _best_map(graph, graph.apply("Add", mapped, layer["b"].T.ravel()), layer)
     return graph.apply("LayerNormalization", best, layer["gain"], layer["shift"], epsilon=EPSILON)
+
+
+def _best_map(graph: Graph, mapped: str, layer: Export) -> str:
+    """Take the greatest of a maxout layer's maps, which stand side by side."""
+    width, maps = layer["b"].shape
+    apart = graph.apply("Reshape", mapped, [-1, maps, width])
+    return graph.apply("ReduceMax", apart, axes=[1], keepdims=0)

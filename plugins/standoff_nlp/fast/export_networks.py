@@ -70,7 +70,8 @@ def encoder(nlp: Any, model: Any, described: Any) -> Export:
 def softmax(nlp: Any, pipe: Any) -> Export:
     """Export the one layer of a tagger."""
     expect(config(nlp, pipe)[KIND] == "spacy.Tagger.v2")
-    return _weights(pipe.model, "softmax")[0]
+    [layer] = _weights(pipe.model, "softmax")
+    return {"score": graphs.linear(layer["W"], layer["b"])}
 
 
 def transitions(nlp: Any, pipe: Any, slots: int) -> Export:
@@ -85,10 +86,8 @@ def transitions(nlp: Any, pipe: Any, slots: int) -> Export:
     names = map(pipe.moves.get_class_name, range(pipe.moves.n_moves))
     return {
         "actions": [name.partition("-")[::2] for name in names],
-        "slot_products": graphs.slot_products(reduce, weights),
-        "empty": weights["pad"][0].transpose(0, 2, 1).reshape(slots, -1),
-        "bias": weights["b"].T.ravel(),
-        "upper": upper,
+        "narrow": graphs.linear(np.pad(reduce["W"], [(0, 1), (0, 0)]), np.pad(reduce["b"], (0, 1))),
+        "score": graphs.action_scores(weights, upper),
     }
 
 

@@ -2,8 +2,12 @@
 
 import numpy as np
 
+from standoff.model import Ints
 from standoff_nlp.fast.cache import Export
 from standoff_nlp.fast.network import Floats, Network
+
+NONE = -1
+"""Stands for a token where there is none, as in an empty slot."""
 
 
 class Scorer:
@@ -11,30 +15,25 @@ class Scorer:
 
     def __init__(self, exported: Export) -> None:
         self.moves, self.labels = zip(*exported["actions"], strict=True)
-        self._products = Network(exported["slot_products"])
-        self._empty, self._lower_bias = exported["empty"], exported["bias"]
-        self._upper, self._upper_bias = exported["upper"]["W"].T.copy(), exported["upper"]["b"]
+        self._narrow, self._score = Network(exported["narrow"]), Network(exported["score"])
 
     def table(self, vectors: Floats) -> Floats:
-        """Return what each token adds to the hidden layer, as a matrix for each slot.
+        """Return what the network reads of each token, and in a last row what it reads for `NONE`.
 
-        Row 0 is for an empty slot, so token `n` has row `n + 1`.
+        The last column is 1 in that row alone.
         """
-        table = self._products(vectors=np.concatenate([vectors[:1], vectors]))
-        table[:, 0] = self._empty
+        table = self._narrow(vectors=np.concatenate([vectors, vectors[:1]]))
+        table[NONE] = 0
+        table[NONE, -1] = 1
         return table
 
-    def offsets(self, valid: np.ndarray) -> Floats:
-        """Return what to add to the scores so that only valid actions can win."""
-        return np.where(valid, self._upper_bias, -np.inf).astype(np.float32)
-
-    def __call__(self, summed: Floats, offsets: Floats) -> Floats:
-        """Score each state, given the sum of its slots' entries in the `table`."""
-        summed += self._lower_bias
-        width = len(self._upper)
-        hidden = summed[:, :width]
-        for start in range(width, summed.shape[1], width):
-            hidden = np.maximum(hidden, summed[:, start : start + width])
-        scores: Floats = hidden.dot(self._upper)
-        scores += offsets
+    def __call__(self, table: Floats, slots: Ints, penalties: Floats) -> Floats:
+        """Score every action in each state, given a row of `slots` and of `penalties` for each."""
+        scores = self._score(vectors=table, slots=slots)
+        scores += penalties
         return scores
+
+
+def penalties(is_valid: np.ndarray) -> Floats:
+    """Return what to add to the scores so that only valid actions can win."""
+    return np.where(is_valid, 0, -np.inf).astype(np.float32)

@@ -5,15 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from standoff_nlp.fast.arc_eager import NONE, parse
+from standoff import Coded
+from standoff.model import Ints
+from standoff_nlp.distinct import listed, mapped
+from standoff_nlp.fast.arc_eager import ArcEager
 from standoff_nlp.fast.attribute_rules import REMEMBERED, AttributeRules
 from standoff_nlp.fast.cache import Export
-from standoff_nlp.fast.decisions import Flags, choose, decide_stably
-from standoff_nlp.fast.edit_trees import apply_tree
+from standoff_nlp.fast.decisions import Decisions, choose_all, decide_stably
+from standoff_nlp.fast.edit_trees import edited
 from standoff_nlp.fast.encoder import Encoder
 from standoff_nlp.fast.lemmas import Lemmatizer
-from standoff_nlp.fast.projectivity import LIFTED, deprojectivize
-from standoff_nlp.fast.scorer import Scorer
+from standoff_nlp.fast.network import Floats, Network
+from standoff_nlp.fast.projectivity import deprojectivized
 from standoff_nlp.pieces import Columns, Pieces
 
 
@@ -22,43 +25,46 @@ class SyntaxModel:
 
     def __init__(self, exported: Export, model: Path) -> None:
         self._encode = Encoder(exported["encoder"], model)
-        self._classifiers = exported["classifiers"]
-        self._scorer = Scorer(exported["parser"])
+        self._parser = ArcEager(exported["parser"])
+        self._classifiers = [Network(each["score"]) for each in exported["classifiers"]]
+        self._classes = [each["classes"] for each in exported["classifiers"]]
+        """For each classifier, what each of its classes puts in each column."""
         self._apply_rules = AttributeRules(exported["rules"])
         tables = exported["lemmas"]
         self._lemmatize = lru_cache(REMEMBERED)(Lemmatizer(tables)) if tables else None
 
     def __call__(self, pieces: Pieces) -> Columns:
         """Annotate some pieces."""
-        blank: Columns = {
-            name: [None] * len(pieces.words) for name in ("lemma", "pos", "tag", "morph")
-        }
-        columns = blank | decide_stably(self._predict, pieces)
-        if trees := columns.pop("edit_tree", None):
-            edited = zip(map(apply_tree, trees, pieces.words), pieces.words, strict=True)
-            columns["lemma"] = [word if lemma is None else lemma or None for lemma, word in edited]
-        self._apply_rules(pieces, columns)
-        if self._lemmatize:
-            lemmas = map(self._lemmatize, pieces.words, columns["pos"], columns["morph"])
-            columns["lemma"] = [
-                old or new for old, new in zip(columns["lemma"], lemmas, strict=True)
-            ]
-        return columns
+        heads, arcs, *chosen = decide_stably(self._predict, pieces)
+        words, blank = pieces.words, Coded(np.zeros_like(heads), [None])
+        columns = dict.fromkeys(("lemma", "pos", "tag", "morph"), blank)
+        heads, columns["dep"] = deprojectivized(pieces, heads, Coded(arcs, self._parser.labels))
+        for classes, codes in zip(self._classes, chosen, strict=True):
+            columns |= {name: Coded(codes, values) for name, values in classes.items()}
+        if "edit_tree" in columns:
+            columns["lemma"] = mapped(edited, columns.pop("edit_tree"), words)
+        columns = self._apply_rules(words, columns, pieces.bounds)
+        if lemmatize := self._lemmatize:
+            columns["lemma"] = mapped(
+                lambda by_rule, word, pos, morph: by_rule or lemmatize(word, pos, morph),
+                columns["lemma"],
+                words,
+                columns["pos"],
+                columns["morph"],
+            )
+        found = {name: listed(column.vocabulary, column.codes) for name, column in columns.items()}
+        return found | {"head": heads.tolist()}
 
-    def _predict(self, pieces: Pieces, afresh: bool) -> tuple[Columns, Flags]:
+    def _predict(self, pieces: Pieces, afresh: bool) -> Decisions:
+        """Give the heads and arcs, and then the class that each classifier chooses."""
         vectors = self._encode(pieces, afresh)
-        forest, close = parse(pieces, vectors, self._scorer)
-        lifted = [token for token, label in enumerate(forest.labels) if LIFTED in label]
-        for number in set(pieces.bounds.searchsorted(lifted, "right").tolist()):
-            deprojectivize(forest.heads, forest.labels, *pieces.bounds[number - 1 : number + 1])
-        heads = np.array(forest.heads[:-1])
-        distances = np.where(heads == NONE, 0, heads - np.arange(len(heads)))
-        columns: Columns = {"dep": forest.labels[:-1], "head": distances.tolist()}
+        columns, close = self._parser(pieces, vectors)
         for classifier in self._classifiers:
-            scores = vectors @ classifier["W"].T
-            scores += classifier["b"]
-            classes, unsure = choose(scores)
-            close |= unsure
-            for name, values in classifier["classes"].items():
-                columns[name] = list(map(values.__getitem__, classes.tolist()))
+            classes, unsure = _classify(classifier, vectors)
+            columns.append(classes)
+            close += unsure
         return columns, close
+
+
+def _classify(classifier: Network, vectors: Floats) -> tuple[Ints, list[int]]:
+    return choose_all(lambda rows: classifier(vectors=vectors[rows]), len(vectors))

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import spacy
 from spacy.training import Example
@@ -5,8 +6,10 @@ from spacy.training import Example
 from standoff import Document
 from standoff_nlp import engines, stock
 from standoff_nlp.batch import TokenBatch
-from standoff_nlp.fast import decisions, encoder
+from standoff_nlp.fast import decisions, word_memory
+from standoff_nlp.fast.entities import EntityModel
 from standoff_nlp.fast.loading import exported
+from standoff_nlp.fast.syntax import SyntaxModel
 from standoff_nlp.parser import Parser
 from standoff_nlp.saved_model import SavedModel
 from standoff_nlp.sentence_splitter import SentenceSplitter
@@ -59,8 +62,21 @@ def test_deciding_close_calls_again_and_forgetting_words_change_nothing(
     annotator, pieces = engines.annotator(job, english), batch.pieces(False)
     expected = annotator(pieces)
     monkeypatch.setattr(decisions, "CLOSE", 0.5)
-    monkeypatch.setattr(encoder, "REMEMBERED_WORDS", 10)
+    monkeypatch.setattr(word_memory, "REMEMBERED_WORDS", 10)
     assert annotator(pieces) == expected
+    model = SyntaxModel if job == "syntax" else EntityModel
+    forgetful = model(exported(job, english), english.folder)
+    assert forgetful(pieces) == forgetful(pieces) == expected
+
+
+@pytest.mark.parametrize("size", [1, 60, 10**6])
+def test_groups_hold_each_piece_whole_and_once_and_in_order(batch, size):
+    pieces = batch.pieces(True)
+    groups = list(pieces.groups(size))
+    assert [word for group in groups for word in group.words.values] == list(pieces.words.values)
+    lengths = [length for group in groups for length in np.diff(group.bounds)]
+    assert lengths == np.diff(pieces.bounds).tolist()
+    assert all(len(group.words) <= size or len(group.bounds) == 2 for group in groups)
 
 
 def trained(folder, teacher, texts, window):
