@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 from standoff.model.document import Document
@@ -20,21 +20,29 @@ HEADING = re.compile(r"[^\W_][^\r\n]{0,90}(?<=[\w)])")
 SENTENCE_END = re.compile(r"[.!?:。][\"'”’)]*(?:\s|$)")
 HEADING_WORDS = 12
 
+RULE = r"(?:={3,}|-{3,}|~{3,}|\^{3,}|\*{3,})[ \t]*+"
+UNDERLINED = re.compile(
+    rf"(?:{RULE}{LINE_END}[ \t]*)?(?P<title>[^\W_]\S*+(?: {{1,2}}\S++){{0,{HEADING_WORDS - 1}}})"
+    rf"(?<![.,;])[ \t]*+{LINE_END}[ \t]*{RULE}(?:{LINE_END}|\Z)"
+)
+"""A short line with a row of `=` or `-` below it, and perhaps above, as in a README."""
+
 
 def plain_document(
     text: str, *, id: str = "", source: str = "", metadata: Mapping[str, Any] | None = None
 ) -> Document:
-    """Make a document of a text as it stands, with a `Paragraph` or `Heading` on each block."""
+    """Make a document of a text, unchanged, with a `Paragraph` or `Heading` on each block."""
     doc = Document(text, id=id, source=source, metadata=metadata)
-    found = blocks(text)
-    if len(found) > 1 and (headings := _headings(text, found)):
-        found = sorted({*found} - {*headings})
-        doc.attach([_part("Heading", headings)])
+    found = _blocks(text)
+    if "\n" in text or len(found) > 1:
+        headings, found = _split_headings(text, found)
+        if headings:
+            doc.attach([_part("Heading", headings)])
     doc.attach([_one_paragraph(found[0]) if len(found) == 1 else _part("Paragraph", found)])
     return doc
 
 
-def blocks(text: str) -> list[Block]:
+def _blocks(text: str) -> list[Block]:
     """Find the stretches between blank lines, without the white space around them."""
     edges = [0, len(text)]
     if "\n" in text or "\r" in text or "\u2029" in text:
@@ -49,17 +57,31 @@ def trimmed(text: str, start: int, end: int) -> Block:
     return end - len(rest), end - len(rest) + len(rest.rstrip())
 
 
-def _headings(text: str, found: Sequence[Block]) -> list[Block]:
+def _split_headings(text: str, blocks: Sequence[Block]) -> tuple[list[Block], list[Block]]:
+    """Return the headings and the paragraphs. The last block is a paragraph, whatever its form."""
+    headings, paragraphs = [], []
+    for (start, end), following in zip_longest(blocks, blocks[1:]):
+        underlined = UNDERLINED.match(text, start, end)
+        if underlined and (following or underlined.end() < end):
+            headings.append(underlined.span("title"))
+            if underlined.end() < end:
+                paragraphs.append(trimmed(text, underlined.end(), end))
+        elif following and _is_heading(text, start, end, following):
+            headings.append((start, end))
+        else:
+            paragraphs.append((start, end))
+    return headings, paragraphs
+
+
+def _is_heading(text: str, start: int, end: int, following: Block) -> bool:
     """Take for a heading a short, capitalised, unpunctuated line that prose follows."""
-    return [
-        (start, end)
-        for (start, end), following in pairwise(found)
-        if HEADING.fullmatch(text, start, end)
+    return bool(
+        HEADING.fullmatch(text, start, end)
         and not text[start].islower()
         and not text[following[0]].islower()
         and len(text[start:end].split()) <= HEADING_WORDS
         and SENTENCE_END.search(text, *following)
-    ]
+    )
 
 
 def _part(layer: str, found: Sequence[Block]) -> Part:
