@@ -13,6 +13,11 @@ Values      A value is JSON, at most `MAX_DEPTH` deep, with a `Ref` for each ref
             `refs_from_json` write and read them.
 Text        `valid_text` replaces what no encoding can write, `trimmed` takes the white space off
             a span, and `PARAGRAPH_BREAK` matches a blank line.
+Mail        `quoted_spans` finds the earlier messages that a reply quotes, and `text_document`
+            makes a document with them marked. The other names are for readers of mail.
+
+A table and its owner, a layer and its document, and a document and its cluster point at each
+other. So in each pair one module imports the other for its type alone.
 """
 
 import lazy_loader

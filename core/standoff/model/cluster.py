@@ -81,7 +81,7 @@ class Cluster(Owner):
         return self.documents[self.known :]
 
     def with_members(self, members: Sequence[Document]) -> "Cluster":
-        """Return a cluster like this one, of `members`: some of its documents, or their copies."""
+        """Return a cluster with this one's id and metadata, and only some of its documents."""
         metadata = dict(self.metadata)
         if len(members) < len(self) and self.known:
             kept = {(doc.source, doc.id) for doc in members}
@@ -98,7 +98,7 @@ class Cluster(Owner):
         return view
 
     def _adopt(self, documents: Iterable[Document]) -> tuple[Document, ...]:
-        """Make documents members. One that has a cluster already joins as a copy."""
+        """Make documents members. One that belongs to another cluster is copied first."""
         members: list[Document] = []
         for doc in documents:
             member = doc if doc.cluster is None else doc.view()

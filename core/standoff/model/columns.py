@@ -1,5 +1,6 @@
 """The forms in which a finished feature is held. None stands for a missing value."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 from typing import Any, TypeAlias
@@ -17,7 +18,7 @@ NUMBERS = frozenset({int, float, bool})
 
 
 def frozen_ints(numbers: ArrayLike) -> Ints:
-    """Copy whole numbers into an array that cannot be changed, unless they are in one."""
+    """Return whole numbers as a read-only array. They are copied unless they are in one."""
     if type(numbers) is np.ndarray and numbers.dtype is INT and not numbers.flags.writeable:
         return numbers
     array = np.array(numbers)
@@ -28,12 +29,20 @@ def frozen_ints(numbers: ArrayLike) -> Ints:
 
 
 def gathered(values: Sequence[Any]) -> tuple[Sequence[int], Sequence[Any]]:
-    """Return codes and a vocabulary. Lists, objects and mixed numbers each keep their own entry."""
-    kinds = set(map(type, values))
-    if not kinds <= SCALARS or len(kinds & NUMBERS) > 1:  # 1 == 1.0 == True
+    """Return a code for each value, and the vocabulary of distinct values that the codes index.
+
+    If there are lists, objects or numbers of several types, each value gets its own entry.
+    """
+    codes: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        coded = list(map(codes.__getitem__, values))
+    except TypeError:  # lists and objects cannot be keys
         return range(len(values)), values
-    codes = dict(zip(dict.fromkeys(values), count()))
-    return list(map(codes.__getitem__, values)), list(codes)
+    if not set(map(type, codes)) <= {str, type(None)}:
+        kinds = set(map(type, values))
+        if not kinds <= SCALARS or len(kinds & NUMBERS) > 1:  # 1 == 1.0 == True
+            return range(len(values)), values
+    return coded, list(codes)
 
 
 class Coded:
@@ -73,7 +82,7 @@ class Plain:
         return len(self.values)
 
     def coded(self) -> Coded:
-        """Gather equal values."""
+        """Return the same values as codes into a vocabulary."""
         return Coded(*gathered(self.values))
 
 
@@ -95,7 +104,7 @@ class Links:
         return [None if row < 0 else Ref(self.layer, row) for row in self.ordinals.tolist()]
 
     def coded(self) -> Coded:
-        """Give each reference its own entry."""
+        """Return the same references as codes, with an entry for each row."""
         return Coded(np.arange(len(self)), self.values)
 
 
@@ -122,7 +131,7 @@ class Dense:
         return [None if is_missing else row for row, is_missing in rows]
 
     def coded(self) -> Coded:
-        """Give each vector its own entry."""
+        """Return the same vectors as codes, with an entry for each row."""
         return Coded(np.arange(len(self)), self.values)
 
 

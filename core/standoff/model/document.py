@@ -33,7 +33,8 @@ class Document(Owner):
     """
 
     cluster: "Cluster | None" = None
-    _language: str | None = None
+    _language: tuple[object, str] | None = None
+    """The metadata's `language` when the property was last worked out, and the result."""
 
     def __init__(
         self,
@@ -43,10 +44,14 @@ class Document(Owner):
         source: str = "",
         metadata: Mapping[str, Any] | None = None,
     ) -> None:
+        if not isinstance(text, str):
+            raise StandoffError(f"the text must be a string, not a {type(text).__name__}")
         super().__init__(id, source, metadata)
         self._text = valid_text(text)
 
     def __getitem__(self, name: str) -> Layer:
+        if not isinstance(name, str):
+            raise TypeError("a document is indexed by a layer's name. For its text, use doc.text.")
         layer = self._table(name, Layer)
         if not isinstance(layer, Layer):
             raise StandoffError(f'"{name}" has no spans; read it with `records("{name}")`')
@@ -79,9 +84,10 @@ class Document(Owner):
     @property
     def language(self) -> str:
         """The ISO 639 code that the metadata gives, or else the text suggests, or else `en`."""
-        if self._language is None:
-            self._language = language_of(self.text, self.metadata.get("language"))
-        return self._language
+        stated = self.metadata.get("language")
+        if self._language is None or self._language[0] != stated:
+            self._language = stated, language_of(self.text, stated)
+        return self._language[1]
 
     @property
     def layers(self) -> dict[str, Layer]:
@@ -109,7 +115,7 @@ class Document(Owner):
         return layer
 
     def parts(self) -> list[Part]:
-        """Return all that is known about the text, finished and in text order."""
+        """Return a `Part` for each layer and table of records, with layers in text order."""
         return in_text_order({None: [table.whole() for table in self.tables.values()]})[None]
 
     def to_json(self) -> dict[str, Any]:

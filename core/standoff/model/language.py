@@ -32,7 +32,7 @@ SHARED_WORDS = frozenset(
 """These are common in some other language too, so they show nothing by themselves."""
 
 ENGLISH_SHARE = 1 / 7
-"""The share of `ENGLISH_WORDS` that settles it. English prose has a third."""
+"""A text is English if this share of its words are `ENGLISH_WORDS`. In prose, a third are."""
 
 WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 NOT_LATIN = re.compile(r"[^\W\d_\x00-\u036f\u1d00-\u1eff\u2070-\u218f]")
@@ -106,7 +106,10 @@ def _looked_up(name: str) -> str | None:
 
 
 def _has_english_words(text: str) -> bool:
-    """Count English words. Those with a capital may be in a title, unless they come first."""
+    """Tell whether enough words are common English ones.
+
+    A capitalised word counts only if it comes first, since others may be in an English title.
+    """
     words = (text.lower() if text.isupper() else text[:1].lower() + text[1:]).split()
     found = [word for word in words if word in ENGLISH_WORDS]
     if len(found) < ENGLISH_SHARE * len(words) or SHARED_WORDS.issuperset(found):
@@ -115,7 +118,10 @@ def _has_english_words(text: str) -> bool:
 
 
 def _evidence(sample: str) -> str:
-    """Return the part of a text that shows its language, which names do not. It may be empty."""
+    """Return the words that show a text's language, without names, addresses and code.
+
+    The result is empty if there are too few to judge by.
+    """
     sample = ADDRESS.sub(" ", sample) if sample.isascii() else sample
     words = WORD.findall(sample.lower() if sample.isupper() else sample)
     other_scripts = [word for word in words if len(word) > 1 and NOT_LATIN.search(word)]

@@ -113,8 +113,8 @@ class Layer(Table[Annotation]):
         """Return the covered text of every annotation."""
         if self.discontinuous:
             return [annotation.text for annotation in self]
-        text = self.owner.text
-        return [text[start:end] for start, end in zip(self._start_list, self._end_list)]  # noqa: B905
+        text, spans = self.owner.text, self.spans
+        return [text[start:end] for start, end in zip(spans.starts.tolist(), spans.ends.tolist())]  # noqa: B905
 
     def within(self, span: Span | tuple[int, int]) -> list[Annotation]:
         """Return the annotations that lie inside a span."""
@@ -129,7 +129,10 @@ class Layer(Table[Annotation]):
         return list(self.rows(self._index.overlapping(*_offsets(span))))
 
     def slices(self, outer: "Layer") -> list[slice]:
-        """For each annotation of `outer`, give the rows of this finished layer that start in it."""
+        """For each annotation of `outer`, give the rows of this finished layer that start in it.
+
+        `tokens[tokens.slices(sentences)[0]]` is the tokens of the first sentence.
+        """
         firsts, lasts = np.searchsorted(self.starts, (outer.starts, outer.ends)).tolist()
         return list(map(slice, firsts, lasts))
 
@@ -198,7 +201,7 @@ class Layer(Table[Annotation]):
         if starts.shape != ends.shape or starts.ndim != 1:
             raise StandoffError(f"{self.name}: {starts.size} starts for {ends.size} ends")
         bad = (starts < 0) | (starts > ends) | (ends > len(self.owner.text))
-        if bad.any():
+        if np.count_nonzero(bad):  # several times quicker than `any` on a short layer
             raise self._outside(starts[bad][0], ends[bad][0])
         return spans
 

@@ -13,14 +13,17 @@ from standoff.model.columns import Ints
 from standoff.model.part import Part
 from standoff.model.scope import Scope
 from standoff.model.table import Record, Records, Table
-from standoff.model.values import Ref, checked, refuse, valid_text
+from standoff.model.values import Ref, checked, map_refs, refuse, valid_text
 
 
 class Owner(ABC):
-    """A holder of tables. Inside a step it has a `scope`, and shows only what the step declares."""
+    """The base of `Document` and `Cluster`, which own tables: layers and records, by name.
+
+    A step is given a *view* of one: a cheap copy whose `scope` admits only what the step declares.
+    """
 
     position: int | None = None
-    """What `Ref.owner` says of it, when it is or belongs to a cluster."""
+    """A document's index in its cluster, or `CLUSTER` for the cluster itself; see `Ref.owner`."""
 
     def __init__(self, id: str, source: str, metadata: Mapping[str, Any] | None) -> None:
         for name, value in (("id", id), ("source", source)):
@@ -28,6 +31,8 @@ class Owner(ABC):
                 raise StandoffError(f"the {name} must be a string, not {value!r}. Use str().")
         self.id = valid_text(id)
         self.source = valid_text(source)
+        if metadata is not None and not isinstance(metadata, Mapping):
+            raise StandoffError(f"the metadata must be a dict, not a {type(metadata).__name__}")
         try:
             self.metadata: Mapping[str, Any] = checked(metadata, _dated) if metadata else {}
         except StandoffError as error:
@@ -36,7 +41,7 @@ class Owner(ABC):
         self.scope: Scope | None = None
 
     def __contains__(self, name: str) -> bool:
-        return self._stored_name(name) in self.tables
+        return (self.scope.names.get(name, name) if self.scope else name) in self.tables
 
     def records(self, name: str) -> Records:
         """Return the records of this name."""
@@ -60,7 +65,7 @@ class Owner(ABC):
         return records
 
     def attach(self, parts: Iterable[Part]) -> None:
-        """Take in finished output. A layer's rows must come before its added features."""
+        """Add finished parts. The part that creates a layer must precede those that add to it."""
         for part in parts:
             if part.kind != "features":
                 self.tables[part.layer] = self._table_of(part)
@@ -92,11 +97,9 @@ class Owner(ABC):
     def _table_of(self, part: Part) -> Table[Any]:
         return Records(self, part.layer, part)
 
-    def _stored_name(self, name: str) -> str:
-        return self.scope.names.get(name, name) if self.scope else name
-
     def _table(self, name: str, kind: Callable[..., Table[Any]], create: bool = False) -> Any:
-        stored = self._stored_name(name)
+        """Return a table by the name that a step declares, which its pipeline may have changed."""
+        stored = self.scope.names.get(name, name) if self.scope else name
         if (table := self.tables.get(stored)) is not None:
             return table
         if self.scope.creates(stored) if self.scope else create:
@@ -110,8 +113,10 @@ class Owner(ABC):
 
     def _become_view_of(self, original: "Owner", scope: Scope | None) -> None:
         """Share what `original` holds and `scope` allows, without checking it again."""
-        self.id, self.source, self.metadata = original.id, original.source, dict(original.metadata)
-        self.scope = scope
+        self.id, self.source, self.scope = original.id, original.source, scope
+        self.metadata = dict(original.metadata)
+        if self.metadata and scope:  # so that a step's change to a list or object in it is seen
+            self.metadata = map_refs(self.metadata, refuse)
         self.tables = {
             name: table.view(self)
             for name, table in original.tables.items()
@@ -120,7 +125,10 @@ class Owner(ABC):
 
 
 def in_text_order(parts: Mapping[int | None, Sequence[Part]]) -> dict[int | None, list[Part]]:
-    """Sort each new layer of some owners, keyed by position, and keep their references true."""
+    """Sort each layer by start and then longest first, and renumber the references into it.
+
+    The parts are keyed by their owner's `position`, or by None for a document alone.
+    """
     moves: dict[tuple[int | None, str], Ints] = {}
     ordered: dict[int | None, list[Part]] = {position: [] for position in parts}
     for position, owned in parts.items():

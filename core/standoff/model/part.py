@@ -1,4 +1,4 @@
-"""Finished output: what one writer gave one layer."""
+"""A `Part` is what one step or reader wrote to one layer. It is the unit that is stored."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ class Part:
     spans: Spans | None = None
 
     def contents(self) -> list[Any]:
-        """Return all that it says as plain values, however its columns are held."""
+        """Return it as plain values, which compare equal whatever the form of its columns."""
         spans = self.spans and (self.spans.starts.tolist(), self.spans.ends.tolist())
         columns = {name: list(column.values) for name, column in self.columns.items()}
         return [self.layer, self.size, spans or None, columns]

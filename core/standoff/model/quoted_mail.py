@@ -71,7 +71,7 @@ PROSE = re.compile(r"[^\W\d]{2} [^\W\d]+ [^\W\d]+[.!?](?:\s|$)")
 
 
 def text_document(text: str, id: str = "", metadata: Mapping[str, Any] | None = None) -> Document:
-    """Make a document of a text as it stands, with the mail that it quotes marked.
+    """Make a document of a text, unchanged, with the mail that it quotes marked.
 
     This is `plain_document` with the layer `Layout/QuotedMail`, and what a `str` input becomes.
     """

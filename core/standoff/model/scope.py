@@ -11,6 +11,7 @@ STRUCTURE = frozenset({"Paragraph", "Heading"})
 """The layers that readers write."""
 
 UNNAMED_SET = "Source"
+"""The prefix, as in `Source/Token`, of imported layers whose format has no annotation sets."""
 
 Features: TypeAlias = Mapping[str, frozenset[str]]
 """Layer names, each with some of its features."""
@@ -56,7 +57,10 @@ def spelt_out(layers: Features) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """A step's declarations. It adds features to a layer that it reads, and creates the others."""
+    """The layers and features that a step declares, under their stored names.
+
+    A step adds features to a layer that it both reads and writes, and creates any other.
+    """
 
     reads: Features
     writes: Features

@@ -30,8 +30,8 @@ class Spans:
         return Spans, (self.starts, self.ends)
 
     def text_order(self) -> Ints | None:
-        """Return the ordinals by start and then longest first, or None if they stand so."""
-        if len(self) < 2 or (self.starts[1:] > self.starts[:-1]).all():
+        """Return the ordinals by start and then longest first, or None if that is their order."""
+        if len(self) < 2 or not np.count_nonzero(self.starts[1:] <= self.starts[:-1]):
             return None
         order = np.lexsort((-self.ends, self.starts))
         return None if (order[1:] > order[:-1]).all() else order
@@ -63,12 +63,18 @@ class SpanIndex:
         return _ordinals(span for span in self._near(None, end, start) if -span[1] >= end)
 
     def overlapping(self, start: int, end: int) -> list[int]:
-        """Find the spans that share a character with a range. An empty one stands on the next."""
+        """Find the spans that share a character with a range.
+
+        An empty span or range counts as holding the character that follows it.
+        """
         near = self._near(None, start, max(start, end - 1))
         return _ordinals(span for span in near if -span[1] > start or span[0] == start)
 
     def _near(self, first: int | None, reach: int, last: int) -> Iterator[Entry]:
-        """Yield spans that start from `first` to `last`, or else early enough for `reach`."""
+        """Yield the spans that start from `first` to `last`.
+
+        If `first` is None, begin with the earliest that could be long enough to end at `reach`.
+        """
         for longest, spans in self._groups.items():
             low = bisect_left(spans, (reach - longest if first is None else first,))
             yield from spans[low : bisect_left(spans, (last + 1,))]

@@ -43,9 +43,15 @@ class Record:
     def __setitem__(self, feature: str, value: Any) -> None:
         self.table._draft(feature)[self.ordinal] = self.table._checked(feature, value)
 
+    def __contains__(self, feature: str) -> bool:
+        return self.get(feature) is not None
+
+    __iter__ = None  # or Python would try the features 0, 1, 2
+
     def __eq__(self, other: object) -> bool:
-        same_table = isinstance(other, Record) and self.table is other.table
-        return same_table and self.ordinal == other.ordinal  # type: ignore[attr-defined]
+        if not isinstance(other, Record):
+            return False
+        return self.table is other.table and self.ordinal == other.ordinal
 
     def __hash__(self) -> int:
         return hash((id(self.table), self.ordinal))
@@ -69,9 +75,16 @@ Row = TypeVar("Row", bound=Record)
 
 
 class Table(Generic[Row]):
-    """Named rows and their features. What is written stays a draft until `drafted` takes it."""
+    """The base of `Layer` and `Records`: rows, with a column for each feature.
+
+    `columns` are immutable, and views share them. A feature that is written a row at a time is
+    held in a list, its *draft*, until `whole` or `drafted` makes a column of it. A table that was
+    made from a `Part` is *finished*: it can gain features, but no rows.
+    """
 
     row: type[Row]
+    _readable = _writable = EVERYTHING
+    """The features that the owner's scope allows."""
 
     def __init__(self, owner: "Owner", name: str, part: Part | None = None) -> None:
         self.owner = owner
@@ -79,10 +92,9 @@ class Table(Generic[Row]):
         self.columns: dict[str, Column] = dict(part.columns) if part else {}
         self._size = part.size if part else 0
         self._growing = part is None
-        self._written: dict[str, None] = {}
+        self._written: dict[str, None] = {}  # an ordered set
         self._drafts: dict[str, list[Any]] = {}
-        self._cells: dict[str, Sequence[Any]] = {}
-        self._readable = self._writable = EVERYTHING
+        self._cells: dict[str, Sequence[Any]] = {}  # each feature in use, as a value for each row
         if owner.scope is not None:
             self._writable = owner.scope.writes.get(name, NOTHING)
             self._readable = owner.scope.reads.get(name, NOTHING) | self._writable
@@ -98,6 +110,8 @@ class Table(Generic[Row]):
     @overload
     def __getitem__(self, at: slice) -> list[Row]: ...
     def __getitem__(self, at: int | slice) -> Row | list[Row]:
+        if isinstance(at, str):
+            raise TypeError(f'{self.name} is indexed by row. For a feature, use .column("{at}").')
         found = range(self._size)[at]
         return list(self.rows(found)) if isinstance(found, range) else self.row(self, found)
 
@@ -161,11 +175,10 @@ class Table(Generic[Row]):
         if not isinstance(values, Coded):
             self._set(feature, Plain(self._all_checked(feature, values)))
             return
-        if len(values) and not 0 <= values.codes.min() <= values.codes.max() < len(
-            values.vocabulary
-        ):
+        codes, vocabulary = values.codes, values.vocabulary
+        if len(codes) and not 0 <= codes.min() <= codes.max() < len(vocabulary):
             raise StandoffError(f"{self.name}.{feature}: a code lies outside the vocabulary")
-        self._set(feature, Coded(values.codes, self._all_checked(feature, values.vocabulary)))
+        self._set(feature, Coded(codes, self._all_checked(feature, vocabulary)))
 
     def set_links(self, feature: str, target: "Table[Any]", ordinals: ArrayLike) -> None:
         """Point every row at a row of `target`, in the same document, or at none with -1."""
@@ -180,7 +193,7 @@ class Table(Generic[Row]):
         return Part(self.name, "records", self._size, self._finished())
 
     def drafted(self) -> Part:
-        """Return what was written here, with a column for each feature that was declared."""
+        """Return a step's output: the new rows and features, and empty columns for any it omits."""
         part = self.whole()
         columns = {name: part.columns[name] for name in self._written}
         for name in sorted(self._writable.difference(columns, [ANY])):
@@ -212,6 +225,7 @@ class Table(Generic[Row]):
         return self.row(self, self._size - 1)
 
     def _load(self, feature: str) -> Sequence[Any]:
+        """Return a feature's value in each row, with references left as `Ref`."""
         if feature in self._drafts:
             values: Sequence[Any] = self._padded(self._drafts[feature])
         elif feature in self.columns:
@@ -227,6 +241,7 @@ class Table(Generic[Row]):
         return values
 
     def _draft(self, feature: str) -> list[Any]:
+        """Return the list in which a feature is written, with a cell for each row."""
         draft = self._drafts.get(feature)
         if draft is None:
             self._claim(feature)
@@ -248,6 +263,7 @@ class Table(Generic[Row]):
         self.columns[feature] = column
 
     def _claim(self, feature: str) -> None:
+        """Note that a feature is being written, or refuse if the step may not write it."""
         if feature != FRAGMENTS and not allows(self._writable, feature):
             raise StandoffError(f'it writes "{self.name}.{feature}"; add that to its `writes`')
         if self.owner.scope and feature in self.columns and feature not in self._written:
@@ -287,8 +303,10 @@ class Table(Generic[Row]):
 class Records(Table[Record]):
     """A table of things that have features but no span, such as the concepts of a cluster.
 
-    doc.add_record("Topic", name="sport")
-    doc.records("Topic")[0]["name"]  # 'sport'
+    For example:
+
+        doc.add_record("Topic", name="sport")
+        doc.records("Topic")[0]["name"]  # 'sport'
     """
 
     row = Record

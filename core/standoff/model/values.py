@@ -120,7 +120,7 @@ def refs_from_json(value: Any) -> Any:
 
 
 def spelling(value: Any) -> str | None:
-    """Write a value as text, so that a CSV file's `2020` or `true` equals YAML's."""
+    """Write a value as text, so that the string "true" from a CSV file equals YAML's `true`."""
     if value is None:
         return None
     return str(value).lower() if isinstance(value, bool) else str(value)

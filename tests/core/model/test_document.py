@@ -70,3 +70,22 @@ def test_only_members_of_one_cluster_refer_to_each_other():
         first.add("A", 0, 1, other=second.add("A", 0, 1))
     first, second = Cluster([Document("a"), Document("b")])
     assert first.add("A", 0, 1, other=second.add("A", 0, 1))["other"].text == "b"
+
+
+def test_the_language_follows_the_metadata():
+    doc = Document("The cat is on the mat.")
+    assert doc.language == "en"
+    doc.metadata = {"language": "de"}
+    assert doc.language == doc.view().language == "de"
+
+
+@pytest.mark.parametrize("given", [{"text": b"abc"}, {"text": None}, {"text": "", "metadata": [1]}])
+def test_a_document_needs_a_string_and_a_mapping(given):
+    with pytest.raises(StandoffError, match="must be a"):
+        Document(**given)
+
+
+def test_in_asks_whether_an_annotation_has_a_feature():
+    doc = Document("abc")
+    first, second = doc.add("A", 0, 1, label="x"), doc.add("A", 1, 2)
+    assert ("label" in first, "label" in second, "other" in first) == (True, False, False)
