@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import standoff
-from standoff import ClusterProcessor, Processor, StandoffError, annotator
+from standoff import ClusterProcessor, Pipeline, Processor, StandoffError, annotator
 from standoff.testing import apply, document
 
 
@@ -95,3 +95,16 @@ def test_a_function_of_a_cluster_needs_no_annotation():
 def test_a_bare_decorator_asks_for_layers():
     with pytest.raises(StandoffError, match="name its layers"):
         annotator(lambda doc: None)
+
+
+def test_a_change_inside_the_metadata_fails_and_leaves_the_input_alone():
+    tag = annotator(writes="A")(lambda doc: doc.metadata["tags"].append("new"))
+    doc = document("A", metadata={"tags": ["old"]})
+    with pytest.raises(StandoffError, match="it changes `metadata`"):
+        Pipeline.of(tag)(doc)
+    assert doc.metadata == {"tags": ["old"]}
+
+
+def test_a_function_may_name_its_one_language_as_a_string():
+    step = annotator(writes="A", languages="en")(lambda doc: None)
+    assert "A" in Pipeline.of(step)("The cat is here.")

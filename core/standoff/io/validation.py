@@ -19,8 +19,9 @@ PLAINER = {
 def faults(
     error: ValidationError, model: type[BaseModel], noun: str, stray_hint: str = ""
 ) -> Iterator[tuple[tuple[str | int, ...], str]]:
-    """Yield the keys that lead to each bad value, and the rest of a sentence about it.
+    """Reword a Pydantic `ValidationError`, yielding a path of keys and a message for each fault.
 
+    A message lacks its subject, which the caller adds: `has no key "uses". Did you mean "use"?`
     `noun` is what the model's fields are called, such as "key" or "parameter". `stray_hint` is
     the advice for an unknown field that resembles no known one.
     """
@@ -44,7 +45,8 @@ def faults(
             if not any(f'"{name}"' in suggest(stray, known) for stray in strays):
                 yield keys, f'needs the {noun} "{name}".'
         elif each["type"] == "model_type" and not keys:
-            yield keys, f"should be a mapping, such as `{known[0]}: ...`."
+            needed = (name for name, field in model.model_fields.items() if field.is_required())
+            yield keys, f"should be a mapping, such as `{next(needed, known[0])}: ...`."
         elif keys:
             yield keys, f'has a bad "{name}": {message[:1].lower()}{message[1:].rstrip(".")}.'
         else:

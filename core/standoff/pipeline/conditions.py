@@ -49,7 +49,7 @@ class Condition:
 
 
 SUPPORTED = Condition("language", frozenset({"supported"}))
-"""Stands for the languages that a step declares."""
+"""`when: {language: supported}`, which `Step` replaces by the languages that it declares."""
 
 
 def exclusive(first: Iterable[Condition], second: Iterable[Condition]) -> bool:

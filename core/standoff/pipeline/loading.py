@@ -36,7 +36,7 @@ class Setting:
 
 @dataclass
 class Draft:
-    """A step as its own file declares it, and as the files that include it amend it."""
+    """A step before its processor is made, while files that include it may still amend it."""
 
     name: str
     origin: Origin
@@ -55,6 +55,8 @@ def locate(pipeline: str | Path, folder: Path = Path()) -> Path:
         raise StandoffError(f"{pipeline} is no pipeline. {advice}")
     if isinstance(pipeline, Path) or "/" in pipeline or is_yaml:
         return path
+    if pipeline not in registry.offers("pipelines") and Path(f"{path}.yaml").is_file():
+        raise StandoffError(f'there is no pipeline "{pipeline}". Did you mean "{pipeline}.yaml"?')
     return Path(str(registry.find("pipelines", pipeline)))
 
 
@@ -70,8 +72,9 @@ def load(pipeline: str | Path, settings: Mapping[str, Any] | None = None) -> Pip
         problems += wiring.problems(wiring.without_repeats(steps))
     if problems:
         raise StandoffError("\n".join(dict.fromkeys(problems)))
-    home = path.stem if pipeline == path.stem else str(path.resolve())
-    return PipelineDefinition(steps, path.stem, description, home)
+    if isinstance(pipeline, str) and pipeline in registry.offers("pipelines"):
+        return PipelineDefinition(steps, pipeline, description)
+    return PipelineDefinition(steps, path.stem, description, str(path.resolve()))
 
 
 class Loader:
@@ -118,7 +121,10 @@ class Loader:
         name, *keys = setting.keys
         named = [draft for draft in drafts if draft.name == name]
         if not keys:
-            self.problems.append(f"{setting.place}: write it as step.parameter")
+            owners = (each.name for each in drafts if name in each.origin.kind.model_fields)
+            example = " or ".join(f"{owner}.{name}" for owner in dict.fromkeys(owners))
+            hint = f", as in {example}" if example else ""
+            self.problems.append(f"{setting.place}: write it as step.parameter{hint}")
         elif not named and self.has_every_step:
             hint = suggest(name, (draft.name for draft in drafts))
             self.problems.append(f'{setting.place}: there is no step "{name}".{hint}')

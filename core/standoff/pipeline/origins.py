@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,7 @@ _added_folders: set[str] = set()
 
 @dataclass(frozen=True)
 class Origin:
-    """A processor class, and what tells one state of its code from another."""
+    """A processor class, with the version and digest that change when its code does."""
 
     name: str
     kind: type[BaseProcessor]
@@ -75,7 +75,7 @@ def local_origin(path: Path, name: str) -> Origin:
 
 
 def last_line(error: BaseException, file: str | None) -> str:
-    """Give, as the end of a message, the last line of a file that an error passed through."""
+    """Return ` (file.py:12)` for the last line of a file in an error's traceback, or nothing."""
     lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == file]
     return f" ({Path(file).name}:{lines[-1]})" if file and lines else ""
 
@@ -100,7 +100,10 @@ def _module(files: tuple[Path, ...], code: str) -> ModuleType:
 
 
 def _prefer_neighbours(folder: Path, files: Sequence[Path]) -> None:
-    """Make imports find these files, not earlier states of them or another pipeline's namesakes."""
+    """Make the next import of each of these files read it afresh from this folder.
+
+    Python may hold an earlier version, or a module of the same name from beside another pipeline.
+    """
     if str(folder) not in sys.path:
         _added_folders.add(str(folder))
     if str(folder) in _added_folders:  # ahead of other pipelines, but never of installed packages
@@ -111,20 +114,31 @@ def _prefer_neighbours(folder: Path, files: Sequence[Path]) -> None:
     for name, module in list(sys.modules.items()):
         if name != "__main__" and getattr(module, "__dict__", {}).get("__file__") in rivals:
             del sys.modules[name]
+            package, _, attribute = name.rpartition(".")
+            getattr(sys.modules.get(package), "__dict__", {}).pop(attribute, None)
 
 
 def _with_imports(path: Path) -> list[Path]:
     """List a file, and the modules and packages of its folder that it needs."""
     files = [path]
     for file in files:
-        for node in ast.walk(ast.parse(file.read_bytes(), file)):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for name in [getattr(node, "module", None) or each.name for each in node.names]:
-                    root = path.with_name(name.partition(".")[0].replace("*", "_"))
-                    package = sorted(root.rglob("*.py")) if (root / "__init__.py").exists() else []
-                    found = (root.with_suffix(".py"), *package)
-                    files += [each for each in found if each.is_file() and each not in files]
+        for name in _imported_names(file):
+            words = name.split(".")
+            for depth in range(1, len(words) + 1):  # a folder needs no `__init__.py` to be imported
+                root = path.parent.joinpath(*words[:depth])
+                package = sorted(root.rglob("*.py")) if (root / "__init__.py").exists() else []
+                found = (root.with_suffix(".py"), *package)
+                files += [each for each in found if each.is_file() and each not in files]
     return files
+
+
+def _imported_names(file: Path) -> Iterator[str]:
+    """Yield the dotted name of all that a file imports: `a.b` for `from a import b`."""
+    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for each in node.names:
+                words = getattr(node, "module", None), each.name.replace("*", "_")
+                yield ".".join(filter(None, words))
 
 
 @cache

@@ -10,8 +10,9 @@ from standoff.store.provenance import Provenance
 
 
 class Plan:
-    """Steps, by their places in a pipeline. Subjects that meet the same conditions share one.
+    """The steps of a pipeline whose `when` holds for a document or cluster.
 
+    `chosen` are their indexes in `steps`. Subjects that meet the same conditions share one plan.
     For a cluster, `document_steps` counts the steps that its members go through first.
     """
 
@@ -30,7 +31,7 @@ class Plan:
 
     @cached_property
     def gaps(self) -> dict[int, str]:
-        """Why some steps cannot run: the conditions leave out the writer of what they read."""
+        """An error for each chosen step that reads what only a step left out would write."""
         gaps = {}
         for index in self.chosen:
             earlier = [self.steps[other] for other in self._sources if other < index]
@@ -40,7 +41,7 @@ class Plan:
 
     @cached_property
     def provenance(self) -> dict[int, Provenance]:
-        """The record of each step. A document step's key is the same in any pipeline."""
+        """Each chosen step's key and settings. A document step has one key in every pipeline."""
         made: dict[int, Provenance] = {}
         for index in self._sources:
             step = self.steps[index]

@@ -7,11 +7,22 @@ from typing import Any
 
 import orjson
 from pydantic import ValidationError
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import to_jsonable_python
 
 from standoff.pipeline.schema import Entry, PipelineFile
 from standoff.plugin import registry
 from standoff.processor.base import BaseProcessor, ClusterProcessor
+
+
+class LenientSchema(GenerateJsonSchema):
+    """Describes a parameter that JSON cannot express, such as a function, as any value."""
+
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}
+
+    def handle_invalid_for_json_schema(self, schema: Any, error_info: str) -> JsonSchemaValue:
+        """Return the schema that admits everything."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -57,11 +68,11 @@ def descriptions() -> list[Description]:
 
 def pipeline_schema() -> dict[str, Any]:
     """Return a JSON Schema for pipeline files, with the parameters of installed processors."""
-    from pydantic.json_schema import models_json_schema
-
     kinds = registry.available("processors")
     models = [Entry, *kinds.values()]
-    references, schema = models_json_schema([(model, "validation") for model in models])
+    references, schema = models_json_schema(
+        [(model, "validation") for model in models], schema_generator=LenientSchema
+    )
     entry = schema["$defs"]["Entry"]
     for key, names in (("use", kinds), ("include", registry.available("pipelines"))):
         entry["properties"][key]["anyOf"] = [{"enum": list(names)}, {"pattern": "[./]"}]
@@ -82,12 +93,15 @@ def _declared(kind: type[BaseProcessor], name: str) -> str:
     try:
         return ", ".join(getattr(kind(), name))
     except ValidationError:
-        names = getattr(kind, name)
-        return "what its parameters name" if isinstance(names, property) else ", ".join(names)
+        unset = kind.model_construct()  # with its defaults, and without the required parameters
+    try:
+        return ", ".join(getattr(unset, name))
+    except Exception:
+        return "what its parameters name"
 
 
 def _parameters(kind: type[BaseProcessor]) -> Iterator[Parameter]:
-    schema = kind.model_json_schema()
+    schema = kind.model_json_schema(schema_generator=LenientSchema)
     for name, field in kind.model_fields.items():
         default = "required" if field.is_required() else "secret" if field.exclude else ""
         if not default:

@@ -36,11 +36,9 @@ class Step:
     """The file and line that declare it."""
 
     def __post_init__(self) -> None:
-        for declared in (self.processor.reads, self.processor.writes):
-            if isinstance(declared, str):
-                raise StandoffError(
-                    f'`reads` and `writes` need a comma after each name: ("{declared}",)'
-                )
+        for name in ("reads", "writes", "languages", "operational"):
+            if isinstance(declared := getattr(self.processor, name), str):
+                raise StandoffError(f'`{name}` needs a comma after each name: ("{declared}",)')
         reads, writes = self.processor.reads, self.processor.writes
         used = by_layer([*reads, *writes], {})
         self.renames = {old: new for old, new in self.renames.items() if old in used and old != new}
@@ -48,6 +46,7 @@ class Step:
             by_layer(reads, self.renames), by_layer(writes, self.renames), self.renames
         )
         self.required: Features = by_layer((r for r in reads if r[-1:] != "?"), self.renames)
+        """What it reads, without the optional reads."""
         self.languages = tuple(self.processor.languages)
         self.only_if_supported = SUPPORTED in self.conditions
         """Whether it has `when: {language: supported}`, which stands for its own `languages`."""
@@ -56,7 +55,7 @@ class Step:
             self.conditions = self.conditions.difference([SUPPORTED]).union(own)
         self.files_digest = files_digest(self.processor.files())
         self.identity = self.identity_without(operational_parameters(self.processor))
-        """A digest of all but the input that its output depends on."""
+        """A digest of everything that its output depends on, except its input."""
         self._lock, self._ready = Lock(), False
 
     @cached_property
@@ -71,7 +70,7 @@ class Step:
         return all(condition.holds(subject, cluster) for condition in self.conditions)
 
     def check_files(self) -> None:
-        """Refuse to go on with an edited file, whose results would pass for the old file's."""
+        """Refuse to run if a file has changed, since results would be keyed by its old content."""
         if files_digest(self.processor.files()) != self.files_digest:
             raise SetupError(f'step "{self.name}": {EDITED}')
 
@@ -95,7 +94,7 @@ class Step:
         return self.without_secrets(explain(error)) + ("" if is_plain else last_line(error, file))
 
     def without_secrets(self, message: str) -> str:
-        """Blank out each secret parameter, also as a `repr` or an address spells it."""
+        """Blank out each secret parameter in a message, even if escaped for a `repr` or a URL."""
         for _, value in self.processor:
             if isinstance(value, SecretStr) and (secret := value.get_secret_value().strip()):
                 for spelt in (repr(secret)[1:-1], quote(secret), quote_plus(secret), secret):

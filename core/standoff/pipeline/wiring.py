@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from standoff.errors import suggest
-from standoff.model.scope import Features, allows, by_layer, is_imported, spelt_out
+from standoff.model.scope import ANY, Features, allows, by_layer, is_imported, spelt_out
 from standoff.pipeline.conditions import exclusive
 from standoff.pipeline.step import Step
 from standoff.plugin import registry
@@ -11,9 +11,10 @@ from standoff.processor.base import ClusterProcessor
 
 
 def without_repeats(steps: Sequence[Step]) -> list[Step]:
-    """Drop each step that an earlier one does already, as when two includes both tokenise.
+    """Drop each step that repeats an earlier one, as when two includes both tokenise.
 
-    A step that runs only in its own languages goes too, if its input is made only in others.
+    A step with `when: {language: supported}` is dropped too, if the steps that write its input run
+    only for other languages.
     """
     kept: list[Step] = []
     for step in steps:
@@ -41,8 +42,8 @@ def unwritten(step: Step, earlier: Sequence[Step]) -> list[str]:
     for layer, features in step.required.items():
         written = [other.scope.writes[layer] for other in earlier if layer in other.scope.writes]
         if written:
-            offered = frozenset({"*"} & features).union(*written)
-            missing += [f"{layer}.{name}" for name in sorted(features) if not allows(offered, name)]
+            offered, named = frozenset[str]().union(*written), sorted(features - {ANY})
+            missing += [f"{layer}.{name}" for name in named if not allows(offered, name)]
         elif not is_imported(layer):
             missing.append(layer)
     return missing
@@ -71,15 +72,24 @@ def _problems(step: Step, earlier: Sequence[Step], later: Sequence[Step]) -> Ite
 
 
 def _remedy(name: str, earlier: Sequence[Step], later: Sequence[Step]) -> str:
+    """Suggest a later step or an installed processor that writes a name, or else a similar name."""
     for step in later:
         if name in _names(step.scope.writes) and step.scope.creates(name) == ("." not in name):
             return f' Move step "{step.name}" before it.'
-    for use, kind in reversed(registry.available("processors").items()):
+    writers = dict(_installed_writers())
+    if use := writers.get(name):
+        return f" Add `- use: {use}` before it, or `- include: annotate` for the usual layers."
+    written = {each for step in earlier for each in _names(step.scope.writes)}
+    return suggest(name, written | {each for each in writers if each.casefold() == name.casefold()})
+
+
+def _installed_writers() -> Iterator[tuple[str, str]]:
+    """Pair each layer and feature with a processor that writes it, whatever its parameters."""
+    for use, kind in registry.available("processors").items():
         reads, writes = getattr(kind, "reads", None), getattr(kind, "writes", None)
-        declared = isinstance(reads, tuple) and isinstance(writes, tuple)
-        if declared and name in _names(by_layer(kind.writes, {})) - set(by_layer(kind.reads, {})):
-            return f" Add `- use: {use}` before it, or `- include: annotate` for the usual layers."
-    return suggest(name, {each for step in earlier for each in _names(step.scope.writes)})
+        if isinstance(reads, tuple) and isinstance(writes, tuple):
+            made = _names(by_layer(writes, {})) - by_layer(reads, {}).keys()
+            yield from ((name, use) for name in made)
 
 
 def _names(features: Features) -> set[str]:

@@ -34,7 +34,7 @@ CONCURRENCY = 8
 METHODS = ("setup", "files", "fingerprint", "process", "process_batch")
 
 ALWAYS_OPERATIONAL = frozenset({"cache", "cache_dir", "cache_folder", "concurrency"})
-"""Parameters that say how a step runs and never what it writes, whoever declares them."""
+"""Parameters that count as `operational` in every processor that has them."""
 
 Processing: TypeAlias = Coroutine[Any, Any, None] | None
 """What `process` returns: nothing, at once or when awaited."""
@@ -44,7 +44,7 @@ Failed: TypeAlias = Mapping[Document, BaseException | str]
 
 
 def require_plain(function: Any, may_be_async: bool = False) -> None:
-    """Refuse a function whose body a call would not run."""
+    """Refuse a generator or a stray coroutine function, since calling one runs none of it."""
     if iscoroutinefunction(function) and not may_be_async:
         raise StandoffError(f"`{function.__name__}` cannot be async; only `process` can")
     if isgeneratorfunction(function) or isasyncgenfunction(function):
@@ -92,15 +92,18 @@ class BaseProcessor(BaseModel):
                 ) from None
 
     version: ClassVar[str | None] = None
-    """Change it to outdate stored results. By default, the version of the plugin."""
+    """Changing it makes stored results stale. By default, it is the version of the plugin."""
 
     expensive: ClassVar[bool] = False
-    """Whether results are kept for good, by the content read, and made again only by `--force`."""
+    """Whether a result costs money or hours, and so must never be lost.
+
+    It is then keyed by the content that the step read, and made again only with `--force`.
+    """
 
     operational: ClassVar[Sequence[str]] = ()
     """The parameters that cannot change the output, such as a device or a number of threads.
 
-    Changing one outdates no result, and the files of one that is a path are not read.
+    Changing one leaves results current, and the files of one that is a path are not read.
     `concurrency`, `cache`, `cache_dir` and `cache_folder` need no declaration.
     """
 
@@ -151,15 +154,11 @@ class BaseProcessor(BaseModel):
                 )
             if name != "files":
                 require_plain(getattr(cls, name, None), may_be_async=name == "process")
-        if isinstance(cls.operational, str):
-            raise StandoffError(
-                f'`operational` needs a comma after each name: ("{cls.operational}",)'
-            )
 
     @model_validator(mode="before")
     @classmethod
     def _give_default_paths(cls, given: Any) -> Any:
-        """Pydantic validates no default, so a path in one would go unlocated."""
+        """Pass defaults that hold paths as if given, since Pydantic validates no default."""
         for name, field in cls.model_fields.items():
             if any(paths_in(field.default)) and name not in given:
                 given = {field.alias or name: field.default, **given}
@@ -168,6 +167,7 @@ class BaseProcessor(BaseModel):
     @field_validator("*")
     @classmethod
     def _locate(cls, value: Any, info: ValidationInfo) -> Any:
+        """Make each path absolute, starting from the folder of the file that gave it."""
         return map_paths(value, lambda path: (folder_of(info) / path.expanduser()).resolve())
 
 

@@ -139,7 +139,7 @@ async def _sent_once(key: str, send: Callable[[], Awaitable[Any]]) -> Any:
 
 
 def request_digest(processor: type, request: Any) -> str:
-    """Name a request. Two processors may ask different things in the same words."""
+    """Return a request's key. It covers the processor, since two may send equal requests."""
     return hashlib.sha256(json.dumps([processor.__name__, request]).encode()).hexdigest()[:32]
 
 

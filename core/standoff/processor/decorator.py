@@ -10,6 +10,7 @@ from standoff.model.cluster import Cluster
 from standoff.model.document import Document
 from standoff.processor.base import BaseProcessor, ClusterProcessor, Processor, require_plain
 
+NAME_LISTS = {"languages", "operational"}
 VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
@@ -50,6 +51,7 @@ def annotator(
 
         namespace = {
             **declarations,
+            **{name: _names(declarations[name]) for name in declarations.keys() & NAME_LISTS},
             **{each.name: each.default for each in parameters if each.default is not each.empty},
             "reads": _names(reads),
             "writes": _names(writes),

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationInfo
 
 
 def folder_of(info: ValidationInfo) -> Path:
-    """Return the folder of the file that set a parameter, from which its paths are read.
+    """Return the folder of the pipeline file that set a parameter. Relative paths start there.
 
     Call it in a Pydantic field validator, with that validator's `info`.
     """

@@ -152,3 +152,21 @@ def test_threads_share_a_pipeline():
 def test_an_english_step_refuses_other_text():
     with pytest.raises(StandoffError, match='it handles en, and this text is in "fi"'):
         Pipeline.of(Tokenizer, Parser)(Document("Hyvää päivää.", metadata={"language": "fi"}))
+
+
+def test_an_edit_is_seen_in_a_neighbouring_folder_that_has_no_init_file(write):
+    write(
+        "step.py",
+        """
+        from standoff import annotator
+        from plain_folder import size
+
+        mark = annotator(writes="A")(lambda doc: doc.add("A", 0, size.SIZE) and None)
+        """,
+    )
+    pipeline = write("p.yaml", "steps: [{use: './step.py:mark'}]")
+    found = []
+    for size in ("1", "2 + 0"):
+        write("plain_folder/size.py", f"SIZE = {size}")
+        found += standoff.load(pipeline)("abc")["A"].texts()
+    assert found == ["a", "ab"]
