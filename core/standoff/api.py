@@ -11,9 +11,9 @@ from standoff.store.protocol import Store
 
 if TYPE_CHECKING:
     from standoff.io.inputs import Input, Item
+    from standoff.io.reading import ReadOptions
     from standoff.model.document import Document
     from standoff.runner.pipeline import Pipeline
-    from standoff.runner.seen_inputs import SeenInputs
 
 MEMORY = ":memory:"
 
@@ -55,6 +55,7 @@ def open_store(path: str | Path = "standoff.db", create: bool = True) -> Store:
 def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Document]":
     """Yield the documents of texts, files and folders. `options` are those of `ReadOptions`.
 
+    A mapping or a pandas Series gives its keys as ids; other texts are numbered from 1.
     If some cannot be read, an error lists them after the rest have been yielded.
     """
     from standoff.model.cluster import Cluster
@@ -69,21 +70,33 @@ def read(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Documen
         raise StandoffError("\n".join(failures))
 
 
-def read_items(
-    inputs: "Input | Iterable[Input]", seen: "SeenInputs | None" = None, /, **options: Any
-) -> "Iterator[Item]":
-    """Read as `read` does, but yield clusters whole, and a `Failure` for what cannot be read.
+def read_items(inputs: "Input | Iterable[Input]", **options: Any) -> "Iterator[Item]":
+    """Read as `read` does, but yield clusters whole, and a `Failure` for what cannot be read."""
+    from standoff.io.inputs import read_inputs
 
-    `seen` is for the runner, which notes in it what each file held.
-    """
-    from standoff.io.inputs import Input, read_inputs
-    from standoff.io.reading import ReadOptions
+    return read_inputs(several_inputs(inputs), read_options(options))
 
-    if isinstance(inputs, Mapping) or hasattr(inputs, "columns"):  # these iterate over their keys
-        raise StandoffError(f"give the texts of the {type(inputs).__name__}, as a list or a column")
+
+def several_inputs(inputs: "Input | Iterable[Input]") -> "Iterable[Input]":
+    """Take what a call was given as its inputs: one, several, or several with keys as ids."""
+    from standoff.io.inputs import Input, keyed_inputs
+
+    if hasattr(inputs, "columns"):  # which would iterate over the names of its columns
+        raise StandoffError(f"give the {type(inputs).__name__}'s column of texts, not all of it")
+    if hasattr(inputs, "items"):
+        return keyed_inputs(inputs)
     several = [inputs] if isinstance(inputs, Input) else inputs
     first = several[0] if isinstance(several, list | tuple) and several else None
     # Path.exists would raise for a text that is too long to be a name.
     if isinstance(first, str) and first.strip("./") and os.path.exists(first):  # noqa: PTH110
         log.warning("%r is taken as text. To read the file or folder, give Path(%r).", first, first)
-    return (seen.read if seen else read_inputs)(several, ReadOptions(**options))
+    return several
+
+
+def read_options(options: Mapping[str, Any]) -> "ReadOptions":
+    """Take a call's spare keyword arguments as the options for reading files."""
+    from standoff.io.reading import ReadOptions
+
+    for name in options.keys() - vars(ReadOptions()).keys():
+        raise StandoffError(f'there is no option "{name}". See help() of the function called.')
+    return ReadOptions(**options)

@@ -2,15 +2,25 @@ import os
 import subprocess
 import sys
 
+import pandas
 import pytest
 
 import standoff
 from standoff import StandoffError, annotator
 
 
-def test_a_mapping_is_not_read_as_its_keys():
-    with pytest.raises(StandoffError, match="give the texts of the dict"):
-        list(standoff.read({"a": "Some text."}))
+@pytest.mark.parametrize("keyed", [dict, pandas.Series])
+def test_a_run_keeps_keys_as_ids_and_refuses_a_missing_text_at_once(keyed):
+    with standoff.open_store(":memory:") as store:
+        with pytest.raises(StandoffError, match=r'input "3" is .*dropna'):
+            standoff.run("import", keyed({0: "One.", 3: None}), store=store)
+        standoff.run("import", keyed({7: "One.", 0: "Two."}), store=store)
+        assert {doc.id: doc.text for doc in store.documents()} == {"7": "One.", "0": "Two."}
+
+
+def test_a_mistyped_option_is_named():
+    with pytest.raises(StandoffError, match='no option "word"'):
+        standoff.summarize("Some text.", word=5)
 
 
 def test_a_string_that_names_a_file_is_text_with_a_warning(write, caplog):

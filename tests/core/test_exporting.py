@@ -73,3 +73,8 @@ def test_a_mistyped_layer_is_an_error_and_not_an_empty_export(tmp_path):
     with pytest.raises(StandoffError, match='Did you mean "Entity"'):
         standoff.export([doc], "jsonl", tmp_path, layers=["Entty"])
     assert names(tmp_path) == []
+
+
+def test_a_name_with_combining_marks_is_kept(tmp_path):
+    standoff.export([Document("A", id="भारत")], "gate-xml", tmp_path)
+    assert names(tmp_path) == ["भारत.xml"]

@@ -1,4 +1,4 @@
-"""Typer takes flat parameters; commands take groups of them as dataclasses."""
+"""Sets of options as dataclasses, which a command takes as one parameter and Typer cannot."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import is_dataclass

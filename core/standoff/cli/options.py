@@ -1,7 +1,6 @@
 """Options that commands share. A parameter of one of these types stands for all its fields."""
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from standoff.errors import Failure, StandoffError
+from standoff.io.folders import printable, source_of
 
 if TYPE_CHECKING:
     from standoff.io.inputs import Item
@@ -84,11 +84,15 @@ class Filters:
         """Return the filters as the store takes them."""
         from standoff.store.protocol import Selection
 
-        names = list(self.document or ())
-        names += [as_path(name) for name in names if name]
-        metadata = dict(pairs(self.metadata, "--metadata KEY=VALUE"))
+        names = [printable(name) for name in self.document or ()]
+        names += [source_of(name) for name in names if name]
+        metadata: dict[str, str] = {}
+        for key, value in pairs(self.metadata, "--metadata KEY=VALUE"):
+            if metadata.setdefault(printable(key), printable(value)) != printable(value):
+                raise StandoffError(f'--metadata gives "{key}" two values. Give one at a time.')
+        clusters = [printable(name) for name in self.cluster or ()]
         chosen = pipeline and pipeline_named(pipeline)
-        given = names, self.cluster or (), self.since, self.until, metadata, chosen
+        given = names, clusters, self.since, self.until, metadata, chosen
         return Selection(*given, checked=self.checked)
 
 
@@ -137,18 +141,22 @@ class Inputs:
     filters: Filters
 
     def __post_init__(self) -> None:
-        if bool(self.paths) == self.stored:
-            fault = "There are two kinds of input." if self.stored else "There is no input."
-            raise StandoffError(f"{fault} Give either files and folders to read, or --stored.")
+        if self.paths and self.stored:
+            raise StandoffError("Give either files and folders to read or --stored, not both.")
+        if not (self.paths or self.stored):
+            raise StandoffError("There is no input. Give either files and folders, or --stored.")
         if self.filters and not self.stored:
             raise StandoffError("Filters choose among stored documents. Give --stored with them.")
-        paths = self.paths or ()
+        paths = self.paths or []
         if paths and not any(str(path) == "-" or path.exists() for path in paths):
-            raise StandoffError("\n".join(f"{path}: no such file or folder" for path in paths))
+            lines = [f"{path}: no such file or folder" for path in paths]
+            if paths[0].parts[0] in ("http:", "https:"):
+                lines.append("Standoff fetches no web pages. Save the page, and give its file.")
+            raise StandoffError("\n".join(lines))
 
     @property
     def source(self) -> str | None:
-        """What identifies the clusters that these inputs make, if no one place holds just them."""
+        """The source of a cluster made of these inputs, or None if one file or folder serves."""
         from standoff.io.digests import digest
 
         if self.stored:
@@ -159,8 +167,12 @@ class Inputs:
 
     def items(self, store: "Store | None", seen: "SeenInputs") -> "Iterator[Item]":
         """Yield the documents and clusters, and whatever could not be read."""
+        from standoff.io.inputs import read_inputs
+
         taken, selection = 0, self.filters.selection()
-        stored = store.originals(selection) if store and self.stored else ()
+        stored: Iterable[Any] = store.originals(selection) if store and self.stored else ()
+        if self.reading.language:
+            stored = read_inputs(stored, self.reading.options())
         for item in seen.read(self.paths, self.reading.options()) if self.paths else stored:
             yield item
             taken += not isinstance(item, Failure)
@@ -183,21 +195,16 @@ class Running:
         list[str] | None,
         _running(
             "[STEP]",
-            "Run a step again. Alone, after the inputs: replace outdated expensive results.",
+            "Run a step again. With no step, after the inputs: replace stale expensive results.",
         ),
     ] = None
     dry_run: DryRun = False
     where: StoreOption
 
 
-def as_path(name: str) -> str:
-    """Return the source that a name would have as a file or folder, which need no longer exist."""
-    return os.path.realpath(name) if "\0" not in name else name
-
-
 def pipeline_named(name: str) -> str:
     """Return a pipeline's name, or the full path of its file, as the store knows it."""
-    return as_path(name) if "/" in name or name.lower().endswith((".yaml", ".yml")) else name
+    return source_of(name) if "/" in name or name.lower().endswith((".yaml", ".yml")) else name
 
 
 def parse_settings(written: list[str] | None) -> dict[str, Any]:

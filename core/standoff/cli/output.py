@@ -1,9 +1,12 @@
 """Printing. Results go to standard output, all else to standard error, and text stays text."""
 
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -31,7 +34,14 @@ def show(text: object = "") -> None:
 def notice(text: object) -> None:
     """Print something that is not a result, such as a warning, on standard error."""
     sys.stdout.flush()
-    sys.stderr.write(safe(str(text)) + "\n")
+    sys.stderr.write(safe("\n".join(map(relative, str(text).split("\n")))) + "\n")
+
+
+def relative(text: str) -> str:
+    """Take the working folder off the path with which a source or a message starts."""
+    with suppress(OSError):  # the folder has been deleted
+        return text.removeprefix(f"{Path.cwd()}{os.sep}") if os.path.isabs(text) else text  # noqa: PTH117
+    return text
 
 
 def show_json(value: Any) -> None:

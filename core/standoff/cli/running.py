@@ -22,6 +22,7 @@ SOME_FAILED = 1
 """The exit status of a command that did its work for only some of the documents."""
 
 NOTHING_RAN = 2
+"""That of a command that could do it for none."""
 
 
 @contextmanager
@@ -45,7 +46,9 @@ def started(
 
     loaded, path = load(pipeline, parse_settings(running.settings)), running.where.store
     dry_run = running.dry_run
-    storeless = path == MEMORY or (dry_run and not inputs.stored and not Path(path).exists())
+    storeless = path == MEMORY or (
+        dry_run and not inputs.stored and not Path(path).expanduser().exists()
+    )
     with ExitStack() as stack:
         store = None if storeless else stack.enter_context(running.where.open(not inputs.stored))
         seen = SeenInputs()
@@ -143,7 +146,10 @@ def _conclude(run: "Run", has_known: bool) -> None:
     report, dry_run = run.report, run.options.dry_run
     if not (report.documents or report.clusters or report.failures or has_known):
         raise StandoffError("There are no documents to work on.")
+    own = {(run.pipeline.name, step.name) for step in run.pipeline.steps}
     for (pipeline, step), count in report.withdrawn.items():
+        if (pipeline, step) in own:  # its `when` does not hold this time, which needs no action
+            continue
         verb = "Would withdraw" if dry_run else "Withdrew"
         notice(f'{verb} {counted(count, "result")} of step "{step}" of pipeline "{pipeline}".')
     for line in [*_skipped(run), *(report.changes(dry_run) if dry_run else [report])]:

@@ -1,4 +1,4 @@
-"""Short names for content, by which a re-run knows what has changed."""
+"""Digests of content, by which a re-run knows what has changed."""
 
 import hashlib
 import re
@@ -14,7 +14,10 @@ from standoff.model.values import Ref, ref_to_json
 
 
 def digest(value: Any, ordered: bool = False) -> str:
-    """Name a JSON value. Sets count in any order, as do the keys of objects unless `ordered`."""
+    """Return a hash of a JSON value, as 24 hexadecimal digits.
+
+    The order of a set makes no difference, and nor does that of an object's keys unless `ordered`.
+    """
     options = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
     options |= 0 if ordered else orjson.OPT_SORT_KEYS
     return hashlib.sha256(orjson.dumps(value, _as_json, options)).hexdigest()[:24]
@@ -30,7 +33,7 @@ def files_below(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def files_digest(paths: Iterable[Path]) -> str:
-    """Name the content of some files and folders, wherever they lie."""
+    """Return a hash of the names and bytes of some files, which is the same in any folder."""
     contents = []
     for path in files_below(paths):
         try:

@@ -53,7 +53,7 @@ class ExportFolder:
 
     def stem(self, wanted: str) -> str:
         """Turn any text into a file name that is safe everywhere, and that no other file has."""
-        safe = UNSAFE.sub("_", unicodedata.normalize("NFC", wanted)) or "document"
+        safe = UNSAFE.sub(_replacement, unicodedata.normalize("NFC", wanted)) or "document"
         safe = safe.encode()[:NAME_BYTES].decode(errors="ignore")
         stem = safe = f"_{safe}" if DEVICE.match(safe) else safe
         while self._uses[stem.casefold()]:
@@ -96,6 +96,11 @@ class ExportFolder:
         """Count a document, to which the next losses belong."""
         self.report.documents += 1
         self._lost.clear()
+
+
+def _replacement(unsafe: re.Match[str]) -> str:
+    r"""Keep combining marks, such as Hindi's vowel signs, which `\w` does not match."""
+    return unsafe[0] if unicodedata.category(unsafe[0]).startswith("M") else "_"
 
 
 def matches(layer: str, wanted: str) -> bool:

@@ -58,14 +58,14 @@ def _prepared(
             out.begin_document()
             if isinstance(item, Cluster):
                 out.report_loss("clusters are left out, and their documents written one by one")
-            yield doc if not layers and _is_closed(doc) else _standing_alone(doc, layers, out)
+            yield doc if not layers and _needs_no_copy(doc) else _copy_for_export(doc, layers, out)
     for wanted in layers if seen else ():
         if not any(matches(name, wanted) for name in seen):
             raise StandoffError(f'no document has a layer "{wanted}".{suggest(wanted, seen)}')
 
 
-def _is_closed(doc: Document) -> bool:
-    """Tell whether a document is finished and refers only to itself, so that it needs no copy."""
+def _needs_no_copy(doc: Document) -> bool:
+    """Tell whether a document is finished and refers only to itself."""
     for table in doc.tables.values():
         if table._growing or table._drafts:
             return False
@@ -88,7 +88,7 @@ def _stays_within(column: Column, layers: Container[str]) -> bool:
     return kinds <= SCALARS
 
 
-def _standing_alone(doc: Document, layers: Collection[str], out: ExportFolder) -> Document:
+def _copy_for_export(doc: Document, layers: Collection[str], out: ExportFolder) -> Document:
     """Copy a document with the chosen layers, finished, and with no reference to anything else."""
     parts = {
         part.layer: part

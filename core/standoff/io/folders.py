@@ -41,7 +41,17 @@ def walk(folder: Path, visited: set[Path]) -> Iterator[Path | Failure]:
                 assets = {PAGE.sub("_files", name) for name in names if PAGE.search(name)}
                 pending += [path / n for n in names if not (is_hidden(n) or n in assets)]
         except OSError as error:
-            yield Failure(os.path.realpath(path), error.strerror or str(error))
+            yield Failure(source_of(path), error.strerror or str(error))
+
+
+def printable(path: str | Path) -> str:
+    """Spell out the bytes of a name that is not UTF-8, so that different names stay different."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def source_of(path: str | Path) -> str:
+    """Return the `source` of the documents in a file, which need not exist."""
+    return printable(path if "\0" in str(path) else os.path.realpath(path))
 
 
 def is_open_database(path: Path) -> bool:

@@ -93,6 +93,7 @@ def _groups(
 def _found_groups(
     docs: list[Document], read: list[Document], grouper: str
 ) -> Iterator[tuple[Cluster, list[Document]]]:
+    """Let a plugin group new and known documents together, and then part them in each group."""
     seen = {(doc.source, doc.id) for doc in read}
     fresh = [doc for doc in docs if (doc.source, doc.id) not in seen]
     if not fresh:
@@ -115,6 +116,7 @@ def _by_name(docs: Sequence[Document], names: Sequence[str]) -> list[Cluster]:
 
 
 def _amended(cluster: Cluster, read: Sequence[Document], given: Mapping[str, Any]) -> Cluster:
+    """Put the known documents, `read`, at a cluster's start, and give it the metadata `given`."""
     if not read and not given:
         return cluster
     kept = {key: value for key, value in cluster.metadata.items() if key not in given}

@@ -1,18 +1,17 @@
 """Texts, files and folders in; documents and clusters out, each with an identity of its own."""
 
 import hashlib
-import os
 import shutil
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from standoff.errors import Failure, StandoffError, explain
-from standoff.io.folders import is_open_database, walk
+from standoff.io.folders import is_open_database, printable, source_of, walk
 from standoff.io.reading import InputFile, Reader, ReadOptions, codec
 from standoff.model.cluster import Cluster
 from standoff.model.document import Document
@@ -28,7 +27,7 @@ Item: TypeAlias = Document | Cluster | Failure
 """What reading gives: a document, a cluster, or the `Failure` of what could not be read."""
 
 MAX_NESTING = 2
-"""The archives that may lie around a file."""
+"""How deep archives may nest, as a zip file in a tar file does."""
 
 SQLITE = "SQLite format 3\0"
 
@@ -54,10 +53,27 @@ def read_inputs(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Item]
         yield item
 
 
+def keyed_inputs(inputs: Any) -> list[Input]:
+    """List the values of a mapping or a pandas Series, with each key as its document's id."""
+    listed: list[Input] = []
+    for key, given in inputs.items():
+        if not isinstance(given, Input):
+            raise StandoffError(
+                f'the input "{key}" is {given!r:.40}, not a text. In pandas, leave out missing'
+                ' values with .dropna(), or use .fillna("").'
+            )
+        if isinstance(given, str | Document):
+            given = text_document(given) if isinstance(given, str) else given.view()
+            given.id = str(key)
+        listed.append(given)
+    return listed
+
+
 class Identities:
     """Gives out ids and sources, so that no two documents that it sees share both.
 
-    With `repeats_are_one`, those that also share their text are one document, given again.
+    With `repeats_are_one`, a document that repeats an identity and its text too keeps that
+    identity, as when a program puts one document in two clusters.
     """
 
     def __init__(self, repeats_are_one: bool = False) -> None:
@@ -85,8 +101,11 @@ class Identities:
 
 
 def reader_for(file: InputFile) -> Reader:
-    """Choose a reader by the user's word, else by content, else by suffix, else plain text."""
-    readers: list[Reader] = list(registry.available("readers").values())
+    """Choose a reader by `--format`, else by content, else by suffix, else plain text.
+
+    An archive is known by its suffix first, since `--format` is then for its members.
+    """
+    readers = _readers()
     archive = next(
         (each for each in readers if each.unpacks and file.suffix in each.suffixes), None
     )
@@ -111,7 +130,7 @@ def _read_path(given: Path, options: ReadOptions, visited: set[Path]) -> Iterato
         try:
             yield from _read_entry(path, given, options, visited)
         except OSError as error:
-            yield Failure(_source(path), error.strerror or str(error))
+            yield Failure(source_of(path), error.strerror or str(error))
 
 
 def _read_entry(path: Path, given: Path, options: ReadOptions, seen: set[Path]) -> Iterator[Item]:
@@ -120,12 +139,12 @@ def _read_entry(path: Path, given: Path, options: ReadOptions, seen: set[Path]) 
         with path.open("rb") as pipe:
             yield from _read_stream(pipe, options)
     elif not stat.S_ISREG(mode):
-        yield Failure(_source(path), "it is not a regular file")
+        yield Failure(source_of(path), "it is not a regular file")
     elif (real := path.resolve()) not in seen:
         seen.add(real)
         name = path.name if named else path.relative_to(given).as_posix()
         file = InputFile(
-            _printable(name), _printable(real), lambda: path.open("rb"), options, path.parent
+            printable(name), printable(real), lambda: path.open("rb"), options, path.parent
         )
         if is_open_database(real):
             if named:
@@ -174,26 +193,18 @@ def _read_file(file: InputFile, named: bool = False, depth: int = 0) -> Iterator
         yield Failure(file.source, f"it cannot be read, and may be damaged ({explain(error)})")
 
 
+def _readers() -> Collection[Reader]:
+    return registry.available("readers").values()
+
+
 def _main_file(file: InputFile) -> str | None:
-    readers: Iterable[Reader] = registry.available("readers").values()
-    return next(filter(None, (each.main_file(file) for each in readers)), None)
+    return next(filter(None, (each.main_file(file) for each in _readers())), None)
 
 
 def _is_passed_over(file: InputFile) -> bool:
-    readers: Iterable[Reader] = registry.available("readers").values()
-    return file.head.startswith(SQLITE) or any(each.accompanies(file) for each in readers)
+    return file.head.startswith(SQLITE) or any(each.accompanies(file) for each in _readers())
 
 
 def _content_source(item: Document | Cluster) -> str:
     texts = [item.text] if isinstance(item, Document) else [doc.text for doc in item]
     return f"text:{hashlib.sha256(chr(0).join(texts).encode()).hexdigest()[:16]}"
-
-
-def _source(path: Path) -> str:
-    """Name a file that failed as its documents would be named, so that a later run can mend it."""
-    return _printable(os.path.realpath(path))
-
-
-def _printable(path: str | Path) -> str:
-    """Spell out the bytes of a name that is not UTF-8, so that different names stay different."""
-    return os.fsencode(path).decode(errors="backslashreplace")

@@ -76,7 +76,7 @@ class Origin:
         return origin
 
     def left_out(self, layer: str) -> tuple[str, ...]:
-        """Name the features of a layer about which the file says nothing that can be trusted."""
+        """Name the features of a layer to ignore in the file: its own ids, and those it mangled."""
         return (*ROW_IDS, *self.lossy.get(layer, ()))
 
     def place(self, key: str) -> tuple[str, str | None] | None:
@@ -98,7 +98,7 @@ class ExportedDocument(Document):
 
     @classmethod
     def of(cls, doc: Document, origin: Origin) -> "ExportedDocument":
-        """Pair what a reader found with the origin that its file states."""
+        """Copy a document that a reader made, and add the origin that its file states."""
         exported = cls(doc.text, id=doc.id, source=doc.source, metadata=doc.metadata)
         exported.attach(table.whole() for table in doc.tables.values())
         exported.origin = origin

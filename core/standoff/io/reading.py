@@ -131,7 +131,7 @@ class InputFile:
 
 
 Found: TypeAlias = Document | Cluster | Failure | InputFile
-"""What a reader yields. An `InputFile`, such as a member of an archive, is read in its turn."""
+"""What a reader yields: a document, a cluster, a `Failure`, or an archive's member to be read."""
 
 
 class Reader(ABC):

@@ -1,17 +1,23 @@
 """Files of decisions: JSON Lines, with a `standoff.Correction` on each line."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from io import StringIO
 from pathlib import Path
 
 import orjson
 
 from standoff.errors import StandoffError
+from standoff.io.folders import source_of
 from standoff.io.reading import decode
 from standoff.store.corrections import Correction, CorrectionError
 from standoff.store.protocol import Store
+
+EXPORTED_TABLE = re.compile(r'"?document"?[,;\t]"?source"?[,;\t]')
+"""The start of a file from `export --format csv`, even after a spreadsheet has saved it."""
 
 
 def holds_decisions(path: Path, encoding: str | None = None) -> bool:
@@ -19,21 +25,29 @@ def holds_decisions(path: Path, encoding: str | None = None) -> bool:
     if str(path) == "-" or path.is_dir():
         return str(path) == "-"
     try:
-        text = decode(path.read_bytes(), encoding).lstrip()
-        first = orjson.loads(text.partition("\n")[0].partition("\r")[0])
-    except (StandoffError, orjson.JSONDecodeError):
+        line = StringIO(decode(path.read_bytes(), encoding).lstrip(), newline=None).readline()
+    except StandoffError:
+        line = ""
+    if EXPORTED_TABLE.match(line):
+        raise StandoffError(
+            f"{path}: an exported table cannot be read back. Edit an export in another format,"
+            " such as doccano or brat, or give JSON Lines of decisions."
+        )
+    try:
+        first = orjson.loads(line)
+    except orjson.JSONDecodeError:
         return path.suffix.lower() in (".jsonl", ".ndjson")
     keys = first.keys() if isinstance(first, dict) else set()
     return "action" in keys or {"document", "layer"} <= keys
 
 
 def read_decisions(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Correction]]:
-    """Yield each decision of a file, or of `-`, after its place, such as `fixes.jsonl:3`."""
+    """Yield a place, such as `fixes.jsonl:3`, and a decision for each line of a file or of `-`."""
     try:
         text = decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes(), encoding)
     except StandoffError as error:
         raise StandoffError(f"{path}: {error}") from None
-    for number, line in enumerate(text.replace("\r", "\n" * ("\n" not in text)).split("\n"), 1):
+    for number, line in enumerate(StringIO(text, newline=None), 1):
         try:
             if line.strip():
                 yield f"{path}:{number}", Correction.from_json(orjson.loads(line))
@@ -46,7 +60,7 @@ def read_decisions(path: Path, encoding: str | None = None) -> Iterator[tuple[st
 def correct_at(
     store: Store, decisions: Sequence[tuple[str, Correction]], dry_run: bool = False
 ) -> list[Correction]:
-    """Record decisions that each have a place, by which an error names the one at fault."""
+    """Record the decisions of `read_decisions`. An error names the place of the one at fault."""
     try:
         return store.correct([_with_file(each) for _, each in decisions], dry_run)
     except CorrectionError as error:
@@ -57,4 +71,4 @@ def _with_file(decision: Correction) -> Correction:
     """Let `news/a.txt` name a document by its file, as it does in every command."""
     name = str(decision.document)
     is_file = not decision.source and os.path.isfile(name)  # noqa: PTH113
-    return replace(decision, source=str(Path(name).resolve())) if is_file else decision
+    return replace(decision, source=source_of(name)) if is_file else decision

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Removal(Passage):
-    """A dropped snippet, and where its information stands."""
+    """A dropped snippet, and the passages that say the same."""
 
     covered_by: list[Passage]
 
@@ -80,7 +80,7 @@ class Deduplication(Sequence[str]):
     notices: list[str]
     near_repeats: Sequence[NearRepeat] = ()
     caution: float | None = None
-    """That of the `redundancy-remover`, or None if another step chose what to drop."""
+    """The `caution` of the `redundancy-remover`, or None if another step chose what to drop."""
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -200,9 +200,10 @@ def dedupe(
     caution: float | None = None,
     pipeline: "str | Path | Pipeline" = "dedupe",
 ) -> Deduplication:
-    """Drop each sentence whose information stands elsewhere, keeping earlier ones by preference.
+    """Drop each sentence that other sentences already say, keeping earlier ones by preference.
 
-    The result is a sequence with the remaining text of each passage, which may be empty.
+    The result is a sequence with the remaining text of each passage, which may be empty. What
+    the `known` passages say is dropped too. A lower `caution`, from 0 to 1, drops more.
     """
     before = list(read(known))
     for doc in before:

@@ -30,15 +30,15 @@ REMARKS = {
     "blind": "{} with no record of what was exported, so every difference from the store counted.",
     "unreviewed": "{} that nobody annotated or accepted, and so gave no corrections.",
 }
-"""What is said once of all the files. The last two count documents, and the others places."""
+"""The notice for each outcome of a comparison. The last two count documents, the rest places."""
 
 
 @dataclass
 class Edits:
-    """What some edited files come to. To store it, give `corrections` to `Store.correct`."""
+    """The corrections found in some edited files. `Store.correct` takes its `corrections`."""
 
     decisions: list[tuple[str, Correction]] = field(default_factory=list)
-    """Each correction, after the file that it comes from."""
+    """Pairs of a file and a correction that comes from it."""
     documents: int = 0
     """How many were compared."""
     notices: list[str] = field(default_factory=list)
@@ -68,7 +68,8 @@ def corrections_from(
     edits, originals, tally = Edits(), Originals(store), Counter[str]()
     log = defaultdict[tuple[str | None, int | str], list[Correction]](list)
     for each in store.corrections() if files else ():
-        log[each.source, each.document] += [each] * each.placed
+        if each.placed:
+            log[each.source, each.document].append(each)
     for item in files:
         if isinstance(item, Failure):
             edits.failures.append(item)
@@ -92,7 +93,7 @@ def corrections_from(
 
 
 class _Edited(NamedTuple):
-    """A file's layer, the stored layer that it speaks for, and that layer as it was exported."""
+    """The name of a stored layer, its edited form in a file, and its snapshot at the export."""
 
     name: str
     layer: Layer
@@ -100,7 +101,7 @@ class _Edited(NamedTuple):
 
 
 class _Comparison:
-    """One file beside its stored document, whose corrections in force are `log`."""
+    """Compares one file with its stored document. `log` is that document's corrections so far."""
 
     def __init__(
         self, read: Document, stored: Document, log: list[Correction], prefer: str | None
@@ -115,7 +116,7 @@ class _Comparison:
     def corrections(
         self, number: int, wanted: Collection[str], checked: bool
     ) -> Iterator[Correction]:
-        """Yield the corrections of each layer that the file speaks for."""
+        """Yield the corrections of the `wanted` layers, or else of all that the file has."""
         if self._is_unreviewed(bool(wanted), checked):
             self.tally["unreviewed"] += 1
             self._tell_of_other_layers([])
@@ -184,6 +185,7 @@ class _Comparison:
         return _Edited(name, labelled.layer(name), None)
 
     def _taken_patches(self, edited: _Edited, checked: bool) -> Iterator[Patch]:
+        """Yield the differences in one layer at which the file prevails over the store."""
         name, snapshot = edited.name, edited.snapshot
         stored = self._stored.layers.get(name) or Document(self._stored.text).layer(name)
         left_out = self._origin.left_out(name)

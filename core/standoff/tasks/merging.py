@@ -37,9 +37,9 @@ class Patch:
     is_edited: bool
     """Whether the file has changed here since the export."""
     is_overtaken: bool
-    """Whether the store has."""
+    """Whether the store has changed here since the export."""
     decisions: list[Decision] = field(default_factory=list)
-    """Those that would make the store agree with the file."""
+    """The corrections that would make the store agree with the file."""
     left_out: list[str] = field(default_factory=list)
     """The differences that no correction can express."""
 
@@ -74,7 +74,11 @@ class LayerMerge:
             yield patch
 
     def comparable(self, start: int, end: int) -> Span:
-        """Undo what formats do to a span: brat trims line ends, and a document's label has none."""
+        """Return a span in a form that an export and import do not change.
+
+        Line ends come off its edges, as in brat. A span over all the words stands for the whole
+        text, since some formats give a document's label no offsets.
+        """
         if start <= self._words[0] and end >= self._words[1] > self._words[0]:
             return 0, len(self._text)
         covered = self._text[start:end]
@@ -112,7 +116,7 @@ class LayerMerge:
             self._add(patch, row)
 
     def _alter(self, patch: Patch, row: Row, decision: Decision) -> None:
-        """Decide on a stored annotation, if its bounds and label tell it from those that stay."""
+        """Reject or change a stored annotation, unless another has the same bounds and label."""
         rivals = [each for each in self._stored[row.span] if _span(each) == _span(row)]
         label = _label(row) if len(rivals) > 1 else None
         if sum(label in (None, _label(each)) for each in rivals) > 1:
@@ -194,7 +198,7 @@ def _sums(rows: Iterable[Row]) -> list[int]:
 
 
 def _without(rows: Iterable[Row], others: Iterable[Row]) -> list[Row]:
-    """Leave out of some rows one that is equal for each of the others."""
+    """Subtract `others` from `rows` by their checksums, as multisets."""
     counts, kept = Counter(row.checksum for row in others), []
     for row in rows:
         counts[row.checksum] -= 1

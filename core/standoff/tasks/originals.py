@@ -19,14 +19,17 @@ TOKENS = "Source/Token"
 
 
 class Originals:
-    """Finds a file's document by its origin, or else its id, or else its text. Each goes once."""
+    """Finds a file's stored document by its origin, or else its id, or else its text.
+
+    Two files for one document are refused.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._taken: dict[int, str] = {}
 
     def find(self, read: Document) -> tuple[int, Document, Document]:
-        """Return the stored document, after its number, and the file's at the same offsets."""
+        """Return the stored document's number, that document, and the file's on its offsets."""
         numbers = self._candidates(read)
         if len(numbers) > 1:
             raise StandoffError(f"{len(numbers)} stored documents have its text, so none is chosen")
@@ -38,15 +41,17 @@ class Originals:
 
     def _candidates(self, read: Document) -> list[int]:
         place = read.origin if isinstance(read, ExportedDocument) else read
-        named, text = self._index.get(place.id, []), _comparable(read.text)
+        named, text = self._by_id.get(place.id, []), _comparable(read.text)
         exact = [info for info in named if info.source == place.source]
-        for infos in [exact] if exact else [named, self._index.get(len(text), [])]:
-            if same := [info.number for info in infos if self._text(info) == text]:
-                return same
-        if _is_only_tokens(read):
-            infos = self._by_letters.get(hash(_letters(text)), [])
-            if same := [i.number for i in infos if _letters(self._text(i)) == _letters(text)]:
-                return same
+        same = [info for info in exact or named if self._text(info) == text]
+        if not (same or exact):
+            same = [info for info in self._with_letters(text) if self._text(info) == text]
+        if not same and _is_only_tokens(read):
+            same = [
+                i for i in self._with_letters(text) if _letters(self._text(i)) == _letters(text)
+            ]
+        if same:
+            return [info.number for info in same]
         if not named:
             raise StandoffError("no stored document has its id or its text")
         pairs = zip_longest(text, self._text((exact or named)[0]))
@@ -57,29 +62,31 @@ class Originals:
         )
 
     @cached_property
-    def _index(self) -> dict[str | int, list[DocumentInfo]]:
-        """List the stored documents by id, and by length."""
-        index = defaultdict[str | int, list[DocumentInfo]](list)
+    def _by_id(self) -> dict[str, list[DocumentInfo]]:
+        index = defaultdict[str, list[DocumentInfo]](list)
         for info in self._store.list_documents():
             index[info.id].append(info)
-            index[info.length].append(info)
         return index
 
     @cached_property
     def _by_letters(self) -> dict[int, list[DocumentInfo]]:
         """List the stored documents by a hash of their text without its white space."""
-        infos = {(info.source, info.id): info for info in self._store.list_documents()}
+        infos = {(info.source, id): info for id, some in self._by_id.items() for info in some}
         index = defaultdict[int, list[DocumentInfo]](list)
         for doc in self._store.documents(layers=[]):
             if info := infos.get((doc.source, doc.id)):
                 index[hash(_letters(_comparable(doc.text)))].append(info)
         return index
 
+    def _with_letters(self, text: str) -> list[DocumentInfo]:
+        return self._by_letters.get(hash(_letters(text)), [])
+
     def _text(self, info: DocumentInfo) -> str:
         return _comparable(self._store.document(info.number, []).text)
 
 
 def _comparable(text: str) -> str:
+    """Blank out control characters, as an export to XML does."""
     return NOT_IN_XML.sub(" ", text)
 
 

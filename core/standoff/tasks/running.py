@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from standoff.api import load, read_items
+from standoff.api import load, read_options, several_inputs
 from standoff.errors import StandoffError
 from standoff.io.grouping import clusters
 from standoff.io.inputs import Input
@@ -36,7 +36,8 @@ def run(
 
     A document that fails raises no error: see the report's `failures`.
 
-    inputs     Texts, `Path`s of files or folders, documents or clusters.
+    inputs     Texts, `Path`s of files or folders, documents or clusters. A mapping or a pandas
+               Series gives its keys as ids.
     settings   Changes to the steps' parameters, as `load` takes them.
     group_by   Make a cluster of each `document`, `folder`, `story` or value of a metadata key.
     workers    A number of processes, or None for as many as help.
@@ -49,8 +50,8 @@ def run(
         with standoff.open_store("news.db") as store:
             print(standoff.run("annotate", Path("news"), store=store))
     """
-    seen = SeenInputs()
-    loaded, items = load(pipeline, settings), read_items(inputs, seen, **options)
+    loaded, seen = load(pipeline, settings), SeenInputs()
+    items = seen.read(several_inputs(inputs), read_options(options))
     forced = () if isinstance(force, bool) else [force] if isinstance(force, str) else list(force)
     how = RunOptions(workers, scheduler, forced, replace_expensive=force is True)
     grouped = clusters(items, group_by) if group_by else items

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, overload
 
-from standoff.api import load, read_items
+from standoff.api import load, read_options, several_inputs
 from standoff.errors import StandoffError
 from standoff.io.grouping import clusters
 from standoff.io.inputs import Input
+from standoff.runner.options import RunOptions
 from standoff.runner.pipeline import Pipeline
-from standoff.runner.run import Run, RunOptions
+from standoff.runner.run import Run
 from standoff.runner.seen_inputs import SeenInputs
 from standoff.store.protocol import Store
 from standoff.store.summary import Summary
@@ -33,8 +34,9 @@ def summarize(
 ) -> Summary | list[Summary]:
     """Summarise the inputs as one cluster or, with `group_by`, return a summary for each group.
 
-    The options are those of `summarize_each`: a length in `words` (100 by default), `bytes`,
-    `sentences` or `percent`; `query` or `person`; `trim`, `known`, `pipeline` and the rest.
+    The options are those of `summarize_each`.
+
+        print(standoff.summarize(Path("reports"), words=50, query="What did it cost?"))
     """
     summaries = summarize_each(inputs, group_by=group_by, **options)
     if group_by is not None:
@@ -62,14 +64,18 @@ def summarize_each(
     workers: int | None = 0,
     **options: Any,
 ) -> list[Summary]:
-    """Summarise each cluster of the inputs. `options` are those of `ReadOptions`.
+    """Summarise each cluster of the inputs, or each group that `group_by` makes.
+
+    Give at most one length: `words` (100 by default), `bytes`, `sentences` or `percent` of the
+    sentences. `query` or `person` focuses a summary, `trim` shortens its sentences, and what the
+    `known` inputs say is left out. The other arguments are those of `run`.
 
     An input that fails is logged and named in the notices. If all fail, that is an error.
     """
     length = {"words": words, "bytes": bytes, "sentences": sentences, "percent": percent}
     metadata = as_overrides(checked_options(**length, query=query, person=person, trim=trim))
-    seen = SeenInputs()
-    items, read = read_items(inputs, seen, **options), read_items(known, seen, **options)
+    seen, reading = SeenInputs(), read_options(options)
+    items, read = (seen.read(several_inputs(each), reading) for each in (inputs, known))
     asked = clusters(items, group_by, metadata, read)
     run = Run(load(pipeline, settings), asked, store, RunOptions(workers), seen)
     summaries = [summary for _, summary in summarized(run)]

@@ -83,7 +83,7 @@ def test_the_schema_accepts_the_built_in_pipelines_and_refuses_a_typo(cli):
 def test_a_copied_pipeline_checks_and_is_never_overwritten(cli):
     cli("copy-pipeline", "summarize")
     assert "tokenizer" in cli("check", "summarize.yaml").stdout
-    assert "summarize.yaml: File exists" in cli("copy-pipeline", "summarize", status=2).stderr
+    assert "summarize.yaml exists already" in cli("copy-pipeline", "summarize", status=2).stderr
 
 
 def test_processors_describe_themselves(cli):

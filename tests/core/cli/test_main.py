@@ -1,3 +1,4 @@
+import json
 import os
 import shlex
 import subprocess
@@ -6,7 +7,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from standoff import StandoffError
+from standoff import Document, StandoffError
 from standoff.cli.application import application
 
 
@@ -31,13 +32,19 @@ def test_the_module_runs_and_a_closed_pipe_is_no_failed_document():
     ("arguments", "message"),
     [
         ("run news", "Try: standoff run annotate news"),
+        ("run a.txt p.yaml", "The pipeline comes first"),
+        ("run p news", 'Did you mean "p.yaml"'),
+        ("run import https://example.org/a", "fetches no web pages"),
+        ("remove --metadata a=1 --metadata a=2", "two values"),
+        ("correct Entity.csv", "table cannot be read back"),
         ("run plugin news", "Install it first"),
         ("run hedges.py:Hedges news", "under `use:`"),
         ("describe anotate", 'Did you mean "annotate"'),
     ],
 )
-def test_what_stands_in_a_pipelines_place_is_recognised(invoke, write, arguments, message):
+def test_a_slip_in_the_arguments_names_its_cure(invoke, write, arguments, message):
     write("news/a.txt", "text"), write("plugin/pyproject.toml", "")
+    write("a.txt", ""), write("p.yaml", ""), write("Entity.csv", "document;source;start")
     with pytest.raises(StandoffError, match=message):
         invoke(*arguments.split())
 
@@ -72,3 +79,44 @@ def test_help_lists_a_commands_own_options_before_the_shared_ones(invoke):
     page = invoke("summarize", "--help").stdout
     assert "summarize [OPTIONS] [INPUT]..." in page
     assert page.index("--words") < page.index("Reading files:") < page.index("--format")
+
+
+def test_show_lists_records(invoke, write):
+    doc = Document("Hi", id="a")
+    doc.add_record("T", name="law")
+    invoke("run", "import", str(write("a.jsonl", json.dumps(doc.to_json()))))
+    assert invoke("show", "a", "--layer", "Source/T").stdout.split()[-2:] == ["0", "law"]
+
+
+def test_remove_says_which_names_match_nothing_and_takes_any_file_name(invoke, write):
+    write("in/caf\udce9.txt", "One."), write("in/b.txt", "Two.")
+    invoke("run", "import", "in")
+    said = invoke("remove", "in/caf\udce9.txt", "b.txt", "in/typo.txt").stderr.splitlines()
+    assert said == ['"in/typo.txt" matches no stored document.', said[1]]
+    assert said[1].startswith("Removed 2 documents")
+
+
+def test_the_language_of_stored_documents_can_be_corrected(invoke, write):
+    invoke("run", "import", str(write("a.txt", "Oslo")))
+    invoke("run", "import", "--stored", "--language", "nb")
+    assert "language: nb" in invoke("show", "a.txt").stdout
+
+
+def test_a_failure_names_its_file_from_the_working_folder(invoke, write):
+    write("in/a.txt", "\0")
+    assert "\nin/a.txt: it holds NUL" in "\n" + invoke("run", "import", "in").stderr
+
+
+def test_a_parameter_that_is_not_json_can_be_described(invoke, write):
+    step = "def f(doc, key: Callable = len): ..."
+    write(
+        "s.py",
+        f"from typing import *\nfrom standoff import annotator\n@annotator(writes='A')\n{step}",
+    )
+    assert "key (any;" in invoke("describe", "./s.py:f").stdout
+
+
+def test_a_step_whose_condition_no_longer_holds_is_not_reported_as_withdrawn(invoke, write):
+    write("p.yaml", "steps: [{use: tokenizer, when: {language: en}}]"), write("a.txt", "Oslo")
+    invoke("run", "p.yaml", "a.txt")
+    assert "Withdrew" not in invoke("run", "p.yaml", "a.txt", "--language", "nb").stderr

@@ -85,8 +85,12 @@ def copy_pipeline(
 ) -> None:
     """Copy an installed pipeline, to edit it."""
     content, target = registry.find("pipelines", name).read_bytes(), target or Path(f"{name}.yaml")
-    with target.open("xb") as file:
-        file.write(content)
+    try:
+        with target.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        advice = f"Name a new file: standoff copy-pipeline {name} FILE"
+        raise StandoffError(f"{target} exists already. {advice}") from None
     notice(f"Wrote {target}. Check it with: standoff check {target}")
 
 

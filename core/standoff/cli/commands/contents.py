@@ -1,20 +1,15 @@
 """Commands that show what a store holds."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from standoff.cli.options import (
-    AsJson,
-    Filters,
-    PipelineOption,
-    StoreOption,
-    as_path,
-    pipeline_named,
-)
-from standoff.cli.output import notice, one_line, show, show_json, show_table
+from standoff.cli.options import AsJson, Filters, PipelineOption, StoreOption, pipeline_named
+from standoff.cli.output import notice, one_line, relative, show, show_json, show_table
 from standoff.errors import StandoffError, suggest
+from standoff.io.folders import printable, source_of
 
 TEXT_WIDTH = 60
 
@@ -30,7 +25,7 @@ def documents(filters: Filters, where: StoreOption, as_json: AsJson = False) -> 
             d.length,
             d.metadata.get("date"),
             _short(d.metadata.get("title")),
-            d.source,
+            relative(d.source),
         ]
         for d in found
     )
@@ -41,7 +36,7 @@ def clusters(filters: Filters, where: StoreOption, as_json: AsJson = False) -> N
     """List the stored clusters."""
     with where.open() as store:
         found = store.list_clusters(filters.selection())
-    rows = ([each.id, each.pipeline, each.documents, each.source] for each in found)
+    rows = ([each.id, each.pipeline, each.documents, relative(each.source)] for each in found)
     _list(found, as_json, ["id", "pipeline", "documents", "source"], rows)
 
 
@@ -70,35 +65,41 @@ def failures(where: StoreOption, as_json: AsJson = False) -> None:
     """List the failures that no later run has mended."""
     with where.open() as store:
         for failure in store.failures():
-            (show_json if as_json else show)(failure)
+            if as_json:
+                show_json(failure)
+            else:
+                show(relative(str(failure)))
 
 
 def show_document(
     document: Annotated[str, Argument(help="A document's id or file, or its number as #12.")],
     where: StoreOption,
     layer: Annotated[
-        list[str] | None, Option(metavar="NAME", help="List this layer's annotations.")
+        list[str] | None, Option(metavar="NAME", help="List this layer's annotations or records.")
     ] = None,
     pipeline: PipelineOption = None,
 ) -> None:
     """Show one stored document."""
+    from standoff.model.layer import Layer
     from standoff.store.protocol import Selection
 
     with where.open() as store:
-        is_number = document[:1] == "#" and document[1:].isdecimal()
-        path = as_path(document)
-        name = path if store.count_documents(Selection(path)) else document
+        path, number = source_of(document), re.fullmatch("#([0-9]{1,18})", document)
+        name = path if store.count_documents(Selection(path)) else printable(document)
         chosen = pipeline and pipeline_named(pipeline)
-        doc = store.document(int(document[1:]) if is_number else name, pipeline=chosen)
+        doc = store.document(int(number[1]) if number else name, pipeline=chosen)
     for name in layer or ():
-        if name not in doc.layers:
-            raise StandoffError(f'{doc.id} has no layer "{name}".{suggest(name, doc.layers)}')
-        features = doc[name].features
-        rows = (
-            [each.start, each.end, _short(each.text), *(_short(each[key]) for key in features)]
-            for each in doc[name]
-        )
-        show_table(["start", "end", name, *features], rows)
+        if name not in doc:
+            raise StandoffError(f'{doc.id} has no layer "{name}".{suggest(name, doc.tables)}')
+        table = doc.tables[name]
+        if isinstance(table, Layer):
+            headings, rows = ["start", "end", name], [[a.start, a.end, a.text] for a in table]
+        else:
+            headings, rows = [name], [[record.ordinal] for record in table]
+        for feature in table.features:
+            for row, value in zip(rows, table.column(feature), strict=True):
+                row.append(value)
+        show_table([*headings, *table.features], (list(map(_short, row)) for row in rows))
     if not layer:
         sizes = ", ".join(f"{name} ({len(table):,})" for name, table in doc.tables.items())
         for key, value in [("id", doc.id), ("source", doc.source), *doc.metadata.items()]:

@@ -10,6 +10,7 @@ from standoff.cli.options import AsJson, DryRun, Filters, Reading, StoreOption
 from standoff.cli.output import notice, one_line, show_json, show_table
 from standoff.cli.running import NOTHING_RAN, SOME_FAILED
 from standoff.errors import StandoffError, counted
+from standoff.runner.report import FailureLines
 
 if TYPE_CHECKING:
     from standoff.store.corrections import Correction
@@ -60,9 +61,13 @@ def correct(
         given = [(place, replace(each, author=each.author or author)) for place, each in given]
         made = correct_at(store, given, dry_run)
     if dry_run or edited:
-        _show(made)
-    for line in (*edits.notices, *edits.failures):
+        _show([each for each in made if each.action != "check"])
+    lines = FailureLines()
+    for line in (*edits.notices, *lines.first(edits.failures), *lines.repeats()):
         notice(line)
+    if marked := {(each.source, each.document) for each in made if each.action == "check"}:
+        verb = "Would mark" if dry_run else "Marked"
+        notice(f"{verb} {counted(len(marked), 'document')} as checked.")
     known = f" {len(given) - len(made):,} were there already." * (len(given) > len(made))
     notice(
         f"{'Would record' if dry_run else 'Recorded'} {counted(len(made), 'correction')}.{known}"
@@ -106,19 +111,9 @@ def corrections(
 
 
 def _show(found: "list[Correction]") -> None:
-    headings = [
-        "number",
-        "document",
-        "layer",
-        "action",
-        "span",
-        "text",
-        "becomes",
-        "author",
-        "time",
-    ]
     if found:
-        show_table([*headings, "state"], map(_row, found))
+        what = ["number", "document", "layer", "action", "span", "text", "becomes"]
+        show_table([*what, "author", "time", "state"], map(_row, found))
 
 
 def _row(each: "Correction") -> list[object]:

@@ -1,14 +1,16 @@
 """The `remove` and `prune` commands."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from standoff.cli.options import DryRun, Filters, StoreOption, as_path, pipeline_named
-from standoff.cli.output import notice, show, show_table
+from standoff.cli.options import DryRun, Filters, StoreOption, pipeline_named
+from standoff.cli.output import notice, relative, show, show_table
 from standoff.errors import StandoffError, counted
+from standoff.io.folders import printable, source_of
 
 if TYPE_CHECKING:
     from standoff.store.protocol import DocumentInfo
@@ -29,20 +31,21 @@ def remove(
     dry_run: DryRun = False,
 ) -> None:
     """Erase documents, with their clusters, summaries and corrections."""
-    filters = replace(filters, document=[*(filters.document or ()), *(names or ())])
+    names = [printable(name) for name in (*(filters.document or ()), *(names or ()))]
+    ids, filters = [printable(id) for id in ids or ()], replace(filters, document=names)
     if not (filters or ids):
         raise StandoffError("Name the documents to remove, or give a filter.")
     selection = filters.selection()
-    selection = replace(selection, documents=[*selection.documents, *(ids or ())])
+    selection = replace(selection, documents=[*selection.documents, *ids])
     with where.open() as store:
         found, by_id = list(store.list_documents(selection)), defaultdict(list)
         for each in found:
             by_id[each.id].append(each)
-        paths = [as_path(name) for name in filters.document or () if name in by_id]
+        paths = [source_of(name) for name in names if name in by_id]
         by_path = list(store.list_documents(replace(selection, documents=paths))) if paths else []
-        for name in filters.document or ():
+        for name in names:
             _refuse_two_meanings(name, by_id[name], by_path)
-        for name in () if every else (*(filters.document or ()), *(ids or ())):
+        for name in () if every else (*names, *ids):
             if len(by_id[name]) > 1:
                 sources = ", ".join(each.source for each in by_id[name])
                 raise StandoffError(
@@ -55,6 +58,10 @@ def remove(
         raise StandoffError("No stored document matches.")
     if dry_run:
         _list(found)
+    places = sorted(each.source for each in found)
+    for name in (*(name for name in names if not _is_among(name, places)), *ids):
+        if not by_id[name]:
+            notice(f'"{name}" matches no stored document.')
     more = f", with {counted(corrections, 'correction')}" * bool(corrections)
     verb = "Would remove" if dry_run else "Removed"
     notice(f"{verb} {counted(gone, 'document')} and {counted(summaries, 'summary')}{more}.")
@@ -82,12 +89,22 @@ def prune(
     show(f"{verbs[0]} {', '.join(things[:-1])} and {things[-1]}, and {verbs[1]} about {size}.")
 
 
+def _is_among(name: str, sources: list[str]) -> bool:
+    """Tell whether a file or folder is, or holds, one of some sorted sources."""
+    path = source_of(name)
+    first = bisect_left(sources, path)
+    return any(source.startswith(path) for source in sources[first : first + 1])
+
+
 def _refuse_two_meanings(
     name: str, by_id: "list[DocumentInfo]", by_path: "list[DocumentInfo]"
 ) -> None:
-    path = as_path(name) if by_id else ""
-    inside = [each.number for each in by_path if by_id and each.source.startswith(path)]
-    if inside and not {each.number for each in by_id} >= set(inside):
+    """Refuse a name that is the id of some documents, and the file or folder of others."""
+    if not by_id:
+        return
+    path = source_of(name)
+    inside = {each.number for each in by_path if each.source.startswith(path)}
+    if inside - {each.number for each in by_id}:
         raise StandoffError(
             f'"{name}" is ambiguous: it is an id, and also the file or folder {path}. Give'
             f" `--id {name}` for the id, or ./{name} for the other."
@@ -96,4 +113,6 @@ def _refuse_two_meanings(
 
 def _list(documents: "list[DocumentInfo]") -> None:
     if documents:
-        show_table(["number", "id", "source"], ([d.number, d.id, d.source] for d in documents))
+        show_table(
+            ["number", "id", "source"], ([d.number, d.id, relative(d.source)] for d in documents)
+        )

@@ -1,5 +1,7 @@
 """The `run` command."""
 
+import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -12,13 +14,20 @@ from standoff.plugin import registry
 
 
 def _not_an_input(name: str) -> str:
-    """Catch what is given in a pipeline's place, before the inputs are found wanting."""
+    """Explain an input or a plugin that stands in the pipeline's place."""
     if name.endswith(".py") or ".py:" in name:
         raise StandoffError(f"{name} is no pipeline. Name it under `use:` in a YAML file.")
-    if Path(name).is_dir() and name not in registry.offers("pipelines"):
-        is_package = Path(name, "pyproject.toml").exists()
-        advice = "Install it first" if is_package else f"Try: standoff run annotate {name}"
-        raise StandoffError(f"{name} is a folder, not a pipeline. {advice}")
+    path, quoted = Path(name), shlex.quote(name)
+    if name in registry.offers("pipelines") or not os.path.exists(name):  # noqa: PTH110
+        return name
+    if (path / "pyproject.toml").exists():
+        folder = shlex.quote(str(path.resolve()))
+        raise StandoffError(f"{name} is a plugin. Install it first: pip install -e {folder}")
+    is_known = path.suffix.lower() in (".yaml", ".yml", *registry.offers("advice"))
+    if path.is_dir() or not (is_known or "/" in name):
+        raise StandoffError(
+            f"{name} is no pipeline. The pipeline comes first. Try: standoff run annotate {quoted}"
+        )
     return name
 
 

@@ -92,6 +92,6 @@ def show_list(summaries: "Sequence[Summary]") -> None:
 
 
 def _named(summaries: "Iterator[Summary]") -> "Iterator[tuple[Summary, bool]]":
-    """Say of each summary whether it needs its name: as a story, or as one of several."""
+    """Pair each summary with whether it gets a heading: if it is a story, or one of several."""
     first = list(islice(summaries, 2))
     return ((each, len(first) > 1 or bool(each.headline)) for each in chain(first, summaries))
