@@ -12,8 +12,9 @@ Span: TypeAlias = tuple[int, int]
 def chunks(doc: Document, wanted: Sequence[Span], size: int) -> list[Span]:
     """Cover the `wanted` spans, which are in text order, with chunks of at most `size` characters.
 
-    Spans that only white space parts go together, so a chunk never holds text that is not wanted.
-    A span that is too long is cut between sentences, and a sentence that is too long at a space.
+    Spans share a chunk only if nothing but white space lies between them, so a chunk never holds
+    text that is not wanted. A span that is too long is cut between sentences, and a sentence that
+    is too long at a space.
     """
     packed: list[Span] = []
     for start, end in _fitting(doc, _without_overlaps(wanted), size):

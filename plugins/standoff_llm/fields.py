@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from standoff import StandoffError
 
@@ -40,13 +40,16 @@ class FieldSpec(BaseModel):
     def explained(self, name: str) -> str:
         """Describe it for the prompt, since some servers enforce a schema without showing it."""
         kind = f"one of {', '.join(self.choices)}" if self.choices else self.type
-        return f"{name} ({kind}, or null)" + f": {self.description}" * bool(self.description)
+        return f"{name} ({kind}, or null)" + (f": {self.description}" if self.description else "")
 
-    def accepts(self, value: Any) -> bool:
-        """Tell whether a value of an answer is of this field's type."""
-        if self.choices:
-            return value is None or value in self.choices
-        return value is None or type(value) in PYTHON_TYPES[self.type]
+    def checked(self, name: str, value: Any) -> Any:
+        """Return a value of an answer, if it is null or of this field's type."""
+        if self.type == "integer" and type(value) is float and value.is_integer():
+            value = int(value)  # JSON Schema counts 3.0 as an integer
+        fits = value in self.choices if self.choices else type(value) in PYTHON_TYPES[self.type]
+        if value is not None and not fits:
+            raise MalformedAnswerError(f"{value!r} is no value of {self.explained(name)}")
+        return value
 
 
 def _field_in_full(written: Any) -> Any:
@@ -78,7 +81,7 @@ class Example(BaseModel):
     text: str
     extractions: list[dict[str, Any]] = []
     """With `labels`: the `label`, `text` and fields of each thing to find."""
-    values: dict[str, Any] = Field(default_factory=dict)
+    values: dict[str, Any] = {}
     """With `fields`: the value of each."""
 
 
@@ -99,6 +102,4 @@ def checked_values(answer: Any, fields: Mapping[str, FieldSpec]) -> dict[str, An
     for name, value in answer.items():
         if name not in fields and value is not None:
             raise MalformedAnswerError(f'it has a field "{name}" that was not asked for')
-        if name in fields and not fields[name].accepts(value):
-            raise MalformedAnswerError(f"{value!r} is no value of {fields[name].explained(name)}")
-    return {name: answer.get(name) for name in fields}
+    return {name: field.checked(name, answer.get(name)) for name, field in fields.items()}

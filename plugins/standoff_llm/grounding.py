@@ -43,7 +43,7 @@ neighbours that are one letter away and mean something else."""
 
 
 class Quotation(NamedTuple):
-    """What a model says that a text holds. Two of one `label` do not share a place by choice."""
+    """Words that a model claims to quote. Equal ones with one `label` get different places."""
 
     text: str
     label: Hashable = None

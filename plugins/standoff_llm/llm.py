@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, SecretStr, field_validator, model_validator
 
-from standoff import Document, SetupError, kept_answer, secret
+from standoff import Document, SetupError, count_usage, kept_answer, secret
 from standoff.model import checked
 from standoff.patterns import LimitedProcessor
 from standoff_llm.chunks import Span, chunks, in_context
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 BYTES_PER_TOKEN = 4
 """The usual rule of thumb for English. It serves only for `--dry-run`'s estimate."""
+
+TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
 
 
 class Llm(LimitedProcessor):
@@ -83,6 +85,21 @@ class Llm(LimitedProcessor):
                 "it is stored, so it may hold no password or query. Set STANDOFF_LLM_KEY"
             )
         return url.rstrip("/")
+
+    @field_validator("temperature")
+    @classmethod
+    def _as_whole_number(cls, temperature: float | None) -> float | None:
+        """Spell 0.0 as the default is spelt, so that stating it makes no new request."""
+        return int(temperature) if temperature is not None and temperature % 1 == 0 else temperature
+
+    @field_validator("options")
+    @classmethod
+    def _check_options(cls, options: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        """Sort them, so that writing them in another order makes no new request."""
+        for name in ("messages", "stream"):
+            if options.get(name):
+                raise ValueError(f'"{name}" is the step\'s own to set. Leave it out')
+        return dict(sorted(options.items()))
 
     @model_validator(mode="after")
     def _check_task(self) -> Self:
@@ -178,7 +195,7 @@ class Llm(LimitedProcessor):
 
     def _cache_key(self, request: dict[str, Any]) -> Any:
         """Leave out the token limit: only whole answers are kept, and it cannot change those."""
-        return [self.url, {name: it for name, it in request.items() if name != "max_tokens"}]
+        return [self.url, {name: it for name, it in request.items() if name not in TOKEN_LIMITS}]
 
     @property
     def _field_names(self) -> list[str]:
@@ -213,6 +230,7 @@ def _add_extractions(doc: Document, offset: int, text: str, found: list[dict[str
         seen.add(identity)
         if place is None:
             doc.add_record("Ungrounded", **entry)
+            count_usage(ungrounded_quotations=1)
         else:
             start, end = offset + place.start, offset + place.end
             doc.add("Extraction", start, end, **features, match=place.match)

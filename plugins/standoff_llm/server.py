@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,19 +26,36 @@ HEADERS_SENT = frozenset({"accept", "content-type", "user-agent"})
 """The client's own headers that may go out. Its others come from variables such as
 OPENAI_CUSTOM_HEADERS, which are meant for another server and may hold its credentials."""
 
+THIS_MACHINE = re.compile(r"http://(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)([:/]|$)")
+"""The addresses for which HTTP_PROXY is ignored, since the proxy would get the text and the key."""
+
+CODE_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
+"""Matches the Markdown that models put around JSON when a server does not enforce the schema."""
+
+MOST_IN_PROSE = 20
+"""A server whose first answers are all prose, this many of them, stops the run."""
+
 
 class Server:
     """One server and key. The client retries time-outs, 429 and 5xx, and obeys `Retry-After`."""
 
     def __init__(self, url: str, key: str, timeout: float, retries: int, concurrency: int) -> None:
+        if not (key.isascii() and key.isprintable()):
+            raise SetupError(
+                "STANDOFF_LLM_KEY holds a line end or a character outside ASCII, such as a curly"
+                " quotation mark. Set it to the key alone."
+            )
         self._url, self._key = url, key
-        self._has_answered = False
+        self._has_answered = self._has_given_json = False
+        self._answers_in_prose = 0
+        is_local = THIS_MACHINE.match(url)
         self._slots = asyncio.Semaphore(concurrency)
         self._client = openai.AsyncOpenAI(
             base_url=url,
             api_key=key or "none",  # or the client would send OPENAI_API_KEY to this server
             timeout=timeout,
             max_retries=retries,
+            http_client=openai.DefaultAsyncHttpxClient(trust_env=False) if is_local else None,
         )
         self._headers: dict[str, str | openai.Omit] = {
             name: openai.Omit()
@@ -57,9 +75,23 @@ class Server:
             raise self._explained(error) from None
         self._has_answered = True
         try:
-            return _content(completion)
+            return self._parsed(_content(completion))
         except (AttributeError, LookupError, TypeError):
             raise StandoffError(f"{self._url} did not answer with a chat completion") from None
+
+    def _parsed(self, content: str) -> Any:
+        try:
+            answer = json.loads(CODE_FENCE.sub("", content))
+        except ValueError:
+            self._answers_in_prose += bool(content)
+            if self._answers_in_prose >= MOST_IN_PROSE and not self._has_given_json:
+                raise SetupError(
+                    f"none of the server's first {MOST_IN_PROSE} answers was JSON. Check that it"
+                    " supports structured output (json_schema)."
+                ) from None
+            raise MalformedAnswerError("it is not JSON") from None
+        self._has_given_json = True
+        return answer
 
     def _explained(self, error: openai.APIError) -> StandoffError:
         if isinstance(error, openai.APITimeoutError):
@@ -77,7 +109,8 @@ class Server:
         return StandoffError(message)
 
 
-def _content(completion: Any) -> Any:
+def _content(completion: Any) -> str:
+    """Count a completion's tokens, and return its text if the model finished it."""
     usage = completion.get("usage") or {}
     count_usage(
         requests=1,
@@ -93,7 +126,4 @@ def _content(completion: Any) -> Any:
         )
     if message.get("refusal") or reason == "content_filter":
         raise StandoffError(f"the model refused to answer: {message.get('refusal') or reason}")
-    try:
-        return json.loads(message.get("content") or "")
-    except ValueError:
-        raise MalformedAnswerError("it is not JSON") from None
+    return message.get("content") or ""

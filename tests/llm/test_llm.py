@@ -39,6 +39,7 @@ def test_quotations_become_annotations_and_inventions_are_kept_apart(server, pip
         ("aspirin", {"label": "drug", "dose": "75 mg", "match": "normalized"})
     ]
     assert [each["text"] for each in doc.records("Ungrounded")] == ["insulin"]
+    assert standoff.run(pipeline_file(), NOTE).usage["llm"]["ungrounded_quotations"] == 1
 
 
 def test_the_request_has_the_prompt_the_examples_and_a_strict_schema(server, pipeline_file):
@@ -220,6 +221,7 @@ def test_a_server_that_is_down_stops_the_run_with_one_message(pipeline_file):
     [
         ({"url": "localhost:8080"}, "whole address"),
         ({"url": "http://me:secret@127.0.0.1/v1"}, "no password"),
+        ({"options": {"stream": True}}, '"stream"'),
         ({"labels": {}}, "either `labels`"),
         ({"labels": {"drug": ["text"]}}, 'has "text" already'),
         ({"examples": [{"text": "a", "extractions": [{"label": "x", "text": "a"}]}]}, "example"),

@@ -210,5 +210,5 @@ def test_another_architecture_runs_through_transformers(tiny):
     expected = [model(**tokenizer(text, return_tensors="pt")).logits.softmax(-1) for text in TEXTS]
     scores = Encoder(folder).classify(TEXTS)
     assert scores == pytest.approx(np.array([row[0].tolist() for row in expected]), abs=1e-5)
-    with pytest.raises(SetupError, match='could not be loaded on "abacus"'):
+    with pytest.raises(SetupError, match='cannot use the device "abacus"'):
         Encoder(folder, device="abacus").load()

@@ -32,10 +32,17 @@ class TorchNetwork(Network):
         self._torch = import_module("torch")
         self._head, self._device = head, device
         self.capacity = 2048 if device == "cpu" else 16_384
+        try:
+            self._torch.zeros(1, device=device)
+        except Exception as error:  # each kind of device has its own type of error
+            cause = explain(error).partition("\n")[0]
+            raise SetupError(f'PyTorch cannot use the device "{device}" ({cause}).') from error
         for name in checkpoint.safetensors or _pickles(checkpoint):
             checkpoint.file(name)
         folder = local_folder(checkpoint, trust_code)
         transformers.logging.disable_progress_bar()
+        verbosity = transformers.logging.get_verbosity()
+        transformers.logging.set_verbosity_error()  # its report on the weights is checked below
         try:
             model, report = getattr(
                 transformers, f"AutoModel{CLASSIFIERS.get(head, '')}"
@@ -50,11 +57,13 @@ class TorchNetwork(Network):
             if head == "states" and model.config.is_encoder_decoder:
                 model = model.get_encoder()
             self._model = model.to(device).eval()
-        except Exception as error:  # an unknown architecture or device, each with its own type
+        except Exception as error:  # an unknown architecture, a damaged file or too little memory
             cause = explain(error).partition("\n")[0]
             raise SetupError(
                 f'{checkpoint} could not be loaded on "{device}" ({cause}).'
             ) from error
+        finally:
+            transformers.logging.set_verbosity(verbosity)
         unused = ("pooler.", "decoder.") if head == "states" else ()
         if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
             raise SetupError(
