@@ -1,8 +1,9 @@
 """Runs each page's examples in order, in a folder that holds a copy of examples/.
 
 `python`, `pycon` and `console` blocks run. In the last, what follows a command is its output, in
-which `...` stands for anything; `# status N` ends a command that fails. A block after
-`<!-- file: NAME -->` is saved, and one after `<!-- not run -->` is passed over.
+which `...` stands for anything; `# status N` ends a command that fails. A command goes on past the
+end of a line after a backslash or inside single quotes, and `export` lasts for the page. A block
+after `<!-- file: NAME -->` is saved, and one after `<!-- not run -->` is skipped.
 """
 
 import doctest
@@ -20,12 +21,14 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:<!-- (file: \S+|not run) -->\n+)?^```(\w*)\n(.*?)^```$", re.S | re.M)
-COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+COMMAND = re.compile(r"""^\$ ((?:"[^"\n]*"|'[^']*'|\\\n|.)*)\n((?:(?!\$ ).*\n)*)""", re.M)
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
-def run_commands(block):
+def run_commands(block, monkeypatch):
     for command, expected in COMMAND.findall(block):
+        if exported := re.fullmatch(r"export (\w+)=(\S+)", command):
+            monkeypatch.setenv(*exported.groups())
         done = subprocess.run(["bash", "-c", command], capture_output=True, text=True, timeout=300)
         status = int([*re.findall(r"# status (\d)$", command), 0][0])
         assert done.returncode == status, f"{command}\n{done.stderr}"
@@ -48,7 +51,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(block, "utf-8")
         elif not mark and language == "console":
-            run_commands(block)
+            run_commands(block, monkeypatch)
         elif not mark and language == "python":
             exec(compile(block, page.name, "exec"), vars(module))
         elif not mark and language == "pycon":
