@@ -67,12 +67,9 @@ def _from_tokens(nlp: Any, doc: Document, start: int, end: int, features: Collec
             lists[TOKEN_LISTS[feature]] = [(row >= 0 and values[row]) or filler for row in rows]
     if "deps" in lists and "head" in features and not tokens.lacks("head"):
         heads, places = tokens.links("head").tolist(), {row: n for n, row in enumerate(rows)}
-        lists["heads"] = [
-            max(place - 1, 0)
-            if row < 0
-            else place
-            if heads[row] < 0
-            else places.get(heads[row], place)
+        places.pop(-1, None)  # so that a token with no head, or none in this piece, is a root
+        lists["heads"] = [  # a gap hangs from the token before it
+            max(place - 1, 0) if row < 0 else places.get(heads[row], place)
             for place, row in enumerate(rows)
         ]
     else:

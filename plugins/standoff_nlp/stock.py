@@ -76,9 +76,8 @@ def _may_set_entities(nlp: Any, name: str) -> bool:
     pipe, meta = nlp.get_pipe(name), nlp.get_pipe_meta(name)
     if meta.factory == "span_ruler":
         return bool(pipe.annotate_ents)
-    return not meta.retokenizes and not getattr(
-        pipe, "__module__", type(pipe).__module__
-    ).startswith("spacy.")
+    module = getattr(pipe, "__module__", type(pipe).__module__)
+    return not meta.retokenizes and not module.startswith("spacy.")
 
 
 def tokens(nlp: Any, texts: Sequence[str]) -> Iterator[TokenOffsets]:

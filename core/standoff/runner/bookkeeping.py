@@ -31,6 +31,9 @@ Update = TypeVar("Update", DocumentUpdate, ClusterUpdate)
 
 NOTHING_RAN = Outcome()
 
+MAY_REUSE = ", but an earlier result will be reused if the step's input is the same"
+"""A dry run cannot tell, since it does not run the steps that make that input."""
+
 
 @dataclass(slots=True)
 class WorkItem(Generic[Update]):
@@ -66,9 +69,12 @@ class Bookkeeper:
     ) -> None:
         self.pipeline, self.ledger, self.options, self.report = pipeline, ledger, options, report
         self._pays = any(step.processor.expensive for step in pipeline.steps)
+        self._seen = SeenInputs()
         self._moves: MoveFinder | None = None
         self._claimed = Counter[Hashable]()
+        """The `claims` of the items that are planned and not yet saved."""
         self._earlier: dict[tuple[str, str], tuple[Plan, str, Failure | None]] = {}
+        """The plan, digest and failure of each document so far, if one could come again."""
         self._outdated_clusters: set[int] = set()
         self._unread: list[Failure] = []
         self._unread_before: set[str] = set()
@@ -77,7 +83,7 @@ class Bookkeeper:
     @contextmanager
     def session(self, seen: SeenInputs) -> Iterator[None]:
         """Hold the store for a run. At its end, record what was not read, and what has left."""
-        ledger, pipeline = self.ledger, self.pipeline
+        ledger, pipeline, self._seen = self.ledger, self.pipeline, seen
         if ledger is None:
             yield
             return
@@ -118,6 +124,8 @@ class Bookkeeper:
             yield
             self._moves.renumber(shifted)
             stored = ledger.documents(docs, home)
+        for found in filter(None, stored) if not self._seen.has_files else ():
+            found.has_left = False  # only reading its file can show that it is back
         updates = list(map(DocumentUpdate, docs, digests, stored))
         changed = [
             (u, u.stored.number) for u in updates if u.stored and u.stored.digest != u.digest
@@ -179,7 +187,9 @@ class Bookkeeper:
             self.report.seconds[pipeline.steps[index].name] += seconds
         for item, outcome in zip(items, outcomes, strict=True):
             if item.failure is None:
-                self._enter(item, outcome or (_foreseen(item) if item.task.steps else NOTHING_RAN))
+                self._count_results(
+                    item, outcome or (_dry_run_outcome(item) if item.task.steps else NOTHING_RAN)
+                )
             self._conclude(item)
         updates = [item.update for item in items if item.is_saved]
         if self.ledger and updates and not self.options.dry_run:
@@ -225,23 +235,26 @@ class Bookkeeper:
         return item
 
     def _assign(self, item: WorkItem[Any], in_use: Sequence[Provenance]) -> None:
-        """Give an item's task the steps that are due and can run."""
+        """Give an item's task the due steps, up to the first that lacks a layer that it reads.
+
+        `in_use` are the steps whose results the pipeline has had until now.
+        """
         plan, task, stored = item.plan, item.task, item.update.stored
         first_gap = min(plan.gaps, default=len(plan.steps))
         task.steps = [index for index in item.due if index < first_gap]
         if self.ledger and self._pays:
             task.has_failed = bool(stored and stored.has_failed)
             offer_paid_results(self.ledger, self.options, plan, task, stored, in_use)
-            for index in (index for index, kept in task.paid.items() if kept):
-                item.due[index] += ", unless it reads what it did for a result that is kept"
 
-    def _enter(self, item: WorkItem[Any], outcome: Outcome) -> None:
+    def _count_results(self, item: WorkItem[Any], outcome: Outcome) -> None:
         """Count a subject's results, and put them in its update."""
         plan, update, report = item.plan, item.update, self.report
         failure = outcome.failure or min(plan.gaps.items(), default=None)
         last = failure[0] if failure else len(plan.steps)
         if failure:
-            item.failure = failure_of(item.task.subject, plan.steps[last].name, failure[1])
+            cause = failure[1]
+            cause = cause.format(reason=item.due[last]) if cause == NEEDS_FORCE else cause
+            item.failure = failure_of(item.task.subject, plan.steps[last].name, cause)
             update.failure = item.failure
         paid_now = (each.input and not each.is_reused for each in outcome.results.values())
         if failure and failure[1] == NEEDS_FORCE and not any(paid_now):
@@ -255,7 +268,8 @@ class Bookkeeper:
                 report.reused[step.step] += not item.is_reported
             elif not item.is_reported:
                 report.ran[step.step] += 1
-                report.reasons[step.step, item.due[index]] += 1
+                may_reuse = self.options.dry_run and item.task.paid.get(index)
+                report.reasons[step.step, item.due[index] + MAY_REUSE * bool(may_reuse)] += 1
             if result:
                 update.results[step] = _new_result(item, index, result)
             elif index in item.reused and plan.for_cluster:
@@ -266,7 +280,11 @@ class Bookkeeper:
             self._count_withdrawn(self._withdrawn(item))
 
     def _withdrawn(self, item: WorkItem[Any]) -> list[Provenance]:
-        """List the results that go and that this run does not make again."""
+        """List the stored results that saving an item removes, and this run does not replace.
+
+        They are those of steps that have left the pipeline and, if the document has changed,
+        those that other pipelines made of it or of its clusters.
+        """
         update, plan = item.update, item.plan
         planned = [step.scope for step in plan.provenance.values()]
         own = None if plan.for_cluster else reuse.latest_results(update, plan.home)
@@ -295,6 +313,7 @@ class Bookkeeper:
         self.report.withdrawn.update((step.pipeline, step.step) for step in steps)
 
     def _conclude(self, item: WorkItem[Any]) -> None:
+        """Release an item's claims, and count it as passed or failed."""
         for claim in item.claims:
             self._claimed[claim] -= 1
             if not self._claimed[claim]:
@@ -325,7 +344,7 @@ def _is_read(item: WorkItem[Any], index: int) -> bool:
     return any(made[index].key in made[due].needs for due in item.task.steps)
 
 
-def _foreseen(item: WorkItem[Any]) -> Outcome:
+def _dry_run_outcome(item: WorkItem[Any]) -> Outcome:
     """Return the outcome of a task in a dry run, as far as that can be told without it."""
     refused = [index for index in item.task.paid_before if not item.task.paid[index]]
     return Outcome(failure=(min(refused), NEEDS_FORCE) if refused else None)

@@ -18,7 +18,7 @@ from standoff.runner.jobs import Done, Job, Outcome, Result, Task
 from standoff.runner.outputs import Attacher, output_of
 from standoff.store.contents import input_digest
 
-NEEDS_FORCE = "its stored result is out of date, and expensive. Replace it with --force."
+NEEDS_FORCE = "it is expensive, and would have to run again: {reason}. To pay, give --force."
 METADATA_CHANGED = (
     "it changes `metadata`, which belongs to the input, so the change would be lost. Write a"
     ' record instead, as in doc.add_record("Topic", name="sport").'

@@ -27,8 +27,8 @@ class MoveFinder:
         self._ledger, self._seen, self._last = ledger, seen, ledger.last_number()
         self._is_gone, self._file_of = cache(is_gone), cache(file_of)
         self._looked_up: set[int] = set()
-        self._strays: dict[Hashable, dict[int, Located]] = defaultdict(dict)
-        """Stored documents whose files are gone, under each of their `_likenesses`."""
+        self._displaced: dict[Hashable, dict[int, Located]] = defaultdict(dict)
+        """Stored documents whose files are gone, under each of their `_matching_keys`."""
         self._files_with: dict[int, set[str]] = defaultdict(set)
         self._old_paths: dict[str, str] = {}
         """The earlier path of each file and folder that is known to have moved."""
@@ -105,25 +105,26 @@ class MoveFinder:
             self._looked_up.add(each.fingerprint)
             self._files_with[each.fingerprint].add(each.file)
             if each.place.source.startswith(STREAM) or self._is_gone(each.file):
-                for key in _likenesses(each.place, each.file, each.fingerprint):
-                    self._strays[key][each.number] = each
+                for key in _matching_keys(each.place, each.file, each.fingerprint):
+                    self._displaced[key][each.number] = each
 
     def _claim(self, doc: Document, text: int) -> int | None:
+        """Take a displaced document with this text, if there is one, and return its number."""
         if text not in self._looked_up:
             return None
         file = self._file_of(doc.source)
-        for key in _likenesses(Place(doc.source, doc.id), file, text):
-            strays = self._strays.get(key, {})
-            while strays:
-                stray = strays.pop(next(iter(strays)))
-                if stray.number not in self._taken:
-                    self._taken.add(stray.number)
-                    self._note(stray.file, file)
-                    return stray.number
+        for key in _matching_keys(Place(doc.source, doc.id), file, text):
+            displaced = self._displaced.get(key, {})
+            while displaced:
+                candidate = displaced.pop(next(iter(displaced)))
+                if candidate.number not in self._taken:
+                    self._taken.add(candidate.number)
+                    self._note(candidate.file, file)
+                    return candidate.number
         return None
 
     def _note(self, old: str, new: str) -> None:
-        """Remember where a file was, and each folder above it that has gone with it."""
+        """Remember a file's old path, and that of each folder above it that has moved too."""
         while old and new and self._is_gone(old) and new not in self._old_paths:
             self._old_paths[new] = old
             old, new = os.path.dirname(old), os.path.dirname(new)  # noqa: PTH120
@@ -142,8 +143,8 @@ class MoveFinder:
                     yield found.number, place
 
 
-def _likenesses(place: Place, file: str, text: int) -> list[Hashable]:
-    """List what a document keeps when its file moves, from the surest to the least sure."""
+def _matching_keys(place: Place, file: str, text: int) -> list[Hashable]:
+    """List the keys that stay the same when a document's file moves, the surest first."""
     if place.source.startswith(STREAM):  # whose source is a digest of all that the stream held
         return [(STREAM, text, place.source.partition("#")[2], place.id)]
     if not file:

@@ -24,7 +24,7 @@ class Record(NamedTuple):
     fingerprint: int
 
 
-LIKENESSES: tuple[Callable[[Record | Located], Hashable], ...] = (
+MATCHING_KEYS: tuple[Callable[[Record | Located], Hashable], ...] = (
     lambda each: (each.place.plain(), each.digest),
     lambda each: each.digest,
     lambda each: (each.place.plain(), each.fingerprint),
@@ -68,13 +68,13 @@ def _records(file: str, options: ReadOptions) -> Iterator[Record | None]:
 def _same(stored: Sequence[Located], present: Sequence[Record | None]) -> dict[int, int]:
     """Give the number of each stored record whose text is still there its index in `present`."""
     pairs: dict[int, int] = {}
-    for likeness in LIKENESSES:
+    for key in MATCHING_KEYS:
         waiting, paired = defaultdict[Hashable, deque[int]](deque), set(pairs.values())
         for each in stored:
             if each.number not in pairs:
-                waiting[likeness(each)].append(each.number)
+                waiting[key(each)].append(each.number)
         for at, record in enumerate(present):
-            if record and at not in paired and (numbers := waiting.get(likeness(record))):
+            if record and at not in paired and (numbers := waiting.get(key(record))):
                 pairs[numbers.popleft()] = at
     return pairs
 

@@ -38,9 +38,9 @@ class Pairs(NamedTuple):
 
 def for_descriptions(syntax: Syntax, mentions: Mentions) -> Pairs:
     """Offer earlier phrases with the same noun, and for "the company", names of companies."""
-    head, free = mentions.head, ~mentions.appositive
+    head, standalone = mentions.head, ~mentions.appositive
     document = syntax.document[head]
-    nominal = mentions.pronoun.among("") & free
+    nominal = mentions.pronoun.among("") & standalone
     anaphors = nominal & ~mentions.named & (mentions.group == np.arange(len(head)))
     definite = syntax.word[mentions.first].among("the", "this", "that") & ~mentions.plural
     lemma = document * len(syntax.lemma.vocabulary) + syntax.lemma.codes[head]
@@ -48,7 +48,10 @@ def for_descriptions(syntax: Syntax, mentions: Mentions) -> Pairs:
     return Pairs.joined(
         _nearest(anaphors, nominal, lemma, before=4),
         _nearest(
-            anaphors & definite & (mentions.category > 0), mentions.named & free, category, before=4
+            anaphors & definite & (mentions.category > 0),
+            mentions.named & standalone,
+            category,
+            before=4,
         ),
     )
 
@@ -56,14 +59,14 @@ def for_descriptions(syntax: Syntax, mentions: Mentions) -> Pairs:
 def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
     """Offer the nearest mentions that agree with each pronoun."""
     pronoun, plural, category = mentions.pronoun, mentions.plural, mentions.category
-    document, free = syntax.document[mentions.head], ~mentions.appositive
+    document, standalone = syntax.document[mentions.head], ~mentions.appositive
     subject = syntax.dep[mentions.head].among(*SUBJECTS)
-    nominal = pronoun.among("") & free
+    nominal = pronoun.among("") & standalone
     acting = subject | syntax.dep[mentions.head].among("poss", "dobj")
-    unsure = mentions.named & (acting | (category != CATEGORIES.index("place"))) | subject & (
-        category == 0
-    )
-    person = nominal & ~plural & ((category == PERSON) | unsure)
+    # The recogniser often mislabels a person, even as a place, as in "Florence said".
+    doubtful_name = mentions.named & (acting | (category != CATEGORIES.index("place")))
+    unclassed_subject = subject & (category == 0)
+    person = nominal & ~plural & ((category == PERSON) | doubtful_name | unclassed_subject)
     thing = nominal & ~plural & (category != PERSON) | pronoun.among("it", "this")
     thing |= nominal & mentions.named & (category == ORGANISATION)  # "Norvik Securities"
     group = nominal & (plural | (category == ORGANISATION)) | pronoun.among("they", "these")
@@ -87,7 +90,8 @@ def for_pronouns(syntax: Syntax, mentions: Mentions) -> Pairs:
 def _nearest(anaphors: Mask, pool: Mask, key: Ints, before: int, after: int = 0) -> Pairs:
     """Pair each anaphor with the nearest mentions of the pool that have the same key.
 
-    It gets at most `before` earlier ones and `after` later ones.
+    It gets at most `before` earlier ones and `after` later ones. A key and a row are packed into
+    one number, so that one sort and one search serve all keys.
     """
     rows, members = np.flatnonzero(anaphors), np.flatnonzero(pool)
     ordered = np.sort(key[members] * len(key) + members)

@@ -37,10 +37,8 @@ NEGLIGIBLE = 0.02
 
 def find_chains(syntax: Syntax, mentions: Mentions) -> Ints:
     """Give each mention the row of its chain's root, a mention that stands for the whole chain."""
-    source, chains = (
-        FeatureSource(syntax, mentions),
-        Chains(mentions, coarguments(syntax, mentions)),
-    )
+    source = FeatureSource(syntax, mentions)
+    chains = Chains(mentions, coarguments(syntax, mentions))
     for stage, candidates in STAGES.items():
         pairs = candidates(syntax, mentions)
         if not len(pairs.anaphor):

@@ -48,11 +48,11 @@ def _write_mentions(
 ) -> None:
     """Give each document its `Mention` layer."""
     pronoun = ~mentions.pronoun.among("")
-    kind = np.where(mentions.appositive, 3, mentions.named + 2 * pronoun)
+    kind = np.select([mentions.appositive, pronoun, mentions.named], [3, 2, 1])  # as in KINDS
     rows = np.flatnonzero(mentions.named | (np.bincount(chain, minlength=len(chain))[chain] > 1))
     rows = rows[np.lexsort((-mentions.last[rows], mentions.first[rows]))]
-    label_first, label_last = _labels(mentions, chain)
-    label_last -= syntax.tag.among("POS")[label_last] & (label_last > label_first)
+    name_first, name_last = _referent_tokens(mentions, chain)
+    name_last -= syntax.tag.among("POS")[name_last] & (name_last > name_first)
     offsets = syntax.document.searchsorted(np.arange(len(docs) + 1))
     owned = np.split(rows, mentions.first[rows].searchsorted(offsets[1:-1]))
     for doc, offset, own in zip(docs, offsets.tolist(), owned, strict=False):
@@ -60,7 +60,7 @@ def _write_mentions(
         starts, ends = tokens.starts, tokens.ends
         numbers = {root: number for number, root in enumerate(dict.fromkeys(roots))}
         codes, chains = list(map(numbers.__getitem__, roots)), list(numbers)
-        spans = starts[label_first[chains] - offset], ends[label_last[chains] - offset]
+        spans = starts[name_first[chains] - offset], ends[name_last[chains] - offset]
         referents = [
             None if nameless else " ".join(doc.text[start:end].split())
             for start, end, nameless in zip(*map(list, spans), pronoun[chains], strict=True)
@@ -76,7 +76,7 @@ def _write_mentions(
         layer.set_links("head", tokens, mentions.head[own] - offset)
 
 
-def _labels(mentions: Mentions, chain: Ints) -> tuple[Ints, Ints]:
+def _referent_tokens(mentions: Mentions, chain: Ints) -> tuple[Ints, Ints]:
     """Give the tokens that name each chain: its longest name, or else its first mention."""
     first, last = mentions.first.copy(), mentions.last.copy()
     names = np.flatnonzero(mentions.named)

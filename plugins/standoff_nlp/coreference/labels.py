@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from standoff import Coded
 from standoff.model import Ints
+from standoff_nlp.distinct import coded, listed
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -24,8 +25,8 @@ class Labels:
     @classmethod
     def of(cls, values: Sequence[str]) -> "Labels":
         """Encode strings."""
-        vocabulary = {value: code for code, value in enumerate(dict.fromkeys(values))}
-        return cls(np.fromiter(map(vocabulary.__getitem__, values), np.int64), vocabulary)
+        column = coded(values)
+        return cls(column.codes.copy(), dict(zip(column.vocabulary, count())))
 
     @classmethod
     def joined(cls, columns: Iterable[Coded]) -> "Labels":
@@ -60,10 +61,8 @@ class Labels:
 
     def looked_up(self, numbers: Mapping[str, int]) -> Ints:
         """Give each value's number, or 0 if it has none."""
-        table, shared = (
-            np.zeros(len(self.vocabulary), np.int64),
-            numbers.keys() & self.vocabulary.keys(),
-        )
+        table = np.zeros(len(self.vocabulary), np.int64)
+        shared = numbers.keys() & self.vocabulary.keys()
         table[[self.vocabulary[value] for value in shared]] = [numbers[value] for value in shared]
         return table[self.codes]
 
@@ -74,4 +73,4 @@ class Labels:
 
     def tolist(self) -> list[Any]:
         """Return the strings."""
-        return list(map(list(self.vocabulary).__getitem__, self.codes.tolist()))
+        return listed(list(self.vocabulary), self.codes)

@@ -107,6 +107,7 @@ def describe_mentions(syntax: Syntax, phrases: Phrases) -> Mentions:
 
 
 def _named_entities(syntax: Syntax, phrases: Phrases, rows: Ints) -> list[NamedEntity]:
+    """Give the entity of the name in each row, taking in a title that stands before it."""
     head, first = phrases.head[rows], phrases.name_first[rows]
     before = syntax.beside(first, -1)
     titles = syntax.word.among(

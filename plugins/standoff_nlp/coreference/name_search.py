@@ -40,28 +40,28 @@ class NameSearch:
 
     def __init__(self, syntax: Syntax, person: str) -> None:
         words, capital, label = syntax.word.mapped(fold), syntax.capital, syntax.entity_label
-        typed, ending = (
-            list(filter(None, map(fold, name_tokens(person)))),
-            parse_name(person).words[-1],
-        )
+        typed = list(filter(None, map(fold, name_tokens(person))))
+        ending = parse_name(person).words[-1]
         self.syntax = syntax
         self.surname = words.among([word for word in typed if ending.endswith(word)][-1])
-        self.own = words.among(
+        self.in_typed_name = words.among(
             *{*typed, *english("names.particles")} - ENGLISH.classes("titles").keys()
         )
-        self.title = words.among(*ENGLISH.classes("titles"), *english("nouns.person")) & ~self.own
+        self.title = (
+            words.among(*ENGLISH.classes("titles"), *english("nouns.person")) & ~self.in_typed_name
+        )
         known = (words.looked_up(given_names()) > 0) | (words.numbers(len) == 1)
         self.given = capital & known & ~self.title
-        self.marked = label.among("PERSON")
+        self.labelled_person = label.among("PERSON")
         self.proper = syntax.tag.among(*PROPER_NOUNS) & capital & ~label.among("DATE", "TIME")
         self.joiner = syntax.word.among(*NICKNAME_QUOTES, "-")
         self.generation = words.among(*english("names.generations"))
-        self.common = bool((self.surname & ~capital).any())
+        self.is_also_a_word = bool((self.surname & ~capital).any())
 
     def names(self) -> Iterator[tuple[int, int]]:
         """Yield the first and last token of each name."""
         syntax = self.syntax
-        for end in np.flatnonzero(self.surname & (syntax.capital | self.marked)).tolist():
+        for end in np.flatnonzero(self.surname & (syntax.capital | self.labelled_person)).tolist():
             after = end + 1 + (syntax.text[end + 1 : end + 2] in ([","], ["-"]))
             follows = after < len(syntax.text) and syntax.sentence[after] == syntax.sentence[end]
             if follows and self.generation[after]:
@@ -78,9 +78,11 @@ class NameSearch:
             if sentence[at] != sentence[end]:
                 break
             # "Chairwoman Ann Lee" starts at Ann, even if the recogniser took in the word before.
-            complete = start < end and self.own[start]
-            likely = self.marked[at] and self.proper[at] and not self.title[at] and not complete
-            if self.own[at] or (at == start - 1 and (self.given[at] or likely)):
+            complete = start < end and self.in_typed_name[start]
+            likely = (
+                self.labelled_person[at] and self.proper[at] and not self.title[at] and not complete
+            )
+            if self.in_typed_name[at] or (at == start - 1 and (self.given[at] or likely)):
                 start = at
             elif not self.joiner[at]:
                 break
@@ -100,5 +102,5 @@ class NameSearch:
             and not possessive
             and syntax.text[token - 1].lower() in english("names.places")
         )
-        word = opens and self.common and not self.proper[token]
-        return bool(self.marked[token] or not (place or word))
+        word = opens and self.is_also_a_word and not self.proper[token]
+        return bool(self.labelled_person[token] or not (place or word))

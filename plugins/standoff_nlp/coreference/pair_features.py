@@ -71,9 +71,8 @@ class FeatureSource:
         mentions, gender = self.mentions, self.mentions.gender
         group, stated = mentions.group[other], mentions.stated[one]
         agreeing = self._pronoun_counts[group, stated]
-        opposed = self._pronoun_counts[
-            group, -stated
-        ]  # from the end, MALE and FEMALE change places
+        # Counted from the end, the columns of MALE and FEMALE change places.
+        opposed = self._pronoun_counts[group, -stated]
         likeness = 1 + (gender[one] > 0) + 2 * _same(gender, one, other)
         return {
             "genders": (gender[other] > 0) * likeness,

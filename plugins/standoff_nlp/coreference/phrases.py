@@ -77,9 +77,8 @@ def _edges(syntax: Syntax) -> tuple[Ints, Ints]:
     rooted = (head[head] == head) & syntax.dep.among("prep")
     apart |= rooted & syntax.word.among(*english("verbal_prepositions"))
     before, after = syntax.outermost(~apart, np.minimum), syntax.outermost(~apart, np.maximum)
-    return np.where(before < index, left[before], index), np.where(
-        after > index, right[after], index
-    )
+    first = np.where(before < index, left[before], index)
+    return first, np.where(after > index, right[after], index)
 
 
 def _names(syntax: Syntax) -> tuple[Ints, Ints]:
@@ -107,13 +106,13 @@ def _names(syntax: Syntax) -> tuple[Ints, Ints]:
 
 
 def _heads(syntax: Syntax, name_first: Ints) -> Mask:
+    """Find the tokens that head a phrase: nouns and pronouns that modify no other, and names."""
     tag, dep, head = syntax.tag, syntax.dep, syntax.head
     modifier, named = dep.among(*MODIFIERS), name_first >= 0
     pointing = syntax.word.among(*english("pronouns.this"), *english("pronouns.these"))
     common = tag.among("NN", "NNS", "PRP", "PRP$", *PROPER_NOUNS)
     common |= tag.among("DT") & pointing & ~dep.among("det", "mark")
     common |= tag.among("CD") & syntax.entity_label.among("DATE")
-
     common &= ~_pleonastic(syntax)
 
     # A name has one head, its last word to depend on something outside it.

@@ -1,4 +1,8 @@
-"""spaCy's attribute ruler. Every token of every pattern is a bit, and tests are masks of them."""
+"""spaCy's attribute ruler, which amends tags, lemmas and morphology where patterns match.
+
+Each token of each pattern has a bit. A word, a tag and a dependency each give a mask of the bits
+whose tests they pass, so one `&` of the three tries all rules on a token.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -24,6 +28,7 @@ class AttributeRules:
         self._phrases: list[tuple[int, int, int]] = []
         """The first bit, the length and the affected token of each longer pattern."""
         self._single = self._opening = 0
+        """The bits of the patterns of one token, and of the first tokens of the others."""
         for rule in rules:
             for pattern in rule["patterns"]:
                 bit = len(self._tests)

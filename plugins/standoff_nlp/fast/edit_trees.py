@@ -23,8 +23,6 @@ def _apply(tree: list[Any] | None, word: str) -> str | None:
     end = len(word) - suffix_length
     if end < prefix_length:
         return None
-    prefix, suffix = (
-        _apply(prefix_tree, word[:prefix_length]),
-        _apply(suffix_tree, word[end:]),
-    )
+    prefix = _apply(prefix_tree, word[:prefix_length])
+    suffix = _apply(suffix_tree, word[end:])
     return None if prefix is None or suffix is None else prefix + word[prefix_length:end] + suffix
