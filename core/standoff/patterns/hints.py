@@ -45,10 +45,11 @@ MISTAKES = [
     ("LAYER", r",|(?<=\|)\|", "put only a space between elements, and one | between choices"),
     ("LAYER", r"[<>]", "follow the parse with a role, as in Token with child Entity"),
     ("LAYER", r"[$^](?!\w)|\^", "(?<! Token) is the start of a sentence, and (?! Token) its end"),
+    ("WITH", r"\)", "this bracket closes no group"),
     ("WORD", r"(?<==)~", 'a regular expression follows ~ alone, as in Token[text~"^re"]'),
     ("OPERATOR", r"(?i)in\b|[,\]]", "write a condition as in pos=NOUN|VERB, or morph!=null"),
     (
-        "_CLOSE_BRACKET",
+        "_COMMA",
         r"(?i)[&;=\[]|and\b|\w+ *[!=<>~]",
         'put commas between conditions, and quotes around a value with signs: morph~"Case=Nom"',
     ),

@@ -12,12 +12,17 @@ from standoff.model.part import FRAGMENTS
 from standoff.patterns.stack import Codes, Stack, joined
 from standoff_storage.codec.encoding import damage_reported, decode
 from standoff_storage.codec.json_values import loads
+from standoff_storage.codec.packed import _read_feature as read_feature
 from standoff_storage.codec.packed import column_at, holds_vectors
 from standoff_storage.reading.newest import StoredPart
 
 
 class StoredStack(Stack):
-    """Takes each document's offset and parts, of which the first has the annotations."""
+    """A layer of a batch, read from stored parts.
+
+    `placed` has each document's offset and its parts. The first part holds the annotations, and any
+    others hold features that later steps added.
+    """
 
     def __init__(
         self, layer: str, placed: Sequence[tuple[int, Sequence[StoredPart]]], wanted: frozenset[str]
@@ -44,26 +49,31 @@ class StoredStack(Stack):
         return self._columns[place]
 
     def read_column(self, place: int, feature: str) -> Column | None:
-        """Decode one feature of a packed layer without the others."""
-        for shape, size, data, _ in reversed(self._stored[place]):
-            if shape.packed and feature in shape.features:
-                return decode(shape, size, data, {feature}).columns[feature]
-        return self.columns(place).get(feature)
+        """Decode one feature of one document. In a packed layer, the others stay undecoded."""
+        part, index = self._holder(place, feature)
+        if part is None or not part.shape.packed:
+            return self.columns(place).get(feature)
+        with damage_reported(self.layer):
+            return read_feature(part.data, index, part.size)
 
     def codes(self, place: int, feature: str) -> Codes:
-        """Decode one feature of one document, without the others."""
-        for shape, size, data, _ in reversed(self._stored[place]):
-            if feature in shape.features:
-                index = shape.features.index(feature) + 2 * (shape.kind == "annotations")
-                if not shape.packed:
-                    return np.arange(size), list(map(itemgetter(index), loads(data.encode())))
-                if holds_vectors(data, index):
-                    break
-                codes, vocabulary = column_at(data, index, size)
-                if isinstance(values := loads(vocabulary), list):
-                    return codes, values
-                break
+        """Decode one feature of one document straight to codes, without making a column."""
+        part, index = self._holder(place, feature)
+        if part is not None and not part.shape.packed:
+            return np.arange(part.size), list(map(itemgetter(index), loads(part.data.encode())))
+        if part is not None and not holds_vectors(part.data, index):
+            codes, vocabulary = column_at(part.data, index, part.size)
+            if isinstance(values := loads(vocabulary), list):  # or else it names a linked layer
+                return codes, values
         return super().codes(place, feature)
+
+    def _holder(self, place: int, feature: str) -> tuple[StoredPart | None, int]:
+        """Find the newest part of a document that has a feature, and the feature's column in it."""
+        for part in reversed(self._stored[place]):
+            if feature in part.shape.features:
+                span_columns = 2 if part.shape.kind == "annotations" else 0
+                return part, span_columns + part.shape.features.index(feature)
+        return None, 0
 
     def _listed_spans(self, bases: Sequence[StoredPart]) -> tuple[Ints, Ints]:
         numbers: list[int] = []
@@ -74,7 +84,7 @@ class StoredStack(Stack):
         return starts, starts + lengths
 
     def _packed_spans(self, bases: Sequence[StoredPart]) -> tuple[Ints, Ints]:
-        """Add up gaps and lengths. Each document's first gap is widened to reach its offset."""
+        """Add up the stored gaps and lengths, with each document starting at its own offset."""
         steps = joined([column_at(data, 0, size)[0] for _, size, data, _ in bases])
         lengths = joined([column_at(data, 1, size)[0] for _, size, data, _ in bases])
         steps += lengths

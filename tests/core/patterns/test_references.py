@@ -28,7 +28,7 @@ def deal(id, buyer, kind, **metadata):
 def find(request, tmp_path_factory):
     docs = [deal("a", "Acme", "Firm"), deal("b", "Bo", "Person", date="2024-03-01", desk="city")]
     if request.param == "memory":
-        yield lambda text: Pattern(text).find(docs)
+        yield lambda one: (one if isinstance(one, Pattern) else Pattern(one)).find(docs)
         return
     with standoff.open_store(tmp_path_factory.mktemp("references") / "store.db") as store:
         standoff.run(standoff.Pipeline.of(Nothing()), docs, store=store).raise_failures()

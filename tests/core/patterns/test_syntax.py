@@ -24,7 +24,7 @@ from standoff.patterns import Pattern, PatternError
         ("Token{3,1}", 5, "at least 3"),
         ("Token{a}", 5, "{2,5}"),
         ("Token+?", 6, "bound it"),
-        ("Token)", 5, "a layer"),
+        ("Token)", 5, "closes no group"),
         ('[{"LOWER": "hello"}]', 0, "write each word as"),
         ('[lemma="be"]', 0, "a layer goes before"),
         ("Entity .* Entity", 7, "any number of words"),

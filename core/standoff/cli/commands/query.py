@@ -2,21 +2,24 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 from typer import Argument, Option
 
-from standoff.cli.options import AsJson, Filters, StoreOption
+from standoff.cli.options import AsJson, Filters, PipelineOption, StoreOption
 from standoff.cli.output import notice, one_line, safe, show, show_json, show_table
 from standoff.errors import StandoffError
 
 if TYPE_CHECKING:
     from standoff.patterns import Hit, Hits
 
-ALIGNED_TOGETHER = 200
-"""The hits that are held back to size a concordance's columns."""
+CHUNK = 200
+"""The hits that are printed together. The first chunk sets the width of a concordance's columns."""
+
+T = TypeVar("T")
 
 
 def query(
@@ -50,9 +53,7 @@ def query(
     as_json: AsJson = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
     filters: Filters,
-    pipeline: Annotated[
-        str | None, Option(metavar="NAME", help="Read this pipeline's results, not the newest.")
-    ] = None,
+    pipeline: PipelineOption = None,
     where: StoreOption,
 ) -> None:
     """Find a pattern in the stored annotations."""
@@ -99,6 +100,11 @@ class _Table(NamedTuple):
     as_json: bool
     as_csv: bool
 
+    @property
+    def is_for_programs(self) -> bool:
+        """Whether a program is to read the rows, and not a person."""
+        return self.as_json or self.as_csv
+
     def show(self, headings: list[str], rows: Iterable[Sequence[Any]]) -> bool:
         """Print rows, and tell whether there were any. A bad key fails before the headings."""
         rows = iter(rows)
@@ -114,7 +120,7 @@ class _Table(NamedTuple):
 
 def _show_count(hits: "Hits", table: _Table) -> bool:
     number = hits.count()
-    if any(table):
+    if table.is_for_programs:
         table.show(["count"], [[number]])
     else:
         show(number)
@@ -124,7 +130,7 @@ def _show_count(hits: "Hits", table: _Table) -> bool:
 def _show_counts(hits: "Hits", keys: list[str], limit: int | None, table: _Table) -> bool:
     counts, is_single = hits.count_by(*keys).most_common(limit), len(keys) == 1
     rows = [[*([values] if is_single else values), number] for values, number in counts]
-    if not any(table):
+    if not table.is_for_programs:
         rows = [["(none)" if cell is None else cell for cell in row] for row in rows]
     return table.show([*(["value"] if table.as_json and is_single else keys), "count"], rows)
 
@@ -138,27 +144,36 @@ def _show_objects(objects: Iterable[dict[str, Any]]) -> bool:
 
 
 def _show_csv(header: list[str], rows: Iterable[Sequence[Any]]) -> None:
-    from standoff.io.spreadsheet import write_rows
+    from standoff.io.spreadsheet import csv_lines
 
-    lines: Iterable[Sequence[Any]] = chain([header], rows)
-    if sys.stdout.isatty():  # a file gets the text exactly as it is
-        lines = ([safe(cell) if type(cell) is str else cell for cell in row] for row in lines)
-    write_rows(sys.stdout, lines)
+    for chunk in _chunks(chain([header], rows)):
+        text = csv_lines(zip(*chunk, strict=True))
+        sys.stdout.write(safe(text) if sys.stdout.isatty() else text)  # a file gets it as it is
 
 
-def _show_concordance(hits: Iterator["Hit"], context: int) -> bool:
-    first = list(islice(hits, ALIGNED_TOGETHER))
-    width = max((len(_place(hit)) for hit in first), default=0)
-    for hit in chain(first, hits):
-        before, after = hit.context(context)
-        # The brackets keep the spaces that touch the hit from being trimmed away.
-        left, right = one_line(f"{before}["), one_line(f"]{after}")
-        show(f"{_place(hit):{width}}  {left:>{context + 1}}{one_line(hit.text)}{right}")
-    if not first:
+def _show_concordance(hits: Iterable["Hit"], context: int) -> bool:
+    """Print each hit between the text to its left and right, and tell whether there were any."""
+    width = 0
+    for chunk in _chunks(hits):
+        places = [f"{_origin(hit.cluster, hit.document)}:{hit.start}" for hit in chunk]
+        width, lines = width or max(map(len, places)), []
+        for hit, place in zip(chunk, places, strict=True):
+            before, after = hit.context(context)
+            # The brackets keep the spaces that touch the hit from being trimmed away.
+            left, right = one_line(f"{before}["), one_line(f"]{after}")
+            hit_in_context = left.rjust(context + 1) + one_line(hit.text) + right
+            lines.append(f"{place.ljust(width)}  {hit_in_context}")
+        show("\n".join(lines))
+    if not width:
         notice("No hits.")
-    return bool(first)
+    return bool(width)
 
 
-def _place(hit: "Hit") -> str:
-    cluster = "" if hit.cluster is None else f"{hit.cluster}: "
-    return one_line(f"{cluster}{hit.document}:{hit.start}")
+@lru_cache(maxsize=1)
+def _origin(cluster: str | None, document: str) -> str:
+    return one_line(document if cluster is None else f"{cluster}: {document}")
+
+
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, CHUNK)), [])

@@ -1,6 +1,7 @@
 """Finding the annotations that pass an element's conditions."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -57,10 +58,11 @@ def _feature_passes(condition: Condition, stack: Stack, feature: str, rows: Ints
 
 
 def _each_passes(condition: Condition, values: Sequence[Any]) -> Flags:
+    if condition.operator == "=" and len(condition.equals) == len(condition.values):
+        with suppress(TypeError):  # no number is asked for, so only a list needs a closer look
+            return _flags(set(condition.values).__contains__, values) ^ np.bool_(condition.negated)
     if not set(map(type, values)) <= WORDS:
         return _flags(condition.passes, values)
-    if condition.operator == "=":
-        return np.logical_xor(_flags(set(condition.values).__contains__, values), condition.negated)
     return _flags(set(filter(condition.passes, set(values))).__contains__, values)
 
 

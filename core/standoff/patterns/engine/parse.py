@@ -119,7 +119,9 @@ class Parse:
     def _grouped(self, tokens: Ints) -> tuple[Ints, Ints]:
         """Sort the indexes of a list by the token there, and give where each token's start."""
         counts = np.bincount(tokens - NO_HEAD, minlength=len(self.heads) + 1)
-        return np.argsort(tokens, kind="stable"), np.cumsum(counts)
+        # Sorting the numbers with their indexes packed in is several times quicker than `argsort`.
+        packed = np.sort(tokens << 32 | np.arange(len(tokens)))
+        return packed & 0xFFFFFFFF, np.cumsum(counts)
 
     def _joined(self, wanted: Ints, order: Ints, bounds: Ints) -> Pairs:
         firsts = bounds[wanted]
