@@ -42,11 +42,16 @@ def pages() -> dict[Path, str]:
 def _processor(found: Description) -> str:
     facts = "\n".join(f"- {fact.capitalize()}: {_escaped(it)}" for fact, it in found.facts.items())
     rows = [
-        f"| `{each.name}` | {each.type} | `{each.default}` | {each.description} |"
+        f"| `{each.name}` | {each.type} | {_default(each.default)} | {each.description} |"
         for each in found.parameters
     ]
     table = ["", "| Parameter | Type | Default | |", "|---|---|---|---|", *rows] if rows else []
     return "\n".join([f"## {found.name}", "", found.text, "", facts, *table, ""])
+
+
+def _default(written: str) -> str:
+    """Set a JSON value as code, and the words `required` and `secret` apart from values."""
+    return f"*{written}*" if written in ("required", "secret") else f"`{written}`"
 
 
 def _module(name: str) -> str:
