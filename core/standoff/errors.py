@@ -50,14 +50,14 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def explain(error: BaseException) -> str:
-    """Describe an exception in one message, with its type unless it was written for users."""
+    """Return an exception's message for a user, after its type unless it is a `StandoffError`."""
     if isinstance(error, StandoffError):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 def counted(number: int, noun: str) -> str:
-    """Write `1 document` or `2 documents`."""
+    """Write a number and a regular noun: `counted(2, "document")` is `2 documents`."""
     if number == 1:
         return f"1 {noun}"
     if re.search("[^aeiou]y$", noun):

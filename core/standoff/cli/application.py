@@ -97,11 +97,23 @@ def _standoff(
 
 
 def _with_bare_force(arguments: Sequence[str]) -> Iterator[str]:
-    """Give `--force` an empty value where it has none. Typer has no optional values."""
+    """Give `--force` an empty value where no step follows it. Typer has no optional values."""
     runs = "--force" in arguments and _runs_a_pipeline(arguments[0])
-    for argument, following in zip_longest(arguments, arguments[1:], fillvalue="--"):
-        is_bare = runs and argument == "--force" and following.startswith("--")
+    for argument, following in zip_longest(arguments, arguments[1:], fillvalue="-"):
+        is_bare = runs and argument == "--force" and not _may_name_a_step(following)
         yield "--force=" if is_bare else argument
+
+
+def _may_name_a_step(word: str) -> bool:
+    """Tell a step from an option or a path. A word that could be either is taken for a step."""
+    if word.startswith("-"):
+        return False
+    if not os.path.exists(word):  # noqa: PTH110
+        return True
+    if "." in word or os.sep in word:
+        return False
+    notice(f'"{word}" after --force is taken as a step. For the file or folder, write ./{word}.')
+    return True
 
 
 def _runs_a_pipeline(name: str) -> bool:

@@ -208,7 +208,10 @@ def pipeline_named(name: str) -> str:
 
 
 def parse_settings(written: list[str] | None) -> dict[str, Any]:
-    """Read each `--set`. A list, mapping, quoted string or null is YAML; all else is text."""
+    """Turn the `--set` options into settings for `load`.
+
+    A list, mapping, quoted string or null is YAML; all else is text.
+    """
     from standoff.io.yaml_file import YamlFile
 
     return {

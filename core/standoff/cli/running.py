@@ -1,6 +1,7 @@
 """What every command that runs a pipeline shows: progress, failures, a report and a status."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -127,6 +128,22 @@ def _progress(name: str) -> Iterator[Callable[[Report], None]]:
         notice(line)
 
 
+def _withdrawn(run: "Run") -> Iterator[str]:
+    """Say, in a line for each pipeline, which steps' results have gone and why."""
+    own, gone = run.pipeline, defaultdict[str, list[str]](list)
+    for (pipeline, step), count in run.report.withdrawn.items():
+        # A step that is still in this pipeline was only left out by its `when`.
+        if pipeline != own.name or all(each.name != step for each in own.steps):
+            gone[pipeline].append(f"{step} ({count:,})")
+    verb = "Would drop" if run.options.dry_run else "Dropped"
+    for pipeline, steps in gone.items():
+        if pipeline == own.name:
+            why = f'which pipeline "{pipeline}" no longer has.'
+        else:
+            why = f'which "{pipeline}" made before the input changed. Run it to make them again.'
+        yield f"{verb} the results of {', '.join(steps)}, {why}"
+
+
 def _skipped(run: "Run") -> Iterator[str]:
     """Say which layers the documents of each language went without, and how to get them."""
     for (language, names), count in run.report.skipped.items():
@@ -146,13 +163,11 @@ def _conclude(run: "Run", has_known: bool) -> None:
     report, dry_run = run.report, run.options.dry_run
     if not (report.documents or report.clusters or report.failures or has_known):
         raise StandoffError("There are no documents to work on.")
-    own = {(run.pipeline.name, step.name) for step in run.pipeline.steps}
-    for (pipeline, step), count in report.withdrawn.items():
-        if (pipeline, step) in own:  # its `when` does not hold this time, which needs no action
-            continue
-        verb = "Would withdraw" if dry_run else "Withdrew"
-        notice(f'{verb} {counted(count, "result")} of step "{step}" of pipeline "{pipeline}".')
-    for line in [*_skipped(run), *(report.changes(dry_run) if dry_run else [report])]:
+    for line in [
+        *_withdrawn(run),
+        *_skipped(run),
+        *(report.changes(dry_run) if dry_run else [report]),
+    ]:
         notice(line)
     if report.failures:
         finished = report.clusters if run.pipeline.needs_clusters else report.documents

@@ -15,7 +15,7 @@ ListedLayers: TypeAlias = dict[str, list[ListedRow]]
 
 
 class ListedDocument(NamedTuple):
-    """A stored document, with the layers of each reading of it that `Store.listed` was given."""
+    """A stored document as `Store.listed` yields it, with layers for each selection asked for."""
 
     id: str
     source: str
@@ -24,7 +24,7 @@ class ListedDocument(NamedTuple):
 
 
 def listed_layers(doc: Document, layers: Collection[str], features: Sequence[str]) -> ListedLayers:
-    """List those of some layers that a document has. A feature that one lacks is None."""
+    """Turn some layers of a document into lists of tuples. A missing feature is None."""
     found = (doc.tables.get(name) for name in layers)
     return {layer.name: _rows(layer, features) for layer in found if isinstance(layer, Layer)}
 

@@ -71,7 +71,7 @@ class Coded:
 
 
 class Plain:
-    """A value for each row."""
+    """A column that simply lists the value of each row."""
 
     __slots__ = ("values",)
 

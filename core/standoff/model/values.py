@@ -42,7 +42,10 @@ def refuse(value: object) -> Any:
 
 
 def checked(value: Any, convert: Callable[[Any], Any] = refuse, depth: int = 0) -> Any:
-    """Return a private copy of `value` in plain JSON types. `convert` takes all other types."""
+    """Copy a feature's value into plain JSON types, or raise `StandoffError` if it is not JSON.
+
+    Tuples and NumPy arrays become lists. A value of any other type is passed to `convert`.
+    """
     if value is None or value is True or value is False:
         return value
     if isinstance(value, str):

@@ -13,12 +13,15 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from standoff.errors import StandoffError
 from standoff.model.document import Document
 
 if TYPE_CHECKING:
     import asyncio
 
 Value = TypeVar("Value")
+
+LOOP_THREAD = "standoff-steps"
 
 
 class AnswerCache(Protocol):
@@ -143,6 +146,15 @@ def request_digest(processor: type, request: Any) -> str:
     return hashlib.sha256(json.dumps([processor.__name__, request]).encode()).hexdigest()[:32]
 
 
+def refuse_inside_async_step() -> None:
+    """Refuse to wait for an `async` step on the very thread that would have to run it."""
+    if threading.current_thread().name == LOOP_THREAD:
+        raise StandoffError(
+            "an async step cannot call a pipeline that has async steps, since each would wait for"
+            " the other. Write `await asyncio.to_thread(pipeline, text)`."
+        )
+
+
 def run_coroutine(coroutine: Coroutine[Any, Any, Value]) -> Value:
     """Wait for a coroutine on this process's one event loop for steps.
 
@@ -163,5 +175,5 @@ def _event_loop(process: int) -> "asyncio.AbstractEventLoop":
                 loop.run_forever()
 
     loop = asyncio.new_event_loop()
-    threading.Thread(target=serve, name="standoff-steps", daemon=True).start()
+    threading.Thread(target=serve, name=LOOP_THREAD, daemon=True).start()
     return loop

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from standoff import Document, StandoffError
-from standoff.cli.application import application
+from standoff.cli.application import _with_bare_force, application
 
 
 @pytest.fixture
@@ -116,7 +116,24 @@ def test_a_parameter_that_is_not_json_can_be_described(invoke, write):
     assert "key (any;" in invoke("describe", "./s.py:f").stdout
 
 
-def test_a_step_whose_condition_no_longer_holds_is_not_reported_as_withdrawn(invoke, write):
+def test_a_step_whose_condition_no_longer_holds_is_not_reported_as_dropped(invoke, write):
     write("p.yaml", "steps: [{use: tokenizer, when: {language: en}}]"), write("a.txt", "Oslo")
     invoke("run", "p.yaml", "a.txt")
-    assert "Withdrew" not in invoke("run", "p.yaml", "a.txt", "--language", "nb").stderr
+    assert "Dropped" not in invoke("run", "p.yaml", "a.txt", "--language", "nb").stderr
+
+
+def test_results_that_an_edit_makes_stale_are_reported_in_one_line(invoke, write):
+    write("p.yaml", "steps: [{use: tokenizer}, {use: sentence-splitter}]"), write("a.txt", "One")
+    invoke("run", "p.yaml", "a.txt")
+    write("a.txt", "Two")
+    said = invoke("run", "import", "a.txt").stderr
+    assert 'Dropped the results of tokenizer (1), sentence-splitter (1), which "p" made' in said
+
+
+@pytest.mark.parametrize(
+    ("word", "is_step"),
+    [("ner", True), ("news", True), ("news/", False), ("p.yaml", False), ("-", False)],
+)
+def test_force_takes_no_path_for_a_step(invoke, write, word, is_step):
+    write("news/a.txt", ""), write("p.yaml", "")
+    assert ("--force" in _with_bare_force(["run", "--force", word])) == is_step
