@@ -1,7 +1,10 @@
 """JSON as other programs write it."""
 
+import gc
 import json
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import orjson
@@ -32,3 +35,18 @@ def parse_json(text: str) -> Any:
 def real_number(text: str) -> float | str:
     """Read a number. NaN and the infinities are not JSON, so they stay as they are written."""
     return number if math.isfinite(number := float(text)) else text
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Hold off the garbage collector while the JSON of one large document is made or taken apart.
+
+    JSON has no cycles to collect, yet searching its many objects takes half of the time.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -53,6 +53,9 @@ def test_a_treebank_goes_back_byte_for_byte(files):
         ("\t7\tcase", "\t9\tcase", "line 11: the head"),
         ("7\tmar\t", "7 mar ", "line 13: a word needs 10"),
         ("5-6", "5-9", "line 10: the range"),
+        ("3\tn't", "3-4\tx" + "\t_" * 8 + "\n3\tn't", "line 7: the range"),
+        ("2\tfroze\t_", "3\tfroze\t_", "line 18: the id"),
+        ("Oslo\t_", "Oslo", "line 17: a word needs 10"),
     ],
 )
 def test_a_bad_document_is_named_and_the_next_is_read(files, right, wrong, cause):
@@ -104,3 +107,9 @@ def test_a_pipeline_builds_on_a_treebanks_tokens(files):
 def test_a_space_at_the_end_of_a_line_is_no_value(files):
     doc = files.read("a.conllu", "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_ \n")
     assert doc["Source/Token"][0].get("misc") is None
+
+
+def test_spacing_is_taken_only_from_the_keys_that_state_it(files):
+    words = [("1", "Go", "CorrectSpaceAfter=No"), ("2", "on", "SpaceAfter=No")]
+    sentence = "".join(f"{id}\t{form}" + "\t_" * 7 + f"\t{misc}\n" for id, form, misc in words)
+    assert files.read("a.conllu", f"{sentence}\n# newpar\n{sentence}").text == "Go on\n\nGo on"

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, repeat
+from operator import gt
 from typing import Any
 
 from standoff.errors import StandoffError
 from standoff.io.utf16 import Utf16
-from standoff.model.columns import Column, Links, Plain
+from standoff.model.columns import Coded, Column, Links, Plain
 from standoff.model.document import Document
 from standoff.model.owner import in_text_order
 from standoff.model.part import FRAGMENTS, Part
@@ -37,7 +38,7 @@ class Rows:
     features: list[dict[str, Any]] = field(default_factory=list)
     """The features of each row. It may stay empty if `columns` has them all."""
 
-    columns: dict[str, Sequence[Any] | Links] = field(default_factory=dict)
+    columns: dict[str, Sequence[Any] | Coded | Links] = field(default_factory=dict)
     """Features given for all rows at once, which is quicker."""
 
     fragments: dict[int, Sequence[tuple[int, int]]] = field(default_factory=dict)
@@ -145,7 +146,9 @@ class DocumentBuilder:
     def _part(self, name: str, length: int, units: Utf16) -> Part:
         rows = self.layers[name]
         names = Rows.feature_names(name, rows.features)
-        given: dict[str, Any] = {key: [row.get(key) for row in rows.features] for key in names}
+        given: dict[str, Any] = {
+            key: list(map(dict.get, rows.features, repeat(key))) for key in names
+        }
         given |= rows.columns
         if rows.fragments:
             given[FRAGMENTS] = [
@@ -170,12 +173,15 @@ class DocumentBuilder:
         spans = _spans(name, rows.starts, rows.ends, length, units)
         return Part(name, "annotations", len(rows), columns, spans)
 
-    def _column(self, values: Sequence[Any] | Links) -> Column | None:
+    def _column(self, values: Sequence[Any] | Coded | Links) -> Column | None:
         """Check a feature's values, the common kinds all at once. None if no row has it."""
         if isinstance(values, Links):
             if (last := int(values.ordinals.max(initial=-1))) >= 0:
                 self._existing(Ref(values.layer, last))
             return values
+        if isinstance(values, Coded):
+            vocabulary = self._column(values.vocabulary)
+            return None if vocabulary is None else Coded(values.codes, vocabulary.values)
         if need_no_check(values):
             return Plain(values) if any(value is not None for value in values) else None
         kinds = set(map(type, values)) - {type(None)}
@@ -184,6 +190,8 @@ class DocumentBuilder:
             self._existing(min(refs))
             layer = self._existing(max(refs)).layer
             return Links(layer, [ref.ordinal if ref else -1 for ref in values])
+        if kinds == {list} and need_no_check(list(chain.from_iterable(filter(None, values)))):
+            return Plain([None if value is None else value.copy() for value in values])
         if kinds == {int}:
             values = [
                 value if value is None or abs(value) < 2**63 else {BIG_INTEGER: str(value)}
@@ -203,7 +211,7 @@ def _spans(name: str, starts: list[int], ends: list[int], length: int, units: Ut
     if not {*map(type, starts), *map(type, ends)} <= {int}:
         raise StandoffError(f'an offset of "{name}" is not a whole number')
     starts, ends = units.code_points(starts), units.code_points(ends)
-    if starts and (min(starts) < 0 or max(ends) > length or any(map(int.__gt__, starts, ends))):
+    if starts and (min(starts) < 0 or max(ends) > length or any(map(gt, starts, ends))):
         pairs = zip(starts, ends, strict=True)
         start, end = next((start, end) for start, end in pairs if not 0 <= start <= end <= length)
         raise StandoffError(f'"{name}" at {start}-{end} is no span of its {length} characters')

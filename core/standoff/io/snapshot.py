@@ -40,13 +40,15 @@ class Snapshot(NamedTuple):
     def checked(cls, features: Iterable[str], packed: str) -> "Snapshot":
         """Read one from a file. One that is damaged raises `ValueError` or `TypeError`."""
         snapshot = cls(list(map(str, features)), packed)
-        snapshot.entries()
+        snapshot._table()
         return snapshot
 
     def entries(self) -> list[Entry]:
         """List the annotations, in the order that they had."""
-        numbers = np.frombuffer(b64decode(self.packed, validate=True), NUMBER)
-        return _listed(numbers.reshape(-1, 3))
+        return _listed(self._table())
+
+    def _table(self) -> np.ndarray[Any, Any]:
+        return np.frombuffer(b64decode(self.packed, validate=True), NUMBER).reshape(-1, 3)
 
 
 def entries_of(layer: Layer, features: Iterable[str]) -> list[Entry]:
@@ -62,7 +64,7 @@ def plain_features(layer: Layer, left_out: Collection[str]) -> list[str]:
 
 
 def is_plain(value: Any) -> bool:
-    """Tell whether a value is there, and is neither a vector nor holds a reference."""
+    """Tell whether a value counts in a checksum: all do but None, vectors and references."""
     if type(value) in SCALARS:
         return value is not None
     references: list[Ref] = []

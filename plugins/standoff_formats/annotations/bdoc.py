@@ -14,7 +14,7 @@ from standoff_formats.annotations.gate_sets import GATE_ID, GateLayer, gate_sets
 from standoff_formats.annotations.listing import feature_rows
 from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import layer_name
-from standoff_formats.json_values import parse_json
+from standoff_formats.json_values import collection_paused, parse_json
 
 
 class BdocReader(Reader):
@@ -28,18 +28,7 @@ class BdocReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""
-        bdoc = parse_json(file.text())
-        with well_formed("bdocjs"):
-            layers = {
-                layer_name(name, type): rows
-                for name, annotations in (bdoc.get("annotation_sets") or {}).items()
-                for type, rows in _by_type(annotations.get("annotations") or ())
-            }
-            named = {"name": bdoc["name"]} if bdoc.get("name") else {}
-            metadata = named | (bdoc.get("features") or {})
-            in_java = bdoc.get("offset_type") == "j"
-            doc = built_with_origin(bdoc["text"] or "", layers, metadata, utf16=in_java)
-        yield doc
+        yield _document(file)
 
 
 class BdocExporter(Exporter):
@@ -47,7 +36,22 @@ class BdocExporter(Exporter):
 
     def write(self, documents: Iterable[Document], out: ExportFolder) -> None:
         """Write `ID.bdocjs`."""
-        out.write_each(documents, lambda doc: {".bdocjs": orjson.dumps(_bdoc(doc, out))})
+        out.write_each(documents, lambda doc: {".bdocjs": _bdoc(doc, out)})
+
+
+@collection_paused()
+def _document(file: InputFile) -> Document:
+    bdoc = parse_json(file.text())
+    with well_formed("bdocjs"):
+        layers = {
+            layer_name(name, type): rows
+            for name, annotations in (bdoc.get("annotation_sets") or {}).items()
+            for type, rows in _by_type(annotations.get("annotations") or ())
+        }
+        named = {"name": bdoc["name"]} if bdoc.get("name") else {}
+        metadata = named | (bdoc.get("features") or {})
+        in_java = bdoc.get("offset_type") == "j"
+        return built_with_origin(bdoc["text"] or "", layers, metadata, utf16=in_java)
 
 
 def _by_type(annotations: Iterable[dict[str, Any]]) -> Iterator[tuple[str, Rows]]:
@@ -61,19 +65,21 @@ def _by_type(annotations: Iterable[dict[str, Any]]) -> Iterator[tuple[str, Rows]
         yield type, Rows(starts, ends, features, {GATE_ID: ids})
 
 
-def _bdoc(doc: Document, out: ExportFolder) -> dict[str, Any]:
+@collection_paused()
+def _bdoc(doc: Document, out: ExportFolder) -> bytes:
     features = dict(doc.metadata)
     name = "" if doc.id.endswith(BdocReader.suffixes) else doc.id
     if features.get("name") and isinstance(features["name"], str):
         name = features.pop("name")
     sets, origin = gate_sets(doc, out.report_loss)
-    return {
+    bdoc = {
         "annotation_sets": {key: _set(key, layers) for key, layers in sets.items()},
         "text": doc.text,
         "features": features | {Origin.KEY: origin.to_text(doc)},
         "offset_type": "p",
         "name": name,
     }
+    return orjson.dumps(bdoc)
 
 
 def _set(name: str, layers: list[GateLayer]) -> dict[str, Any]:

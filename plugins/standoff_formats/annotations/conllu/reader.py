@@ -3,28 +3,22 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, count
 from typing import Any
 
-from standoff import Document, Failure, InputFile, Reader, StandoffError
+import numpy as np
+
+from standoff import Coded, Document, Failure, InputFile, Reader, StandoffError
 from standoff.io import DocumentBuilder, Rows
 from standoff.model import Links, Ref
 from standoff_formats.annotations.conllu import fields
-from standoff_formats.annotations.conllu.sentences import (
-    Sentence,
-    checked_words,
-    gaps_after,
-    sentences_by_document,
-    surface_tokens,
-)
+from standoff_formats.annotations.conllu.sentences import Block, Sentence, blocks_by_document
 from standoff_formats.annotations.sets import layer_name
-from standoff_formats.documents.blocks import GAP
 
 TOKEN, SENTENCE, MULTIWORD, EMPTY = (
     layer_name("", type) for type in (fields.TOKEN, fields.SENTENCE, fields.MULTIWORD, fields.EMPTY)
 )
-NEW_PARAGRAPH = re.compile(r"#\s*newpar\b")
-SIGNATURE = re.compile(r"(#.*\n)*+1(-\d+)?(\t[^\t\n]+){9}\t?\n")
+SIGNATURE = re.compile(r"(#.*\n)*+1(-\d+)?(\t[^\t\n]+){9}\t?\r?\n")
 
 
 class ConlluReader(Reader):
@@ -38,9 +32,9 @@ class ConlluReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document | Failure]:
         """Yield each document, or its first fault."""
-        for id, sentences in sentences_by_document(file):
+        for id, blocks in blocks_by_document(file):
             try:
-                yield _Treebank(sentences).document(id)
+                yield _Treebank(blocks).document(id)
             except StandoffError as error:
                 yield Failure(file.source, str(error), id or None)
 
@@ -48,67 +42,95 @@ class ConlluReader(Reader):
 class _Treebank:
     """One document, as its sentences are added."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, blocks: Sequence[Block]) -> None:
         self.layers: defaultdict[str, Rows] = defaultdict(Rows)
-        self.pieces: list[str] = []
+        self.pieces: list[Any] = []  # of the text: a gap, a token, a gap, a token and so on
         self.length = 0
-        self.gap: str | None = None  # what the last token says comes after it
-        self.words: list[list[str]] = []
-        self.heads: list[int] = []
-        self.forms: list[str | None] = []
-        for sentence in sentences:
-            self._add(sentence)
+        self.last_gap: str | None = None  # what the last token says comes after it
+        self.cells: list[str] = []
+        self.sizes: list[int] = []  # of the sentences, in words
+        self.forms: dict[int, str] = {}  # of the words that are not spelt as their span is
+        for block in blocks:
+            self._add(Sentence(block), block.comments)
 
     def document(self, id: str) -> Document:
-        columns: dict[str, Sequence[Any] | Links] = {"form": self.forms}
-        for place, cells in enumerate(zip(*self.words, strict=True)):
-            if place in fields.FEATURES:
-                columns[fields.FEATURES[place]] = [None if cell == "_" else cell for cell in cells]
-        self.layers[TOKEN].columns = columns
-        if max(self.heads, default=-1) >= 0:
-            columns["head"] = Links(TOKEN, self.heads)
-        return DocumentBuilder(self.layers).build("".join(self.pieces) + (self.gap or ""), id=id)
+        tokens = self.layers[TOKEN]
+        if self.forms:
+            tokens.columns["form"] = list(map(self.forms.get, range(len(tokens))))
+        for place, name in fields.FEATURES.items():
+            tokens.columns[name] = self._column(place)
+        if (heads := self._column(fields.HEAD)).vocabulary[1:]:
+            tokens.columns["head"] = Links(TOKEN, self._head_rows(heads))
+        text = "".join(self.pieces) + (self.last_gap or "")
+        return DocumentBuilder(self.layers).build(text, id=id)
 
-    def _add(self, sentence: Sentence) -> None:
-        words, tokens = checked_words(sentence), self.layers[TOKEN]
-        first, surface = len(tokens), surface_tokens(sentence.rows, words)
-        new_paragraph = any(map(NEW_PARAGRAPH.match, sentence.comments))
-        opening = GAP if new_paragraph else " "
-        gap = (opening if self.gap is None else self.gap) if self.pieces else ""
-        gap += fields.stated_gap(surface[0][0][fields.MISC], "SpacesBefore") or ""
-        for (row, parts), after in zip(surface, gaps_after(sentence, surface), strict=True):
-            form, start = row[fields.FORM], self.length + len(gap)
-            self.pieces += [gap, form]
-            self.length, gap, self.gap = start + len(form), after or "", after
-            if row is parts[0]:
-                tokens.starts.append(start)
-                tokens.ends.append(self.length)
-                self.forms.append(None)
-            else:
-                self._add_multiword(row, [part[fields.FORM] for part in parts], start)
-        self.words += words
-        self.heads += [  # as in `parser`, a root is its own head
-            -1 if (head := word[fields.HEAD]) == "_" else first + (int(head) or number) - 1
-            for number, word in enumerate(words, 1)
-        ]
-        features = {"sent_id": sentence.comment("sent_id"), "comments": sentence.comments}
-        ordinal = self.layers[SENTENCE].add(tokens.starts[first], self.length, features)
-        for row in sentence.rows if len(sentence.rows) > len(words) else ():
-            if "." in row[fields.ID]:
-                before = min(int(row[fields.ID].partition(".")[0]), len(words))
-                at = tokens.ends[first + before - 1] if before else tokens.starts[first]
-                own = {"id": row[fields.ID], "form": row[fields.FORM], **_features(row)}
-                self.layers[EMPTY].add(at, at, own | {"sentence": Ref(SENTENCE, ordinal)})
+    def _column(self, place: int) -> Coded:
+        """Gather one cell of every word. Code 0 stands for "_", which is no value."""
+        cells = self.cells[place :: fields.COLUMNS]
+        codes = defaultdict(count(1).__next__, {"_": 0})
+        coded = np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells))
+        return Coded(coded, [None, *list(codes)[1:]])
 
-    def _add_multiword(self, row: list[str], forms: list[str], start: int) -> None:
-        """Words that spell their token share it out. Others each cover all of it."""
-        tokens, spelt = self.layers[TOKEN], "".join(forms) == row[fields.FORM]
-        words = {"first": Ref(TOKEN, len(tokens)), "last": Ref(TOKEN, len(tokens) + len(forms) - 1)}
-        self.layers[MULTIWORD].add(start, self.length, words | _features(row))
-        edges = list(accumulate(map(len, forms), initial=start))
-        tokens.starts += edges[:-1] if spelt else [start] * len(forms)
-        tokens.ends += edges[1:] if spelt else [self.length] * len(forms)
-        self.forms += [None] * len(forms) if spelt else forms
+    def _head_rows(self, heads: Coded) -> Any:
+        """Turn numbers within sentences into rows. As in `parser`, a root is its own head."""
+        numbers = np.array([-1, *map(int, heads.vocabulary[1:])])[heads.codes]
+        firsts = np.repeat(np.cumsum(self.sizes) - self.sizes, self.sizes)
+        rows = np.where(numbers == 0, np.arange(len(numbers)), firsts + numbers - 1)
+        return np.where(numbers < 0, -1, rows)
+
+    def _add(self, sentence: Sentence, comments: list[str]) -> None:
+        starts, ends = self._add_text(sentence)
+        tokens, forms = self.layers[TOKEN], sentence.column(fields.FORM)
+        for first, stop, row in sentence.multiwords:  # in order, so `first` is the token's place
+            starts[first : first + 1], ends[first : first + 1] = self._add_multiword(
+                row, forms[first:stop], len(tokens) + first, starts[first]
+            )
+        tokens.starts += starts
+        tokens.ends += ends
+        self.cells += sentence.cells
+        self.sizes.append(len(starts))
+        features = {"sent_id": sentence.id, "comments": comments}
+        ordinal = self.layers[SENTENCE].add(starts[0], self.length, features)
+        for row in sentence.empty_nodes:
+            before = int(row[fields.ID].partition(".")[0])
+            at = ends[before - 1] if before else starts[0]
+            own = {"id": row[fields.ID], "form": row[fields.FORM], **_features(row)}
+            self.layers[EMPTY].add(at, at, own | {"sentence": Ref(SENTENCE, ordinal)})
+
+    def _add_text(self, sentence: Sentence) -> tuple[list[int], list[int]]:
+        """Append a sentence to the text, and return the starts and the ends of its tokens."""
+        forms, miscs = sentence.token_column(fields.FORM), sentence.token_column(fields.MISC)
+        if not self.pieces:
+            opening = ""
+        elif sentence.starts_paragraph:  # some parsers end each paragraph with SpaceAfter=No
+            opening = self.last_gap or "\n\n"
+        else:
+            opening = " " if self.last_gap is None else self.last_gap
+        opening += fields.stated_gap(miscs[0], "SpacesBefore") or ""
+        *gaps, self.last_gap = sentence.gaps(forms, miscs)
+        pieces: list[Any] = [opening] * (2 * len(forms))
+        pieces[1::2], pieces[2::2] = forms, gaps
+        edges = list(accumulate(map(len, pieces), initial=self.length))
+        self.pieces += pieces
+        self.length = edges[-1]
+        return edges[1::2], edges[2::2]
+
+    def _add_multiword(
+        self, row: list[str], forms: list[str], first: int, start: int
+    ) -> tuple[list[int], list[int]]:
+        """Add a multiword token, and return the starts and the ends of its words.
+
+        Words that spell the token divide its span, as "ca" and "n't" do. Others, such as "a" and
+        "el" in "al", each cover all of it.
+        """
+        end = start + len(row[fields.FORM])
+        words = {"first": Ref(TOKEN, first), "last": Ref(TOKEN, first + len(forms) - 1)}
+        self.layers[MULTIWORD].add(start, end, words | _features(row))
+        if "".join(forms) == row[fields.FORM]:
+            edges = list(accumulate(map(len, forms), initial=start))
+            return edges[:-1], edges[1:]
+        self.forms.update(enumerate(forms, first))
+        return [start] * len(forms), [end] * len(forms)
 
 
 def _features(row: list[str]) -> dict[str, str]:

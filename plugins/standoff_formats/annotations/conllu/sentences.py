@@ -1,98 +1,145 @@
 """The lines of a CoNLL-U file, grouped into sentences and checked."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import NamedTuple
 
 from standoff import InputFile, StandoffError
 from standoff_formats.annotations.conllu import fields
 
-NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
+SENTENCE_ID = re.compile(r"^#[ \t]*sent_id[ \t]*=[ \t]*(.*)", re.MULTILINE)
+TEXT = re.compile(r"^#[ \t]*text[ \t]*=[ \t]*(.*)", re.MULTILINE)
+NEW_PARAGRAPH = re.compile(r"^#[ \t]*newpar\b", re.MULTILINE)
 
 
-class Sentence(NamedTuple):
-    """The lines of one sentence."""
+class Block(NamedTuple):
+    """The lines of one sentence, and the number in the file of the first that is no comment."""
 
-    line: int
+    number: int
     comments: list[str]
-    rows: list[list[str]]
-
-    def comment(self, key: str) -> str | None:
-        """Return the value of a comment such as `# text = ...`."""
-        pairs = (comment[1:].partition("=") for comment in self.comments if key in comment)
-        return next((value.strip() for name, _, value in pairs if name.strip() == key), None)
+    lines: list[str]
 
 
-def sentences_by_document(file: InputFile) -> Iterator[tuple[str, list[Sentence]]]:
-    """Yield each document's id, if it has one, and its sentences."""
-    id, number = "", 1
-    sentences: list[Sentence] = []
+class Sentence:
+    """A sentence whose lines have proved well formed.
+
+    Its *words* are the numbered lines. Its *tokens* are what stands in the text: the same, but
+    that a multiword token, such as Spanish "al", takes the place of its words "a" and "el".
+    """
+
+    def __init__(self, block: Block) -> None:
+        header = "\n".join(block.comments)
+        self.id = found[1] if (found := SENTENCE_ID.search(header)) else None
+        self.text = found[1] if (found := TEXT.search(header)) else ""
+        self.starts_paragraph = bool(NEW_PARAGRAPH.search(header))
+        self.multiwords: list[tuple[int, int, list[str]]] = []
+        """For each multiword token, the slice of the words that it holds, and its ten cells."""
+        self.empty_nodes: list[list[str]] = []
+        self.cells = "\t".join(block.lines).split("\t")
+        """The ten cells of each word, end to end. One list is far quicker than one a word."""
+        if not _is_plain(block.lines, self.cells):
+            self._read_line_by_line(block)
+
+    def column(self, place: int) -> list[str]:
+        """Return one cell of each word."""
+        return self.cells[place :: fields.COLUMNS]
+
+    def token_column(self, place: int) -> list[str]:
+        """Return one cell of each token."""
+        cells = self.column(place)
+        for first, stop, row in reversed(self.multiwords):
+            cells[first:stop] = [row[place]]
+        return cells
+
+    def gaps(self, forms: list[str], miscs: list[str]) -> list[str | None]:
+        """Return the white space after each token. After the last, None if the file is silent.
+
+        `SpacesAfter` in MISC decides, or else `# text`, or else `SpaceAfter=No`.
+        """
+        gaps = _gaps_in_text(self.text, forms) or [
+            "" if fields.joins_next(misc) else " " for misc in miscs
+        ]
+        gaps[-1] = "" if fields.joins_next(miscs[-1]) else None
+        if "SpacesAfter" in "".join(miscs):
+            stated = map(fields.stated_gap, miscs, repeat("SpacesAfter"))
+            return [gap if own is None else own for gap, own in zip(gaps, stated, strict=True)]
+        return gaps
+
+    def _read_line_by_line(self, block: Block) -> None:
+        """Set multiword tokens and empty nodes apart from the words, or name the first fault."""
+        rows = [line.split("\t") for line in block.lines]
+        size = sum(row[fields.ID].isdecimal() for row in rows)
+        self.cells, number, covered = [], 1, 0
+        for line, row in enumerate(rows, block.number):
+            if len(row) != fields.COLUMNS or not row[fields.FORM]:
+                raise StandoffError(f"line {line}: a word needs 10 columns, separated by tabs")
+            id, head = row[fields.ID], row[fields.HEAD]
+            if head != "_" and not (head.isdecimal() and int(head[:9]) <= size):
+                raise StandoffError(f'line {line}: the head "{head}" is no word of its sentence')
+            first, dash, last = id.partition("-")
+            if id == str(number):
+                self.cells += row
+                number += 1
+            elif size and re.fullmatch(rf"{number - 1}\.\d+", id):
+                self.empty_nodes.append(row)
+            elif not (first == str(number) and dash and last.isdecimal()):
+                raise StandoffError(f'line {line}: the id is "{id}", where {number} should come')
+            elif covered < number <= (covered := int(last[:9])) <= size:
+                self.multiwords.append((number - 1, covered, row))
+            else:
+                raise StandoffError(
+                    f'line {line}: the range "{id}" goes outside its sentence, or into another'
+                )
+
+
+def blocks_by_document(file: InputFile) -> Iterator[tuple[str, list[Block]]]:
+    """Yield each document's id, if it has one, and the lines of its sentences."""
+    id = ""
+    blocks: list[Block] = []
     comments: list[str] = []
-    for blank, group in groupby(file.lines(), str.isspace):
-        lines = [line.rstrip(" \t\r\n") for line in group]
-        if not blank:
-            comments += [line for line in lines if line[0] == "#"]
-            if rows := [line.split("\t") for line in lines if line[0] != "#"]:
-                if new := next(filter(None, map(NEW_DOCUMENT.match, comments)), None):
-                    yield from [(id, sentences)] if sentences else ()
-                    id, sentences = (new[1] or "").strip(), []
-                sentences.append(Sentence(number + len(lines) - len(rows), comments, rows))
-                comments = []
-        number += len(lines)
-    yield id, sentences
+    lines: list[str] = []
+    for number, line in enumerate(chain(file.lines(), ["\n"]), 1):
+        if line[0] == "#":
+            comments.append(line.rstrip(" \t\r\n"))
+        elif not line.isspace():
+            lines.append(line.rstrip(" \t\r\n"))
+        elif lines:
+            if new := next(filter(None, map(fields.NEW_DOCUMENT.match, comments)), None):
+                yield from [(id, blocks)] if blocks else ()
+                id, blocks = (new[1] or "").strip(), []
+            blocks.append(Block(number - len(lines), comments, lines))
+            comments, lines = [], []
+    yield id, blocks
 
 
-def checked_words(sentence: Sentence) -> list[list[str]]:
-    """Return the rows that are words, once every row has proved well formed."""
-    words = [row for row in sentence.rows if row[fields.ID].isdecimal()]
-    number = 1
-    for line, row in enumerate(sentence.rows, sentence.line):
-        id = row[fields.ID]
-        if len(row) != 10 or not row[fields.FORM]:
-            raise StandoffError(f"line {line}: a word needs 10 columns, parted by tabs")
-        head = row[fields.HEAD]
-        if head != "_" and not (head.isdecimal() and int(head[:9]) <= len(words)):
-            raise StandoffError(f'line {line}: the head "{head}" is no word of its sentence')
-        if id == str(number):
-            number += 1
-        elif not words or not re.fullmatch(rf"{number - 1}\.\d+|{number}-\d{{1,9}}", id):
-            raise StandoffError(f'line {line}: the id is "{id}", where {number} should come')
-        elif "-" in id and not number <= int(id.partition("-")[2]) <= len(words):
-            raise StandoffError(f'line {line}: the range "{id}" goes outside its sentence')
-    return words
+def _is_plain(lines: list[str], cells: list[str]) -> bool:
+    """Tell, a column at a time, whether all the lines are well-formed words."""
+    ids, heads = _ids_and_heads(len(lines))
+    return (
+        cells[fields.ID :: fields.COLUMNS] == ids
+        and set(map(str.count, lines, repeat("\t"))) == {fields.COLUMNS - 1}
+        and all(cells[fields.FORM :: fields.COLUMNS])
+        and heads.issuperset(cells[fields.HEAD :: fields.COLUMNS])
+    )
 
 
-def surface_tokens(
-    rows: list[list[str]], words: list[list[str]]
-) -> list[tuple[list[str], list[list[str]]]]:
-    """Pair each token that stands in the text with the words that it holds."""
-    if len(rows) == len(words):
-        return [(word, [word]) for word in words]
-    tokens, done = [], 0
-    for row in rows:
-        first, _, last = row[fields.ID].partition("-")
-        if "." not in first and int(first) > done:
-            tokens.append((row, words[done : (done := int(last or first))]))
-    return tokens
+@lru_cache(maxsize=128)
+def _ids_and_heads(size: int) -> tuple[list[str], set[str]]:
+    ids = [str(number + 1) for number in range(size)]
+    return ids, {*ids, "0", "_"}
 
 
-def gaps_after(sentence: Sentence, surface: Sequence[tuple[list[str], Any]]) -> list[str | None]:
-    """Find what follows each token: from `# text` if the tokens spell it, and from MISC."""
-    text, position = sentence.comment("text") or "", 0
+def _gaps_in_text(text: str, forms: list[str]) -> list[str | None] | None:
+    """Return what follows each token in a text, or None unless that is only white space."""
     gaps: list[str | None] = []
-    for row, _ in surface:
-        start = text.find(row[fields.FORM], position)
-        if start < 0 or (start > position and not text[position:start].isspace()):
-            gaps = [
-                "",
-                *("" if "SpaceAfter=No" in row[fields.MISC] else " " for row, _ in surface[:-1]),
-            ]
-            break
-        gaps.append(text[position:start])
-        position = start + len(row[fields.FORM])
-    gaps = [*gaps[1:], "" if "SpaceAfter=No" in surface[-1][0][fields.MISC] else None]
-    for place, (row, _) in enumerate(surface):
-        if "SpacesAfter" in row[fields.MISC]:
-            gaps[place] = fields.stated_gap(row[fields.MISC], "SpacesAfter")
-    return gaps
+    position = 0
+    for form in forms:
+        start = text.find(form, position)
+        gap = text[position:start]
+        if start < 0 or (gap and not gap.isspace()):
+            return None
+        gaps.append(gap)
+        position = start + len(form)
+    return [*gaps[1:], None]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from standoff import Annotation, Layer
+from standoff import Annotation, Coded, Layer
 from standoff_formats.annotations.conllu import fields
 from standoff_formats.annotations.listing import heads_of, offsets
 
@@ -16,24 +16,24 @@ BREAK = re.compile("[\t\n\r]")
 def word_lines(
     tokens: Layer, edges: Sequence[int], verbatim: bool, report_loss: Callable[[str], None]
 ) -> list[str]:
-    """Write a line for each token. `edges` are the rows at which sentences start and end."""
+    """Write a line for each token. `edges` are the rows at which sentences start and end.
+
+    With `verbatim`, the tokens came from a treebank, whose MISC already records their spacing.
+    """
     rows, lengths = np.arange(len(tokens)), np.diff(edges)
     firsts, heads = np.repeat(edges[:-1], lengths), heads_of(tokens)
     inside = (firsts <= heads) & (heads < np.repeat(edges[1:], lengths))
     if (heads[~inside] != -1).any():
         report_loss("heads that are no token of the same sentence are left out")
     numbers = np.array([*map(str, range(lengths.max() + 1)), "_"], dtype=object)
-    values = {name: _values(tokens, name) for name in ("form", *fields.FEATURES.values())}
-    values["form"] = [
-        form or text for form, text in zip(values["form"], tokens.texts(), strict=True)
-    ]
+    cells = {name: _column_cells(tokens, name, report_loss) for name in fields.FEATURES.values()}
+    forms = tokens.texts()
+    if "form" in tokens.columns:
+        forms = [own or text for own, text in zip(tokens.column("form"), forms, strict=True)]
     if not verbatim:
-        values["misc"] = list(map(_with_spacing, values["misc"], _spacing(tokens, report_loss)))
-        values["dep"] = ["root" if dep == "ROOT" else dep for dep in values["dep"]]
-    columns = [
-        numbers[rows - firsts + 1].tolist(),
-        *(_cells(each, report_loss) for each in values.values()),
-    ]
+        cells["misc"] = list(map(_with_spacing, cells["misc"], _spacing(tokens, report_loss)))
+        cells["dep"] = ["root" if dep == "ROOT" else dep for dep in cells["dep"]]
+    columns = [numbers[rows - firsts + 1].tolist(), _cells(forms, report_loss), *cells.values()]
     head_ids = np.where(inside, np.where(heads == rows, 0, heads - firsts + 1), -1)
     columns.insert(fields.HEAD, numbers[head_ids].tolist())
     return list(map("\t".join, zip(*columns, strict=True)))
@@ -48,8 +48,12 @@ def other_line(id: str, annotation: Annotation, report_loss: Callable[[str], Non
     return "\t".join(cells)
 
 
-def _values(tokens: Layer, name: str) -> Sequence[Any]:
-    return tokens.columns[name].values if name in tokens.columns else [None] * len(tokens)
+def _column_cells(tokens: Layer, name: str, report_loss: Callable[[str], None]) -> list[str]:
+    column = tokens.columns.get(name)
+    if isinstance(column, Coded):  # each distinct value is then checked only once
+        distinct = np.array(_cells(column.vocabulary, report_loss), dtype=object)
+        return cast(list[str], distinct[column.codes].tolist())
+    return ["_"] * len(tokens) if column is None else _cells(column.values, report_loss)
 
 
 def _cells(values: Sequence[Any], report_loss: Callable[[str], None]) -> list[str]:
@@ -65,6 +69,7 @@ def _cells(values: Sequence[Any], report_loss: Callable[[str], None]) -> list[st
 
 
 def _spacing(tokens: Layer, report_loss: Callable[[str], None]) -> Iterator[list[str]]:
+    """Yield for each token the MISC items from which a reader can rebuild the space around it."""
     text, (starts, ends) = tokens.owner.text, offsets(tokens.whole())
     for row, (end, following) in enumerate(zip(ends, [*starts[1:], len(text)], strict=True)):
         if following < end:
@@ -76,6 +81,7 @@ def _spacing(tokens: Layer, report_loss: Callable[[str], None]) -> Iterator[list
         yield stated
 
 
-def _with_spacing(misc: Any, spacing: list[str]) -> str:
-    others = [item for item in str(misc).split("|") if not item.startswith("Space")] if misc else []
-    return "|".join(others + spacing)
+def _with_spacing(misc: str, spacing: list[str]) -> str:
+    """Replace what a MISC cell says about spaces."""
+    others = [] if misc == "_" else [it for it in misc.split("|") if not it.startswith("Space")]
+    return "|".join(others + spacing) or "_"

@@ -7,13 +7,13 @@ from functools import lru_cache
 
 from standoff import Document, Failure, InputFile, Reader, StandoffError
 from standoff.io import DocumentBuilder, Rows
+from standoff_formats.annotations.conllu.fields import NEW_DOCUMENT
 from standoff_formats.annotations.sets import layer_name
 
 TAG = re.compile(r"O|[BIESLUM](?:[-_](\S.*))?")
 NAMED_TAG = re.compile(r"[BIESLUM][-_][^\W\d]")
 ANY_TAG = re.compile(r"[ \t](?:O\s|[BIESLUM][-_])")
 DOCUMENT_START = "-DOCSTART-"
-NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=(.*))?")
 NO_VALUE = ("_", "-", "-X-")
 UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 """Two characters of Chinese or Japanese, which take no space between them."""
@@ -78,7 +78,7 @@ class _Draft:
 
 
 def _split(line: str, tabs: bool) -> list[str]:
-    """Only tabs and spaces part columns: a token may be a no-break space."""
+    """Only tabs and spaces separate columns: a token may be a no-break space."""
     if tabs:
         return [cell.strip(" ") for cell in line.rstrip(" \t\r\n").split("\t")]
     return list(filter(None, line.rstrip("\r\n").replace("\t", " ").split(" ")))
