@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
 from pkgutil import resolve_name
+from traceback import extract_tb
 from typing import Any, Literal, TypeAlias, get_args
 
 import pluggy
@@ -32,7 +33,7 @@ class Plugin:
             self._hooks.register(self.entry_point.load())
             self._hooks.check_pending()
         except (Exception, SystemExit) as error:
-            self.problem = explain(error)
+            self.problem = _located(error)
 
     def __str__(self) -> str:
         return f"{self.entry_point.name} ({self.distribution} {self.version})"
@@ -59,7 +60,7 @@ class Plugin:
             results = getattr(self._hooks.hook, f"standoff_{kind}")()
             return {name: thing for result in results for name, thing in result.items()}
         except (Exception, SystemExit) as error:
-            self.problem = explain(error)
+            self.problem = _located(error)
             return {}
 
 
@@ -97,8 +98,8 @@ def find(kind: Kind, name: str) -> Any:
         owners = " and ".join(str(plugin) for plugin, _ in claims)
         raise StandoffError(f'plugins {owners} each give a {noun} "{name}". Uninstall one.')
     if not claims:
-        broken = (f" Plugin {p} is broken: {p.problem}" for p in plugins() if p.problem)
-        hint = (_mistaken(kind, name) or suggest(name, offers(kind))) + "".join(broken)
+        broken = "".join(f" Plugin {p} is broken: {p.problem}" for p in plugins() if p.problem)
+        hint = (not broken and _mistaken(kind, name)) or suggest(name, offers(kind)) + broken
         raise StandoffError(f'there is no {noun} "{name}".{hint}')
     plugin, thing = claims[0]
     if kind != "processors" or not isinstance(thing, str):
@@ -106,7 +107,7 @@ def find(kind: Kind, name: str) -> Any:
     try:
         return resolve_name(thing)
     except (Exception, SystemExit) as error:
-        plugin.problem = explain(error)
+        plugin.problem = _located(error)
         raise StandoffError(f"plugin {plugin} is broken: {plugin.problem}") from None
 
 
@@ -115,7 +116,15 @@ def is_offered_as(thing: Any, kind: type) -> bool:
     return thing is kind or thing == f"{kind.__module__}:{kind.__qualname__}"
 
 
+def _located(error: BaseException) -> str:
+    """Explain an error, with its file and line if a plugin's module or hook raised it."""
+    last = extract_tb(error.__traceback__)[-1]
+    is_in_a_module = last.name == "<module>" or last.name.startswith("standoff_")
+    return explain(error) + f" ({last.filename}:{last.lineno})" * is_in_a_module
+
+
 def _mistaken(kind: Kind, name: str) -> str:
+    """Give advice if a pipeline was named in a processor's place, or the other way round."""
     if kind == "processors" and name in offers("pipelines"):
         return f" It is a pipeline: write `include: {name}`."
     if kind == "pipelines" and name in offers("processors"):

@@ -25,6 +25,7 @@ from standoff.runner.subjects import failure_of
 from standoff.store.contents import document_digest, subject_fingerprint
 from standoff.store.corrector import applied_of
 from standoff.store.ledger import ClusterUpdate, DocumentUpdate, Ledger, NewResult, Payment
+from standoff.store.places import file_of
 from standoff.store.provenance import Provenance, Results, readers_of
 
 Update = TypeVar("Update", DocumentUpdate, ClusterUpdate)
@@ -124,8 +125,9 @@ class Bookkeeper:
             yield
             self._moves.renumber(shifted)
             stored = ledger.documents(docs, home)
-        for found in filter(None, stored) if not self._seen.has_files else ():
-            found.has_left = False  # only reading its file can show that it is back
+        for doc, found in zip(docs, stored, strict=True):
+            if found and found.has_left and not self._seen.options_for(file_of(doc.source)):
+                found.has_left = False  # so that its row is not rewritten as if it were back
         updates = list(map(DocumentUpdate, docs, digests, stored))
         changed = [
             (u, u.stored.number) for u in updates if u.stored and u.stored.digest != u.digest

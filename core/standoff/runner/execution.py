@@ -23,6 +23,10 @@ METADATA_CHANGED = (
     "it changes `metadata`, which belongs to the input, so the change would be lost. Write a"
     ' record instead, as in doc.add_record("Topic", name="sport").'
 )
+RETURNS_A_VALUE = (
+    "it returns a {kind}, which would be lost. Write to the cluster that it is given, as with"
+    " `cluster.add_record`, and return nothing."
+)
 
 Watchdog = Callable[[float], AbstractContextManager[object]]
 
@@ -151,8 +155,10 @@ def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result | s
     cluster = views[0] if isinstance(views[0], Cluster) else None
     failed: dict[Document | Cluster, BaseException | str] = {}
     if cluster is not None and isinstance(processor, ClusterProcessor):
-        if iscoroutine(called := processor.process(cluster)):
-            run_coroutine(processor.within_limits(called))
+        if iscoroutine(returned := processor.process(cluster)):
+            returned = run_coroutine(processor.within_limits(returned))
+        if returned is not None and returned is not cluster:
+            failed[cluster] = RETURNS_A_VALUE.format(kind=type(returned).__name__)
     elif isinstance(processor, Processor):
         docs += [doc for doc in cluster or () if step.applies(doc, cluster)]
         size = processor.batch_size or len(docs)

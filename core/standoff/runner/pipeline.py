@@ -108,11 +108,16 @@ def _documents(texts: Texts) -> Iterator[Document | Failure]:
         own_id = given.id if isinstance(given, Document) else ""
         id = own_id or str(place) if key is None else str(key)
         if not isinstance(given, str | Document):
-            yield Failure("", f"it is a {type(given).__name__}, not a text", id)
+            yield Failure("", f"it is a {type(given).__name__}, not a text{_advice(given)}", id)
             continue
         doc = text_document(given) if isinstance(given, str) else given.view()
         doc.id, doc.source = id, doc.source or f"text:{place}"
         yield doc
+
+
+def _advice(given: object) -> str:
+    is_missing = given is None or isinstance(given, float)
+    return ". In pandas, leave out missing values with .dropna()" if is_missing else ""
 
 
 def _unpickled(packed: "PackedSteps", name: str, description: str, home: str) -> Pipeline:

@@ -49,13 +49,13 @@ class Report:
     def __str__(self) -> str:
         counts = [counted(self.documents, "document")]
         counts += [counted(self.clusters, "cluster")] * bool(self.clusters)
-        counts += [f"{len(self.failures):,} failed"] * bool(self.failures)
+        failed = f" done, {len(self.failures):,} failed" if self.failures else ""
         work = [
             f"{verb} {', '.join(f'{step} ({count:,})' for step, count in steps.items())}."
             for verb, steps in (("Ran", +self.ran), ("Reused", +self.reused))
             if steps
         ]
-        return " ".join([", ".join(counts) + ".", *work, *self.changes()])
+        return " ".join([f"{', '.join(counts)}{failed}.", *work, *self.changes()])
 
     def changes(self, dry_run: bool = False) -> list[str]:
         """Say, a sentence each, what steps used, and which documents moved or left their files."""

@@ -27,8 +27,6 @@ from standoff.runner.stages import Batch, Stages
 from standoff.runner.subjects import admitted
 from standoff.store.protocol import Store
 
-__all__ = ["Run", "RunOptions"]
-
 DEFAULTS = RunOptions()
 
 Jobs: TypeAlias = Iterator[Batch | None]

@@ -34,11 +34,6 @@ class SeenInputs:
             yield item
         self._files |= set(filter(self.options_for, read))
 
-    @property
-    def has_files(self) -> bool:
-        """Whether any input so far was a file or a folder, as opposed to the store or a text."""
-        return bool(self._roots)
-
     def options_for(self, source: str) -> ReadOptions | None:
         """Return how a file is read in this run; None for a source that a program has made up."""
         while source not in self._roots:

@@ -3,7 +3,16 @@ import time
 import pytest
 
 import standoff
-from standoff import Cluster, Document, Pipeline, Processor, SetupError, StandoffError, annotator
+from standoff import (
+    Cluster,
+    ClusterProcessor,
+    Document,
+    Pipeline,
+    Processor,
+    SetupError,
+    StandoffError,
+    annotator,
+)
 
 
 @annotator(writes="Word.size")
@@ -105,6 +114,17 @@ def test_a_change_to_metadata_is_an_error():
         doc.metadata["topic"] = "sport"
 
     assert "it changes `metadata`" in failure_of(careless, writes="A")
+
+
+def test_what_a_cluster_step_returns_is_not_lost_in_silence():
+    class Careless(ClusterProcessor):
+        writes = ("A",)
+
+        def process(self, cluster):
+            return ["a summary"]
+
+    [failure] = standoff.run(Pipeline.of(Careless()), ["a", "b"]).failures
+    assert "it returns a list, which would be lost" in failure.cause
 
 
 def test_identical_failures_are_told_once():

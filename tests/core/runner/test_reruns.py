@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 import standoff
 from standoff import Cluster, Document
-from standoff.runner.run import Run, RunOptions
+from standoff.runner.options import RunOptions
+from standoff.runner.run import Run
 from standoff.tasks.running import summarized
 
 

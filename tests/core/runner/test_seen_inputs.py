@@ -115,3 +115,11 @@ def test_a_summary_outlives_its_record_until_that_is_removed(run, store, id):
 def test_removing_a_file_takes_the_members_of_its_clusters(run, store, tmp_path):
     run({"documents": ["one", "two"]})
     assert store.remove(Selection(str(tmp_path / "news.jsonl"))) == (2, 1)
+
+
+def test_a_run_from_the_store_does_not_take_a_record_for_back_in_its_file(run, store, tmp_path):
+    records = [{"id": number, "text": f"word {number}"} for number in range(3)]
+    run(*records)
+    run(records[0])
+    standoff.run(tmp_path / "p.yaml", list(store.originals()), store=store)
+    assert len(store.prune().documents) == 2
