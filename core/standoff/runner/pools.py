@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from dataclasses import replace
 
 from standoff.pipeline.step import Step
-from standoff.processor.calls import RunningCoroutines
+from standoff.processor.calls import RunningCoroutines, refuse_inside_async_step
 from standoff.runner import worker
 from standoff.runner.execution import execute
 from standoff.runner.jobs import Done, Job
@@ -87,6 +87,7 @@ class ThreadPool(Pool):
     """So many batches give the others work while one waits for a slow answer."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
+        refuse_inside_async_step()
         self._steps, self._running = steps, RunningCoroutines()
         self._counted_until, self._counting = 0.0, threading.Lock()
         self.executor = ThreadPoolExecutor(self.window)

@@ -119,3 +119,19 @@ def test_a_pipeline_that_has_run_can_be_pickled():
     before = annotate("Ann left Oslo.").to_json()
     assert len(pickled := pickle.dumps(annotate)) < 20_000
     assert pickle.loads(pickled)("Ann left Oslo.").to_json() == before
+
+
+def test_an_async_step_calls_an_async_pipeline_only_through_a_thread():
+    async def mark(doc):
+        doc.add("A", 0, 1)
+
+    async def directly(doc):
+        inner(doc.text)
+
+    async def through_a_thread(doc):
+        doc.add("B", 0, len((await asyncio.to_thread(inner, doc.text))["A"]))
+
+    inner = Pipeline.of(annotator(writes="A")(mark))
+    with pytest.raises(StandoffError, match="to_thread"):
+        Pipeline.of(annotator(writes="B")(directly))("ab")
+    assert Pipeline.of(annotator(writes="B")(through_a_thread))("ab")["B"].texts() == ["a"]
