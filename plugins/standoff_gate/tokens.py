@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from standoff import Coded
-from standoff.model import Ints
+from standoff.model import Ints, frozen_ints
 
 FEATURES = {
     "Token": ("string", "length", "kind", "orth", "type", "subkind", "symbolkind", "position"),
@@ -52,7 +52,7 @@ def tokens(text: str, english: bool, split_hyphens: bool) -> dict[str, Tokens]:
     for layer, features in FEATURES.items():
         is_own = np.array([name == layer for name, _ in described], np.bool_)
         own, rows = [one for name, one in described if name == layer], is_own[codes]
-        own_codes = (is_own.cumsum() - 1)[codes[rows]]
+        own_codes = frozen_ints((is_own.cumsum() - 1)[codes[rows]])
         columns = {name: Coded(own_codes, [one.get(name) for one in own]) for name in features}
         layers[layer] = Tokens((ends - lengths)[rows], ends[rows], columns)
     return layers

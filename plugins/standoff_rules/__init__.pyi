@@ -1,3 +1,4 @@
+from .declarations import OneOrMore as OneOrMore
 from .declarations import declared as declared
 from .gazetteer.gazetteer import Gazetteer as Gazetteer
 from .gazetteer.phrases import Phrases as Phrases

@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 from standoff import Document, Processor, Record, Records
 from standoff.model import Ref, map_refs
-from standoff_rules.declarations import declared
+from standoff_rules.declarations import OneOrMore, declared
 from standoff_rules.overlaps import disjoint, longest_first
-
-Choices = Annotated[list[JsonValue], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 
 
 class Copy(NamedTuple):
-    """An annotation on its way to the new layer. `rank` is its source's place in the list."""
+    """An annotation for the new layer. `rank` is the place of its source in `layers`."""
 
     span: tuple[int, int]
     rank: int
-    fragments: list[tuple[int, int]]
     features: dict[str, Any]
 
 
@@ -29,9 +26,9 @@ class Source(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     layer: str
-    where: dict[str, Choices] = {}
+    where: dict[str, OneOrMore[JsonValue]] = {}
     """Copy only annotations whose features have these values, or one of those listed."""
-    unless: dict[str, Choices] = {}
+    unless: dict[str, OneOrMore[JsonValue]] = {}
     """Leave out annotations with any of these values."""
     label_from: str = "label"
     """The feature that becomes `label`."""
@@ -47,16 +44,23 @@ class Source(BaseModel):
 
     def copies(self, doc: Document, rank: int) -> Iterator[Copy]:
         """Yield the annotations that pass the filters, with their new features."""
-        layer = doc[self.layer]
-        columns = {name: layer.coded(name).values for name in layer.features}
-        for annotation in layer:
-            features = {name: column[annotation.ordinal] for name, column in columns.items()}
+        layer, target = doc[self.layer], partial(_target, doc)
+        spans = zip(layer.starts.tolist(), layer.ends.tolist(), strict=True)
+        # Unlike `layer.features`, these columns include the fragments of discontinuous spans.
+        columns = {name: column.values for name, column in layer.whole().columns.items()}
+        for row, span in enumerate(spans):
+            features = {name: values[row] for name, values in columns.items()}
             if self._passes(features):
                 label = features.get(self.label_from)
                 features["label"] = self.relabel.get(str(label), label)
-                features = map_refs(features, partial(_target, doc)) | self.set
+                features = map_refs(features, target) | self.set
                 kept = {name: value for name, value in features.items() if value is not None}
-                yield Copy((annotation.start, annotation.end), rank, annotation.fragments, kept)
+                yield Copy(span, rank, kept)
+
+    @property
+    def named_features(self) -> list[str]:
+        """The features that it tests or takes its label from, which must therefore exist."""
+        return [*self.where, *self.unless, *{self.label_from} - {"label"}]
 
     def _passes(self, features: dict[str, Any]) -> bool:
         wanted = all(features.get(name) in values for name, values in self.where.items())
@@ -77,8 +81,13 @@ class Merge(Processor):
 
     @property
     def reads(self) -> tuple[str, ...]:
-        """Every feature of each source."""
-        return tuple(dict.fromkeys(declared(source.layer, "*") for source in self.layers))
+        """Every feature of each source. Naming those that are tested catches a mistyped one."""
+        names = (
+            declared(source.layer, feature)
+            for source in self.layers
+            for feature in ["*", *source.named_features]
+        )
+        return tuple(dict.fromkeys(names))
 
     @property
     def writes(self) -> tuple[str, ...]:
@@ -87,13 +96,12 @@ class Merge(Processor):
 
     def process(self, doc: Document) -> None:
         """Write the copies that the policy keeps."""
-        merged = doc.layer(self.into)
         copies = [copy for n, source in enumerate(self.layers) for copy in source.copies(doc, n)]
-        for copy in sorted(self._kept(copies), key=lambda copy: (copy.span[0], -copy.span[1])):
-            if len(copy.fragments) > 1:
-                merged.add_fragments(copy.fragments, **copy.features)
-            else:
-                merged.add(*copy.span, **copy.features)
+        kept = sorted(self._kept(copies), key=lambda copy: (copy.span[0], -copy.span[1]))
+        names = dict.fromkeys(name for copy in kept for name in copy.features)
+        columns = {name: [copy.features.get(name) for copy in kept] for name in names}
+        starts, ends = [copy.span[0] for copy in kept], [copy.span[1] for copy in kept]
+        doc.add_layer(self.into, starts, ends, **columns)
 
     @model_validator(mode="after")
     def _writes_a_new_layer(self) -> Self:

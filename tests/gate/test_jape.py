@@ -165,6 +165,9 @@ def test_it_keeps_the_contract_and_can_go_to_a_worker(jape):
         ("Rule: R ({Token}\n--> {}", r'3: expected "\)"'),
         ("Rule: R ({Token})", '2: the file ends too soon: expected "-->"'),
         ("Rule: R ({Token}) -->\n{ if (x) { }", "3: expected an action"),
+        ("rule: R ({Token}) --> {}", "2: .*starts with a capital letter"),
+        ("Input: Token, Lookup", "2: .*only spaces between"),
+        ("Rule: R ({Token}):a --> a.Out = {}", "2: .*starts with a colon"),
         ("Rule: R ({Token.string == 'a'}) --> {}", "2: a string needs straight double quotes"),
         (
             "Macro: NAME ({Token})\nRule: R (NAMES) --> {}",
@@ -191,6 +194,13 @@ def test_it_keeps_the_contract_and_can_go_to_a_worker(jape):
 def test_bad_jape_gets_its_file_line_and_cause(jape, text, message):
     with pytest.raises(StandoffError, match=f"main.jape:{message}"):
         jape(f"Phase: P Input: Token\n{text}")
+
+
+def test_what_can_never_match_is_pointed_out(run, caplog):
+    run("""Phase: P Input: Token Persn
+        Rule: A ({Sentence} | {Persn} | {Token.root == be}):m --> :m.Out = {}""")
+    assert 'main.jape:2: rule "A": {Sentence} never matches' in caplog.messages[0]
+    assert "Persn, Sentence, Token.root, which no earlier step writes" in caplog.messages[1]
 
 
 def test_a_rule_that_matches_in_too_many_ways_is_stopped(run):

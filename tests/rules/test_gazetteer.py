@@ -107,6 +107,12 @@ def test_a_gate_index_gives_types_features_and_layers(write):
     assert gazetteer.files() == [index, city, drug]
 
 
+def test_a_gate_index_may_have_backslashes_and_a_layer_with_a_dot(write):
+    write("web.lst", "x.org/?a=1&b=2")
+    step = Gazetteer(lists=write("lists.def", r".\web.lst:url:::Web.Address"))
+    assert len(standoff.Pipeline.of(step)("See x.org/?a=1&b=2")["Web.Address"]) == 1
+
+
 def test_a_missing_list_is_named_with_its_line(write):
     with pytest.raises(StandoffError, match=r'lists.def:2: there is no list "gone.lst"'):
         lookups("", lists=write("lists.def", "\ngone.lst:x"))
@@ -142,6 +148,9 @@ def test_a_table_is_read_by_its_headings(write, table):
     ("name", "text", "message"),
     [
         ("a.lst", "Oslo\nBern\tcapital", 'a.lst:2: the feature "capital" is not written as name='),
+        ("a.lst", "Oslo\nBern&country=CH", "a.lst:2: '&' seems to stand before a feature"),
+        ("a.jsonl", '{"label": "GPE", "pattern": "Oslo"}', "a.jsonl: .* cannot read this format"),
+        ("a.tsv", 'entry\tsize\nnail\t"5\nbolt\t6"', "a.tsv:3: .* would join several rows"),
         ("a.def", "\n# none yet", "a.def: it names no list"),
         ("a.lst", "x" * 1001, "a.lst:1: an entry may have at most"),
         ("a.csv", "town,code\nOslo,1", 'a.csv: no column is headed "entry"'),

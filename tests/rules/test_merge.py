@@ -1,6 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
+import standoff
 from standoff import Document
 from standoff.model.scope import Scope, by_layer
 from standoff.model.values import Ref
@@ -63,6 +64,12 @@ def test_references_survive_though_their_layer_is_not_read(doc):
     view = doc.view(Scope(by_layer(merge.reads, {}), by_layer(merge.writes, {}), {}))
     merge.process(view)
     assert view["Merged"].coded("entity").values == (Ref("Entity", 2),)
+
+
+def test_a_mistyped_feature_in_a_filter_is_refused_before_any_run():
+    merge = Merge(layers=[{"layer": "Entity", "where": {"lable": "ORG"}}])
+    with pytest.raises(standoff.StandoffError, match=r'Did you mean "Entity\.label"'):
+        standoff.Pipeline.of(standoff.load("annotate"), merge)
 
 
 def test_a_layer_cannot_be_merged_into_itself():

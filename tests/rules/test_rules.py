@@ -149,6 +149,9 @@ def test_finding_the_parts_of_ever_longer_matches_is_refused(rules, monkeypatch)
         ("{name: r, match: T, write: {layer: X, features: {a: $who}}}", 'no part "who"'),
         ("{name: r, match: T, write: {layer: X, features: {a: a $match}}}", "one reference"),
         ("{name: r, match: T, write: {layer: X, features: {rule: x}}}", "name of the rule"),
+        ("{name: r, match: T, write: {layer: X, features: {a: [$match]}}}", "one reference"),
+        ("{name: r, match: T, write: {layer: X, label: A}}", "label as a feature"),
+        ("{name: r, match: [{LOWER: a}]}", "write it as one string"),
         ("{name: r, match: 'Out[rul=ok]'}", 'Did you mean "rule"'),
         ("{name: r, match: X, write: X}", "does not exist when this phase starts"),
         ("{name: r, match: T, remove: match}", "only what this file wrote"),
@@ -265,6 +268,17 @@ def test_links_stay_true_while_later_phases_add_and_remove(rules):
     assert (removed.text, removed["first"].start, removed["last"]) == ("a b", 4, None)
     assert [kept["last"].text, *(x.start for x in kept["rest"])] == ["c", 10, 12]
     assert [(out["up"], out["last"]) for out in docs[1]["Out"]] == [("C", kept["last"])]
+
+
+@pytest.mark.parametrize("right", ["last.up=C", "$match.last.up"])
+def test_a_mistyped_feature_behind_a_link_is_refused(rules, right):
+    with pytest.raises(StandoffError, match=r'"Late\.upp"\. Did you mean "up"'):
+        rules(LINKED.replace(right, right.replace("up", "upp")))
+
+
+def test_a_feature_behind_a_tokens_head_must_be_supplied(rules):
+    write = "{layer: Out, features: {verb: $match.head.lema}}"
+    assert "Token.lema" in rules(f"rules: [{{name: r, match: Token, write: {write}}}]").reads
 
 
 def test_a_layer_that_is_linked_to_cannot_be_dropped(rules):

@@ -85,4 +85,4 @@ def _yaml(value: Any) -> list[str]:
     yaml, stream = YAML(), io.StringIO()
     yaml.width = 1000
     yaml.dump(value, stream)
-    return stream.getvalue().splitlines()
+    return stream.getvalue().replace("input_set:\n", "input_set: null\n").splitlines()

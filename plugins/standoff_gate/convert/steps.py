@@ -173,7 +173,7 @@ class Conversion:
         mapped.java, rules = grammar.untranslated, len(grammar.rules)
         waiting = len({action.name for action in mapped.java if "." in action.name})
         mapped.notes.append(f"{rules - waiting} of {counted(rules, 'rule')} run as they are.")
-        mapped.notes += map(str, mapped.java)
+        mapped.notes += [*map(str, mapped.java), *grammar.warnings]
         return grammar
 
     def _add(

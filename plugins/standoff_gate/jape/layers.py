@@ -1,5 +1,6 @@
 """How the types of a grammar, which GATE keeps in one changing set, map to finished layers."""
 
+import logging
 from collections.abc import Mapping
 
 from standoff import Document, StandoffError, suggest
@@ -17,6 +18,8 @@ SUPPLIERS = {
 }
 """What a grammar that tests it cannot do without, and the step that writes each."""
 
+log = logging.getLogger("standoff.jape")
+
 
 def amended_layers(grammar: Grammar) -> list[str]:
     """Name the layers of earlier steps that a grammar changes, as far as it alone can tell."""
@@ -24,13 +27,13 @@ def amended_layers(grammar: Grammar) -> list[str]:
     return [layer for layer in grammar.changed if layer in given or layer not in grammar.added]
 
 
-def needs(grammar: Grammar) -> list[str]:
-    """List those of `SUPPLIERS` that a pattern of the grammar tests."""
-    tested = set()
+def tested_names(grammar: Grammar) -> list[str]:
+    """List the layers, and the features such as `Token.kind`, that the grammar's patterns test."""
+    names = set()
     for rule in grammar.rules:
         for layer, features in rule.pattern.reads.items():
-            tested |= {layer, *(f"{layer}.{feature}" for feature in features)}
-    return [name for name in SUPPLIERS if name in tested]
+            names |= {layer, *(f"{layer}.{feature}" for feature in features if feature)}
+    return sorted(names)
 
 
 class Layers:
@@ -52,7 +55,16 @@ class Layers:
             inputs[layer] += [f"{input_set}/{layer}"] if input_set else []
         outputs = {layer: Output(copies.get(layer, layer), ()) for layer in changed}
         self.cascade = Cascade(grammar.phases, inputs, outputs, hidden=["gate_id"])
-        self._needs, self._input_set = needs(grammar), input_set
+        tested, self._input_set = tested_names(grammar), input_set
+        self._needs = [name for name in SUPPLIERS if name in tested]
+        self._doubtful = [
+            name
+            for name in tested
+            if name.partition(".")[0] not in changed
+            and name not in SUPPLIERS
+            and ("." not in name or name.startswith("Token."))
+        ]
+        """What else it tests and does not make. A `Lookup` or the like may lack any feature."""
         sources = [source for sources in inputs.values() for source in sources]
         self.reads = (
             *(() if input_set else self._needs),
@@ -61,19 +73,29 @@ class Layers:
         self.writes = tuple(declared(output.name, "*") for output in outputs.values())
 
     def check(self, doc: Document) -> None:
-        """Refuse a document on which the grammar would quietly match nothing for want of a step."""
-        if not self._input_set or not doc.text.strip():  # without a set, `reads` has seen to it
+        """Refuse a document on which the grammar would quietly match nothing for want of a step.
+
+        Any other type, or feature of a token, that is missing counts as empty, as it does in GATE.
+        It may be a slip, so it is pointed out once.
+        """
+        if not doc.text.strip():
             return
-        is_imported = any("/" in name for name in doc.layers)
-        for name in self._needs:
-            layer, _, feature = name.partition(".")
-            if layer not in doc or "/" in doc[layer].name:
-                is_lacking = not is_imported  # GATE's own annotations are what they are
-            else:
-                is_lacking = bool(feature and len(doc[layer]) and doc[layer].lacks(feature))
-            if is_lacking:
+        for name in self._needs if self._input_set else ():  # without a set, `reads` demands them
+            if _lacks(doc, name):
+                replaces = name.startswith("Token.") and SUPPLIERS[name] == "gate-tokenizer"
                 raise StandoffError(
                     f'the grammar tests "{name}", which this document lacks. '
                     f"Put `- use: {SUPPLIERS[name]}` before this step"
-                    + (", in place of `tokenizer`." if feature and feature != "category" else ".")
+                    + (", in place of `tokenizer`." if replaces else ".")
                 )
+        if missing := [name for name in self._doubtful if _lacks(doc, name)]:
+            log.warning("The grammar tests %s, which no earlier step writes.", ", ".join(missing))
+        self._doubtful = []
+
+
+def _lacks(doc: Document, name: str) -> bool:
+    """Tell whether a layer or feature is missing. What was imported from GATE lacks nothing."""
+    layer, _, feature = name.partition(".")
+    if layer not in doc or "/" in doc[layer].name:
+        return not any("/" in other for other in doc.layers)
+    return bool(feature and len(doc[layer]) and doc[layer].lacks(feature))

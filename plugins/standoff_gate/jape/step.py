@@ -1,21 +1,22 @@
 """The `jape` processor."""
 
+import logging
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from standoff import Document, Processor, StandoffError, counted, suggest
+from standoff_rules import OneOrMore
 
 if TYPE_CHECKING:
     from standoff_gate.jape.layers import Layers
     from standoff_gate.jape.translation import Grammar
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | Path) else value
+log = logging.getLogger("standoff.jape")
 
 
 class Function(BaseModel):
@@ -42,14 +43,14 @@ class Function(BaseModel):
 class Jape(Processor):
     """Run a JAPE grammar, with the results that GATE gives."""
 
-    grammar: Annotated[list[Path], BeforeValidator(_listed), Field(min_length=1)]
+    grammar: OneOrMore[Path] = Field(min_length=1)
     """A `.jape` file of one phase or many, or several files to run in turn."""
 
     actions: dict[str, Function] = {}
     """For a rule, as `Rule` or `Phase.Rule`, the Python action to run in place of its Java, as
     `actions.py:person`."""
 
-    skip_java: Annotated[list[str], BeforeValidator(_listed)] = []
+    skip_java: OneOrMore[str] = []
     """The rules whose Java is switched off. They still match, and their other actions run."""
 
     input_set: str | None = "Source"
@@ -121,4 +122,6 @@ class Jape(Processor):
                 "translated. Give each a Python function under `actions`, or name it under "
                 "`skip_java`.\n" + "\n".join(map(str, grammar.untranslated))
             )
+        for warning in grammar.warnings:
+            log.warning("%s", warning)
         return grammar

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any, TypeAlias
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from standoff import StandoffError
 
@@ -29,6 +29,14 @@ EXPECTED = {  # the first that the parser would accept describes the place best
     "PATH": "the file of a phase, without .jape",
     "_DOT": '"."',
 }
+AFTER_SECTION = {
+    ",": "The items of Input: and Options: have only spaces between them",
+    ":": "Several actions have commas between them",
+    ".": "An action starts with a colon, as in :label.Type = {}",
+}
+"""Advice for a sign that stands where the next section should start."""
+
+SECTION = re.compile(r"(?i)\b(phase|input|options|macro|rule|priority)\s*$")
 
 
 class JapeError(StandoffError):
@@ -50,11 +58,10 @@ def sections(text: str) -> list[Any]:
     parser: Any = _parser().parse_interactive(text)
     try:
         return list(parser.resume_parse().children)
-    except UnexpectedCharacters as error:
-        raise _unexpected(text, error.pos_in_stream or 0, parser.accepts()) from None
-    except UnexpectedToken as error:
-        position = len(text.rstrip()) if error.token.type == "$END" else error.token.start_pos
-        raise _unexpected(text, position or 0, parser.accepts()) from None
+    except UnexpectedInput as error:
+        at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        position = len(text.rstrip()) if at_end else error.pos_in_stream or 0
+        raise _unexpected(text, position, parser.accepts()) from None
 
 
 def unescaped(quoted: str) -> str:
@@ -108,4 +115,8 @@ def _unexpected(text: str, position: int, accepted: set[str]) -> JapeError:
         cause = "this quotation mark is never closed"
     else:
         cause = f"expected {wanted}, and found `{found}`"
+        if found[0] == ":" and SECTION.search(text, max(0, position - 20), position):
+            cause += ". The name of a section starts with a capital letter, as in Rule:"
+        elif "_RULE" in accepted and found[0] in AFTER_SECTION:
+            cause += f". {AFTER_SECTION[found[0]]}"
     return JapeError(cause, text.count("\n", 0, position) + 1)

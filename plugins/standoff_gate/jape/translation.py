@@ -56,6 +56,8 @@ class Grammar:
         files = [GrammarFiles(path, encoding) for path in paths]
         self.paths = list(dict.fromkeys(path for each in files for path in each.paths))
         self.untranslated: list[JavaAction] = []
+        self.warnings: list[str] = []
+        """A line for each rule that tests a type which its phase does not see."""
         self.with_java: list[str] = []
         """The names of the rules and events that have Java, whether or not it is translated."""
         self.added: dict[str, None] = {}
@@ -101,7 +103,13 @@ class Grammar:
         for written in phase.rules:
             name, line = written.tree.children[0], line_of(written.tree)
             with self._problems.at(phase.file, line, f'rule "{name}": '):
-                rules.append((self._rule(written, phase, sides), line))
+                rules.append((rule := self._rule(written, phase, sides), line))
+                self.warnings += [
+                    f'{phase.file}:{line}: rule "{name}": {{{layer}}} never matches, since it '
+                    "is not in the `Input:` of its phase."
+                    for layer in rule.pattern.stepped_layers
+                    if layer not in visible
+                ]
         guards = self._guards(rules, phase.file) if phase.control == "all" else []
         # Under `first` and `once`, GATE leaves a tie to the order of a hash table, so any order is
         # as right as another. These two agree with its recorded output.

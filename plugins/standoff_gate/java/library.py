@@ -110,6 +110,10 @@ def _equal(one: Any, other: Any) -> bool:
     return type(one) is type(other) and one == other
 
 
+def _equal_ignoring_case(one: str, other: str | None) -> bool:
+    return other is not None and one.lower() == other.lower()
+
+
 def _having(annotations: Annotations, wanted: dict[str, Any]) -> Annotations:
     return [one for one in annotations if all(_equal(one[key], wanted[key]) for key in wanted)]
 
@@ -224,7 +228,7 @@ _define(".getContent", "content int int -> content", _cut)
 _define(".toString", "content -> string", _same)
 _define(".toString String.valueOf Integer.toString Long.toString", "value -> string", as_text)
 _define(".equals", "value value -> bool", _equal)
-_define(".equalsIgnoreCase", "string string -> bool", lambda a, b: b and a.lower() == b.lower())
+_define(".equalsIgnoreCase", "string string -> bool", _equal_ignoring_case)
 _define(".length", "string -> int", len)
 _define(".isEmpty", "string -> bool", operator.not_)
 _define(".substring", "string int -> string", _cut)

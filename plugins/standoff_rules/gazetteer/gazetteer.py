@@ -4,36 +4,22 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Literal, Self
 
-import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from standoff import Coded, Document, Processor
+from standoff import Document, Processor
+from standoff_rules.declarations import OneOrMore, declared
 from standoff_rules.gazetteer.gate_phrases import GatePhrases
 from standoff_rules.gazetteer.lists import LOOKUP, Entry, WordList, word_lists
 from standoff_rules.gazetteer.phrases import Phrases, Span
 from standoff_rules.overlaps import disjoint, longest_first
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | Path) else value
-
-
-def _columns(entries: list[Entry]) -> dict[str, Coded]:
-    """Code each feature by entry, so that a frequent entry is looked at once."""
-    distinct = dict(zip(map(id, entries), entries, strict=True))
-    numbers = {key: number for number, key in enumerate(distinct)}
-    codes = np.array([numbers[id(entry)] for entry in entries])
-    rows = [entry.features | {"entry": entry.text} for entry in distinct.values()]
-    names = dict.fromkeys(chain(["entry"], *rows))
-    return {name: Coded(codes, [row.get(name) for row in rows]) for name in names}
-
-
 class Gazetteer(Processor):
     """Mark every phrase that stands in a word list. It needs no tokens and no model."""
 
-    lists: Annotated[list[Path], BeforeValidator(_listed)] = []
+    lists: OneOrMore[Path] = []
     """A file or several: one entry a line, a CSV or TSV table, or GATE's `lists.def`."""
 
     entries: dict[str, list[str]] = {}
@@ -72,7 +58,7 @@ class Gazetteer(Processor):
     @property
     def writes(self) -> tuple[str, ...]:
         """`Lookup`, and any other layer that a `lists.def` names."""
-        return tuple(f"{layer}.*" for layer in self._layers)
+        return tuple(declared(layer, "*") for layer in self._layers)
 
     def files(self) -> list[Path]:
         """Name the lists, with those behind each `lists.def`."""
@@ -89,7 +75,11 @@ class Gazetteer(Processor):
         for layer in self._layers:
             rows = [(span, one) for span in spans for one in found[span] if one.layer == layer]
             starts, ends = [span[0] for span, _ in rows], [span[1] for span, _ in rows]
-            doc.add_layer(layer, starts, ends, **_columns([entry for _, entry in rows]))
+            features = [entry.features for _, entry in rows]
+            names = dict.fromkeys(chain.from_iterable(features))
+            columns = {name: [each.get(name) for each in features] for name in names}
+            columns.pop("entry", None)
+            doc.add_layer(layer, starts, ends, entry=[one.text for _, one in rows], **columns)
 
     @model_validator(mode="after")
     def _has_lists(self) -> Self:
@@ -129,4 +119,6 @@ class Gazetteer(Processor):
     def _kept(self, spans: list[Span]) -> list[Span]:
         if self.overlaps == "longest":
             return sorted(disjoint(sorted(spans, key=longest_first)))
-        return spans if self.overlaps == "all" else list(dict(spans).items())
+        if self.overlaps == "longest-per-start":  # of those with one start, the longest comes last
+            return list(dict(spans).items())
+        return spans

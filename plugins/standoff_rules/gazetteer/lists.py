@@ -14,7 +14,12 @@ from standoff_rules.gazetteer.tables import table_rows
 LOOKUP = "Lookup"
 MAX_ENTRY = 1000
 GATE_FEATURES = ("majorType", "minorType", "language")
+OTHER_FORMATS = (".json", ".jsonl", ".yaml", ".yml", ".xml", ".xlsx", ".xls", ".ods", ".docx")
+"""Read line by line, these would give entries that never match."""
+
 COLON_FEATURE = re.compile(r":\s*\w+\s*=")
+OTHER_FEATURE = re.compile(r"[^=?]+?([&;|,]) *\w+=")
+"""A feature after a separator that was not expected: `Oslo&country=NO`, but not a URL's query."""
 
 log = logging.getLogger("standoff.gazetteer")
 
@@ -40,6 +45,11 @@ class WordList:
 
     def entries(self, separator: str | None, column: str) -> Iterator[Entry]:
         """Read the file. `separator` applies to a plain list and `column` to a table."""
+        if self.path.suffix.lower() in OTHER_FORMATS:
+            raise StandoffError(
+                f"{self.path}: a gazetteer cannot read this format. Save the list as text with an "
+                "entry on each line, or as CSV."
+            )
         if self.path.suffix.lower() in (".csv", ".tsv"):
             rows = table_rows(self.path, _text(self.path), column)
         else:
@@ -54,11 +64,18 @@ class WordList:
         if not (number or self.from_gate):
             log.warning("%s: the list has no entries", self.path)
 
-    def _lines(self, separator: str | None) -> Iterator[tuple[int, str, dict[str, str]]]:
+    def _lines(self, chosen: str | None) -> Iterator[tuple[int, str, dict[str, str]]]:
+        """Yield the number, the entry and the features of each line of a plain list."""
         lines = _numbered_lines(self.path)
-        separator = separator or self._separator("\n".join(lines.values()))
+        separator = chosen or self._separator("\n".join(lines.values()))
         for number, line in lines.items():
             text, *pairs = line.split(separator)
+            if "=" in text and not chosen and (other := OTHER_FEATURE.match(text)):
+                raise self._error(
+                    number,
+                    f"{other[1]!r} seems to stand before a feature. Set `separator` to it or, if "
+                    'it belongs to the entry, to "\\t".',
+                )
             features = {}
             for pair in filter(str.strip, pairs):
                 name, equals, value = pair.partition("=")
@@ -66,13 +83,14 @@ class WordList:
                     raise self._error(
                         number,
                         f'the feature "{pair}" is not written as name=value. If {separator!r} '
-                        "belongs to the entry, set `separator` to another character.",
+                        "belongs to the entry, set `separator` to another character. If this is "
+                        "a table with headings, give its name the suffix .tsv or .csv.",
                     )
                 features[name.strip()] = value.strip()
             yield number, text.strip(), features
 
     def _separator(self, text: str) -> str:
-        """GATE puts a colon before each feature, and gatenlp a tab."""
+        """Choose between GATE's colon and gatenlp's tab as what stands before each feature."""
         colons = self.from_gate or COLON_FEATURE.search(text)
         return ":" if colons and "\t" not in text else "\t"
 
@@ -90,7 +108,7 @@ def word_lists(path: Path) -> Iterator[WordList]:
         raise StandoffError(f"{path}: it names no list")
     for number, line in lines.items():
         name, *values, layer = [part.strip() for part in f"{line}::::".split(":")[:5]]
-        listed = path.parent / name
+        listed = path.parent / name.replace("\\", "/")
         if not listed.is_file():
             raise StandoffError(f'{path}:{number}: there is no list "{name}" beside this file')
         features = {key: value for key, value in zip(GATE_FEATURES, values, strict=True) if value}

@@ -20,8 +20,9 @@ def table_rows(path: Path, text: str, column: str) -> Iterator[tuple[int, str, d
     try:
         rows = [(above + reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
+        cause = str(error).replace("\t", "\\t")
         raise StandoffError(
-            f"{path}:{above + reader.line_num}: {error}. Check its quotes."
+            f"{path}:{above + reader.line_num}: {cause}. Check its quotes."
         ) from None
     (first, header), *body = rows
     if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
@@ -32,6 +33,11 @@ def table_rows(path: Path, text: str, column: str) -> Iterator[tuple[int, str, d
             raise StandoffError(
                 f"{path}:{number}: there are more cells than headings. "
                 f"Put quotes around a cell that holds {delimiter!r}."
+            )
+        if delimiter == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+            raise StandoffError(
+                f"{path}:{number}: a quotation mark here closes one on an earlier line, which "
+                "would join several rows. Put quotes around such a cell, and double those in it."
             )
         features = {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
         if features and cells != header:

@@ -30,8 +30,8 @@ class Flow:
         }
         self._after_dots: set[str] = set()
         """Features behind a reference, which may be those of any layer that the file reads."""
-        self._linked: dict[str, set[str]] = {}
-        """The layers that each of the file's own refers to."""
+        self._linked: dict[tuple[str, str], set[str]] = {}
+        """For each layer and feature that a rule writes under `links`, the layers it points to."""
 
     @property
     def inputs(self) -> dict[tuple[str, str], bool]:
@@ -50,19 +50,15 @@ class Flow:
         pattern = rule.pattern
         if pattern.scope and not (pattern.scope == SENTENCE and SENTENCE in self.own):
             self._need(pattern.scope, "", required=pattern.scope != SENTENCE)
-        for layer, features in pattern.reads.items():
-            for feature in ["", *sorted(features)]:
-                self._need(layer, feature, required=True)
-        paths = [path for _, path in pattern.paths]
+        for layer in pattern.reads:
+            self._need(layer, "", required=True)
+        for layer, path in pattern.paths:
+            self._need_path([layer], path)
         for write in rule.writes:
             for copy in write.copies.values():
-                layers = pattern.layers_of(copy.part)
-                for layer in layers if copy.path != (TEXT,) else ():
-                    self._need(layer, copy.path[0], required=len(layers) == 1)
-                paths.append(copy.path)
-            for part in write.links.values():
-                self._linked.setdefault(write.layer, set()).update(pattern.layers_of(part))
-        self._after_dots |= {feature for path in paths for feature in path[1:]} - {TEXT}
+                self._need_path(pattern.layers_of(copy.part), copy.path)
+            for name, part in write.links.items():
+                self._linked.setdefault((write.layer, name), set()).update(pattern.layers_of(part))
         for action in rule.actions:
             matched = [layer for part in ("", *pattern.parts) for layer in pattern.layers_of(part)]
             for layer in sorted({*matched, *action.reads} - self.own):
@@ -79,13 +75,28 @@ class Flow:
             if self.outputs.pop(layer, None) is None:
                 hint = suggest(layer, self.outputs)
                 raise StandoffError(f'it drops "{layer}", which no rule has written.{hint}')
-            self._linked.pop(layer, None)
-        for layer, targets in self._linked.items():
+        self._linked = {link: to for link, to in self._linked.items() if link[0] not in phase.drops}
+        for (layer, _), targets in self._linked.items():
             for dropped in sorted(targets.intersection(phase.drops)):
                 raise StandoffError(
                     f'it drops "{dropped}", which "{layer}" links to. Keep that layer, or copy '
                     "what you need of it into `features`."
                 )
+
+    def _need_path(self, layers: Sequence[str], path: Sequence[str]) -> None:
+        """Note each feature of a path such as `head.lemma`, which starts in one of some layers.
+
+        The file shows where a token's `head` and its own links lead. After any other reference,
+        the feature might be that of any layer.
+        """
+        self._after_dots |= {*path[1:]} - {TEXT}
+        for feature in path:
+            targets: set[str] = set()
+            for layer in layers if feature != TEXT else ():
+                self._need(layer, feature, required=len(layers) == 1)
+                is_head = feature == "head" and layer.rpartition("/")[2] == "Token"
+                targets |= {layer} if is_head else self._linked.get((layer, feature), set())
+            layers = sorted(targets)
 
     def _need(self, layer: str, feature: str, required: bool) -> None:
         if layer not in self.own:

@@ -34,7 +34,11 @@ class RuleFile:
     """The phases of a file, and the layers that flow into and out of them."""
 
     def __init__(self, path: Path) -> None:
+        if path.suffix.lower() == ".jape":
+            raise StandoffError(f"{path.name} is a JAPE grammar. Run it with the `jape` step.")
         self._file = YamlFile.read(path)
+        if not isinstance(self._file.data, dict):
+            raise StandoffError(f"{path}: it needs the key `rules:`, with a list of rules below.")
         self._folder, self._macros = path.parent, Macros()
         self.python_files: dict[Path, None] = {}
         self._places: dict[str, Keys] = {}
@@ -88,9 +92,10 @@ class RuleFile:
             pattern = Pattern(form.match, scope=phase.scope, macros=self._macros)
             if MATCH in pattern.parts:
                 raise StandoffError(f'"{MATCH}" means the whole match; give the part another name')
-            for layer in () if phase.input is None else pattern.stepped_layers:
-                if layer not in (phase.input or ()):
-                    raise StandoffError(f'"{layer}" is not in the `input` of its phase')
+            for layer in pattern.stepped_layers:
+                if phase.input is not None and layer not in phase.input:
+                    listed = ", ".join(f'"{name}"' for name in phase.input)
+                    raise StandoffError(f'"{layer}" is not in the `input` of its phase, [{listed}]')
         except StandoffError as error:
             raise _LocatedError(f"{self._file.place(*keys, 'match')}: {subject}: {error}") from None
         writes = []
@@ -142,7 +147,7 @@ def _write(form: WriteForm, pattern: Pattern, rule: str) -> Write:
             copies[name] = Copy(_part(reference[1], pattern), _path(reference[2] or TEXT))
         elif isinstance(value, str) and value.startswith("$$"):
             constants[name] = value[1:]
-        elif isinstance(value, str) and {*re.findall(r"\$(\w+)", value)} & {MATCH, *pattern.parts}:
+        elif {*re.findall(r"\$\{?(\w+)", str(value))} & {MATCH, *pattern.parts}:
             raise StandoffError(f'"{name}" must be one reference, such as $match.lemma, or none')
         else:
             constants[name] = checked(value)

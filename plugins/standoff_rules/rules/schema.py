@@ -1,21 +1,16 @@
 """The form of a rule file."""
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from standoff_rules.declarations import OneOrMore
 
 Control: TypeAlias = Literal["appelt", "brill", "all", "first", "once"]
 """The control style of a phase: which of the rules that match at a place fire."""
 
 MATCH = "match"
 """The name by which a rule refers to all that its pattern matched."""
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-Names: TypeAlias = Annotated[list[str], BeforeValidator(_listed)]
 
 
 class Form(BaseModel):
@@ -28,13 +23,15 @@ class WriteForm(Form):
     """An annotation that a rule makes."""
 
     layer: str = Field(min_length=1)
-    span: Names = Field(default=[MATCH], min_length=1)
+    span: OneOrMore[str] = Field(default=[MATCH], min_length=1)
     features: dict[str, Any] = {}
     links: dict[str, str] = {}
 
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, written: Any) -> Any:
+        if isinstance(written, dict) and "label" in written:
+            raise ValueError("takes a label as a feature: `features: {label: ...}`")
         return {"layer": written} if isinstance(written, str) else written
 
 
@@ -44,9 +41,16 @@ class RuleForm(Form):
     name: str
     match: str
     priority: int = 0
-    write: Annotated[list[Any], BeforeValidator(_listed)] = []
-    remove: Names = []
-    python: Names = []
+    write: OneOrMore[Any] = []
+    remove: OneOrMore[str] = []
+    python: OneOrMore[str] = []
+
+    @field_validator("match", mode="before")
+    @classmethod
+    def _is_text(cls, written: Any) -> Any:
+        if isinstance(written, list | dict):  # as YAML reads a pattern of spaCy's or of JAPE's
+            raise ValueError("write it as one string, such as Token[text=New] Token[pos=PROPN]")
+        return written
 
 
 class PhaseForm(Form):
@@ -55,9 +59,9 @@ class PhaseForm(Form):
     name: str | None = None
     control: Control = "appelt"
     scope: str = "Sentence"
-    input: Names | None = None
+    input: OneOrMore[str] | None = None
     rules: list[Any] = Field(min_length=1)
-    drop: Names = []
+    drop: OneOrMore[str] = []
 
 
 class FileForm(Form):
@@ -65,7 +69,7 @@ class FileForm(Form):
 
     description: str | None = None
     macros: dict[str, str] = {}
-    reads: Names = []
+    reads: OneOrMore[str] = []
     phases: list[Any] = []
     control: Any = None
     scope: Any = None
