@@ -5,10 +5,21 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
+
+COLUMNS = {
+    "Job": "---",
+    "Seconds": "--:",
+    "Peer": "---",
+    "Its seconds": "--:",
+    "Times as fast": "--:",
+    "Note": "---",
+}
+"""The columns of a table of timings, with their alignment."""
 
 
 @dataclass(frozen=True)
@@ -21,12 +32,27 @@ class Timing:
     peer_seconds: float | None = None
     note: str = ""
 
-    def __str__(self) -> str:
-        versus = " | | "
+    def cells(self) -> dict[str, str]:
+        """Return its row of a table, by column."""
+        row = {"Job": self.job, "Seconds": _rounded(self.seconds, 3), "Note": self.note}
         if self.peer_seconds is not None:
-            ratio = self.peer_seconds / self.seconds
-            versus = f"{self.peer} | {self.peer_seconds:.3g} | {ratio:.1f}"
-        return f"| {self.job} | {self.seconds:.3g} | {versus} | {self.note} |"
+            row["Peer"], row["Its seconds"] = self.peer, _rounded(self.peer_seconds, 3)
+            row["Times as fast"] = _rounded(self.peer_seconds / self.seconds, 2)
+        return row
+
+
+def table(timings: Iterable[Timing]) -> str:
+    """Return a Markdown table, without the columns that no row fills."""
+    rows = [timing.cells() for timing in timings]
+    columns = [name for name in COLUMNS if any(row.get(name) for row in rows)]
+    lines = [f"| {' | '.join(row.get(name, '') for name in columns)} |" for row in rows]
+    rule = "|".join(COLUMNS[name] for name in columns)
+    return "\n".join([f"| {' | '.join(columns)} |", f"|{rule}|", *lines])
+
+
+def _rounded(number: float, digits: int) -> str:
+    """Write a number to so many significant digits, with no exponent."""
+    return f"{Decimal(f'{number:#.{digits}g}'):,f}"
 
 
 def cpu_time() -> float:

@@ -10,14 +10,13 @@ from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 
-HEAD = "| Job | Seconds | Peer | Its seconds | Times as fast | Note |\n|---|--:|---|--:|--:|---|"
+from benchmarks.harness import table
 
 
 def report(topic: str, data: Path) -> None:
     """Print one topic's table."""
-    print(f"\n### {topic.capitalize()}\n\n{HEAD}", flush=True)
-    for timing in import_module(f"benchmarks.speed_{topic}").measure(data):
-        print(timing, flush=True)
+    timings = import_module(f"benchmarks.speed_{topic}").measure(data)
+    print(f"\n### {topic.capitalize()}\n\n{table(timings)}", flush=True)
 
 
 if __name__ == "__main__":

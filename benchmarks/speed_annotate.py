@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 
 import spacy
@@ -34,7 +35,7 @@ def stock_seconds(model: str, texts: list[str], batch_size: int) -> float:
 
 
 def run_seconds(folder: Path, model: str, texts: list[str], by_command: bool = True) -> float:
-    """Return the CPU seconds of one run into a new store."""
+    """Return the CPU seconds of one run into a new store, those of a command's worker included."""
     job = Path(mkdtemp(dir=folder))
     pipeline, documents, store = job / "steps.yaml", job / "documents.jsonl", job / "store.db"
     pipeline.write_text(PIPELINE.format(model))
@@ -52,7 +53,10 @@ def run_seconds(folder: Path, model: str, texts: list[str], by_command: bool = T
 
 
 def measure(data: Path) -> Iterator[Timing]:
-    """Yield CPU times. spaCy reads the whole of each input, in batches of a size that suits it."""
+    """Yield CPU times. spaCy reads the whole of each input, in batches of a size that suits it.
+
+    Its time leaves out loading and storing. Standoff's is the median of three runs.
+    """
     news, reviews = (
         [doc["text"] for cluster in clusters(data, name) for doc in cluster["documents"]]
         for name in ("duc2006", "opinosis")
@@ -72,9 +76,8 @@ def measure(data: Path) -> Iterator[Timing]:
                 stock_seconds(SMALL, lines, 64),
             ),
         ]:
-            seconds = run_seconds(folder, SMALL, texts, by_command)
-            note = "CPU; spaCy's is without loading or storing"
-            yield Timing(f"annotate {job}", seconds, "spaCy nlp.pipe", peer_seconds, note)
+            seconds = median(run_seconds(folder, SMALL, texts, by_command) for _ in range(3))
+            yield Timing(f"annotate {job}", seconds, "spaCy nlp.pipe", peer_seconds)
 
         script = [sys.executable, "-c", STOCK_SCRIPT, spacy_model(SMALL), *news[:10]]
         yield Timing(
@@ -82,5 +85,5 @@ def measure(data: Path) -> Iterator[Timing]:
             run_seconds(folder, SMALL, news[:10]),
             "a spaCy script",
             timed(lambda: subprocess.run(script, check=True), 1, cpu_time),
-            "CPU; both include starting",
+            "both include starting",
         )
