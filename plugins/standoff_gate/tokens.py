@@ -100,7 +100,7 @@ def _shapes(
 
 @cache
 def _splitter(english: bool, split_hyphens: bool) -> "regex.Pattern[str]":
-    """Match each token in turn, and each character that is in none."""
+    """Compile an expression that matches each token in turn, or else a single character."""
     commonest = r" |(?!(?i:cannot))[A-Z]?[a-z]++(?=[ ,.])"
     before_not = r"[a-zA-Z]{1,20}?(?=(?:n't|N'T)\b)|(?i:can(?=not\b(?!-)))" if english else "(?!)"
     shapes = [pattern.pattern for pattern, _ in _shapes(english, split_hyphens)]

@@ -25,7 +25,7 @@ Rows: TypeAlias = list[tuple[str, int]]
 
 
 class SearchedDocument(NamedTuple):
-    """A document without its layers, and the cluster in which it is searched."""
+    """What a hit needs of its document, and the cluster in which that was searched."""
 
     id: str
     source: str
@@ -37,11 +37,11 @@ class SearchedDocument(NamedTuple):
 
 
 class Batch:
-    """Documents that share one range of offsets, with a line break after each.
+    """Documents whose texts are joined with line breaks, so that they share one range of offsets.
 
-    `offsets` holds where each document starts, and last the total length. The rows of a layer are
-    numbered through all the documents. `load` makes a layer when it is first needed, given its
-    name and `offsets`.
+    `offsets` holds where each document starts, and then the total length. `batch["Token"]` is a
+    `Stack`: that layer of all the documents, with its rows numbered in one run. `load` makes a
+    stack when it is first needed, given the layer's name and `offsets`.
     """
 
     def __init__(
@@ -53,11 +53,11 @@ class Batch:
         """The layers that `load` can give, or None for any."""
         self._stacks: dict[str, Stack] = {}
         self._stored_names: Mapping[str, str] = {}
-        """Where a pipeline renames a step's layer, the name that references have for it."""
+        """The stored name of each layer that the pipeline renames for this step."""
 
     @classmethod
     def of(cls, docs: Sequence[Document], layers: Container[str] | None = None) -> "Batch":
-        """Take some layers of documents in memory, or by default all."""
+        """Make a batch of documents in memory, with some of their layers or by default all."""
 
         def load(layer: str, offsets: list[int]) -> Stack:
             placed = zip(offsets, docs if layers is None or layer in layers else (), strict=False)
@@ -90,7 +90,7 @@ class Batch:
         self._stacks[layer] = PartStack(layer, list(zip(self.offsets[:-1], parts, strict=True)))
 
     def place(self, offset: int) -> int:
-        """Return the number of the document in which an offset lies."""
+        """Return the index of the document in which an offset lies."""
         return bisect_right(self.offsets, offset) - 1
 
     def span(self, rows: Rows) -> tuple[int, int]:
@@ -99,9 +99,10 @@ class Batch:
         return min(starts), max(self[layer].ends.item(row) for layer, row in rows)
 
     def value(self, rows: Rows, path: Sequence[str]) -> Any:
-        """Return the text or a feature of some annotations. Several strings become a phrase.
+        """Return the text or a feature of some annotations.
 
-        `path` is the feature after any references that lead to it, as `("head", "lemma")`.
+        The strings of several are joined with spaces, and other values make a list. `path` is the
+        feature after any references that lead to it, as in `("head", "lemma")`.
         """
         feature = path[-1]
         if len(path) > 1:
@@ -119,12 +120,12 @@ class Batch:
         return " ".join(values) if all(type(value) is str for value in values) else values
 
     def reference(self, layer: str, row: int) -> Ref:
-        """Return what a feature in the same document holds to point to an annotation."""
+        """Return the reference by which a feature in the same document points to a row."""
         stack = self[layer]
         return Ref(self._stored_names.get(layer, layer), row - stack.firsts[stack.place(row)])
 
     def layer_of(self, stored: str) -> str:
-        """Return the name that patterns have for the layer which a reference names."""
+        """Turn a layer's stored name, which references use, into the step's name for it."""
         return next((name for name, to in self._stored_names.items() if to == stored), stored)
 
     def can_follow(self, ref: Ref) -> bool:
@@ -146,7 +147,7 @@ class Batch:
         return rows
 
     def links(self, layer: str, feature: str) -> dict[str, tuple[Ints, Ints]]:
-        """For each layer that a feature refers to, pair the rows here with the rows there."""
+        """For each layer that a feature refers to, return the referring rows and their targets."""
         stack, links = self[layer], {}
         for name, (sources, ordinals) in stack.references(feature).items():
             target = self._target(stack, feature, name)
@@ -174,12 +175,12 @@ class Batch:
 
     @cached_property
     def text(self) -> str:
-        """All the texts, and then a character at which skipping white space must stop."""
+        """The joined texts. A full stop is added, so that skipping white space always ends."""
         return "\n".join([*(doc.text for doc in self.documents), "."])
 
     @cached_property
     def code_points(self) -> NDArray[np.unsignedinteger[Any]]:
-        """The text as numbers."""
+        """The text as an array of code points."""
         if self.text.isascii():
             return np.frombuffer(self.text.encode(), np.uint8)
         return np.frombuffer(self.text.encode("utf-32-le"), np.uint32)

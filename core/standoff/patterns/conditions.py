@@ -1,4 +1,4 @@
-"""What `feature=value` and its kin mean for each type of value."""
+"""The conditions in square brackets, such as `pos=NOUN`, and how each type of value compares."""
 
 import operator
 import re
@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 from standoff.errors import StandoffError
-from standoff.patterns.invisibles import without_invisibles as without_invisibles
 from standoff.patterns.periods import period_of, seconds_of
 
 TEXT = "text"
@@ -22,7 +21,7 @@ NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 @dataclass(frozen=True)
 class Condition:
-    """A test of one feature. It passes if the comparison holds for any of its values."""
+    """A test of one feature. `pos=NOUN|VERB` passes if either of its values does."""
 
     path: tuple[str, ...]
     """The feature, after any references that lead to it, as in `head.lemma`."""
@@ -62,7 +61,7 @@ class Condition:
 
     @property
     def equals(self) -> list[str | float | bool | None]:
-        """Every stored value that `=` accepts. `3` may be a string, as in many imported files."""
+        """Every stored value that `=` accepts: `n=3` takes the number and the string."""
         readings = [
             reading
             for text in filter(None, self.values)
@@ -73,9 +72,10 @@ class Condition:
 
 
 def own_features(layer: str, path: Sequence[str]) -> Sequence[str]:
-    """Return the start of a path, as far as it is sure to stay in its layer.
+    """Return the features at the start of a path that are known to be this layer's.
 
-    Only the data says where a reference leads, except that a token's `head` is a token.
+    Only the data says where a reference leads, except that a token's `head` is a token. So
+    `head.lemma` gives both features for `Token`, and only `head` for `Mention`.
     """
     heads = 0
     while layer.rpartition("/")[2] == "Token" and heads < len(path) and path[heads] == "head":
@@ -98,7 +98,7 @@ def _number(value: Any) -> float | None:
 def _orderer(sign: str, text: str) -> Callable[[Any], bool]:
     """Compare as the limit is written: as a number, a date, a duration or else a string."""
     holds, number, seconds = ORDERS[sign], _number(text), seconds_of(text)
-    # 2024 is both a number and a year, but 199 is a decade only as a value.
+    # As a limit, 2024 is both a number and a year. 199 is only a number, and not the 1990s.
     period = period_of(text) if number is None or len(text) == len("2024") else None
 
     def passes(value: Any) -> bool:

@@ -13,14 +13,14 @@ BATCH_CHARACTERS = 500_000
 """Enough to spread the cost of each array operation, and few enough for the processor's cache."""
 
 OVERHEAD = 100
-"""What a document counts for, apart from its text."""
+"""The characters that are added to each document's length, so that empty ones fill a batch too."""
 
 SMALL_PATTERN = 20
 """The elements above which batches shrink, since the matcher has a table row for each."""
 
 
 class Corpus(Protocol):
-    """Documents that can be gone through more than once."""
+    """Documents that a pattern can search, any number of times."""
 
     def layers(self) -> Features:
         """Name every layer that a pattern may use, with its features."""
@@ -28,18 +28,18 @@ class Corpus(Protocol):
     def batches(self, wanted: Features, by_cluster: bool) -> Iterator[Batch]:
         """Yield the documents that may hold a hit, with at least these layers and features.
 
-        `by_cluster` asks for each once for each cluster that it is in.
+        With `by_cluster`, a document comes once for each cluster that it is in.
         """
 
 
 class Documents:
-    """Documents in memory, to be searched by a pattern with so many elements."""
+    """Documents in memory. `elements` is the size of the pattern, which limits a batch's."""
 
     def __init__(self, documents: Sequence[Document], elements: int) -> None:
         self.documents, self.elements = documents, elements
 
     def layers(self) -> Features:
-        """Name every layer. One that is empty throughout might have had any feature."""
+        """Name every layer with its features. One that is empty everywhere may have any."""
         named: dict[str, frozenset[str]] = {}
         filled: dict[str, frozenset[str]] = {}
         for doc in self.documents:
@@ -72,7 +72,10 @@ def _is_unnamed(source: str) -> bool:
 
 
 def pages(sized: Iterable[tuple[T, int]], elements: int) -> Iterator[list[T]]:
-    """Gather things, each with the length of its text, into batches for a pattern of some size."""
+    """Group items, each given with the length of its text, into lists that make one batch.
+
+    `elements` is the size of the pattern. A large one gets smaller batches.
+    """
     enough = BATCH_CHARACTERS * SMALL_PATTERN // max(elements, SMALL_PATTERN)
     page, total = list[T](), 0
     for item, length in sized:

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 class Hits:
     """The hits of a pattern, by document and then in text order.
 
-    A loop over them streams, and so does counting. `len` and indexing fetch them all, once.
+    A loop over them, or a count, searches as it goes and keeps nothing. `len` and indexing fetch
+    all the hits once, and keep them.
     """
 
     def __init__(self, pattern: ParsedPattern, corpus: Corpus) -> None:
@@ -57,7 +58,7 @@ class Hits:
         return f"<Hits of {self.pattern.text!r}>"
 
     def count(self) -> int:
-        """Count the hits without making them."""
+        """Count the hits. This is quicker than `len`, since it makes no `Hit` objects."""
         return sum(len(found.starts) for _, found in self._search().run())
 
     def count_by(self, key: str, *more: str) -> Counter[Any]:
@@ -129,7 +130,7 @@ class Hits:
     def _with_keys(
         self, keys: Sequence[Key], by_cluster: bool, all_features: bool = False
     ) -> Iterator[BatchHits]:
-        """Search with what some keys read. Naming a cluster's feature searches by cluster."""
+        """Search, loading what some keys read. With a cluster's feature, go by cluster."""
         search = self._search(all_features)
         for key in keys:
             search.follow(key.paths)

@@ -1,4 +1,4 @@
-"""Characters that a reader does not see, and that so must not keep a word from matching."""
+"""Characters that a reader does not see, and that therefore must not keep a word from matching."""
 
 import re
 
@@ -6,6 +6,7 @@ INVISIBLES = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 """The soft hyphen, the zero-width spaces and the marks of direction.
 
 The zero-width joiner and non-joiner are not here, since they are part of Persian spelling.
+The store's index is built without these characters, so a change to them needs a migration.
 """
 
 _ANY_INVISIBLE = re.compile(f"[{INVISIBLES}]")

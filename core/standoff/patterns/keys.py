@@ -131,7 +131,7 @@ class FeatureKey(Key):
         self.paths = [(layer, path) for layer in layers]
 
     def values(self, hits: BatchHits) -> list[Any]:
-        """Return the value for each hit. A reference is given as the text that it points to."""
+        """Return the value for each hit. A reference gives the text that it points to."""
         batch, matches = hits.batch, hits.matches
         is_continuous = not any(batch[layer].discontinuous for layer in self.layers)
         if self.part == WHOLE and self.path == (TEXT,) and is_continuous:
@@ -160,7 +160,7 @@ class FeatureKey(Key):
         return counts
 
     def countable(self, hits: BatchHits) -> list[Any]:
-        """Make texts equal that read alike: a name is the same with a line break inside it."""
+        """Return the values, with white space and invisible characters evened out in a text."""
         values = super().countable(hits)
         if self.path[-1] != TEXT:
             return values
@@ -239,7 +239,11 @@ def default_keys(pattern: ParsedPattern, known: Features) -> list[str]:
 
 
 class MetadataCheck:
-    """Tells a mistyped key from metadata, which is known only once a document has shown it."""
+    """Refuses a mistyped key.
+
+    A key that is no feature or part is taken for metadata. Nothing lists the names of metadata in
+    advance, so the key is known to be right only once a document has it.
+    """
 
     def __init__(self, keys: Iterable[Key], pattern: ParsedPattern, known: Features) -> None:
         self.unseen = {key.name for key in keys if isinstance(key, MetadataKey)} - {*USUAL_METADATA}

@@ -18,7 +18,7 @@ DOCUMENT = "document"
 
 
 class ParsedPattern:
-    """A pattern that has been read. `Pattern` adds the ways to search with it."""
+    """A pattern's syntax tree and what follows from it. `Pattern` adds the ways to search."""
 
     def __init__(
         self,
@@ -51,12 +51,12 @@ class ParsedPattern:
 
     @property
     def stepped_layers(self) -> list[str]:
-        """The layers that it tries at some place, unlike those on the right of a relation."""
+        """The layers of its elements, except those on the right of a relation."""
         return list(dict.fromkeys(element.layer for element in tree.stepped(self.tree)))
 
     @property
     def paths(self) -> list[tuple[str, tuple[str, ...]]]:
-        """Each feature that it tests, after its layer: `("Token", ("head", "lemma"))`."""
+        """Each feature that it tests, with its layer: `("Token", ("head", "lemma"))`."""
         elements = tree.elements(self.tree)
         tested = [(one.layer, test.path) for one in elements for test in one.conditions]
         for node in self.tree.walk():
@@ -66,7 +66,7 @@ class ParsedPattern:
 
     @property
     def reads(self) -> dict[str, frozenset[str]]:
-        """The layers that it names, each with the features of its own that it tests."""
+        """The layers that it names, each with the features that it tests in that layer."""
         layers = {element.layer: frozenset[str]() for element in tree.elements(self.tree)}
         for layer, path in self.paths:
             layers[layer] = layers.get(layer, frozenset()).union(own_features(layer, path)) - {TEXT}
@@ -84,14 +84,14 @@ class ParsedPattern:
 
     @cached_property
     def steps(self) -> int:
-        """The most places at which one of its sequences steps over an annotation."""
+        """The size of its longest sequence, on which the matcher's memory depends."""
         relations = (node for node in self.tree.walk() if isinstance(node, tree.Related))
         sides = [side for node in relations for side in node.children]
         return max(map(tree.steps, [self.tree, *sides]))
 
     @cached_property
     def has_arguments(self) -> bool:
-        """Whether it names what stands after `with`, so that one span may be several matches."""
+        """Whether a named part follows `with`, so that one span may match several times."""
         nodes = self.tree.walk()
         return any(isinstance(node, tree.Dependency) and tree.parts(node.other) for node in nodes)
 

@@ -49,9 +49,9 @@ class Pattern(ParsedPattern):
 def batches(
     documents: Iterable[Document], patterns: Iterable[Pattern], layers: Container[str] | None = None
 ) -> Iterator[tuple[list[Document], Batch]]:
-    """Yield documents in groups of a size that suits some patterns, each with its batch.
+    """Split documents into groups of a size that suits some patterns, each with its `Batch`.
 
-    Only `layers` are taken from the documents, if that is given.
+    If `layers` is given, the batches have only those layers.
     """
     largest = max(pattern.steps for pattern in patterns)
     for page in pages(((doc, len(doc.text)) for doc in documents), largest):
@@ -61,13 +61,15 @@ def batches(
 def match_all(
     patterns: Sequence[Pattern], batch: Batch, visible: Collection[str] | None = None
 ) -> list[MatchSet]:
-    """Find every match of each pattern, overlapping ones too. What they share is found once.
+    """Find every match of each pattern, including matches that overlap.
 
-    With `visible`, which must hold the patterns' `stepped_layers`, a sequence passes over all text
-    on which no annotation of those layers starts, as in a JAPE phase.
+    An element that several patterns share is looked up once. With `visible`, which must include the
+    patterns' `stepped_layers`, a sequence skips all text on which no annotation of those layers
+    starts, as in a JAPE phase.
     """
     scopes = [pattern.scope for pattern in patterns]
     matchers = {scope: Matcher(batch, scope, visible) for scope in scopes}
+    # A pattern with no sequence has no scope, so it shares the cache of the most used matcher.
     commonest = matchers[max(filter(None, matchers), key=scopes.count, default=None)]
     return [
         (matchers[pattern.scope] if pattern.has_sequence else commonest).matches(pattern.tree)

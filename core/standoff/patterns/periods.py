@@ -46,7 +46,7 @@ class Period(NamedTuple):
     has_year: bool = True
 
     def compares(self, operator: str, limit: "Period") -> bool:
-        """Tell whether all of this period is before, up to, from or after another."""
+        """Tell whether all of this period is `<`, `<=`, `>=` or `>` another."""
         if self.has_year != limit.has_year:
             return False
         return {

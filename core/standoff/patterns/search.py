@@ -27,7 +27,7 @@ class Search:
         self.wanted |= pattern.reads
         self._paths = [(layer, path) for layer, path in pattern.paths if len(path) > 1]
         self._faults: dict[tuple[str, str, str], str | None] = {}
-        """For a feature after a dot, a message until some reference leads to a layer with it."""
+        """For each feature after a dot, an error, or None once a layer with it has been reached."""
 
     def load(self, layer: str, features: Iterable[str]) -> bool:
         """Ask for a layer with some features, and tell whether any of that is new."""
@@ -36,14 +36,15 @@ class Search:
         return self.wanted[layer] != before
 
     def follow(self, paths: Iterable[Path]) -> None:
-        """Ask for whatever these features refer to, if they hold references."""
+        """Ask for the layers that these features refer to, if they hold references."""
         self._paths += [(layer, (*path, TEXT)) for layer, path in paths if path != (TEXT,)]
 
     def run(self, by_cluster: bool = False) -> Iterator[tuple[Batch, MatchSet]]:
         """Yield each batch with its hits.
 
-        Only the data says which layer a reference points to. When a batch shows a new one, the
-        corpus is asked again, and the hits of the documents that are done are left out.
+        Only the data says which layer a reference points to. When a batch shows that another layer
+        is needed, the search starts again with it, and skips the documents that it has already
+        yielded.
         """
         done: set[tuple[str | None, ...]] = set()
         while True:
@@ -80,6 +81,7 @@ class Search:
 
 
 def _without(done: frozenset[tuple[str | None, ...]], batch: Batch, found: MatchSet) -> MatchSet:
+    """Leave out the matches in documents that an earlier pass has yielded."""
     is_new = [
         done.isdisjoint([(d.source, d.id, d.cluster, d.pipeline), (d.source, d.id, None, None)])
         for d in batch.documents

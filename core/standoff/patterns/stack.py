@@ -23,23 +23,24 @@ WORDS = {str, type(None)}
 
 
 class Words(NamedTuple):
-    """A feature that holds only strings: the number of each distinct one, and of each row's."""
+    """A column of strings as a code for each row, and a mapping from each string to its code."""
 
     codes: Ints
     numbers: dict[Any, int]
 
     @classmethod
     def of(cls, values: Sequence[Any]) -> "Words":
-        """Give each distinct string a number."""
+        """Encode a column of strings."""
         numbers = dict(zip(dict.fromkeys(values), count()))
         return cls(np.fromiter(map(numbers.__getitem__, values), np.int64, len(values)), numbers)
 
 
 class Stack(ABC):
-    """The annotations of several documents, numbered in one run, at the batch's offsets.
+    """One layer of all the documents in a batch, as a single table with the batch's offsets.
 
-    Only the documents that have the layer are in it, and a `place` is the number of one of those.
-    `offsets`, `sizes` and `firsts` give each one's offset, number of rows and first row.
+    Only documents that have annotations in the layer are in it, and a `place` is an index into
+    those. For each of them, `offsets` gives where its text starts, `sizes` its number of rows and
+    `firsts` its first row. A subclass supplies the spans and the columns.
     """
 
     starts: Ints
@@ -66,7 +67,7 @@ class Stack(ABC):
         return self.columns(place).get(feature)
 
     def column(self, place: int, feature: str) -> Column | None:
-        """Do as `read_column`, once."""
+        """Return what `read_column` does, and keep it for the next call."""
         if (key := (place, feature)) not in self._single_columns:
             self._single_columns[key] = self.read_column(place, feature)
         return self._single_columns[key]
@@ -80,7 +81,10 @@ class Stack(ABC):
         return coded.codes, coded.vocabulary
 
     def coded(self, feature: str) -> Codes:
-        """Return a feature of every row. The vocabulary is those of the documents, end to end."""
+        """Return a feature of every row as codes.
+
+        The vocabulary is the documents' own, one after another, so a value may be in it many times.
+        """
         if feature not in self._coded:
             each = [self.codes(place, feature) for place in range(len(self.sizes))]
             firsts = list(accumulate((len(vocabulary) for _, vocabulary in each), initial=0))
@@ -90,9 +94,10 @@ class Stack(ABC):
         return self._coded[feature]
 
     def words(self, feature: str) -> Words | None:
-        """Return a feature of strings with one vocabulary for all documents, or else None.
+        """Return a feature of strings with each value listed once, or None.
 
-        Merging the vocabularies costs more than one test, so it waits until `coded` has been used.
+        Merging the documents' vocabularies costs more than one test of them, and pays only when
+        many rules test the same feature. So this gives None until `coded` has been called for it.
         """
         if feature in self._coded and feature not in self._words:
             (codes, vocabulary), self._words[feature] = self._coded[feature], None
@@ -102,7 +107,7 @@ class Stack(ABC):
         return self._words.get(feature)
 
     def texts(self, text: str) -> Words:
-        """Return what each row spans of the batch's text, cut out once for all tests of it."""
+        """Return the covered text of every row. It is cut out once, for all the tests of it."""
         if self._texts is None:
             spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
             self._texts = Words.of([text[start:end] for start, end in spans])
@@ -118,7 +123,10 @@ class Stack(ABC):
         return {offset: place for place, offset in enumerate(self.offsets)}
 
     def target_layers(self, feature: str) -> set[str]:
-        """Name the layers that a feature refers to. One document of plain values settles it."""
+        """Name the layers that a feature refers to.
+
+        The search stops at the first document in which the feature holds plain values.
+        """
         layers: set[str] = set()
         for place in range(len(self.sizes)):
             column = self.column(place, feature)
@@ -135,7 +143,7 @@ class Stack(ABC):
         return layers
 
     def references(self, feature: str) -> dict[str, tuple[Ints, Ints]]:
-        """For each layer that a feature refers to, give the rows here and the ordinals there."""
+        """For each layer that a feature refers to, return the rows here and the ordinals there."""
         columns = [self.column(place, feature) for place in range(len(self.sizes))]
         links = [column for column in columns if isinstance(column, Links)]
         if len(links) == len(columns) and len({column.layer for column in links}) == 1:
@@ -183,7 +191,7 @@ class Stack(ABC):
         return text[self.starts.item(row) : self.ends.item(row)]
 
     def spread(self, numbers: Sequence[int]) -> Ints:
-        """Repeat a number of each document for all its rows."""
+        """Take a number for each document, and repeat it for each of that document's rows."""
         return np.repeat(np.array(numbers, np.int64), self.sizes)
 
 
@@ -205,7 +213,7 @@ class PartStack(Stack):
 
 
 def joined(arrays: Sequence[NDArray[Any]]) -> Ints:
-    """Put arrays of whole numbers end to end, in a new one."""
+    """Concatenate arrays of whole numbers into a new one. There may be none."""
     return np.concatenate(arrays, dtype=np.int64) if arrays else np.zeros(0, np.int64)
 
 

@@ -21,7 +21,7 @@ MAX_SIZE = 500
 MAX_LOOP = 100
 """The most elements under one `*` or `+`, written out likewise.
 
-A loop that has not settled after a few sweeps is filled cell by cell, at a cost for each element.
+The matcher may have to run a loop in plain Python, at a cost for each element and each token.
 """
 
 MAX_DEPTH = 50

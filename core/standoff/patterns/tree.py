@@ -13,30 +13,30 @@ ARGUMENT_ROLES = ("subject", "object")
 
 @dataclass(frozen=True)
 class Node:
-    """Any piece of a pattern."""
+    """A node of a pattern's syntax tree."""
 
     @property
     def children(self) -> tuple["Node", ...]:
-        """The pieces directly inside it."""
+        """The nodes directly below it."""
         return ()
 
     @property
     def single(self) -> bool:
-        """Whether it picks out annotations one by one, and so is no sequence."""
+        """Whether it matches annotations one by one, unlike a sequence or a repetition."""
         return False
 
     @cached_property
     def size(self) -> int:
-        """The number of elements, with repetitions written out."""
+        """The number of elements in it, with counted repetitions written out."""
         return max(1, sum(child.size for child in self.children))
 
     @cached_property
     def depth(self) -> int:
-        """The number of levels."""
+        """The number of levels of the tree from this node down."""
         return 1 + max((child.depth for child in self.children), default=0)
 
     def walk(self) -> Iterator["Node"]:
-        """Yield this piece and all that are inside it."""
+        """Yield this node and every node below it."""
         yield self
         for child in self.children:
             yield from child.walk()
@@ -51,18 +51,18 @@ class Element(Node):
 
     @property
     def own_conditions(self) -> list[Condition]:
-        """The conditions on values of this layer, unlike those that a dot may lead out of it."""
+        """The conditions that test this layer, and follow no reference into another."""
         return [one for one in self.conditions if own_features(self.layer, one.path) == one.path]
 
     @property
     def single(self) -> bool:
-        """Always."""
+        """True, since an element is one annotation."""
         return True
 
 
 @dataclass(frozen=True)
 class Group(Node):
-    """Several pieces."""
+    """A node with a list of items."""
 
     items: tuple[Node, ...]
 
@@ -81,13 +81,13 @@ class Choice(Group):
 
     @property
     def single(self) -> bool:
-        """If every item is."""
+        """Whether every item matches single annotations."""
         return all(item.single for item in self.items)
 
 
 @dataclass(frozen=True)
 class Wrapper(Node):
-    """Something said of one piece."""
+    """A node that modifies one other node, its `body`."""
 
     body: Node
 
@@ -106,25 +106,25 @@ class Repeat(Wrapper):
 
     @cached_property
     def size(self) -> int:
-        """The body's, for each copy that the automaton needs."""
+        """The size of the body, times the copies of it that the automaton needs."""
         return self.body.size * (self.most or self.least or 1)
 
 
 @dataclass(frozen=True)
 class Named(Wrapper):
-    """`who:A`."""
+    """`who:A`: a named part."""
 
     name: str
 
     @property
     def single(self) -> bool:
-        """If the body is."""
+        """Whether the body matches single annotations."""
         return self.body.single
 
 
 @dataclass(frozen=True)
 class Look(Wrapper):
-    """`(?= A)` and its kin: a test of what stands next to a place."""
+    """`(?= A)`, `(?! A)`, `(?<= A)` or `(?<! A)`: a look-ahead or look-behind."""
 
     behind: bool
     negated: bool
@@ -132,7 +132,7 @@ class Look(Wrapper):
 
 @dataclass(frozen=True)
 class Related(Wrapper):
-    """`A not within B`: those matches of the body that stand so to some match of the other."""
+    """`A containing B`, `A not within B` and the like: a filter on the matches of `body`."""
 
     relation: Literal["containing", "within", "overlapping", "with", "&"]
     negated: bool
@@ -140,12 +140,12 @@ class Related(Wrapper):
 
     @property
     def children(self) -> tuple[Node, ...]:
-        """Both sides."""
+        """The left side, `body`, and the right side, `other`."""
         return self.body, self.other
 
     @property
     def single(self) -> bool:
-        """If the body is."""
+        """Whether the left side matches single annotations."""
         return self.body.single
 
 
@@ -155,7 +155,7 @@ class Together(Related):
 
 @dataclass(frozen=True)
 class Dependency(Related):
-    """`A with subject B`: those matches of the body whose head token has the other in a role."""
+    """`A with subject B`: each match of `body` that has `other` in some role in the parse."""
 
     roles: tuple[str, ...]
     """Each is one of `TREE_ROLES` or `ARGUMENT_ROLES`, or a dependency label."""
@@ -175,13 +175,13 @@ class Dependency(Related):
 
     @property
     def token_features(self) -> tuple[str, ...]:
-        """What it reads of that layer."""
+        """The features of the token layer that it reads."""
         has_arguments = self.prepositions or {*ARGUMENT_ROLES} & {*self.roles}
         return ("head", "dep", "tag") if has_arguments else ("head", "dep")
 
     @cached_property
     def required(self) -> Node:
-        """The other side without the `?` that makes it optional, if it has one."""
+        """The right side, without the `?` that makes it optional if it has one."""
         match self.other:
             case Repeat(body, 0, 1):
                 return body
@@ -196,7 +196,10 @@ def elements(node: Node) -> list[Element]:
 
 
 def covered(node: Node) -> list[Element]:
-    """List the elements whose annotations make up a match, unlike those that only test it."""
+    """List the elements whose annotations are part of a match.
+
+    That leaves out those which only test it: a look-around, or the right side of a relation.
+    """
     if isinstance(node, Element):
         return [node]
     inside = () if isinstance(node, Look) else node.children
@@ -206,7 +209,10 @@ def covered(node: Node) -> list[Element]:
 
 
 def stepped(node: Node) -> list[Element]:
-    """List the elements that are tried at a place in a sequence, unlike a relation's right side."""
+    """List the elements that a sequence tries at each position.
+
+    That includes look-arounds, but not the right side of a relation, which may lie anywhere.
+    """
     if isinstance(node, Element):
         return [node]
     is_relation = isinstance(node, Related) and not isinstance(node, Together)
@@ -214,7 +220,7 @@ def stepped(node: Node) -> list[Element]:
 
 
 def parts(node: Node) -> dict[str, list[Element]]:
-    """Give the elements that each named part covers."""
+    """Map the name of each part to the elements that it covers."""
     named: dict[str, list[Element]] = {}
     for piece in node.walk():
         if isinstance(piece, Named):
@@ -223,7 +229,7 @@ def parts(node: Node) -> dict[str, list[Element]]:
 
 
 def steps(node: Node) -> int:
-    """Count the places at which a sequence steps over an annotation, repetitions written out."""
+    """Count the steps over an annotation that the automaton of a sequence has."""
     if node.single or isinstance(node, Related):
         return 1
     copies = (node.most or node.least or 1) if isinstance(node, Repeat) else 1
@@ -231,7 +237,7 @@ def steps(node: Node) -> int:
 
 
 def covers_one(node: Node) -> bool:
-    """Tell whether no match covers more than one annotation."""
+    """Tell whether every match is a single annotation, so that it has a layer and features."""
     match node:
         case Chain(items):
             taken = [item for item in items if covered(item)]

@@ -36,7 +36,7 @@ class LimitedProcessor(Processor):
         return self._where.declarations if self._where else ()
 
     def wanted(self, doc: Document, spans: Sequence[tuple[int, int]]) -> list[bool]:
-        """Tell of each span whether it overlaps a hit of `where`. With no `where`, all do."""
+        """For each span, tell whether it overlaps a hit of `where`. With no `where`, all do."""
         if self._where is None:
             return [True] * len(spans)
         (hits,) = self._where.find_each([doc])

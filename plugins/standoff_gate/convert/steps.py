@@ -30,7 +30,11 @@ class Mapped:
 
 
 class Conversion:
-    """Maps resources in order, and follows the names under which their layers are stored."""
+    """Maps GATE's resources to steps, in order.
+
+    GATE changes annotations in place, where a step writes a new layer. So this tracks which layer
+    holds the latest state of each type, and renames it for the steps that follow.
+    """
 
     def __init__(self, resources: Sequence[Resource], locations: Locations) -> None:
         self._locations = locations
@@ -84,7 +88,9 @@ class Conversion:
             mapped.notes.append("No step is needed, since every run starts from the text.")
 
     def _tokeniser(self, resource: Resource, mapped: Mapped) -> None:
-        parameters: dict[str, Any] = {"english": False} if _kind(resource)[0] == "S" else {}
+        parameters: dict[str, Any] = {}
+        if _kind(resource) == "SimpleTokeniser":
+            parameters["english"] = False
         standard = ("DefaultTokeniser.rules", "AlternateTokeniser.rules", "postprocess.jape")
         for url in (value for value in resource.parameters.values() if isinstance(value, Url)):
             if url.text.endswith(standard[1]):

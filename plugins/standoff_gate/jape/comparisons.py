@@ -116,7 +116,7 @@ def java_search(expression: str, text: str, whole: bool) -> bool:
 
 @cache
 def java_pattern(expression: str) -> "regex.Pattern[str]":
-    r"""Compile a Java regular expression, whose `\w` and its kin are ASCII except under `(?U)`."""
+    r"""Compile a Java regular expression. As there, `\w` and `\d` are ASCII without `(?U)`."""
     text, is_unicode = UNICODE_CLASSES.subn(r"\1u", expression)
 
     def translated(escape: re.Match[str]) -> str:

@@ -50,7 +50,7 @@ class Event(NamedTuple):
 
 
 class Problems(list[str]):
-    """Faults, each with its file and line."""
+    """The errors found in a grammar so far, each with its file and line."""
 
     @contextmanager
     def at(self, file: str, line: int, subject: str = "") -> Iterator[None]:
@@ -63,13 +63,16 @@ class Problems(list[str]):
             self.append(f"{file}:{line}: {subject}it nests too deep")
 
     def stop(self) -> None:
-        """Raise them, if there are any."""
+        """Raise one error that lists them all, if there are any."""
         if self:
             raise StandoffError("\n".join(dict.fromkeys(self)))
 
 
 class GrammarFiles:
-    """The phases of a file, or of those that it names. Macros and templates last to the end."""
+    """The phases of a `.jape` file, or of the files that its `Phases:` names.
+
+    A macro or template stays defined in all later phases, as in GATE.
+    """
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.paths: list[Path] = []

@@ -16,13 +16,16 @@ SUPPLIERS = {
     "Token.category": "gate-tagger",
     "Lookup": "gazetteer",
 }
-"""What a grammar that tests it cannot do without, and the step that writes each."""
+"""The layers and features that are required if a grammar tests them, with the step for each."""
 
 log = logging.getLogger("standoff.jape")
 
 
 def amended_layers(grammar: Grammar) -> list[str]:
-    """Name the layers of earlier steps that a grammar changes, as far as it alone can tell."""
+    """Name the layers that a grammar changes and that must come from an earlier step.
+
+    Those are GATE's standard types, and any type that it changes without adding to it.
+    """
     given = set(STANDARD_LAYERS).intersection(grammar.read)
     return [layer for layer in grammar.changed if layer in given or layer not in grammar.added]
 

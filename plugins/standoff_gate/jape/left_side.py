@@ -24,7 +24,7 @@ CONTEXTS: dict[str, tuple[Any, bool]] = {
     "notWithin": ("within", True),
 }
 NEVER = Comparison(("",), "=", ())
-"""A test with no value to equal."""
+"""A test that no annotation passes."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,10 @@ def _group(kind: type[Chain | Choice], items: Sequence[Node]) -> Node:
 
 
 def _merged(options: Sequence[Node]) -> list[Node]:
-    """Make one test of neighbours such as `{Token.string == "a"} | {Token.string == "b"}`."""
+    """Turn adjacent choices of one feature's value into one test, which is faster.
+
+    An example is `{Token.string == "a"} | {Token.string == "b"}`.
+    """
     merged: list[Node] = []
     for option in options:
         match merged[-1:], option:

@@ -119,9 +119,11 @@ class Grammar:
         return Phase(phase.control, ordered, (), visible, in_groups, guards)
 
     def _guards(self, rules: Sequence[tuple[Rule, int]], file: str) -> list[tuple[Pattern, str]]:
-        """See that no rule changes what `contains` or `within` finds for a later match.
+        """Check that, under `all`, no rule changes what `contains` or `within` searches.
 
-        GATE would show it the change, and here a phase's patterns never see its own.
+        In GATE a later match would see the change, and here a phase never sees its own. A sure
+        clash is an error now. For a possible one, this returns the patterns to compare when the
+        phase has run.
         """
         changed, guards = {layer for rule, _ in rules for layer in _changed(rule)}, []
         written = {write.layer for rule, _ in rules for write in rule.writes}

@@ -45,9 +45,9 @@ class Value:
     kind: str
     of: Callable[[Frame], Any]
     layers: set[str] = field(default_factory=set)
-    """Those that its annotations may belong to."""
+    """The layers that its annotations may belong to."""
     text: str = ""
-    """The string, if it is written out, or the label, if it is all that a label binds."""
+    """The value of a string literal, or the label of a `bindings.get(label)`."""
 
     def fits(self, parameter: str) -> bool:
         """Tell whether it may be given to a parameter of some kind."""

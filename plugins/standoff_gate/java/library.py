@@ -60,6 +60,7 @@ CALLS: dict[str, list[Call]] = {}
 
 
 def _define(names: str, signature: str, function: Callable[..., Any], effect: str = "") -> None:
+    """Register a function under some names, for a signature such as `set type -> set`."""
     parameters, _, result = signature.partition("->")
     for name in names.split():
         CALLS.setdefault(name, []).append(
@@ -137,7 +138,7 @@ def _add_over(match: RuleMatch, span: Any, layer: str, features: Any) -> None:
 
 
 def _define_search(method: str, function: str, test: Test) -> None:
-    """Define the ways to ask for the annotations of a type that stand so to two offsets."""
+    """Define the calls that find the annotations of a type in some relation to two offsets."""
 
     def search(match: RuleMatch, layer: str, start: int, end: int) -> Annotations:
         return match.near(layer, (start, end), test)

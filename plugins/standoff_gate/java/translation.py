@@ -16,11 +16,11 @@ from standoff_gate.java.expressions import UntranslatableError as Untranslatable
 from standoff_rules import Action, RuleMatch
 
 Statement: TypeAlias = Callable[[Frame], bool]
-"""It gives True to leave the block, as `return` does."""
+"""A translated statement. It returns True if Java's `return` was reached."""
 
 NOTHING = re.compile(r"\{(?:[\s;]|//[^\n]*+|(?>/\*.*?\*/))*+\}", re.DOTALL)
 GENERAL = {"type": "string", "start": "int"}
-"""The kind of a variable that is assigned to again, where its first value's would say too much."""
+"""The wider kind that a variable gets if it is assigned again, and so may change its value."""
 
 
 def is_empty(java: str) -> bool:

@@ -36,7 +36,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class WordList:
-    """A file of entries, and what they all share."""
+    """A file of entries, with the features and the layer that all of them get."""
 
     path: Path
     features: dict[str, str]

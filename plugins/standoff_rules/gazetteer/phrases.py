@@ -26,11 +26,12 @@ Value = TypeVar("Value")
 
 
 class Phrases(Generic[Value]):
-    """Phrases with values, as a trie over pieces.
+    """Finds any of many phrases in a text, each with the values that it was given.
 
-    `Phrases([("New York", "city")]).find("in New York", {})` gives `{(3, 11): ("city",)}`.
-    A piece is a word or a mark, with the white space before it. The trie is one flat dictionary:
-    its keys are the phrases and all their beginnings.
+    `Phrases([("New York", "city")]).find("in New York", {})` gives `{(3, 11): ("city",)}`. Text is
+    split into pieces: a word or a punctuation mark, with the white space before it. The phrases
+    form a trie over pieces, held as one dictionary whose keys are the normalised phrases and all
+    their prefixes.
     """
 
     words = WORDS
@@ -53,7 +54,10 @@ class Phrases(Generic[Value]):
             self._add(phrase, value)
 
     def find(self, text: str, lemmas: Mapping[Span, str]) -> dict[Span, tuple[Value, ...]]:
-        """Return every match, by start and then end. A word also matches as its span's lemma."""
+        """Return the values of every match, ordered by start and then end.
+
+        `lemmas` gives the lemma of each token's span, and the word there also matches as that.
+        """
         visible = VisibleText(text)
         if visible.text == text:
             return self._find(text, lemmas)
@@ -90,7 +94,7 @@ class Phrases(Generic[Value]):
             self._values[key] = _joined(self._values[key], (value,))
 
     def _key(self, phrase: str) -> str:
-        """Enter a phrase and its beginnings in the trie, and return its key."""
+        """Enter a phrase and its prefixes in the trie, and return its key."""
         key = ""
         for key in accumulate(map(self._normalised, self._split(" ".join(phrase.split())))):
             self._values.setdefault(key, ())
@@ -99,7 +103,7 @@ class Phrases(Generic[Value]):
     def _lemmatised(
         self, pieces: list[str], ends: list[int], lemmas: Mapping[Span, str]
     ) -> dict[int, str]:
-        """Give each piece its second reading, unless that is equal and would double the work."""
+        """Map the index of each piece to its lemma, where that differs from the word."""
         others = {}
         for number, piece in enumerate(pieces if lemmas else ()):
             word = piece.lstrip()
@@ -112,7 +116,10 @@ class Phrases(Generic[Value]):
         return self._normalised(piece.lstrip()) in self._values
 
     def _normalised(self, piece: str) -> str:
-        """Make equal what reads alike. No phrase holds a line feed, so none spans a blank line."""
+        """Return the form in which a piece is compared.
+
+        A blank line becomes a line feed, which no phrase holds, so that no match crosses it.
+        """
         word = piece.lstrip()
         gap = "" if word == piece else "\n" if BLANK_LINE.search(piece) else " "
         if not word.isascii():

@@ -19,7 +19,10 @@ LAYOUT = regex.compile(
 
 
 class VisibleText:
-    """`Ber<soft hyphen>gen` as `Bergen` and `北<line break>京` as `北京`, and their offsets."""
+    """A text without invisible characters or wraps in unspaced scripts, and its offsets.
+
+    `Ber<soft hyphen>gen` becomes `Bergen`, and `北<line break>京` becomes `北京`.
+    """
 
     def __init__(self, original: str) -> None:
         self._cuts = (
@@ -34,5 +37,5 @@ class VisibleText:
         return start - bisect_left(self._cuts, start), end - bisect_left(self._cuts, end)
 
     def to_original(self, start: int, end: int) -> tuple[int, int]:
-        """Move a span of `text` onto the original. It takes in nothing unseen at either end."""
+        """Move a span of `text` onto the original, leaving out what was cut at its ends."""
         return start + bisect_right(self._gaps, start), end + bisect_left(self._gaps, end)

@@ -53,7 +53,7 @@ def split_reference(reference: str) -> tuple[Path, str]:
 
 
 def load_action(path: Path, name: str) -> Action:
-    """Run a Python file as it now stands, and take an action from it."""
+    """Return the action of some name in a Python file, which is run again if it has changed."""
     try:
         defined = _definitions(path, path.read_bytes())
     except OSError as error:
@@ -79,7 +79,7 @@ def load_action(path: Path, name: str) -> Action:
 
 @cache
 def _definitions(path: Path, content: bytes) -> dict[str, Any]:
-    """Run a file once for each state of its content."""
+    """Run a file and return its globals. `content` is only for the cache's key."""
     return runpy.run_path(str(path))
 
 

@@ -15,7 +15,7 @@ from standoff_rules.rules.rule_match import RuleMatch
 
 @dataclass(frozen=True)
 class Cascade:
-    """Phases, with the layers that they take from a document and give back to it."""
+    """Phases that run in turn, with the layers that they read from a document and add to it."""
 
     phases: Sequence[Phase]
     inputs: Mapping[str, Sequence[str]]
@@ -66,12 +66,13 @@ def run_phase(phase: Phase, batch: Batch, layers: OwnLayers) -> None:
 
 
 def _guarded(phase: Phase, batch: Batch) -> list[tuple[bytes, bytes]]:
-    """Return the offsets of the matches of each of a phase's guards."""
+    """Return the offsets of the matches of each of a phase's `guards`, to compare them later."""
     found = match_all([pattern for pattern, _ in phase.guards], batch) if phase.guards else []
     return [(matches.starts.tobytes(), matches.ends.tobytes()) for matches in found]
 
 
 def _fire(phase: Phase, batch: Batch) -> Changes:
+    """Match the rules of a phase, and gather what the ones that fire do."""
     changes, limit = Changes(batch), FiringLimit(phase.control, batch)
     if not phase.rules:
         return changes

@@ -1,4 +1,4 @@
-"""What a phase has done so far. Its actions see this at once, and its patterns never do."""
+"""The changes that a phase has made so far. Its actions see them at once; its patterns never do."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -19,7 +19,10 @@ class NewAnnotation(NamedTuple):
 
 
 class Changes:
-    """The annotations added, removed and edited. Added rows are numbered on from the batch's."""
+    """The annotations that a phase has added, removed and edited.
+
+    An annotation is a layer and a row. Added ones are numbered on from the layer's last row.
+    """
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
@@ -67,7 +70,7 @@ class Changes:
 
 
 class _Index:
-    """Spans in order of their starts. None that reaches an offset starts `longest` before it."""
+    """Spans sorted by start. One that reaches an offset starts at most `longest` before it."""
 
     def __init__(self, starts: Ints, ends: Ints) -> None:
         order = np.argsort(starts, kind="stable")

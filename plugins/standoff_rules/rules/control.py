@@ -21,7 +21,7 @@ SPARE_FIRINGS = 100_000
 """With `FIRINGS_PER_CHARACTER`, the most that a phase may fire: about 25 times for each word."""
 
 LONG_MATCH = 50
-"""Finding the parts of a match counts as a firing for each annotation beyond so many."""
+"""Tracing a match takes time, so each annotation beyond this many counts as another firing."""
 
 
 class Firing(NamedTuple):
@@ -32,18 +32,18 @@ class Firing(NamedTuple):
     start: int
     end: int
     way: Callable[[], Trace] | None = None
-    """What traces it, if it is one of several ways to match the same span."""
+    """The function that traces it, if it is one of several ways to match the same span."""
 
 
 class FiringLimit:
-    """How often a phase may fire in each document. `brill` and `all` can fire without end."""
+    """Limits the firings in each document, since `brill` and `all` can fire very often."""
 
     def __init__(self, control: Control, batch: Batch) -> None:
         self._control, self._batch = control, batch
         self._boundary = self._left = 0
 
     def spend(self, firing: Firing, traced: int) -> None:
-        """Count a firing, given in text order, and the annotations that were traced for it."""
+        """Count one firing, whose match has `traced` annotations. Call it in text order."""
         if firing.start >= self._boundary:
             place = self._batch.place(firing.start)
             self._boundary, text = self._batch.offsets[place + 1], self._batch.documents[place].text
@@ -57,7 +57,7 @@ class FiringLimit:
 
 
 def firings(phase: Phase, found: Sequence[MatchSet], batch: Batch) -> Iterator[Firing]:
-    """Go through the text from the left, given the matches of each of a phase's rules."""
+    """Yield the rules that fire, from left to right, given the matches of each rule."""
     is_plain = not (phase.match_group or any(rule.pattern.has_arguments for rule in phase.rules))
     if phase.control == "appelt" and is_plain and all(matches.exact for matches in found):
         return _longest_in_turn(found)
@@ -65,6 +65,7 @@ def firings(phase: Phase, found: Sequence[MatchSet], batch: Batch) -> Iterator[F
 
 
 def _start_by_start(phase: Phase, found: Sequence[MatchSet], batch: Batch) -> Iterator[Firing]:
+    """Apply any control style, by looking at the matches from each start in turn."""
     control, cursor = phase.control, 0
     has_arguments = [rule.pattern.has_arguments for rule in phase.rules]
     fires_all = control in ("brill", "all")
@@ -106,7 +107,7 @@ def _every(
 def _best(
     phase: Phase, found: Sequence[MatchSet], candidates: Iterable[Candidate]
 ) -> Firing | None:
-    """Choose the match of the least cost, and of equals the first."""
+    """Choose the longest match for appelt, and else the shortest. The earlier rule wins a tie."""
     best, least = None, 0
     for start, rule, match in candidates:
         if phase.control == "appelt":
@@ -136,7 +137,7 @@ def _for_all_arguments(firing: Firing, matches: MatchSet) -> list[Firing]:
 
 
 def _for_all_bindings(firing: Firing, matches: MatchSet) -> Iterator[Firing]:
-    """Fire on each way to match the same span, unless an earlier one had the same annotations."""
+    """Fire for each distinct way to bind the parts over one span, for JAPE's `matchGroup`."""
     seen = set()
     for match in _at_same_start(firing, matches):
         for end, way in matches.ways(match):
@@ -155,7 +156,7 @@ def _in_text_order(found: Sequence[MatchSet]) -> Iterator[Candidate]:
 
 
 def _longest_in_turn(found: Sequence[MatchSet]) -> Iterator[Firing]:
-    """Do as appelt does, with array operations, given matches whose `ends` are exact."""
+    """Apply appelt with array operations, which is possible where all `ends` are exact."""
     starts, rules, indexes = _gathered(found)
     ends, cursor = np.concatenate([matches.ends for matches in found]), 0
     order = np.lexsort((-ends, starts))

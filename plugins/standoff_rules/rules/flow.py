@@ -1,4 +1,4 @@
-"""Which layers a rule file takes from its pipeline, and which it gives back."""
+"""Works out the layers that a rule file reads from its pipeline, and those that it writes."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,9 +14,11 @@ SENTENCE = "Sentence"
 
 
 class Flow:
-    """Follows the phases in order. A layer that any rule writes is the file's own.
+    """The reads and writes of a rule file, gathered as its phases are given in order.
 
-    `reached` are the layers, or features such as `Entity.label`, that only references lead to.
+    A layer that any rule writes is one of the file's `own`, and every other comes from the
+    pipeline. `reached` is the file's `reads`: layers, or features such as `Entity.label`, that only
+    references lead to.
     """
 
     def __init__(self, phases: Sequence[Phase], reached: Sequence[str] = ()) -> None:

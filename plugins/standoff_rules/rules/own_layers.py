@@ -16,25 +16,26 @@ from standoff.patterns import Batch
 from standoff_rules.rules.changes import Changes, NewAnnotation
 
 Moves: TypeAlias = dict[tuple[str, int], dict[int, int]]
-"""For a layer of the document at some place, the new ordinal of every annotation that stays."""
+"""By layer and index of the document, the new ordinal of each annotation that was not removed."""
 
 EMPTY = Part("", "annotations", 0, {}, Spans([], []))
 
 
 class Output(NamedTuple):
-    """A layer to give a document."""
+    """A layer that a cascade adds to each document."""
 
     name: str
     """The document's name for it."""
     features: Collection[str]
-    """Those that it has even if no annotation does."""
+    """The features that get a column even if no annotation has them."""
 
 
 class OwnLayers:
-    """Each layer's annotations, by document and in text order, with references kept true.
+    """The current state of the layers that a cascade works on: a `Part` for each document.
 
-    `given` are the layers that exist at first. `has_links` says whether an annotation that a rule
-    makes may refer to another.
+    Annotations are kept in text order, and references are renumbered when their targets move.
+    `given` are the layers that exist before the first phase. `has_links` says whether any rule
+    writes references; if none does, the renumbering is skipped.
     """
 
     def __init__(self, batch: Batch, given: Mapping[str, list[Part]], has_links: bool) -> None:
@@ -44,7 +45,7 @@ class OwnLayers:
         self._own: set[str] = set()
 
     def update(self, changes: Changes) -> None:
-        """Take in what a phase did."""
+        """Apply the additions, removals and edits of a phase."""
         removed, edited = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
         for rows, pairs in ((removed, changes.removed), (edited, changes.edited)):
             for name, row in pairs:
@@ -123,7 +124,7 @@ class OwnLayers:
 def _extended(
     part: Part, edits: Mapping[int, Mapping[str, Any]], added: Sequence[NewAnnotation], offset: int
 ) -> Part:
-    """Give some rows of a part other features, and put new rows after the last."""
+    """Return a part with the features of some rows replaced, and new rows after the last."""
     assert part.spans is not None
     starts, ends, features = zip(*added, strict=True) if added else ((), (), ())
     columns = {}

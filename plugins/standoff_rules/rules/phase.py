@@ -40,20 +40,20 @@ class Write:
 
     @property
     def features(self) -> list[str]:
-        """The names of all that it writes."""
+        """The names of the features that it writes, with `rule` last."""
         return sorted([*self.constants, *self.copies, *self.links], key=RULE.__eq__)
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A pattern and its actions. One with none still claims the text that it matches."""
+    """A pattern and its actions. A rule with no action still keeps others from firing there."""
 
     name: str
     pattern: Pattern
     priority: int
     writes: Sequence[Write] = ()
     removes: Sequence[str] = ()
-    """The parts whose annotations go."""
+    """The parts whose annotations are removed."""
     actions: Sequence[Action] = ()
 
     @cached_property
@@ -66,7 +66,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Phase:
-    """Rules that see the same layers, the highest priority first and then in the file's order."""
+    """Rules that compete in one pass over the text, sorted by priority and then file order."""
 
     control: Control
     rules: Sequence[Rule]
@@ -76,4 +76,4 @@ class Phase:
     match_group: bool = False
     """Whether the rule that wins under appelt fires for each way to bind its parts to that span."""
     guards: Sequence[tuple[Pattern, str]] = ()
-    """Patterns whose matches it must leave as they are, each with the error if it does not."""
+    """Patterns whose matches the phase must not change, each with the error to raise if it does."""

@@ -27,7 +27,7 @@ STEP = re.compile(r'"([^"]+)"|([^.]+)')
 
 
 class _LocatedError(StandoffError):
-    """A fault whose message has its place already."""
+    """An error whose message already starts with its file and line."""
 
 
 class RuleFile:

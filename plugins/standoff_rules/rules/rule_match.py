@@ -111,7 +111,7 @@ class RuleMatch:
         self.add_sharing(layer, place, {**(features or {}), **more})
 
     def add_sharing(self, layer: str, place: Place, features: dict[str, Any]) -> None:
-        """Do as `add`, and let later changes to the dictionary reach the annotation."""
+        """Add an annotation that keeps this very dictionary, so later edits to it count."""
         self.check_writable(layer)
         if span := self.span(place):
             new = NewAnnotation(span[0] + self.offset, span[1] + self.offset, features)
@@ -140,7 +140,10 @@ class RuleMatch:
     def near(
         self, layer: str, place: Place, test: Callable[[int, int, int, int], bool]
     ) -> list[MatchedAnnotation]:
-        """List those annotations touching a place whose start and end, and its own, pass a test."""
+        """List the annotations that overlap or touch a place and pass a test.
+
+        `test` is given the annotation's start and end, and then those of the place.
+        """
         if layer not in self.reads and layer not in self.writes:
             raise StandoffError(f'it looks up "{layer}"; add that to the `reads` of its @action')
         if (span := self.span(place)) is None:

@@ -1,4 +1,4 @@
-"""The form of a rule file."""
+"""The keys of a rule file, as pydantic models."""
 
 from typing import Any, Literal, Self, TypeAlias
 
@@ -14,7 +14,7 @@ MATCH = "match"
 
 
 class Form(BaseModel):
-    """A mapping in the file. What nests in it is checked by itself, for the sake of messages."""
+    """A mapping in the file. Nested ones are validated separately, for clearer messages."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
 

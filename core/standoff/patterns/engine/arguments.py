@@ -31,7 +31,7 @@ MAX_CLIMB = 50
 
 
 class Arguments:
-    """Answers for one token at a time. Tokens are rows of the parse's layer."""
+    """Finds the arguments of one token at a time. A token is given as its row in the parse."""
 
     def __init__(self, parse: Parse) -> None:
         self.parse = parse

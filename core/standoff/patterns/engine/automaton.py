@@ -10,7 +10,7 @@ ACCEPT = 0
 
 
 class State(NamedTuple):
-    """A step over one match of `leaf`, a test of `look`, or else a free choice."""
+    """A state: it consumes one match of `leaf`, tests `look`, or else only branches."""
 
     targets: tuple[int, ...]
     """The states that may follow, the preferred first."""
@@ -22,7 +22,7 @@ class State(NamedTuple):
 
 
 class Automaton:
-    """States that lead only to lower numbers, except where a loop goes round again."""
+    """The states of a sequence. Each leads only to lower numbers, except to repeat a loop."""
 
     def __init__(self, node: Node, backward: bool) -> None:
         self.backward = backward
@@ -32,7 +32,7 @@ class Automaton:
         self.entry = self._build(node, ACCEPT, ())
 
     def can_accept(self, missing: Container[Node | None]) -> bool:
-        """Tell whether some path to the end avoids these leaves."""
+        """Tell whether the sequence can match although these leaves match nothing."""
         reaches = [True]
         for number, state in enumerate(self.states[1:], 1):
             onward = any(reaches[target] for target in state.targets if target < number)

@@ -26,9 +26,9 @@ from standoff.patterns.tree import Dependency, parts
 
 
 def dependency_matches(node: Dependency, body: MatchSet, other: MatchSet, parse: Parse) -> MatchSet:
-    """Keep the matches of the left side that have the right side in a role, or that have not.
+    """Keep the matches of `body` that have a match of `other` in a role, or that have none.
 
-    If the right side has named parts, each of its matches makes a match of the whole.
+    If `other` has named parts, each pair of matches becomes a match of the whole.
     """
     heads = parse.head_tokens(body)
     indexes, tokens = _arcs(node, heads, parse)
@@ -53,6 +53,8 @@ def dependency_matches(node: Dependency, body: MatchSet, other: MatchSet, parse:
 
 
 def _combined(left: FixedMatches, other: MatchSet, partners: Ints) -> FixedMatches:
+    """Give each match on the left the named parts of its partner, an index into `other`."""
+
     def explain(index: int) -> Trace:
         if (partner := partners.item(index)) == ABSENT:
             return left.explain(index)
@@ -65,7 +67,7 @@ def _combined(left: FixedMatches, other: MatchSet, partners: Ints) -> FixedMatch
 
 
 def _arcs(node: Dependency, heads: Ints, parse: Parse) -> Pairs:
-    """Pair each head token, by its index, with the tokens in any of the roles. No pair repeats."""
+    """Find the tokens that stand in any of the roles to each head. No pair is listed twice."""
     present = np.flatnonzero(heads != NO_HEAD)
     size = max(1, len(parse.heads))
     found = [
@@ -116,6 +118,7 @@ def _phrases(heads: Ints, arcs: Pairs, sequence: MatchSet, parse: Parse) -> tupl
 
 
 def _around(token: int, head: int, sequence: MatchSet, parse: Parse) -> tuple[int, int] | None:
+    """Find the leftmost-longest match that holds a token, as its index and its end."""
     start, end = parse.phrase(token, head)
     first, last = sequence.starts.searchsorted([start, parse.tokens.starts.item(token) + 1])
     for match in range(first, last):

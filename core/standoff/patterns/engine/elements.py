@@ -18,7 +18,7 @@ def passing_rows(element: Element, batch: Batch) -> Ints:
     """Return the rows of the element's layer that pass all its conditions."""
     stack = batch[element.layer]
     rows = np.arange(len(stack))
-    # Text is the dearest to test, so it is left for the rows that pass the rest.
+    # Text is the slowest to test, so it is left for the rows that pass the rest.
     for condition in sorted(element.conditions, key=lambda test: test.on_text):
         if len(rows):
             rows = rows.compress(_passes(condition, condition.path, batch, stack, rows))
@@ -81,6 +81,7 @@ def _text_passes(condition: Condition, batch: Batch, stack: Stack, rows: Ints) -
     doubtful = np.ones(len(rows), np.bool_)
     if condition.operator == "=" and all(condition.values):
         # Most texts are ruled out by their length and first character, without being cut out.
+        # A code point takes 21 bits, so both fit in one number.
         shapes = [len(word) << 21 | ord(word[0]) for word in filter(None, condition.values)]
         doubtful = np.isin((ends - starts) << 21 | batch.code_points[starts], shapes)
         if len(hidden := batch.invisibles):

@@ -1,4 +1,4 @@
-"""Annotations as the edges of a graph, in which a sequence is a path."""
+"""The matches of a sequence's elements as the edges of a graph, in which a match is a path."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
@@ -25,7 +25,7 @@ SHORT_GAP = 16
 
 
 class Edges(NamedTuple):
-    """The points at which each match of a leaf starts and ends, and its index among them."""
+    """The edges of one leaf: the points where each starts and ends, and which match it is."""
 
     sources: Ints
     targets: Ints
@@ -33,7 +33,11 @@ class Edges(NamedTuple):
 
 
 class Lattice(ABC):
-    """Points in text order, and the edges of each leaf of a pattern, sorted by their sources."""
+    """A graph whose nodes, called points, are positions between annotations, in text order.
+
+    A leaf is a part of a pattern that a sequence takes in one step, such as `Token[pos=NOUN]`. Each
+    of its matches is an edge, and `edges` holds them sorted by their first points.
+    """
 
     edges: dict[Node, Edges]
     can_start: Flags | bool = True
@@ -44,27 +48,27 @@ class Lattice(ABC):
 
     @abstractmethod
     def starts(self, points: Ints) -> Ints:
-        """Return the offsets of paths that start at these points."""
+        """Return the start offset of a match that begins at each of these points."""
 
     @abstractmethod
     def ends(self, points: Ints) -> Ints:
-        """Return the offsets of paths that end at these points."""
+        """Return the end offset of a match that stops at each of these points."""
 
     def last_point(self, offset: int) -> int:
-        """Return the last point at which a path may end if it must not pass an offset."""
+        """Return the last point at which a match ends no later than an offset."""
         return bisect_right(self.every_end.data, offset) - 1
 
     @cached_property
     def every_end(self) -> Ints:
-        """The offset of a path that ends at each point."""
+        """The end offset of a match that stops at each point."""
         return self.ends(np.arange(len(self)))
 
 
 class TextLattice(Lattice):
-    """Offsets with only white space between them are one point.
+    """The usual lattice, in which offsets with only white space between them are one point.
 
-    Where a document or an annotation of the scope starts or ends, the point is split in two:
-    edges arrive at one and leave from the other, so that no path goes through.
+    Where a document or an annotation of the scope starts or ends, the point is split in two: edges
+    arrive at one and leave from the other, so that no path crosses the boundary.
     """
 
     def __init__(self, batch: Batch, leaves: Mapping[Node, MatchSet], scope: str | None) -> None:
@@ -93,15 +97,15 @@ class TextLattice(Lattice):
         return len(self._offsets)
 
     def starts(self, points: Ints) -> Ints:
-        """Return the offsets of paths that start at these points."""
+        """Return the offset after the white space at each point."""
         return self._offsets[points]
 
     def ends(self, points: Ints) -> Ints:
-        """Return the offsets of paths that end at these points."""
+        """Return the offset before the white space at each point."""
         return self._skip(self._offsets[points] - 1, -1) + 1
 
     def _skip(self, offsets: Ints, step: int) -> Ints:
-        """Move each offset forwards or backwards until it stands on more than white space."""
+        """Move each offset forwards (1) or backwards (-1) until it is not on white space."""
         offsets = offsets + step * _is_space(self._text[offsets])
         moving = np.flatnonzero(_is_space(self._text[offsets]))
         for _ in range(SHORT_GAP):
@@ -119,13 +123,16 @@ def _is_space(code_points: NDArray[Any]) -> Flags:
 
 
 def _masked(text: NDArray[Any], starts: Ints, ends: Ints) -> NDArray[Any]:
-    """Fill in the white space that the pattern asks for, as with GATE's `SpaceToken`."""
+    """Overwrite white space that an element matches, as `SpaceToken` does, so none is skipped."""
     opened, closed = (np.bincount(at, minlength=len(text)) for at in (starts, ends))
     return np.where(np.cumsum(opened - closed) > 0, ord("."), text)
 
 
 def _ranked(keys: Ints) -> tuple[Ints, Ints]:
-    """Do as `np.unique` with an inverse, but faster, since the keys come in sorted runs."""
+    """Return the distinct keys, and each key's index among them.
+
+    This is `np.unique` with `return_inverse`, but faster on keys that come in sorted runs.
+    """
     order = np.argsort(keys, kind="stable")
     ordered = keys[order]
     is_new = np.diff(ordered, prepend=-1) != 0

@@ -39,14 +39,14 @@ WIDE_LAYERS = ("Sentence", "Paragraph", "Heading")
 
 SPARE_MATCHES = 100_000
 MATCHES_PER_CHARACTER = 20
-"""With `SPARE_MATCHES`, the most matches that a piece may list: about 100 for each word."""
+"""With `SPARE_MATCHES`, the most matches that a node may list: about 100 for each word."""
 
 
 class Matcher:
-    """Finds patterns in one batch. A piece that several of them share is found once.
+    """Finds patterns in one batch. An element that several of them share is looked up once.
 
-    Given the `visible` layers, it matches as a JAPE phase does: a sequence passes over all else,
-    and an annotation that two choices find is found twice.
+    Given the `visible` layers, it matches as a JAPE phase does: a sequence skips all other text,
+    and an annotation that fits both sides of a `|` is found twice.
     """
 
     def __init__(
@@ -93,7 +93,7 @@ class Matcher:
         return RelatedMatches(node, body, other(node.other))
 
     def _whole(self, node: Node) -> MatchSet:
-        """Find all matches, with one end each, for a piece that stands inside a larger pattern."""
+        """List every match with its own end, for a node that is part of a larger pattern."""
         if node.single:
             return self.matches(node)
         return with_every_end(self.matches(node), self._limit)
@@ -145,7 +145,7 @@ class Matcher:
 
 
 def _leaves(node: Node) -> Iterator[Node]:
-    """Yield the pieces that a sequence steps over, in its look-arounds too."""
+    """Yield the nodes that a sequence takes in one step, those in its look-arounds too."""
     states = automaton_of(node).states
     yield from (state.leaf for state in states if state.leaf)
     for look in {state.look for state in states if state.look}:
@@ -153,7 +153,7 @@ def _leaves(node: Node) -> Iterator[Node]:
 
 
 def _union(options: Sequence[MatchSet], once: bool) -> MatchSet:
-    """Merge annotations. With `once`, take one that several options find from the first of them."""
+    """Merge the matches of a choice. With `once`, only the first option to find one gives it."""
     starts = np.concatenate([option.starts for option in options])
     ends = np.concatenate([option.ends for option in options])
     owners = np.repeat(np.arange(len(options)), [len(option.starts) for option in options])

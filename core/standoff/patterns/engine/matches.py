@@ -1,4 +1,4 @@
-"""What a piece of a pattern finds in a batch."""
+"""The result of matching any node of a pattern in a batch, and operations on such results."""
 
 import sys
 from abc import ABC, abstractmethod
@@ -30,26 +30,26 @@ ABSENT = -1
 
 
 class MatchSet(ABC):
-    """All the matches of a pattern in a batch, by where they start, in text order.
+    """All the matches of a pattern in a batch, grouped by where they start, in text order.
 
-    An `index` is a position in `starts`. A sequence may have several ends from one start, which
-    `every`, `longest` and `shortest` give, and `trace` gives the named parts of one match.
-    Offsets are the batch's.
+    An `index` is a position in `starts`. A sequence such as `Token+` has several ends from one
+    start, which `every`, `longest` and `shortest` give. `trace` gives the annotations that make up
+    one match. Offsets are those of the batch.
     """
 
     starts: Ints
     ends: Ints
-    """No match from that start ends later."""
+    """For each start, an upper bound on the ends of its matches."""
 
     exact = True
-    """Whether each of `ends` is the end of a match, and not only a limit."""
+    """Whether each of `ends` is the end of a match, and not only a bound."""
 
     part_rows: PartRows | None = None
     """All the traces as arrays, if each part is at most one annotation of one layer."""
 
     @property
     def nearest(self) -> Ints:
-        """No match from that start ends sooner."""
+        """For each start, a lower bound on the ends of its matches."""
         return self.ends
 
     @abstractmethod
@@ -70,7 +70,7 @@ class MatchSet(ABC):
         return self.nearest.item(index)
 
     def fewest_steps(self, index: int) -> tuple[int, int] | None:
-        """Return the steps and the end of the match from one start that takes the fewest steps."""
+        """Of the matches from one start, return the fewest annotations, and that one's end."""
         return None if (end := self.shortest(index)) is None else (1, end)
 
     def ways(self, index: int) -> Iterator[Way]:
@@ -79,7 +79,7 @@ class MatchSet(ABC):
 
 
 class FixedMatches(MatchSet):
-    """Matches that have one end each."""
+    """Matches that have one end each. `explain` gives the trace of the match at an index."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class FixedMatches(MatchSet):
         self.starts, self.ends, self.explain, self.part_rows = starts, ends, explain, part_rows
 
     def take(self, indexes: Ints) -> "FixedMatches":
-        """Return some of them."""
+        """Return the matches at these indexes."""
         return FixedMatches(
             self.starts[indexes],
             self.ends[indexes],
@@ -127,7 +127,7 @@ def no_matches() -> FixedMatches:
 
 
 def taken(part_rows: PartRows | None, indexes: Ints) -> PartRows | None:
-    """Keep the rows of some matches. The index `ABSENT` gives the row `ABSENT`."""
+    """Select the part rows of the matches at some indexes. `ABSENT` selects `ABSENT`."""
     return part_rows and {
         name: (layer, np.append(rows, ABSENT)[indexes]) for name, (layer, rows) in part_rows.items()
     }
@@ -144,7 +144,10 @@ def subset(matches: MatchSet, indexes: Ints) -> FixedMatches:
 
 
 def leftmost_longest(matches: MatchSet, exact: bool) -> FixedMatches:
-    """Take the longest match from the first start, and go on after it. `exact` trusts `ends`."""
+    """Choose matches that do not overlap: the longest from the first start, and so on after it.
+
+    `exact` says that each of `matches.ends` is the end of a match, and not only a bound.
+    """
     starts, ends = matches.starts, matches.ends.copy()
     chosen = np.full(len(starts), exact)
     if exact:  # a match that overlaps no other needs no thought
@@ -188,11 +191,11 @@ def with_parts_of(other: Trace, trace: Trace) -> Trace:
 
 
 def named(trace: Trace, names: Sequence[str]) -> Trace:
-    """Make all that a match covers a part under each of these names."""
+    """Add a part under each of these names, which holds all that the match covers."""
     return trace | dict.fromkeys(names, trace[WHOLE])
 
 
-def joined(traces: Iterable[Trace]) -> Trace:
+def merged_traces(traces: Iterable[Trace]) -> Trace:
     """Combine traces. A name that several have gets the annotations of all."""
     whole: Trace = {}
     for trace in traces:

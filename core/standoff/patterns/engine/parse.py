@@ -12,7 +12,7 @@ from standoff.patterns.batch import Batch
 from standoff.patterns.engine.matches import WHOLE, MatchSet
 
 Pairs: TypeAlias = tuple[Ints, Ints]
-"""Indexes into a list that was given, each beside something that was found for it."""
+"""Two arrays of one length: indexes into the tokens that were asked about, and what was found."""
 
 NO_HEAD = -1
 SEPARATORS = frozenset({",", ";", ":", ".", "-", "--", "–", "—", ""})
@@ -20,7 +20,11 @@ SEPARATORS = frozenset({",", ";", ":", ".", "-", "--", "–", "—", ""})
 
 
 class Parse:
-    """A forest over the rows of a token layer. `limit` is the most pairs that a walk may list."""
+    """The dependency trees of a batch. A token is a row of the token layer.
+
+    `heads` holds each token's head, or `NO_HEAD`. A method that returns more than `limit` pairs
+    raises an error instead.
+    """
 
     def __init__(self, batch: Batch, layer: str, limit: int) -> None:
         self.batch, self.tokens, self.limit = batch, batch[layer], limit
@@ -94,7 +98,7 @@ class Parse:
         return self.tokens.starts.item(first), self.tokens.ends.item(last)
 
     def matching(self, wanted: Ints, tokens: Ints) -> Pairs:
-        """Pair each wanted token with every index at which a list of tokens has it."""
+        """Find the wanted tokens in a list of tokens, and pair the indexes of equal ones."""
         return self._joined(wanted, *self._grouped(tokens))
 
     def text(self, token: int) -> str:
@@ -108,7 +112,7 @@ class Parse:
 
     @cached_property
     def child_lists(self) -> tuple[list[int], list[int]]:
-        """All tokens in the order of their heads, and where the children of each token start."""
+        """All tokens sorted by head, and for each token where its children start in that list."""
         order, bounds = self._by_head
         return order.tolist(), bounds.tolist()
 
@@ -117,13 +121,14 @@ class Parse:
         return self._grouped(self.heads)
 
     def _grouped(self, tokens: Ints) -> tuple[Ints, Ints]:
-        """Sort the indexes of a list by the token there, and give where each token's start."""
+        """Sort the indexes of a list of tokens by token, and say where each token's run starts."""
         counts = np.bincount(tokens - NO_HEAD, minlength=len(self.heads) + 1)
         # Sorting the numbers with their indexes packed in is several times quicker than `argsort`.
         packed = np.sort(tokens << 32 | np.arange(len(tokens)))
         return packed & 0xFFFFFFFF, np.cumsum(counts)
 
     def _joined(self, wanted: Ints, order: Ints, bounds: Ints) -> Pairs:
+        """Pair each wanted token with every index in its run, given the result of `_grouped`."""
         firsts = bounds[wanted]
         counts = bounds[wanted + 1] - firsts
         self._check(total := int(counts.sum()))
@@ -149,6 +154,7 @@ class Parse:
 
     @cached_property
     def _subtree_edges(self) -> tuple[Ints, Ints]:
+        """The first and the last token in the subtree of each token."""
         firsts, lasts = np.arange(len(self.heads)), np.arange(len(self.heads))
         for jump in self._jumps:
             np.minimum.at(firsts, jump, firsts.copy())

@@ -1,7 +1,8 @@
-"""The best end that an automaton can reach, from every state at every point.
+"""Runs an automaton over a lattice by dynamic programming.
 
-Each cell of the table is filled a fixed number of times, so the work grows with the size of the
-pattern times that of the text, and nothing is ever retried.
+The table has a cell for each state and point, which holds the furthest point at which the automaton
+can accept from there. Each cell is filled a bounded number of times, so the work grows with the
+size of the pattern times that of the text, and there is no backtracking.
 """
 
 from functools import cached_property
@@ -19,14 +20,14 @@ from standoff.patterns.tree import Look
 
 Table: TypeAlias = NDArray[np.int32]
 Moves: TypeAlias = tuple[int, Ints, int, Ints]
-"""From one state at some points, to another at some points."""
+"""Transitions: a state and the points that they leave, then the next state and its points."""
 
 UNREACHED = -1
 MAX_BYTES = 512 << 20
 CELL_BYTES, MOVE_BYTES = 4, 40
 
 LONG_LOOP, MAX_SWEEPS = 16, 24
-"""A loop of so many states is swept with array operations until it settles, at most so often.
+"""A loop of `LONG_LOOP` states or more is swept until it settles, at most `MAX_SWEEPS` times.
 
 One sweep takes a path once round the loop, so a long loop crosses any sentence in a few. Filling
 cell by cell costs as much as about thirty sweeps.
@@ -34,7 +35,7 @@ cell by cell costs as much as about thirty sweeps.
 
 
 class Reach:
-    """An automaton laid over a lattice."""
+    """The table of one automaton over one lattice."""
 
     def __init__(self, automaton: Automaton, lattice: Lattice) -> None:
         self.automaton, self.lattice = automaton, lattice
@@ -46,11 +47,11 @@ class Reach:
 
     @cached_property
     def furthest(self) -> Table:
-        """The last point at which the automaton can accept."""
+        """For each state and point, the last point at which a match can end, or `UNREACHED`."""
         return self.best(np.arange(len(self.lattice)))
 
     def nearest(self) -> Ints:
-        """Find the first later point at which it can accept, from each point that has one."""
+        """For each point, find where the shortest match that is not empty ends."""
         size = len(self.lattice)
         table = self.best(size - np.arange(size))
         free = [number for number, edges in enumerate(self.edges) if edges is None]
@@ -60,7 +61,7 @@ class Reach:
         return size - np.asarray(table[self.automaton.entry], np.int64)
 
     def best(self, worth: Ints) -> Table:
-        """Fill the table, given what it is worth to accept at each point."""
+        """Fill a table with the highest score that can be reached, given each end's score."""
         _check_memory(CELL_BYTES * len(self.states) * len(self.lattice))
         table = np.full((len(self.states), len(self.lattice)), UNREACHED, np.int32)
         table[ACCEPT] = worth
@@ -74,6 +75,7 @@ class Reach:
         return table
 
     def _fill(self, table: Table, number: int) -> None:
+        """Update the row of one state from the rows of the states that follow it."""
         row, guard = table[number], self.guards[number]
         for following in self.states[number].targets:
             if self.edges[number]:
@@ -83,7 +85,11 @@ class Reach:
                 np.maximum(row, table[following], out=row, where=True if guard is None else guard)
 
     def _fill_loop(self, table: Table, loop: range) -> None:
-        """Fill all points at once as far as that goes, and then the rest from the far end."""
+        """Fill the rows of a loop, whose states depend on one another.
+
+        Array operations sweep all points at once. Unless that settles the rows, a plain loop
+        finishes them cell by cell, from the end of the text backwards.
+        """
         # A path that takes no step turns back at most once (Myers and Miller 1989).
         total = None
         for _ in range(MAX_SWEEPS if len(loop) >= LONG_LOOP else 2):
@@ -100,7 +106,10 @@ class Reach:
                 cells[cell] = cells[filler]
 
     def _dependencies(self, loop: range) -> tuple[Ints, Ints]:
-        """Pair the loop's cells with those that they lead to, in an order that completes each."""
+        """List the cell to copy from and the cell to raise for each transition in a loop.
+
+        They are ordered so that a cell has its final value before it is copied from.
+        """
         size = len(self.lattice)
         busy = np.zeros(size, np.bool_)
         steps: list[Moves] = []
@@ -139,6 +148,7 @@ def _check_memory(size: int) -> None:
 
 
 def _holds(look: Look, lattice: Lattice) -> Flags:
+    """For each point, tell whether a look-around is satisfied there."""
     reach = Reach(automaton_of(look.body, look.behind), lattice)
     holds: Flags = (reach.furthest[reach.automaton.entry] != UNREACHED) != look.negated
     return holds

@@ -1,7 +1,8 @@
 """`containing`, `within`, `overlapping` and `&`.
 
-Once the start of a span is fixed, each relation only sets a floor or a ceiling for its end. So
-one computation filters annotations and steers sequences.
+Once the start of a span is fixed, each relation only sets a floor or a ceiling for its end. For
+example, a span contains an entity if it ends no sooner than the first entity after its start. So
+the same computation filters single annotations and limits the ends of sequences.
 """
 
 from functools import cached_property
@@ -15,7 +16,7 @@ from standoff.patterns.engine.matches import (
     FixedMatches,
     MatchSet,
     Trace,
-    joined,
+    merged_traces,
     subset,
     taken,
     with_parts_of,
@@ -24,7 +25,7 @@ from standoff.patterns.tree import Related, parts
 
 
 class RelatedMatches(MatchSet):
-    """The matches of a relation's left side that stand as it says to a match of its right."""
+    """The matches of `body` that are in the node's relation to some match of `other`."""
 
     def __init__(self, node: Related, body: MatchSet, other: MatchSet) -> None:
         self.relation, self.body, self.other = node.relation, body, other
@@ -43,7 +44,7 @@ class RelatedMatches(MatchSet):
 
     @property
     def nearest(self) -> Ints:
-        """No match from that start ends sooner."""
+        """For each start, a lower bound on the ends of its matches."""
         return np.maximum(self.body.nearest[self.kept], self.floors)
 
     def every(self, index: int, ceiling: int = ANYWHERE) -> list[int]:
@@ -52,12 +53,12 @@ class RelatedMatches(MatchSet):
         return [end for end in ends if end >= self.floors.item(index)]
 
     def longest(self, index: int, ceiling: int = ANYWHERE) -> int | None:
-        """Return the last of them."""
+        """Return the last end from one start that satisfies the relation."""
         end = self.body.longest(self.kept.item(index), min(ceiling, self.ceilings.item(index)))
         return end if end is not None and end >= self.floors.item(index) else None
 
     def shortest(self, index: int) -> int | None:
-        """Return the first of them."""
+        """Return the first end from one start that satisfies the relation."""
         end = self.body.shortest(self.kept.item(index))
         if end is None or self.floors.item(index) <= end <= self.ceilings.item(index):
             return end
@@ -71,7 +72,11 @@ class RelatedMatches(MatchSet):
         return with_parts_of(self._witness(self.starts.item(index), end), trace)
 
     def _turning_ends(self, starts: Ints) -> Ints:
-        """Find the first end at which a span contains or overlaps, or is no longer within."""
+        """For each start, find the end at which the relation changes.
+
+        From that end on, a span contains or overlaps a match on the right, or is no longer within
+        one.
+        """
         if self.relation == "containing":
             soonest = np.minimum.accumulate(np.append(self.other.nearest, ANYWHERE)[::-1])[::-1]
             return soonest[np.searchsorted(self.other.starts, starts)]
@@ -83,13 +88,14 @@ class RelatedMatches(MatchSet):
 
     @cached_property
     def _reach(self) -> Ints:
-        """The furthest end on the right side so far."""
+        """For each match on the right, the furthest end of it and of those before it."""
         ends = self.other.ends
         if self.relation == "overlapping":  # an empty span stands on the next character
             ends = np.maximum(ends, self.other.starts + 1)
         return np.maximum.accumulate(ends)
 
     def _witness(self, start: int, end: int) -> Trace:
+        """Trace the first match on the right that is in the relation to a span."""
         if self.relation != "containing":
             index = int(self._reach.searchsorted(end if self.relation == "within" else start + 1))
             return self.other.trace(index, self.other.ends.item(index))
@@ -112,7 +118,7 @@ def starting_together(body: MatchSet, other: MatchSet, negated: bool, limit: int
 
     def explain(index: int) -> Trace:
         sides = (body, lefts.item(index)), (other, rights.item(index))
-        return joined(side.trace(at, side.ends.item(at)) for side, at in sides)
+        return merged_traces(side.trace(at, side.ends.item(at)) for side, at in sides)
 
     ends = np.maximum(body.ends[lefts], other.ends[rights])
     return FixedMatches(body.starts[lefts], ends, explain).in_order()

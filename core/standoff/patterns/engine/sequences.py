@@ -16,14 +16,14 @@ from standoff.patterns.engine.reach import Reach
 from standoff.patterns.tree import Node
 
 Path: TypeAlias = "tuple[Path, int, int] | None"
-"""The earlier steps, and then the state and the edge of the last."""
+"""A path through the lattice as a linked list: the earlier steps, then the last state and edge."""
 
 MAX_WAYS = 100_000
 """The most ways to match from one start that may be under way at once."""
 
 
 class SequenceMatches(MatchSet):
-    """Every start of a sequence. The annotations along a match are found only when asked for."""
+    """The matches of a sequence. The annotations in a match are found only when asked for."""
 
     def __init__(self, node: Node, leaves: Mapping[Node, MatchSet], lattice: Lattice) -> None:
         self.lattice = lattice
@@ -46,7 +46,7 @@ class SequenceMatches(MatchSet):
         return list(map(self.lattice.every_end.item, sorted(dict(walk))))
 
     def trace(self, index: int, end: int) -> Trace:
-        """Follow the path that repeats most and takes the earliest choices, from the left."""
+        """Trace one match. Repetitions take the most from the left, and earlier choices win."""
         last = self.lattice.last_point(end)
         _, path = next(
             self._walk(self.points.item(index), self.lattice.last_point(end - 1) + 1, last)
@@ -72,7 +72,10 @@ class SequenceMatches(MatchSet):
         return whole
 
     def _walk(self, first: int, floor: int, ceiling: int) -> Iterator[tuple[int, Path]]:
-        """Yield each point in a range where a match ends, visiting no state twice at a point."""
+        """Search depth first from a point, and yield each end from `floor` to `ceiling`.
+
+        The table rules out dead ends, and no state is visited twice at one point.
+        """
         reach, furthest = self.reach, self.reach.furthest.data
         pending: list[tuple[int, int, Path]] = [(reach.automaton.entry, first, None)]
         seen = set()
@@ -97,13 +100,13 @@ class BreadthFirstMatches(SequenceMatches):
     """A sequence whose paths are tried as in JAPE: those of fewer annotations come first."""
 
     def trace(self, index: int, end: int) -> Trace:
-        """Follow the path of the fewest steps, and among those the one that `_walk` prefers."""
+        """Trace one match by the path of the fewest annotations, and then as usual."""
         last = self.lattice.last_point(end)
         search = self._search(self.points.item(index), self.lattice.last_point(end - 1) + 1, last)
         return self._traced(next(search)[2])
 
     def fewest_steps(self, index: int) -> tuple[int, int]:
-        """Return the steps and the end of the match from one start that takes the fewest steps."""
+        """Of the matches from one start, return the fewest annotations, and that one's end."""
         first = self.points.item(index)
         steps, point, _ = next(self._search(first, first + 1, ANYWHERE))
         return steps, self.lattice.every_end.item(point)
@@ -117,7 +120,10 @@ class BreadthFirstMatches(SequenceMatches):
     def _search(
         self, first: int, floor: int, ceiling: int, every_path: bool = False
     ) -> Iterator[tuple[int, int, Path]]:
-        """Yield the steps, the last point and the path of matches that end in a range of points."""
+        """Search breadth first, and yield the length, last point and path of each match.
+
+        Only ends from `floor` to `ceiling` count. Without `every_path`, each is reached once.
+        """
         reach, furthest = self.reach, self.reach.furthest.data
         level: list[tuple[int, int, Path]] = [(reach.automaton.entry, first, None)]
         steps, seen = 0, set[tuple[int, int]]()

@@ -1,4 +1,8 @@
-"""Adjacency as in a JAPE phase: a sequence passes over all text on which nothing visible starts."""
+"""Adjacency as in a JAPE phase, which sees only the layers in its `Input:`.
+
+After an annotation, the next element is tried wherever the next visible annotation starts, however
+much text lies between.
+"""
 
 from collections.abc import Collection, Mapping
 
@@ -15,11 +19,11 @@ NOWHERE = -1
 
 
 class VisiblePoints:
-    """The points that all the patterns of a phase share, given the layers that it sees.
+    """The points of the lattice, which all the patterns of a phase share.
 
-    There is one at each end of a visible annotation, and its edges are the annotations at the next
-    visible start. A start that no end leads to, as the first in a document or in an annotation of
-    the scope, has a point of its own.
+    There is a point at the end of each visible annotation, and its edges are the annotations at the
+    next visible start. A start that follows no end, such as the first in a document or in an
+    annotation of the scope, has a point of its own.
     """
 
     def __init__(self, batch: Batch, layers: Collection[str], scope: str | None) -> None:
@@ -51,7 +55,7 @@ class VisiblePoints:
         self._edges: dict[Node, Edges] = {}
 
     def edges(self, leaf: Node, found: MatchSet) -> Edges:
-        """Lay the matches of a leaf over the points, once for each point that leads to them."""
+        """Make an edge for each match of a leaf, from each point that leads to its start."""
         if (edges := self._edges.get(leaf)) is None:
             indexes = np.flatnonzero(found.starts < found.ends)
             sources = self._first_point[found.starts[indexes]].astype(np.int64)
@@ -67,7 +71,7 @@ class VisiblePoints:
 
 
 class VisibleLattice(Lattice):
-    """Those of a phase's points that the leaves of one pattern touch."""
+    """The lattice of one pattern: those of the phase's points that its edges touch."""
 
     def __init__(self, points: VisiblePoints, leaves: Mapping[Node, MatchSet]) -> None:
         shared = {leaf: points.edges(leaf, found) for leaf, found in leaves.items()}
@@ -87,9 +91,9 @@ class VisibleLattice(Lattice):
         return len(self._used)
 
     def starts(self, points: Ints) -> Ints:
-        """Return the offsets of paths that start at these points."""
+        """Return the offset of the next visible annotation at each point."""
         return self._points.departures[self._used[points]]
 
     def ends(self, points: Ints) -> Ints:
-        """Return the offsets of paths that end at these points."""
+        """Return the end of the annotation that leads to each point."""
         return self._points.offsets[self._used[points]]
