@@ -17,6 +17,10 @@ ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.
 TRUTHS = {"true": True, "false": False}
 INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
 NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+MISWRITTEN = re.compile(
+    r"\d\d?[/.-](\d\d?[/.-])?\d{4}|\d\d?/\d\d?/\d\d|\d{4}(-\d\d?){1,2}|.+ \d{4}|\d{1,3}(,\d{3})+"
+)
+"""Limits such as `01/02/2020`, `March 2020` or `1,000`, which would sort wrongly as strings."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,8 @@ def _orderer(sign: str, text: str) -> Callable[[Any], bool]:
     holds, number, seconds = ORDERS[sign], _number(text), seconds_of(text)
     # As a limit, 2024 is both a number and a year. 199 is only a number, and not the 1990s.
     period = period_of(text) if number is None or len(text) == len("2024") else None
+    if number is None and period is None and MISWRITTEN.fullmatch(text):
+        raise StandoffError("write a date as 2020-02-01 or 2020-02, and a number as 1000")
 
     def passes(value: Any) -> bool:
         if number is not None and (found := _number(value)) is not None:

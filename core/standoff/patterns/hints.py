@@ -48,6 +48,7 @@ MISTAKES = [
     ("WITH", r"\)", "this bracket closes no group"),
     ("WORD", r"(?<==)~", 'a regular expression follows ~ alone, as in Token[text~"^re"]'),
     ("OPERATOR", r"(?i)in\b|[,\]]", "write a condition as in pos=NOUN|VERB, or morph!=null"),
+    ("_COMMA", r"(?i)or\b", "write several values as in label=PERSON|ORG"),
     (
         "_COMMA",
         r"(?i)[&;=\[]|and\b|\w+ *[!=<>~]",
