@@ -1,4 +1,4 @@
-"""Saving what remains of each document, well away from the inputs."""
+"""Write what remains of each document, and never over an input."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -21,7 +21,7 @@ def dedupe(
     known: Known,
     caution: Annotated[
         float | None,
-        Option(min=0.01, max=1, metavar="C", help="Below 0.5, more goes, and details with it."),
+        Option(min=0.01, max=1, metavar="C", help="Below 0.5, more is dropped, details included."),
     ] = None,
     pipeline: Annotated[str, Option(metavar="NAME", help="A pipeline's name or file.")] = "dedupe",
     out: Annotated[
@@ -33,7 +33,7 @@ def dedupe(
     explain: Annotated[bool, Option("--explain", help="Say why each near repeat stayed.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Drop each sentence whose information stands elsewhere."""
+    """Drop each sentence that repeats what another already says."""
     from standoff import Deduplication
     from standoff.pages import write_page
     from standoff.tasks import CAUTION, require_remover

@@ -113,16 +113,12 @@ class _Reduction:
         return word in self.content and lemmas[word] != "be" and tags[word] not in RELATIVE_PRONOUNS
 
     def _child(self, word: int, *deps: str) -> int | None:
-        return next((c for c in self.children[word] if self.parse.deps[c] in deps), None)
+        return next(iter(self.parse.under(word, *deps)), None)
 
     def _see_through(self, word: int) -> None:
         """Take a relative pronoun or a copula out of the tree."""
-        lemmas, tags, deps, heads = (
-            self.parse.lemmas,
-            self.parse.tags,
-            self.parse.deps,
-            self.parse.parents,
-        )
+        parse = self.parse
+        lemmas, tags, deps, heads = parse.lemmas, parse.tags, parse.deps, parse.parents
         if deps[word] == "relcl" and self._stays(heads[word]):
             for child in self.children[word]:
                 if tags[child] in RELATIVE_PRONOUNS and child in self.content:

@@ -1,5 +1,7 @@
 """The text around a sentence decides what it means."""
 
+from itertools import permutations
+
 import pytest
 
 import standoff
@@ -34,6 +36,14 @@ OTHER_SUBJECT = {
         "A fire broke out in Leeds. Two people were injured.",
         "A bus crashed in Lima. Two people were injured.",
     ),
+    "another year": (
+        "In 2020 things went badly. Acme lost five million dollars.",
+        "A rival appeared on the market in 2023. Acme lost five million dollars.",
+    ),
+    "another patient": (
+        "Ann Lee called. A nurse from Oslo gave two injections.",
+        "Tom Berg came in with a broken leg. A nurse from Oslo gave two injections.",
+    ),
     "French": (
         "Marie Dupont dirigeait la banque depuis dix ans dans la capitale. Elle a démissionné.",
         "Claire Martin présidait le club depuis trois ans dans la région. Elle a démissionné.",
@@ -44,6 +54,45 @@ OTHER_SUBJECT = {
 @pytest.mark.parametrize("passages", OTHER_SUBJECT.values(), ids=OTHER_SUBJECT)
 def test_the_same_words_about_another_subject_stay(passages):
     assert tuple(standoff.dedupe(passages)) == passages
+
+
+@pytest.mark.parametrize(
+    "limited",
+    [
+        "Myths\n\n{}",
+        "The following claims are false:\n\n{}",
+        'Ann spoke: "Much is wrong. {} It must pay."',
+    ],
+)
+def test_a_claim_under_a_label_or_in_a_quotation_is_not_the_bare_claim(limited):
+    claim = "Oslo Bank stole five million dollars from pensioners."
+    for passages in permutations([limited.format(claim), claim]):
+        assert tuple(standoff.dedupe(passages)) == passages
+
+
+def test_a_whole_sentence_is_not_taken_for_the_cut_end_of_another():
+    first = "Rumours spread. Police denied that Bo stole the car. The trial starts on Monday."
+    second = "Bo stole the car. The trial starts on Monday."
+    assert standoff.dedupe([first, second])[1].startswith("Bo stole the car.")
+
+
+def test_a_sentence_that_relates_names_goes_whatever_precedes_it():
+    fact = "Gustave Eiffel designed the Eiffel Tower."
+    assert (
+        standoff.dedupe([f"Paris is large. {fact}", f"Iron got cheap. {fact}"])[1]
+        == "Iron got cheap."
+    )
+
+
+def test_a_long_shared_passage_goes_from_its_first_sentence():
+    passage = " ".join(f"Clause {n} binds the parties." for n in range(1, 25))
+    result = standoff.dedupe([f"Read this first. {passage}", f"The terms have changed. {passage}"])
+    assert result[1] == "The terms have changed."
+
+
+def test_a_title_stays_above_its_subtitle_though_it_is_repeated():
+    text = "Boat Licence\n\nVersion 2\n\nRead it all.\n\nBoat Licence\n\nYou may sail."
+    assert list(standoff.dedupe(text)) == [text]
 
 
 def test_sections_of_one_document_keep_their_own_sentences():

@@ -157,12 +157,28 @@ def test_a_table_or_a_block_of_code_stays_or_goes_whole(write):
 
 def test_two_reports_of_one_story_cover_each_other_more_freely_than_two_sentences():
     lead = "A barge struck the Tay Bridge near Dundee on Monday. Nobody was hurt. Trains stopped. "
-    full = (
-        "Engineers found deep cracks in three iron piers below the northern span, officials said."
-    )
-    short = "Engineers found cracks in three iron piers below the northern span."
+    full = "Engineers found deep cracks below the old northern span."
+    short = "Engineers found deep cracks below the northern span."
     assert standoff.dedupe([lead + full, lead + short]).text == lead + full
     assert not standoff.dedupe([full, short]).removed
+
+
+@pytest.mark.parametrize(
+    "full",
+    [
+        "Engineers found cracks in three iron piers, officials said.",
+        "Officials said that engineers found cracks in three iron piers.",
+        'Bo Ray said: "Engineers found cracks in three iron piers."',
+        "In the film, engineers found cracks in three iron piers.",
+        "Engineers and divers found cracks in three iron piers.",
+    ],
+)
+def test_even_in_two_reports_of_one_story_a_limited_claim_covers_no_plain_one(full):
+    lead = "A barge struck the Tay Bridge near Dundee on Monday. Nobody was hurt. Trains stopped. "
+    short = "Engineers found cracks in three iron piers."
+    result = standoff.dedupe([lead + full, lead + short])
+    assert full in result[0]
+    assert short in result[1]
 
 
 def test_the_pieces_of_sentences_at_the_edges_of_chunks_go():

@@ -105,10 +105,8 @@ class Comparison:
         own = {i: np.array([estimates[i, j].shared for j in js]) for i, js in partners.items()}
         for i, others in partners.items():
             theirs = {j: own[j][:, estimates[i, j].counterparts] for j in others}
-            counterparts, near = (
-                self._counterpart_estimates(i, theirs, partners),
-                self.order.nearness([i, *others]),
-            )
+            counterparts = self._counterpart_estimates(i, theirs, partners)
+            near = self.order.nearness([i, *others])
             features = joint_features(
                 self.weighted(i), own[i], counterparts, near, self.embeddings[others]
             )
@@ -144,9 +142,8 @@ class Comparison:
 
     def _best(self, number: int, shortlist: list[int]) -> list[int]:
         """Rank by the snippets' vectors, with a bonus for the first few places in the index."""
-        scores = self.embeddings[shortlist] @ self.embeddings[number] + 0.3 / (
-            2 + np.arange(len(shortlist))
-        )
+        bonus = 0.3 / (2 + np.arange(len(shortlist)))
+        scores = self.embeddings[shortlist] @ self.embeddings[number] + bonus
         best = np.argsort(-scores, kind="stable")[:PARTNERS]
         return [shortlist[place] for place in best if scores[place] >= LEAST_SCORE]
 

@@ -91,9 +91,8 @@ class ConceptGraph:
         remainder = nugget.keys() - words - doubtful
         if len(remainder) < NEGLIGIBLE * len(nugget):  # case 2: they are a whole nugget
             return concept.nuggets
-        slots = {
-            nugget[word] for word in words
-        }  # case 4: they split it, and the concept's other nuggets
+        # Case 4: they split the nugget, and with it the concept's other nuggets.
+        slots = {nugget[word] for word in words}
         portion = {
             other: {word: slot for word, slot in nugget_there.items() if slot in slots}
             for other, nugget_there in concept.nuggets.items()

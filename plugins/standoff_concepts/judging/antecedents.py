@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from standoff_concepts.judging.context import is_fragment, pronouns, stands_alone
+from standoff_concepts.judging.context import pronouns, stands_alone
 from standoff_concepts.judging.sentences import Sentence
 from standoff_concepts.wording import listed
 
@@ -22,12 +22,15 @@ def antecedents(sentence: Sentence) -> set[Sentence]:
     before, after, parse = sentence.previous, sentence.following, sentence.snippet.parse
     if sentence.block:
         return needed | set(filter(None, (before, after if after and after.block else None)))
-    if before is None or parse is None or sentence.is_heading:
+    if sentence.is_heading and (place := sentence.number - sentence.text.sentences[0].number):
+        above = sentence.text.sentences[place - 1]
+        return needed | {above} if above.is_heading else needed  # a title over its subtitle
+    if before is None or parse is None:
         return needed
     if before.is_dateline or not (sentence.terms and before.terms):
         return needed
-    leans = is_fragment(sentence) or parse.words[0] in listed("openers") or sentence.is_quoted
-    leans |= len(sentence.terms) < SHORT and _is_elliptic(sentence)
+    depends = sentence.is_fragment or parse.words[0] in listed("openers") or sentence.is_quoted
+    depends |= len(sentence.terms) < SHORT and _is_elliptic(sentence)
     for word in pronouns(sentence):
         row = sentence.text.chains.antecedents.get(sentence.place.tokens.start + word)
         if parse.words[word] in listed("participants"):
@@ -36,12 +39,15 @@ def antecedents(sentence: Sentence) -> set[Sentence]:
             sentences = sentence.text.sentences
             needed.add(sentences[bisect_right(sentences, row, key=_first_row) - 1])
         else:  # a later one can point into its own sentence
-            leans |= sum(pos in ("NOUN", "PROPN") for pos in parse.pos[:word]) < NOUNS_BEFORE
-    return (needed | {before} if leans else needed) - {sentence}
+            depends |= sum(pos in ("NOUN", "PROPN") for pos in parse.pos[:word]) < NOUNS_BEFORE
+    return (needed | {before} if depends else needed) - {sentence}
 
 
 def _is_elliptic(sentence: Sentence) -> bool:
-    """Tell a sentence that would seem to go on from an earlier one, if the one before it went."""
+    """Tell whether dropping the sentence before would attach this one to another subject.
+
+    `The motion failed` would seem to be about whatever came earlier, without the proposal.
+    """
     before = sentence.previous
     if before is None or before.previous is None or stands_alone(sentence):
         return False

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from standoff_concepts.judging.sentences import Sentence, Text
 
 LEAST_CUT = 40
-"""The characters from which a piece of a sentence shows an overlap with no neighbour to help."""
+"""A piece of a sentence with this many characters shows by itself that two chunks overlap."""
+
+SURE_OVERLAP = 3
+"""The sentences that two chunks must share if the piece could also be a sentence of its own."""
 
 
 def is_cut_from(premise: Sentence, sentence: Sentence) -> bool:
@@ -14,24 +17,35 @@ def is_cut_from(premise: Sentence, sentence: Sentence) -> bool:
     if mine is theirs or len(mine) < 2 or premise.wording == sentence.wording:
         return False
     place = premise.number - theirs[0].number
-    if sentence is mine[0] and is_end_of(premise, sentence):
-        alone = _is_long(sentence) and _letters(sentence)[0].islower()
-        return _overlap(theirs, mine, place) >= (1 if alone else 2)
+    if is_cut_start(premise, sentence):
+        return _overlap(theirs, mine, place) >= (1 if _is_long(sentence) else 2)
+    if sentence is mine[0] and _is_end_of(premise, sentence):
+        return _overlap(theirs, mine, place) >= SURE_OVERLAP
     if sentence is mine[-1] and _letters(premise).startswith(_letters(sentence)):
         return _overlap(mine, theirs, len(mine) - 1 - place) >= (1 if _is_long(sentence) else 2)
     return False
+
+
+def is_cut_start(whole: Sentence, piece: Sentence) -> bool:
+    """Tell whether a text opens with the end of a sentence, and that end is no sentence itself.
+
+    `fore any work starts.` is such an end. `Bo stole the car.` may be meant as it stands, though it
+    is the end of `Police denied that Bo stole the car.`
+    """
+    first = piece.wording[0][0]
+    looks_whole = (first.isupper() or first.isdigit()) and not piece.is_fragment
+    return piece is piece.text.sentences[0] and not looks_whole and _is_end_of(whole, piece)
 
 
 def overlap(first: Text, second: Text) -> int:
     """Count the sentences that end one chunk and open another."""
     mine, theirs = first.sentences, second.sentences
     starts = range(max(1, len(mine) - len(theirs)), len(mine))
-    edges = (start for start in starts if is_end_of(mine[start], theirs[0]))
+    edges = (start for start in starts if _is_end_of(mine[start], theirs[0]))
     return next(filter(None, (_overlap(mine, theirs, start) for start in edges)), 0)
 
 
-def is_end_of(whole: Sentence, piece: Sentence) -> bool:
-    """Tell whether one sentence ends with all of another."""
+def _is_end_of(whole: Sentence, piece: Sentence) -> bool:
     return _letters(whole).endswith(_letters(piece))
 
 
@@ -41,7 +55,7 @@ def _overlap(first: Sequence[Sentence], second: Sequence[Sentence], start: int) 
     if start < 1 or size > len(second):
         return 0
     whole = all(first[start + n].wording == second[n].wording for n in range(1, size - 1))
-    edges = is_end_of(first[start], second[0]) and (
+    edges = _is_end_of(first[start], second[0]) and (
         _letters(second[size - 1]).startswith(_letters(first[-1]))
     )
     return size if size == 1 or (whole and edges) else 0

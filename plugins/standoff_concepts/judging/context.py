@@ -1,33 +1,27 @@
 """Whether two sentences that say the same are about the same thing.
 
 `The patient has diabetes` is a second fact after `Bo Ray was admitted`, though the words stand
-after `Ann Lee was admitted` too. So a sentence is taken to lean on its context unless it is seen
-to stand alone, and then its context must add nothing to the premise's.
+after `Ann Lee was admitted` too. So a sentence is taken to depend on the sentences before it,
+unless it is seen to stand alone. They must then add nothing to those before the premise.
 """
 
 from collections.abc import Callable, Iterator
-from datetime import date
 
-from standoff_concepts.judging.sentences import LABEL_WORDS, Sentence, Text
+from standoff_concepts.judging.sentences import Sentence
+from standoff_concepts.judging.setting import WEEK, are_parallel, days_apart, same_setting
 from standoff_concepts.judging.statements import Statement
 from standoff_concepts.judging.verdict import SAID, Verdict
 from standoff_concepts.wording import listed, spelling
-from standoff_text import ALL_SUBJECTS, FINITE, SUBJECTS, is_pleonastic, stem
+from standoff_text import SUBJECTS, Parse, is_pleonastic, stem
 
 LONGEST_WALK = 20
-"""So many equal sentences before two others show that their contexts are the same."""
+"""A passage that two texts share for more sentences than this is taken to be about one thing."""
 
 DISTINCTIVE = 4
-"""The terms from which two reports of one story do not share a wording by chance."""
+"""How many terms two sentences must share for their likeness to be more than chance."""
 
 FAMILIAR = 0.6
-"""The share of a sentence's terms from which another document is taken to have told of it."""
-
-PARALLEL = 0.5
-"""The share of words that two sentences have in common when they fill in one form."""
-
-WEEK = 6
-"""The most days between two documents in which `Monday` is the same day."""
+"""A document that has this share of a sentence's terms is taken to tell of the same matter."""
 
 Implies = Callable[[Sentence, Sentence], bool]
 
@@ -43,16 +37,8 @@ def same_context(premise: Sentence, sentence: Sentence, implies: Implies) -> Ver
     return Verdict(reason, conflict=True) if reason else SAID
 
 
-def same_setting(premise: Sentence, sentence: Sentence) -> Verdict:
-    """Compare the headings, titles, dates and authors of two sentences."""
-    for check in (_other_heading, _other_title, _other_day, _other_author):
-        if reason := check(premise, sentence):
-            return Verdict(reason, conflict=True)
-    return SAID
-
-
 def same_person(premise: Sentence, sentence: Sentence, aside: Statement) -> Verdict:
-    """Compare the settings of an aside on a name, which needs no other context, and its name."""
+    """Check that an aside such as `Lee, a surgeon` has the premise's setting and the same Lee."""
     name = _other_referent(premise, sentence)
     if name == aside.words[aside.parse.roots[0]]:
         return Verdict(f'"{name}" stands for something else', conflict=True)
@@ -66,28 +52,20 @@ def is_retold(premise: Sentence, sentence: Sentence) -> bool:
     return distinctive and mine.tells_story_of(theirs) and mine.is_narrative and theirs.is_narrative
 
 
-def pronouns(sentence: Sentence) -> Iterator[int]:
-    """Yield each word that points out of a parsed sentence, such as `she`, `this` or `there`."""
-    parse, rows = sentence.snippet.parse, sentence.place.tokens
-    antecedents = sentence.text.chains.antecedents
-    for w, word in enumerate(parse.words if parse else ()):
-        if word not in listed("anaphors") or parse is None:
-            continue
-        grammar = parse.tags[w] in ("WDT", "IN", "EX", "POS", "VBZ", "NNP") or is_pleonastic(
-            parse, w
-        )
-        period = parse.deps[w] == "det" and parse.lemmas[parse.heads[w]] in listed("periods")
-        owned = word in ("its", "their", "his", "her") and "PROPN" in parse.pos[:w]
-        if not (grammar or period or owned or antecedents.get(rows.start + w, -1) >= rows.start):
-            yield w
+def pronouns(sentence: Sentence) -> list[int]:
+    """List the words that point out of a parsed sentence, such as `she`, `this` or `there`."""
+    if (parse := sentence.snippet.parse) is None:
+        return []
+    first_row, antecedents = sentence.place.tokens.start, sentence.text.chains.antecedents
 
+    def points_out(w: int) -> bool:
+        is_other_word = parse.tags[w] in ("WDT", "IN", "EX", "POS", "VBZ", "NNP")  # said *that*
+        is_time = parse.deps[w] == "det" and parse.lemmas[parse.heads[w]] in listed("periods")
+        has_owner = parse.words[w] in ("its", "their", "his", "her") and "PROPN" in parse.pos[:w]
+        points_in = has_owner or antecedents.get(first_row + w, -1) >= first_row
+        return not (is_other_word or is_time or points_in or is_pleonastic(parse, w))
 
-def is_fragment(sentence: Sentence) -> bool:
-    """Tell whether a sentence is an order or a phrase, and so lacks a subject of its own."""
-    parse = sentence.snippet.parse
-    return parse is not None and (
-        set(parse.deps).isdisjoint(ALL_SUBJECTS) or set(parse.tags).isdisjoint(FINITE)
-    )
+    return [w for w, word in enumerate(parse.words) if word in listed("anaphors") and points_out(w)]
 
 
 def stands_alone(sentence: Sentence) -> bool:
@@ -96,7 +74,7 @@ def stands_alone(sentence: Sentence) -> bool:
     `Python 3.12 removed the distutils module` does. `Ann Lee seconded the motion` does not.
     """
     parse = sentence.snippet.parse
-    if parse is None or sentence.is_item or sentence.block or is_fragment(sentence):
+    if parse is None or sentence.is_item or sentence.block or sentence.is_fragment:
         return False
     if sentence.is_quoted or parse.words[0] in listed("openers"):
         return False
@@ -104,115 +82,96 @@ def stands_alone(sentence: Sentence) -> bool:
         noun = parse.heads[w]
         if word == "the" and parse.pos[noun] == "NOUN" and parse.children[noun] == [w]:
             return False
-    subjects = [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
-    named = any(parse.pos[w] == "PROPN" or _is_new(sentence, w) for w in subjects)
-    enough = len(sentence.terms - sentence.names) >= 2 and bool(sentence.names)
+    named = any(_introduces_itself(parse, w) for w in _main_subjects(parse))
+    relates_names = len(sentence.names) > 2 and sentence.names > sentence.people  # X designed Y
+    enough = relates_names or (len(sentence.terms - sentence.names) >= 2 and bool(sentence.names))
     return named and enough and all(w in sentence.referents for w in pronouns(sentence))
 
 
-def _is_new(sentence: Sentence, noun: int) -> bool:
-    """Tell `a barge` and `Oslo police`, which bring their referent with them."""
-    parse = sentence.snippet.parse
-    assert parse is not None
-    below = parse.children[noun]
-    return any(parse.lemmas[w] in ("a", "an") or parse.pos[w] == "PROPN" for w in below)
+def _introduces_itself(parse: Parse, noun: int) -> bool:
+    """Tell whether a noun needs no antecedent, as `Lee`, `a barge` and `Oslo police` do not."""
+    words = [noun, *parse.children[noun]]
+    return any(parse.lemmas[w] in ("a", "an") or parse.pos[w] == "PROPN" for w in words)
 
 
-def _other_heading(premise: Sentence, sentence: Sentence) -> str:
-    """Find a heading with a word that the premise and its headings lack.
-
-    A headline sums its document up, so another document need only mention its names.
-    """
-    above = premise.text.title.union(premise.terms, *(h.terms for h in premise.headings))
-    wordings = {heading.wording for heading in premise.headings}
-    for heading in sentence.headings:
-        lacking = heading.terms - above
-        headline = len(heading.wording) > LABEL_WORDS and premise.text is not sentence.text
-        if headline and not any(_are_parallel(heading, other) for other in premise.headings):
-            lacking &= heading.figures | (heading.names - premise.text.vocabulary)
-        if heading.wording not in wordings and (
-            lacking
-            or not heading.terms
-            or any(other.terms == heading.terms for other in premise.headings)
-        ):
-            return f'it stands under "{heading.annotation.text}"'
-    return ""
-
-
-def _other_title(premise: Sentence, sentence: Sentence) -> str:
-    """Two titles that fill in one form, such as `Results 2020` and `Results 2023`, differ."""
-    mine, theirs = sentence.text, premise.text
-    own = mine.title - theirs.title - mine.vocabulary - theirs.vocabulary
-    form = (
-        len(mine.title) == len(theirs.title) <= LABEL_WORDS and len(mine.title - theirs.title) == 1
-    )
-    return "its document has another title" if own and form else ""
-
-
-def _other_day(premise: Sentence, sentence: Sentence) -> str:
-    first, second = _date(premise.text), _date(sentence.text)
-    if first is None or second is None or first == second or sentence.is_quoted_mail:
-        return ""
-    kind = "relative_days" if abs((first - second).days) <= WEEK else "deictic"
-    word = next((word for word in sentence.wording if word.lower() in listed(kind)), "")
-    return word and f'"{word}" is said on another day'
-
-
-def _date(text: Text) -> date | None:
-    try:
-        return date.fromisoformat(str(text.doc.metadata.get("date"))[: len("2000-01-01")])
-    except ValueError:
-        return None
-
-
-def _other_author(premise: Sentence, sentence: Sentence) -> str:
-    first, second = (
-        [each.text.doc.metadata.get(key) for key in ("from", "author")]
-        for each in (premise, sentence)
-    )
-    if first == second or sentence.is_quoted_mail or sentence.text.quotes:
-        return ""
-    word = next((word for word in sentence.wording if word.lower() in listed("participants")), "")
-    return word and f'"{word}" is said by another author'
+def _main_subjects(parse: Parse) -> list[int]:
+    return [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
 
 
 def _other_antecedent(premise: Sentence, sentence: Sentence, implies: Implies) -> str:
-    """Walk back through the sentences that both have, to one that stands alone or to the start."""
+    """Give the reason why the text before a sentence makes it new, or an empty string.
+
+    The two texts are read backwards for as long as they agree. The contexts are the same if that
+    leads to a sentence that stands alone. Otherwise the first difference must be harmless.
+    """
     if premise.block != sentence.block and sentence.block:
         return "it is a line of a table or of code"
     if sentence.is_dateline and not sentence.text.tells_story_of(premise.text):
         return "it is the dateline of another story"
     theirs, mine, run = premise, sentence, [sentence]
     while len(run) <= LONGEST_WALK:
-        before, other = _before(mine), _before(theirs)
-        parallel = bool(before and other and _are_parallel(before, other))
-        stranger = _other_referent(theirs, mine)
-        if (stands_alone(mine) or _is_traced(theirs, mine)) and not (parallel or stranger):
+        if _needs_nothing_before(theirs, mine):
             return ""
+        before, other = _before(mine), _before(theirs)
         if before is None or other is None or not implies(other, before):
-            break
+            return _reason_at_start(theirs, mine, [*run, *_run_ahead(premise, sentence)])
         theirs, mine = other, before
         run.append(mine)
-    else:
-        return ""
-    ahead = list(_run_ahead(premise, sentence))
-    if stranger and not _same_story(theirs, mine, run + ahead, parallel):
-        return f'"{stranger}" stands for something else'
+    return ""
+
+
+def _needs_nothing_before(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether a sentence is clear by itself, and nothing suggests that it has two meanings."""
+    return (stands_alone(sentence) or _is_traced(premise, sentence)) and not (
+        _follow_one_form(premise, sentence)
+        or _other_referent(premise, sentence)
+        or _may_be_another_event(premise, sentence)
+    )
+
+
+def _reason_at_start(premise: Sentence, sentence: Sentence, run: list[Sentence]) -> str:
+    """Judge the first sentence of a `run` that both texts have, where what precedes it differs."""
+    before, other = _before(sentence), _before(premise)
+    if (word := _other_referent(premise, sentence)) and not _same_story(premise, sentence, run):
+        return f'"{word}" stands for something else'
     if before is None:
-        whole = sentence.following is None or premise.following is None
-        if len(run) > 1 or ahead or whole or not any(True for _ in pronouns(mine)):
-            return ""
-        return "it opens with a pronoun that nothing explains"
-    run += ahead
-    if sentence.snippet.parse is None:
-        agreed = len(run) > 1 and not parallel
-    elif other is None and not (theirs.is_item or theirs.block):
-        agreed = len(run) > 1 or _needs_no_context(theirs, before)
+        is_last = sentence.following is None or premise.following is None
+        clear = len(run) > 1 or is_last or not pronouns(sentence)
+        return "" if clear else "it opens with a pronoun that nothing explains"
+    if sentence.snippet.parse is None or len(run) > LONGEST_WALK:
+        harmless = len(run) > 1 and not _follow_one_form(premise, sentence)
+    elif other is None and not (premise.is_item or premise.block):
+        harmless = len(run) > 1 or _needs_no_context(premise, before)
     else:
-        agreed = False
-    if agreed or _same_story(theirs, mine, run, parallel):
-        return ""
-    return f'it follows "{" ".join(before.annotation.text.split())}"'
+        harmless = False
+    return (
+        "" if harmless or _same_story(premise, sentence, run) else f"it follows {before.citation}"
+    )
+
+
+def _follow_one_form(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether the sentences before two others read as one form, filled in differently."""
+    before, other = _before(sentence), _before(premise)
+    return before is not None and other is not None and are_parallel(before, other)
+
+
+def _may_be_another_event(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether an undated event is told of two different times or people.
+
+    `Acme lost money` is two facts after `In 2020...` and `In 2023...`. So is `Dr Berg prescribed
+    insulin` after the names of two patients, and in two documents of different weeks.
+    """
+    mine, theirs = sentence.text, premise.text
+    one_story = mine is not theirs and mine.tells_story_of(theirs)
+    if one_story or sentence.times or not sentence.is_past:
+        return False
+    if days_apart(mine, theirs) > WEEK:
+        return True
+    before, other = _before(sentence), _before(premise)
+    if before is None or other is None:
+        return False
+    pairs = (before, other), (other, before)
+    return all((one.people | one.times) - two.terms for one, two in pairs)
 
 
 def _before(sentence: Sentence) -> Sentence | None:
@@ -238,7 +197,7 @@ def _other_referent(premise: Sentence, sentence: Sentence) -> str:
 
 
 def _is_traced(premise: Sentence, sentence: Sentence) -> bool:
-    """Tell `He resigned` in two documents, when coreference finds that `He` is one person."""
+    """Tell whether coreference traces every pronoun to a name that the premise means too."""
     parse = sentence.snippet.parse
     if parse is None or premise.text is sentence.text or "the" in parse.words:
         return False
@@ -247,21 +206,13 @@ def _is_traced(premise: Sentence, sentence: Sentence) -> bool:
     return bool(meant) and all(one and any(map(one.agrees, theirs)) for one in meant)
 
 
-def _are_parallel(first: Sentence, second: Sentence) -> bool:
-    """Tell two sentences that fill in one form with different words."""
-    mine, theirs = (set(map(str.lower, each.wording)) for each in (first, second))
-    differ = first.terms - second.terms and second.terms - first.terms
-    return bool(differ) and len(mine & theirs) >= PARALLEL * max(len(mine), len(theirs))
-
-
 def _needs_no_context(opening: Sentence, before: Sentence) -> bool:
     """Tell whether a sentence that opens a text means the same after one that names nothing."""
     details = (before.names | before.figures) - opening.text.vocabulary
-    leans = is_fragment(opening) or any(True for _ in pronouns(opening))
-    return not (details or leans or opening.headings)
+    return not (details or opening.is_fragment or pronouns(opening) or opening.headings)
 
 
-def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence], parallel: bool) -> bool:
+def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence]) -> bool:
     """Tell whether a run of sentences stands in two reports of one story, about the same people.
 
     A run of short sentences must follow something that the premise's document tells too.
@@ -270,10 +221,11 @@ def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence], para
     before, other = _before(sentence), _before(premise)
     if sentence.is_item or sentence.block or not mine.tells_story_of(theirs):
         return False
-    unnamed = _has_bare_subject(sentence)
+    unnamed, parallel = _has_bare_subject(sentence), _follow_one_form(premise, sentence)
     rival = before and other and unnamed and not before.names & other.names
     if parallel and (mine is theirs or rival):
         return False
+    # What the premise's reader knows: its whole document, or within one text the last sentence.
     nearby = theirs.vocabulary if mine is not theirs else (other.terms if other else frozenset())
     sizes = [len(each.terms - each.names) + bool(each.names) for each in run]
     familiar = not before or len(before.terms & nearby) >= FAMILIAR * len(before.terms)
@@ -294,7 +246,7 @@ def _has_bare_subject(sentence: Sentence) -> bool:
     parse = sentence.snippet.parse
     if parse is None:
         return False
-    subjects = [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
+    subjects = _main_subjects(parse)
     bare = (w for w in subjects if not any(parse.pos[x] == "PROPN" for x in parse.phrase(w)))
     return not subjects or any(len(parse.children[w]) <= 1 for w in bare)
 
@@ -304,5 +256,4 @@ def _subject_names(sentence: Sentence) -> frozenset[str]:
     parse = sentence.snippet.parse
     if parse is None:
         return frozenset()
-    subjects = [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
-    return sentence.names & {stem(spelling(parse.words[w])) for w in subjects}
+    return sentence.names & {stem(spelling(parse.words[w])) for w in _main_subjects(parse)}

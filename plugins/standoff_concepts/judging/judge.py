@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from standoff import Annotation, Cluster
-from standoff_concepts.judging.chunks import is_cut_from, is_end_of
+from standoff_concepts.judging.chunks import is_cut_from, is_cut_start
 from standoff_concepts.judging.context import is_retold, same_context, same_person
 from standoff_concepts.judging.differences import differences
 from standoff_concepts.judging.entailment import MODEL, Inference, infer
@@ -30,11 +30,17 @@ LEAST_ENTAILMENT = {0.5: 0.5, CAUTION: 0.9, 1.0: 1.0}
 The middle one was set on SICK, PAWS and the TAC 2009 documents.
 """
 
+SYNONYM_DOUBT = 0.1
+"""The share of the usual doubt that is allowed when each sentence must follow from the other.
+
+The model gives most true synonyms over 0.99, and `postponed` and `cancelled` 0.97.
+"""
+
 LIKELY = 0.5
 """The probability that confirms a pair in which no word is changed."""
 
 MOST_LACKING = 0.5
-"""The share of a sentence's terms that a premise may lack and still be compared, or else three."""
+"""The share of a sentence's terms that a premise may lack and be compared, or three if more."""
 
 CANDIDATES, MOST_POSTINGS = 4, 200
 """How many premises `said` tries for a sentence, and how many it looks at for each term."""
@@ -155,7 +161,8 @@ class Judge:
         if (premise.snippet.parse is None) != (sentence.snippet.parse is None):
             return Verdict("it is in another language")
         if premise.wording == sentence.wording:
-            return SAID
+            alike = len(premise.quoted) == len(sentence.quoted)
+            return SAID if alike else Verdict("only one of the two has it in quotation marks")
         if not (premise.snippet.alignable and sentence.snippet.alignable):
             return Verdict("only an exact copy of it could go")
         if part is None:
@@ -164,8 +171,6 @@ class Judge:
                 return Verdict("it has too many other words")
         if sentence.is_heading or sentence.block or premise.block or not sentence.has_verb:
             return Verdict("it is no full sentence, so only an exact copy of it could go")
-        if premise.is_quoted and not sentence.is_quoted:
-            return Verdict("the other is only a quotation")
         statement = part or sentence.statement
         retold = is_retold(premise, sentence)
         matching = Matching(premise.statement, statement, retold)
@@ -186,7 +191,7 @@ class Judge:
     def _implies(self, premise: Sentence, sentence: Sentence) -> bool:
         key = premise.number, sentence.number
         if key not in self._implied:
-            piece = sentence is sentence.text.sentences[0] and is_end_of(premise, sentence)
+            piece = is_cut_start(premise, sentence) or is_cut_from(premise, sentence)
             found = SAID if piece else self._in_words(premise, sentence)
             self._implied[key] = bool(_without_model(found) if isinstance(found, Doubts) else found)
         return self._implied[key]
@@ -196,7 +201,10 @@ class Judge:
             return Verdict(failed.reason)
         asked = [answers[question] for question in _questions(doubts)]
         sureness = min(answer.entailment for answer in asked)
-        if sureness > (self._least if doubts.rewordings else LIKELY):
+        least = self._least if doubts.rewordings else LIKELY
+        if len(asked) > 1:
+            least = 1 - (1 - least) * SYNONYM_DOUBT
+        if sureness > least:
             return SAID
         reason = f"the model gives entailment only {sureness:.2f}"
         reason = f"{doubts.rewordings[0].reason}, and {reason}" if doubts.rewordings else reason

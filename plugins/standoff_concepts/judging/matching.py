@@ -26,7 +26,9 @@ class Matching:
 
     def __init__(self, premise: Statement, sentence: Statement, retold: bool = False) -> None:
         self.premise, self.sentence = premise, sentence
-        self.free = retold or (premise.is_scene and sentence.is_scene)
+        self.is_scene = premise.is_scene and sentence.is_scene
+        """Whether both briefly describe an action under way, as the caption of a picture does."""
+        self.free = retold or self.is_scene
         """Whether the two tell of one event, so that the model may judge a freer rewording."""
         self.links: dict[int, int] = {}
         self.runs: dict[int, int] = {}
@@ -62,8 +64,19 @@ class Matching:
         return roles
 
     def doubt(self, reason: str) -> Verdict | Rewording:
-        """Give a difference that only a free rewording may have."""
+        """Leave a change of wording to the model if both tell of one event, and else refuse it."""
         return Rewording(reason) if self.free else Verdict(reason)
+
+    def omission(self, reason: str, head: int | None = None) -> Verdict | Rewording:
+        """Judge a phrase that only the premise has, and that may limit what it claims.
+
+        The model is seldom asked, as it takes `it is safe` to follow from `it is safe for cars`.
+        It is asked in a scene, and if the phrase's `head` is one thing that two reports of a story
+        both speak of: `the (stricken) area`.
+        """
+        is_one_thing = head is not None and self.premise.parse.tags[head] in ("NN", "NNP")
+        is_safe = self.is_scene or (self.free and is_one_thing)
+        return Rewording(reason) if is_safe else Verdict(reason)
 
     def states(self, edge: Edge) -> bool:
         """Tell whether the premise relates the counterparts of an edge's words in the same way."""
@@ -71,7 +84,9 @@ class Matching:
         if head not in self.links or w not in self.links:
             return False
         h, u, mine = self.links[head], self.links[w], self.sentence
-        if role in (IS, AND) and role in self.roles[u, h]:
+        # `Bo is the mayor` can be turned round, and `cats are animals` cannot.
+        symmetric = role == AND or (role == IS and not mine.names.isdisjoint((head, w)))
+        if symmetric and role in self.roles[u, h]:
             return True
         if role == AND:  # what counts is the role that the conjuncts share
             shared = [e for e in mine.tree.edges if e.word == w and e.role != AND]

@@ -8,10 +8,15 @@ from typing import TypeAlias
 
 from standoff_concepts.judging.matching import Matching
 from standoff_concepts.judging.scope import (
+    PLACES,
+    TIMES,
+    has_figure,
     is_counted,
     is_denied,
+    is_joint,
     is_particular,
     is_reported,
+    is_retracted,
     joined_by_and,
 )
 from standoff_concepts.judging.statements import Statement
@@ -20,13 +25,14 @@ from standoff_concepts.wording import listed
 
 Finding: TypeAlias = Verdict | Rewording | Probe
 
-TIMES, PLACES = ("DATE", "TIME"), ("GPE", "LOC", "FAC")
-
 LONGEST_PROBED = 8
 """The most words of a phrase that a probe tests, or a reason quotes."""
 
 MANNER, REAL, ACTUAL = 0.15, 0.5, 0.5
-"""The thresholds of the three probes, each set between some forty harmless and harmful phrases."""
+"""The thresholds of the probes for adverbs, prepositional phrases and adjectives.
+
+Each was set to part about forty phrases that only describe from those that change the claim.
+"""
 
 
 def left_out(matching: Matching, head: int, child: int) -> Iterator[Finding]:
@@ -41,16 +47,20 @@ def left_out(matching: Matching, head: int, child: int) -> Iterator[Finding]:
         return
     elif dep == "conj" and joined_by_and(premise, child):
         clause = predicate and (parse.deps[head] == "ROOT" or is_reported(premise, head))
-        if not (clause or (is_particular(premise, head) and not is_counted(premise, head))):
-            yield Verdict(reason) if is_denied(premise, head) else matching.doubt(reason)
+        single = is_particular(premise, head) and not is_counted(premise, head)
+        if is_retracted(premise, child):
+            yield Verdict(reason)
+        elif not (clause or (single and not is_joint(premise, head))):
+            doubt = matching.doubt if predicate else matching.omission
+            yield Verdict(reason) if is_denied(premise, head) else doubt(reason)
     elif dep == "parataxis" and lemma in listed("speaking"):
-        if not matching.sentence.quoted:
-            yield matching.doubt(reason) if lemma in listed("saying") else Verdict(reason)
+        if not matching.sentence.is_quotation:  # `X, Bo said` does not state X
+            yield Verdict(reason)
     elif is_denied(premise, head) and not _is_set_off(premise, head, child):
         yield Verdict(reason)
     else:
         if not is_particular(premise, head):
-            yield matching.doubt(reason)
+            yield matching.omission(reason, head)
         if dep in ("prep", "npadvmod", "advcl", "advmod", "agent"):
             yield from _circumstance(matching, head, child, reason)
         elif not predicate:
@@ -65,9 +75,11 @@ def only_with(premise: Statement, word: int) -> str:
 
 
 def is_factual(premise: Statement, verb: int) -> bool:
-    """Tell a clause that adds a second event: `while hunting`, `because it rained`."""
+    """Tell whether a clause adds a second event, as `while hunting` and `because it rained` do."""
     parse = premise.parse
     openers = [w for w in parse.under(verb, "mark", "advmod") if w < verb]
+    if parse.lemmas[verb] in listed("reporting") and any(parse.lemmas[w] == "as" for w in openers):
+        return False  # `as police tell it`
     if marks := [parse.lemmas[w] for w in openers if parse.tags[w] in ("IN", "WRB")]:
         return listed("factual").issuperset(marks)
     return parse.tags[verb] == "VBG" and verb > parse.heads[verb]
@@ -78,13 +90,13 @@ def _phrase(premise: Statement, word: int) -> str:
 
 
 def _is_set_off(premise: Statement, head: int, child: int) -> bool:
-    """Tell a phrase that follows its head after a comma, and so does not restrict it."""
+    """Tell whether a phrase follows its head after a comma, and so does not restrict it."""
     first = min(set(premise.subtree(child)) - premise.marks, default=child)
     return first > head and premise.words[first - 1] == ","
 
 
 def _is_title(matching: Matching, head: int, child: int) -> bool:
-    """Tell a given name or a title before a surname, as in `former Mayor Ann Lee`."""
+    """Tell whether a word is a given name or a title, as in `former Mayor Ann Lee`."""
     parse = matching.premise.parse
     if child > head or not parse.entities or parse.entities[head] != "PERSON":
         return False
@@ -100,7 +112,7 @@ def _complement(matching: Matching, verb: int, child: int, reason: str) -> Verdi
     loose = dep not in ("aux", "mark", "cc", "xcomp", "dobj", "prt", "acomp", "attr", "oprd")
     loose |= matching.premise.parse.lemmas[child] in listed("factual")
     loose |= reworded and dep in ("dobj", "prt")
-    return matching.doubt(reason) if loose else Verdict(reason)
+    return matching.omission(reason) if loose else Verdict(reason)
 
 
 def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Iterator[Finding]:
@@ -111,28 +123,42 @@ def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Ite
     label = parse.entities[inner] if parse.entities else ""
     dated = label in TIMES or parse.lemmas[inner] in listed("calendar")
     if parse.pos[head] == "NUM" or (is_counted(premise, head) and not dated):
-        yield matching.doubt(reason) if dep == "prep" else Verdict(reason)
+        yield matching.omission(reason) if dep == "prep" else Verdict(reason)
+    if dep == "prep" and (label in PLACES or (dated and lemma not in ("on", "at"))):
+        yield from [matching.omission(reason)] if _is_total(premise, head) else ()
+    ranked = any(parse.tags[w] == "JJS" for w in parse.under(head, "attr", "acomp"))
+    if ranked or child in premise.numbers:  # was the fastest *on Monday*, took 5 mg *twice*
+        yield matching.omission(reason)
     if dep == "agent" or (dep in ("npadvmod", "advmod") and dated):
         return
     if dep == "advcl":
         if not is_factual(premise, child):
-            yield Verdict(reason) if parse.under(child, "mark") else matching.doubt(reason)
+            yield Verdict(reason) if parse.under(child, "mark") else matching.omission(reason)
     elif dep != "prep":
         if parse.pos[head] != "VERB" or parse.tags[child] != "RB":
-            yield matching.doubt(reason)
+            yield matching.omission(reason)
         if lemma not in listed("dispensable"):
             climbed = f"He {_phrase(premise, child).lower()} climbed the wall."
             yield Probe(reason, climbed, "He really did climb the wall.", MANNER)
     elif lemma not in listed("circumstances"):
-        yield matching.doubt(reason) if lemma in ("include", "as") or dated else Verdict(reason)
+        yield matching.omission(reason) if lemma in ("include", "as") or dated else Verdict(reason)
     elif not (dated or label in PLACES or parse.lemmas[head] in listed("speaking")):
         if lemma in listed("framing"):
             definite = any(parse.lemmas[w] != "a" for w in parse.under(inner, "det", "poss"))
             kind = lemma == "in" and parse.tags[inner] == "NNS" and not definite  # in *mice*
-            yield Verdict(reason) if kind else matching.doubt(reason)
+            owner = head if lemma == "of" else None
+            yield Verdict(reason) if kind else matching.omission(reason, owner)
         if lemma != "of":
             near = premise.text(range(child, max(child, inner) + 1)[:LONGEST_PROBED])
             yield Probe(reason, f"It happened {near}.", "It really happened.", REAL)
+
+
+def _is_total(premise: Statement, verb: int) -> bool:
+    """Tell whether a claim holds only for its place or period: `sales rose 5% in Europe`."""
+    parse = premise.parse
+    subjects = parse.under(verb, "nsubj")
+    generic = any(parse.tags[w] == "NNS" and not parse.children[w] for w in subjects)
+    return has_figure(premise, verb) or (generic and not parse.under(verb, "dobj"))
 
 
 def _description(matching: Matching, noun: int, child: int, reason: str) -> Iterator[Finding]:
@@ -145,22 +171,26 @@ def _description(matching: Matching, noun: int, child: int, reason: str) -> Iter
     if noun in premise.names and child in premise.names and dep == "compound":  # *New* York
         if matching.back.get(noun) in matching.sentence.names:
             place = bool(parse.entities) and parse.entities[noun] in PLACES
-            yield Verdict(reason) if place else matching.doubt(reason)
+            yield Verdict(reason) if place else matching.omission(reason)
         return
     if is_counted(premise, noun) or parse.pos[noun] == "NUM":
         yield (
-            Verdict(reason) if parse.pos[noun] == "NUM" and child < noun else matching.doubt(reason)
+            Verdict(reason)
+            if parse.pos[noun] == "NUM" and child < noun
+            else matching.omission(reason)
         )
     if set(determiners).isdisjoint(("a", "an")):  # banned *diesel* cars, won the *junior* race
-        yield matching.doubt(reason)
+        yield matching.omission(reason, noun)
     if dep in ("relcl", "acl") and parse.tags[child] != "VB":
         return
+    if dep == "amod" and child > noun:  # found the boy *dead*
+        yield matching.omission(reason)
     if dep in ("poss", "appos", "acl", "relcl", "nummod", "det") or premise.is_exact(child):
-        yield matching.doubt(reason)
+        yield matching.omission(reason, noun)
     elif dep not in ("amod", "compound", "nmod"):
         yield Verdict(reason)
     elif parse.tags[child] in ("JJR", "JJS"):
-        yield matching.doubt(reason)
+        yield matching.omission(reason)
     elif lemma not in listed("descriptions"):
         bare = parse.lemmas[noun]
         described = f"It is a {_phrase(premise, child)} {bare}."

@@ -9,7 +9,13 @@ from collections.abc import Iterator
 
 from standoff_concepts.judging.matching import Matching
 from standoff_concepts.judging.modifiers import Finding, is_factual, left_out, only_with
-from standoff_concepts.judging.scope import ARGUMENTS, conjuncts, is_particular, joined_by_and
+from standoff_concepts.judging.scope import (
+    ARGUMENTS,
+    conjuncts,
+    is_joint,
+    is_particular,
+    joined_by_and,
+)
 from standoff_concepts.judging.statements import Statement
 from standoff_concepts.judging.verdict import Verdict
 from standoff_concepts.wording import listed
@@ -26,7 +32,7 @@ def omissions(matching: Matching) -> Iterator[Finding]:
             spine.add(u)
     for root in set(parse.roots) - spine:
         if not premise.glue.issuperset(premise.subtree(root)):
-            yield matching.doubt(only_with(premise, root))
+            yield matching.omission(only_with(premise, root))
     top = _lowest_above(premise, held, spine)
     if top in premise.names:  # `Lee, a surgeon` holds whatever is said of Lee
         spine &= set(premise.subtree(top))
@@ -59,8 +65,8 @@ def _embedded(matching: Matching, head: int, child: int) -> Iterator[Finding]:
         return
     dep, lemma = parse.deps[child], parse.lemmas[head]
     reason = f'the other has it only under "{premise.words[head]}"'
-    if dep in ("ccomp", "parataxis"):
-        sound = lemma in listed("saying") | listed("quoting") and not parse.under(head, "neg")
+    if dep in ("ccomp", "parataxis"):  # `Bo said X` does not state X
+        sound = False
     elif dep == "advcl":
         sound = is_factual(premise, child)
     elif parse.pos[head] == "ADP":
@@ -81,7 +87,12 @@ def _embedded(matching: Matching, head: int, child: int) -> Iterator[Finding]:
         )
         sound |= dep == "acl" and parse.tags[child] in ("VBG", "VBN")
     sound &= dep != "conj" or not parse.under(head, "cc") or joined_by_and(premise, child)
-    yield matching.doubt(reason) if sound and lemma not in listed("limiting") else Verdict(reason)
+    if not sound or lemma in listed("limiting"):
+        yield Verdict(reason)
+    elif parse.pos[head] == "NUM" or (is_joint(premise, head) and dep == "conj"):  # *one of* them
+        yield matching.omission(reason)
+    else:
+        yield matching.doubt(reason)
 
 
 def _asserts(matching: Matching, head: int, child: int) -> bool:
@@ -94,9 +105,10 @@ def _asserts(matching: Matching, head: int, child: int) -> bool:
             return True  # `roles` compares how it hangs in each
     if dep == "conj":
         own_subject = bool(parse.under(child, *ALL_SUBJECTS))
-        return joined_by_and(premise, child) and (own_subject or is_particular(premise, head))
+        separable = own_subject or (is_particular(premise, head) and not is_joint(premise, head))
+        return joined_by_and(premise, child) and separable
     if dep in ("ccomp", "parataxis"):
-        return matching.sentence.quoted and lemma in listed("speaking")
+        return matching.sentence.is_quotation and lemma in listed("speaking")
     if dep in ARGUMENTS and _is_in_aside(matching, child):
         return True
     return dep in SUBJECTS and any(verb in matching.back for verb in conjuncts(premise, head))

@@ -21,6 +21,44 @@ def role_differences(matching: Matching) -> Iterator[Verdict | Rewording]:
         linked = edge.head in links and edge.word in links and edge.word not in mine.glue
         if linked and not matching.states(edge) and not _is_same_wording(matching, edge):
             yield _other_role(matching, edge)
+        if linked and edge.role == AND and _is_reordered(matching, edge):
+            yield Verdict(f'"{mine.words[edge.word]}" comes in another order')
+        if linked and _restricts_only_one(matching, edge.word):
+            yield matching.doubt(f'only one of the two sets off "{mine.words[edge.word]}"')
+    for w, u in links.items():
+        if mine.parse.lemmas[w] in listed("scoping") and not _has_same_scope(matching, w, u):
+            yield Verdict(f'"{mine.words[w]}" stands in another place')
+
+
+def _is_reordered(matching: Matching, edge: Edge) -> bool:
+    """Tell whether two conjuncts have changed places where their order counts.
+
+    It counts for actions (`stop the pump and open the valve`), and where two lists are paired
+    (`Ann and Bo scored 3 and 5`).
+    """
+    mine = matching.sentence
+    if (edge.head < edge.word) == (matching.links[edge.head] < matching.links[edge.word]):
+        return False
+    if mine.parse.pos[edge.word] == "VERB":
+        return not mine.is_scene
+    return mine.parse.deps.count("cc") > 1 and not mine.is_scene
+
+
+def _restricts_only_one(matching: Matching, w: int) -> bool:
+    """Tell whether just one of the two has commas around a clause: `riders(,) who had tickets`."""
+    mine, theirs, u = matching.sentence, matching.premise, matching.links[w]
+    clauses = mine.parse.deps[w] == theirs.parse.deps[u] == "relcl"
+    plural = mine.parse.tags[mine.parse.heads[w]] == "NNS"
+    return clauses and plural and mine.is_aside(w) != theirs.is_aside(u)
+
+
+def _has_same_scope(matching: Matching, w: int, u: int) -> bool:
+    """Tell whether a word such as `only` or `if` is followed by the same word in both."""
+    mine, theirs = matching.sentence, matching.premise
+    shared = (x for x in range(w + 1, len(mine.words)) if mine.is_content(x))
+    following = next((matching.links[x] for x in shared if x in matching.links), None)
+    others = (x for x in range(u + 1, len(theirs.words)) if theirs.is_content(x))
+    return following == next((x for x in others if x in matching.back), None)
 
 
 def _other_role(matching: Matching, edge: Edge) -> Verdict | Rewording:
@@ -58,7 +96,7 @@ def _is_same_wording(matching: Matching, edge: Edge) -> bool:
 
 
 def _voices_differ(matching: Matching, verb: int) -> bool:
-    """Tell a change of roles from two parses of the same words."""
+    """Tell whether the voice or word order differs. If neither does, only the parser wavered."""
     mine, theirs, u = matching.sentence, matching.premise, matching.links[verb]
     passive = bool(mine.parse.under(verb, "auxpass")), bool(theirs.parse.under(u, "auxpass"))
     return passive[0] != passive[1] or not matching.in_order
@@ -72,7 +110,7 @@ def _stands_for(matching: Matching, rival: int, u: int) -> bool:
 
 
 def _is_instrument(matching: Matching, edge: Edge) -> bool:
-    """Tell `Version 2 removed it` from `It was removed in version 2`, either way round."""
+    """Tell whether one has `Version 2 removed it` and the other `It was removed in version 2`."""
     mine, theirs = matching.sentence, matching.premise
     h, u = matching.links[edge.head], matching.links[edge.word]
     if {edge.role, *matching.roles[h, u]} != {SUBJECT, "in"}:

@@ -11,6 +11,9 @@ from standoff_text import SUBJECTS
 ARGUMENTS = (*SUBJECTS, "dobj", "pobj", "prep", "agent", "dative", "attr", "poss", "appos")
 """The dependency labels by which a noun hangs from the clause that speaks of it."""
 
+TIMES, PLACES = ("DATE", "TIME"), ("GPE", "LOC", "FAC")
+"""The entity labels of times and of places."""
+
 
 def is_particular(premise: Statement, word: int) -> bool:
     """Tell whether a word belongs to the plain report of one event.
@@ -29,7 +32,7 @@ def is_particular(premise: Statement, word: int) -> bool:
             tense = premise.tenses.get(premise.tree.hosts[word])
             if tense == "present" and parse.lemmas[word] not in listed("speaking"):
                 return False
-            event = tense is not None
+            event = tense is not None and not tense.startswith("modal")
         if event and (premise.is_aside(word) or is_reported(premise, word)):
             return True
         if dep not in (*ARGUMENTS, "ROOT", "conj", "acl", "relcl", "advcl", "compound"):
@@ -49,9 +52,11 @@ def is_limited(premise: Statement, word: int) -> bool:
 
 
 def is_denied(premise: Statement, word: int) -> bool:
-    """Tell whether a word, or one above it in its clause, is limited or is part of a rule."""
+    """Tell whether a word stands under a negation, a hedge or a refusal, or is part of a rule."""
     parse = premise.parse
     while word >= 0 and not is_limited(premise, word):
+        if parse.pos[word] == "VERB" and parse.lemmas[word] in listed("refusing"):
+            return True
         if parse.under(word, *SUBJECTS):
             return any(parse.words[w] in listed("ruling") for w in parse.under(word, "aux", "mark"))
         word = parse.parents[word]
@@ -73,6 +78,32 @@ def is_counted(premise: Statement, noun: int) -> bool:
     return ranked or noun in premise.numbers or (counts and not premise.is_scene)
 
 
+def is_joint(premise: Statement, noun: int) -> bool:
+    """Tell whether a list of nouns may hold only as a whole: `Ann and Bo earned $50,000`."""
+    parse = premise.parse
+    if parse.pos[noun] in ("VERB", "AUX", "ADJ"):
+        return False
+    while parse.deps[noun] == "conj":
+        noun = parse.heads[noun]
+    is_doer = parse.deps[noun] in SUBJECTS or parse.deps[parse.heads[noun]] == "agent"
+    return is_doer or has_figure(premise, parse.heads[noun])
+
+
+def has_figure(premise: Statement, verb: int) -> bool:
+    """Tell whether a verb's clause gives an amount, which is a total for some place or period."""
+    parse = premise.parse
+    numbers = premise.numbers.keys() & set(premise.subtree(verb))
+    return any(not parse.entities or parse.entities[w] not in TIMES for w in numbers)
+
+
+def is_retracted(premise: Statement, verb: int) -> bool:
+    """Tell whether a clause comments on the one before it: `..., but this was a hoax`."""
+    parse = premise.parse
+    joiners = (parse.lemmas[w] for w in parse.under(parse.heads[verb], "cc"))
+    subjects = (parse.words[w] for w in parse.under(verb, *SUBJECTS))
+    return "but" in joiners and not {"this", "that", "it"}.isdisjoint(subjects)
+
+
 def conjuncts(premise: Statement, word: int) -> list[int]:
     """List the words that are coordinated with a word and follow it."""
     found = [word]
@@ -92,7 +123,7 @@ def joined_by_and(premise: Statement, conjunct: int) -> bool:
 
 
 def _is_plain(premise: Statement, word: int) -> bool:
-    """Tell a content word, or a function word that leaves the report of an event a plain one."""
+    """Tell whether a word is a content word, or a function word known not to limit a claim."""
     parse = premise.parse
     if premise.tree.hosts[word] == word or word in premise.glue:
         return True

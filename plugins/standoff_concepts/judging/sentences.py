@@ -8,11 +8,21 @@ from functools import cached_property
 from itertools import groupby
 
 from standoff import Annotation, Document
+from standoff_concepts.judging.punctuation import is_quotation_mark
 from standoff_concepts.judging.referents import MENTIONS, Chains, Referent
 from standoff_concepts.judging.statements import Statement
 from standoff_concepts.snippets import Place, Snippet
 from standoff_concepts.wording import listed, spelling
-from standoff_text import FINITE, is_word, quotations, skip_dateline, split_words, stem, terms
+from standoff_text import (
+    ALL_SUBJECTS,
+    FINITE,
+    is_word,
+    quotations,
+    skip_dateline,
+    split_words,
+    stem,
+    terms,
+)
 
 QUOTED_MAIL, LIST_ITEM, BLOCKS = (
     "Layout/QuotedMail",
@@ -22,8 +32,8 @@ QUOTED_MAIL, LIST_ITEM, BLOCKS = (
 SURROUNDINGS = (*MENTIONS, "Heading.level?", *(f"{n}?" for n in (QUOTED_MAIL, LIST_ITEM, *BLOCKS)))
 """The optional layers that say what surrounds a sentence."""
 
-QUOTATION_MARKS = re.compile(r"[\"'`‘’“”„«»]+")
 MAIL_MARKS = re.compile(r"^[ \t]*(>[> ]*)(?=(.?))", re.MULTILINE)
+YEAR = re.compile(r"[12]\d{3}")
 BULLET = re.compile(r"[-*•–+]\s|\(?\w{1,2}[.)]\s")
 
 OPENING = 3
@@ -72,7 +82,7 @@ class Text:
     @cached_property
     def is_narrative(self) -> bool:
         """Whether it reports events, as news does and a manual or a lone sentence does not."""
-        past = sum(bool((p := s.snippet.parse) and "VBD" in p.tags) for s in self.sentences)
+        past = sum(sentence.is_past for sentence in self.sentences)
         return len(self.sentences) > OPENING and past >= NARRATIVE * len(self.sentences)
 
     @cached_property
@@ -87,7 +97,10 @@ class Text:
         return self._same_story[other]
 
     def _draws_on(self, other: "Text") -> bool:
-        """Tell whether the other has this one's opening names, and words of its own sentences."""
+        """Tell whether the other document has this one's opening names and much of its vocabulary.
+
+        Copied sentences do not count, since two uses of one form share those too.
+        """
         if len(self.opening & other.vocabulary) < max(2, SAME_NAMES * len(self.opening)):
             return False
         own, theirs = self._uncopied_terms(other), other._uncopied_terms(self)
@@ -100,19 +113,21 @@ class Text:
 
 @dataclass(eq=False)
 class Sentence:
-    """A sentence in its place."""
+    """A sentence, with its neighbours, its headings and its document."""
 
     number: int
     snippet: Snippet
     place: Place
     text: Text
     spoken: Sequence[int]
-    """The positions of its tokens, but for the `>` of quoted mail."""
+    """The positions of its tokens, without the `>` signs of quoted mail."""
     previous: "Sentence | None" = None
     """The last different sentence before it, since the latest heading or start of quoted mail."""
     following: "Sentence | None" = None
     headings: tuple["Sentence", ...] = ()
     """Those that it stands under, the outermost first."""
+    introduction: "Sentence | None" = None
+    """The sentence ending in a colon that leads to it, or to the list of which it is an item."""
     is_heading: bool = False
     is_quoted_mail: bool = False
     is_item: bool = False
@@ -124,14 +139,19 @@ class Sentence:
         """The sentence in its document."""
         return self.place.annotation
 
+    @property
+    def citation(self) -> str:
+        """Its text on one line and in quotation marks, for a reason to cite."""
+        return f'"{" ".join(self.annotation.text.split())}"'
+
     @cached_property
     def wording(self) -> tuple[str, ...]:
         """Its words, which are equal for verbatim copies whatever their quotation marks."""
-        words = (self.snippet.words[w] for w in self.spoken)
+        words = [self.snippet.words[w] for w in self.spoken]
         if self.block:
             return tuple(words)
-        bare = (w.replace("’", "'") for w in words if not QUOTATION_MARKS.fullmatch(w))
-        return tuple(bare) or self.snippet.words
+        bare = (text for w, text in enumerate(words) if not is_quotation_mark(words, w))
+        return tuple(text.replace("’", "'") for text in bare) or self.snippet.words
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -141,13 +161,18 @@ class Sentence:
     @cached_property
     def names(self) -> frozenset[str]:
         """The terms that are names, but for those of days and months."""
-        parse = self.snippet.parse
-        found = (
-            (w for w, pos in zip(parse.words, parse.pos, strict=True) if pos == "PROPN")
-            if parse
-            else ()
-        )
+        if (parse := self.snippet.parse) is None:
+            return frozenset()
+        found = (word for word, pos in zip(parse.words, parse.pos, strict=True) if pos == "PROPN")
         return self.terms & {stem(spelling(w)) for w in found if w not in listed("calendar")}
+
+    @cached_property
+    def people(self) -> frozenset[str]:
+        """Those of its names that belong to people."""
+        if (parse := self.snippet.parse) is None:
+            return frozenset()
+        labelled = zip(parse.words, parse.entities, strict=False)
+        return self.names & {stem(spelling(word)) for word, label in labelled if label == "PERSON"}
 
     @property
     def has_verb(self) -> bool:
@@ -155,10 +180,31 @@ class Sentence:
         parse = self.snippet.parse
         return parse is not None and not {"VERB", "AUX"}.isdisjoint(parse.pos)
 
+    @property
+    def is_fragment(self) -> bool:
+        """Whether it is an order or a phrase, and so lacks a subject or a finite verb."""
+        parse = self.snippet.parse
+        return parse is not None and (
+            set(parse.deps).isdisjoint(ALL_SUBJECTS) or set(parse.tags).isdisjoint(FINITE)
+        )
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it has a verb in the past tense."""
+        return self.snippet.parse is not None and "VBD" in self.snippet.parse.tags
+
     @cached_property
     def figures(self) -> frozenset[str]:
         """The terms that have a digit."""
         return frozenset(term for term in self.terms if any(map(str.isdigit, term)))
+
+    @cached_property
+    def times(self) -> frozenset[str]:
+        """The terms that are years, or names of days and months."""
+        words = (
+            w for w in map(spelling, self.wording) if w in listed("calendar") or YEAR.fullmatch(w)
+        )
+        return frozenset(map(stem, words))
 
     @cached_property
     def referents(self) -> dict[int, Referent]:
@@ -169,12 +215,20 @@ class Sentence:
         }
 
     @cached_property
+    def quoted(self) -> dict[int, str]:
+        """The words that stand inside quotation marks, by their positions."""
+        if self.block or not (quotes := self.text.quotes):
+            return {}
+        starts = self.text.doc["Token"].starts[self.place.tokens].tolist()
+        words = enumerate(self.snippet.words)
+        return {
+            w: word for w, word in words if bisect_right(quotes, starts[w]) % 2 and is_word(word)
+        }
+
+    @property
     def is_quoted(self) -> bool:
         """Whether all its words stand inside quotation marks."""
-        doc, quotes = self.text.doc, self.text.quotes
-        starts = doc["Token"].starts[self.place.tokens].tolist()
-        words = (at for at, word in zip(starts, self.snippet.words, strict=True) if is_word(word))
-        return bool(quotes) and all(bisect_right(quotes, at) % 2 for at in words)
+        return 0 < len(self.quoted) == sum(map(is_word, self.snippet.words))
 
     @cached_property
     def is_dateline(self) -> bool:
@@ -184,14 +238,14 @@ class Sentence:
 
     @cached_property
     def statement(self) -> Statement:
-        """What it says. It must be parsed."""
+        """The form in which its words are compared with another sentence's. It must be parsed."""
         assert self.snippet.parse is not None
-        whole = Statement(self.snippet, self.snippet.parse, self.referents, self.is_quoted)
+        whole = Statement(self.snippet, self.snippet.parse, self.referents, frozenset(self.quoted))
         return whole if len(self.spoken) == len(whole.words) else whole.part(self.spoken)
 
 
 def read_sentences(snippets: Sequence[Snippet], places: Sequence[Place]) -> Iterator[Sentence]:
-    """Yield each snippet in its place, in order."""
+    """Yield a `Sentence` for each snippet, in order."""
     for _, group in groupby(range(len(snippets)), lambda number: snippets[number].document):
         numbers = list(group)
         text = Text(places[numbers[0]].annotation.document)
@@ -229,7 +283,7 @@ def _mail_marks(doc: Document) -> set[int]:
 
 
 def _link(text: Text) -> None:
-    """Tell each sentence of a document its neighbours, its headings and its kind."""
+    """Set the neighbours, headings and kind of each sentence in a document."""
     last: Sentence | None = None
     headings: list[tuple[int, Sentence]] = []
     for sentence in text.sentences:
@@ -248,6 +302,8 @@ def _link(text: Text) -> None:
         if last:
             again = last.wording == sentence.wording and not sentence.block
             sentence.previous, last.following = last.previous if again else last, sentence
+            in_list = last.introduction if last.is_item and sentence.is_item else None
+            sentence.introduction = last if last.wording[-1] == ":" else in_list
         if level:
             headings.append((level, sentence))
         else:
@@ -255,7 +311,7 @@ def _link(text: Text) -> None:
 
 
 def _opens_quoted_mail(last: Sentence, sentence: Sentence) -> bool:
-    """Tell the first quoted sentence of a run, after any line such as `On Monday, Ann wrote:`."""
+    """Tell whether a sentence is the first of a quoted mail, as after `On Monday, Ann wrote:`."""
     marked = bool(sentence.spoken and last.spoken) and sentence.spoken[0] > 0
     return marked and (not last.is_quoted_mail or (last.spoken[0] == 0 and last.wording[-1] == ":"))
 

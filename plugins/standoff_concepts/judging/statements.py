@@ -1,19 +1,16 @@
 """A parsed sentence, with each word in the form in which it is compared."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from standoff_concepts.judging.punctuation import DASH, plain_punctuation, touches_previous
 from standoff_concepts.judging.referents import Referent
 from standoff_concepts.snippets import Snippet
 from standoff_concepts.trees import Tree
 from standoff_concepts.wording import bound, listed, spelling
 from standoff_text import FINITE, Parse, is_word, stem
-
-PLAIN_MARKS = re.compile(r"[.,;:!'\"`‘’“”«»…•]+")
-DASH = re.compile(r"[-‐‑–—_]+")
-BRACKETS = {"(": ")", "[": "]"}
 
 SCENE_WORDS = 14
 """The most content words in a description that the entailment model is trusted with."""
@@ -29,8 +26,8 @@ class Statement:
     snippet: Snippet
     parse: Parse
     referents: Mapping[int, Referent]
-    quoted: bool = False
-    """Whether it stands in a quotation whose speaker is named elsewhere, if at all."""
+    quoted: frozenset[int] = frozenset()
+    """The words that stand inside quotation marks."""
 
     @property
     def words(self) -> Sequence[str]:
@@ -42,21 +39,15 @@ class Statement:
         """The content words and their roles."""
         return self.snippet.tree
 
+    @property
+    def is_quotation(self) -> bool:
+        """Whether all of it is quoted, so that its speaker is named elsewhere, if at all."""
+        return all(w in self.quoted for w, text in enumerate(self.words) if is_word(text))
+
     @cached_property
     def marks(self) -> frozenset[int]:
-        """The punctuation that says nothing. Any other, such as `<` or `?`, is a word."""
-        marks = {w for w, text in enumerate(self.words) if PLAIN_MARKS.fullmatch(text)}
-        opened: list[int] = []
-        for w, text in enumerate(self.words):
-            if DASH.fullmatch(text) and not self._may_be_minus(w):
-                marks.add(w)
-            elif text in BRACKETS:
-                opened.append(w)
-            elif opened and text == BRACKETS[self.words[opened[-1]]]:
-                start = opened.pop()  # around words, but not in `(4.2)` or `[x]`
-                if any(word.isalpha() and len(word) > 1 for word in self.words[start:w]):
-                    marks |= {start, w}
-        return frozenset(marks)
+        """The punctuation that says nothing. Any other, such as `<` or `?`, counts as a word."""
+        return plain_punctuation(self.parse)
 
     @cached_property
     def glue(self) -> frozenset[int]:
@@ -74,7 +65,7 @@ class Statement:
     def names(self) -> frozenset[int]:
         """The words that are tagged as names, or capitalised inside the sentence."""
         words = self.words
-        inside = (w for w in self.tree.nodes if w and words[w - 1][-1].isalnum())
+        inside = (w for w in self.tree.nodes if not self.opens_clause(w))
         return self.tree.names | {w for w in inside if words[w][0].isupper() and words[w] != "I"}
 
     @cached_property
@@ -84,15 +75,9 @@ class Statement:
 
     @cached_property
     def tenses(self) -> dict[int, str]:
-        """For each predicate with a finite verb: `past` or `present`, and whether it is ongoing."""
-        lemmas, tags, deps = self.parse.lemmas, self.parse.tags, self.parse.deps
-        tenses = {}
-        for w, host in enumerate(self.tree.hosts):
-            if tags[w] in FINITE and tags[w] != "MD":
-                perfect = lemmas[w] == "have" and deps[w] == "aux"
-                tense = "past" if tags[w] == "VBD" or perfect else "present"
-                tenses[host] = f"{tense} ongoing" if self.is_ongoing(host) else tense
-        return tenses
+        """For each predicate with a finite verb, its tense and then any aspect: `past ongoing`."""
+        finite = (w for w, tag in enumerate(self.parse.tags) if tag in FINITE)
+        return {self.tree.hosts[w]: self._tense(w) for w in finite}
 
     @cached_property
     def is_scene(self) -> bool:
@@ -111,6 +96,14 @@ class Statement:
         helpers = [w for w in parse.under(verb, "aux", "auxpass") if parse.lemmas[w] == "be"]
         return bool(helpers) and any(parse.tags[w] == "VBG" for w in (verb, *helpers))
 
+    def opens_clause(self, word: int) -> bool:
+        """Tell whether a word may owe its capital to the start of a sentence or a quotation."""
+        return word == 0 or not self.words[word - 1][-1].isalnum()
+
+    def is_infinitive(self, verb: int) -> bool:
+        """Tell whether a verb follows `to`, as in `stopped to smoke` and `has to pay`."""
+        return any(self.parse.lemmas[w] == "to" for w in self.parse.under(verb, "aux"))
+
     def is_exact(self, word: int) -> bool:
         """Tell whether only the same word can stand for this one, as for a name or a unit."""
         parse = self.parse
@@ -125,9 +118,9 @@ class Statement:
     def text(self, words: Collection[int] | None = None) -> str:
         """Join some words, by default all, with a space where the document has one."""
         chosen = range(len(self.words)) if words is None else sorted(words)
+        joined = {w for w in chosen if w - 1 in chosen and touches_previous(self.parse, w)}
         return "".join(
-            self.words[w] if self._touches_previous(w) and w - 1 in chosen else f" {self.words[w]}"
-            for w in chosen
+            self.words[w] if w in joined else f" {self.words[w]}" for w in chosen
         ).strip()
 
     def subtree(self, word: int) -> list[int]:
@@ -150,7 +143,7 @@ class Statement:
         kept = sorted(words)
         places, parse = {w: place for place, w in enumerate(kept)}, self.parse
 
-        def pick(column: Sequence) -> list:  # type: ignore[type-arg]
+        def pick(column: Sequence[Any]) -> list[Any]:
             return [column[w] for w in kept] if column else []
 
         def head(w: int) -> int:
@@ -160,13 +153,14 @@ class Statement:
             return places.get(above, places[w])
 
         columns = (parse.words, parse.lemmas, parse.pos, parse.tags, parse.deps)
-        words_, lemmas, pos, tags, deps = map(pick, columns)
+        lower, lemmas, pos, tags, deps = map(pick, columns)
         heads = list(map(head, kept))
         deps = ["ROOT" if heads[place] == place else dep for place, dep in enumerate(deps)]
         extras = map(pick, (parse.entities, parse.starts, parse.ends))
-        sliced = Parse(words_, lemmas, pos, tags, deps, heads, *extras)
+        sliced = Parse(lower, lemmas, pos, tags, deps, heads, *extras)
         referents = {places[w]: meant for w, meant in self.referents.items() if w in places}
-        return Statement(Snippet(tuple(pick(self.words)), sliced), sliced, referents, self.quoted)
+        quoted = frozenset(places[w] for w in self.quoted if w in places)
+        return Statement(Snippet(tuple(pick(self.words)), sliced), sliced, referents, quoted)
 
     def _form(self, word: int) -> str:
         if word in self.names or self.parse.pos[word] == "PRON":
@@ -179,17 +173,28 @@ class Statement:
             return lemma == "be" or (lemma in listed("idle") and parse.deps[word] == "advmod")
         if lemma in ("to", "by"):
             return parse.deps[word] in ("aux", "agent")
+        if lemma == "but":  # `everyone but Bo` means "except"
+            return parse.pos[parse.heads[word]] in ("VERB", "AUX", "ADJ")
+        if parse.words[word + 1 : word + 2] in (["few"], ["little"]) and lemma == "a":
+            return parse.deps[word + 1] == "amod" and self.is_scene  # `a few` is not `few`
         return lemma in listed("glue") and (lemma != "that" or parse.deps[word] != "det")
 
-    def _touches_previous(self, word: int) -> bool:
-        starts, ends = self.parse.starts, self.parse.ends
-        return bool(starts) and word > 0 and starts[word] == ends[word - 1]
+    def _tense(self, finite: int) -> str:
+        """Give the tense that a finite verb sets. Most perfects count as a simple past.
 
-    def _may_be_minus(self, word: int) -> bool:
-        after = "".join(self.words[word + 1 : word + 3]).lstrip("$€£.")
-        return after[:1].isdigit() and not (
-            self._touches_previous(word) and self.words[word - 1].isalpha()
-        )
+        Those that do not are `has been ill`, `has lived here for years` and `had left when...`.
+        """
+        parse = self.parse
+        verb = parse.heads[finite] if parse.deps[finite] in ("aux", "auxpass") else finite
+        perfect = any(parse.lemmas[w] == "have" for w in parse.under(verb, "aux"))
+        tense = "past" if perfect or parse.tags[finite] == "VBD" else "present"
+        if parse.tags[finite] == "MD":
+            tense = f"modal-{tense}"
+        if self.is_ongoing(self.tree.hosts[finite]):
+            return f"{tense} ongoing"
+        lasts = any(parse.lemmas[w] in ("for", "since") for w in parse.under(verb, "prep"))
+        relative = lasts or parse.lemmas[verb] == "be" or parse.under(verb, "advcl")
+        return f"{tense} perfect" if perfect and relative else tense
 
     def _numbers(self) -> Iterator[tuple[int, str]]:
         words, parse = self.words, self.parse

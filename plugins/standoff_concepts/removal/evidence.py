@@ -8,9 +8,9 @@ from itertools import pairwise
 from standoff_concepts.alignment.records import CERTAIN, Alignment
 from standoff_concepts.judging.antecedents import antecedents
 from standoff_concepts.judging.chunks import overlap
-from standoff_concepts.judging.context import same_setting
 from standoff_concepts.judging.judge import Judge, Pair
 from standoff_concepts.judging.sentences import Sentence
+from standoff_concepts.judging.setting import same_setting
 from standoff_concepts.judging.verdict import Verdict
 from standoff_concepts.removal.parts import cover_by_parts
 from standoff_concepts.snippets import originals
@@ -26,7 +26,8 @@ LOSSY = 0.5
 class Evidence:
     """All that is known about what the snippets of a cluster say.
 
-    A reading is a wording in one context. It is known by the first snippet that has it.
+    Exact copies that also have the same text before them form one *reading*, and are judged once.
+    A reading is known by the number of its first snippet.
     """
 
     readings: dict[int, list[int]]
@@ -46,10 +47,18 @@ def gather_evidence(judge: Judge, alignments: Sequence[Alignment], caution: floa
     partners = _partners(judge, readings, alignments)
     pairs = [(other, number) for number, others in partners.items() for other in others]
     verdicts = dict(zip(pairs, judge.verdicts(pairs), strict=True))
-    holders = {n: {n, *(o for o in partners[n] if verdicts[o, n])} for n in readings}
+
+    def covers(other: int, number: int) -> bool:
+        """Let a later copy stand for an earlier one only if each could stand for the other."""
+        is_later_copy = other > number and sentences[other].wording == sentences[number].wording
+        mutual = not is_later_copy or verdicts.get((number, other))
+        return bool(verdicts[other, number] and mutual)
+
+    holders = {n: {n, *(o for o in partners[n] if covers(o, n))} for n in readings}
     concepts = {number: {frozenset(held)} for number, held in holders.items()}
     alone = [n for n in readings if len(holders[n]) == 1 and sentences[n].snippet.alignable]
-    concepts |= cover_by_parts(judge, {number: list(partners[number]) for number in alone})
+    rivals = {n: [o for o in partners[n] if not verdicts[o, n]] for n in alone}
+    concepts |= cover_by_parts(judge, rivals)
     for number in alone if caution < LOSSY else ():
         offers = {
             other: shared
@@ -72,6 +81,7 @@ def _readings(sentences: Sequence[Sentence]) -> dict[int, list[int]]:
             sentence.snippet.words,
             sentence.snippet.parse is None,
             sentence.block,
+            len(sentence.quoted),
             reading_of[sentence.previous],
             tuple(reading_of[heading] for heading in sentence.headings),
             tuple(str(metadata.get(name)) for name in ("date", "title", "from", "author")),
@@ -152,7 +162,7 @@ def _by_words(
 
 
 def _without_overlaps(sentences: Sequence[Sentence], needs: list[set[int]]) -> list[set[int]]:
-    """Free the sentences that open a chunk and end the chunk before it: the text reads on."""
+    """Let the overlap of two chunks go even if it is an antecedent, since it stands just before."""
     texts = list(dict.fromkeys(sentence.text for sentence in sentences))
     for before, text in pairwise(texts):
         size = overlap(before, text)

@@ -36,9 +36,9 @@ def explanations(
         return len(mine.terms & theirs.terms) / max(len(mine.terms), 1)
 
     def need(number: int) -> str:
-        user = needed_by.get(number)
-        words = "" if user is None else " ".join(sentences[user].annotation.text.split())
-        return f'"{words}" depends on it' if words else "it covers a sentence that was dropped"
+        if number in needed_by:
+            return f"{sentences[needed_by[number]].citation} depends on it"
+        return "it covers a sentence that was dropped"
 
     near = defaultdict(list)
     for (premise, reading), verdict in evidence.verdicts.items():

@@ -1,4 +1,4 @@
-"""Dropping the snippets whose information stands elsewhere (section 5)."""
+"""Dropping the snippets whose information other snippets hold (section 5)."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
