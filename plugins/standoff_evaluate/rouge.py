@@ -1,18 +1,21 @@
 """ROUGE (Lin 2004). The rouge-metric package counts; this prepares text as ROUGE-1.5.5 -m does."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
 import Stemmer
 from rouge_metric import PyRouge
 from rouge_metric.perl_cmd import ROUGE_WORDNET_DIR
 
 MEASURES = ("1", "2", "3", "4", "L", "W", "SU4")
-WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-"""Letters and digits of any script, where the original has only ASCII. A Han character is one."""
+WORD = regex.compile(
+    r"(?V1)[\u3040-\u30ff\u3400-\u9fff]|[[\p{L}\p{N}\p{M}]--[\u3040-\u30ff\u3400-\u9fff]]+"
+)
+"""Letters, their marks and digits in any script, where the original has only ASCII. Each Chinese
+or Japanese character is a word."""
 
 LONGEST_UNSTEMMED = 3
 
@@ -42,8 +45,8 @@ def rouge(
         skip_gap=4,
     )
     found = counter.evaluate_tokenized(
-        [tokenized(summary, words, bytes)],
-        [[tokenized(reference, words, bytes) for reference in references]],
+        [_tokenized(summary, words, bytes)],
+        [[_tokenized(reference, words, bytes) for reference in references]],
     )
     return {
         name.split("-")[1].upper(): Score(score["r"], score["p"], score["f"])
@@ -51,7 +54,7 @@ def rouge(
     }
 
 
-def truncated(text: str, words: int | None, bytes: int | None) -> list[str]:
+def _truncated(text: str, words: int | None, bytes: int | None) -> list[str]:
     """Keep the lines of a text up to a limit, cutting the last. Line breaks cost nothing."""
     lines: list[str] = []
     used, limit = 0, words or bytes
@@ -68,7 +71,7 @@ def truncated(text: str, words: int | None, bytes: int | None) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def tokenized(text: str, words: int | None, bytes: int | None) -> list[list[str]]:
+def _tokenized(text: str, words: int | None, bytes: int | None) -> list[list[str]]:
     """Give the stems of each line of a text, up to a limit."""
     irregular, porter = _irregular_forms(), Stemmer.Stemmer("porter", 0)
 
@@ -77,7 +80,7 @@ def tokenized(text: str, words: int | None, bytes: int | None) -> list[list[str]
             return word
         return irregular.get(word) or porter.stemWord(word)
 
-    return [list(map(stem, WORD.findall(line.lower()))) for line in truncated(text, words, bytes)]
+    return [list(map(stem, WORD.findall(line.lower()))) for line in _truncated(text, words, bytes)]
 
 
 @cache

@@ -1,8 +1,9 @@
 """The `export` command."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,7 +24,7 @@ FORMATS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Converting(Reading):
-    """How files are read, where `--format` is taken."""
+    """Options for reading. `--format` names the output here, so the input's is `--from`."""
 
     format: Annotated[
         str | None, Option("--from", metavar="NAME", help="Read every INPUT as this format.")
@@ -46,8 +47,8 @@ class Documents:
     where: StoreOption
 
     @contextmanager
-    def items(self) -> Iterator[Iterable["Item"]]:
-        """Give the documents, for a `with` block."""
+    def items(self, layers: Sequence[str]) -> Iterator[Iterable["Item"]]:
+        """Give the documents, for a `with` block. Afterwards, say if `layers` were incomplete."""
         if self.paths:
             if self.filters or self.pipeline:
                 raise standoff.StandoffError("Filters are for stored documents. Give no INPUT.")
@@ -55,8 +56,16 @@ class Documents:
             return
         with self.where.open() as store:
             yield store.annotated(self.filters.selection(self.pipeline))
-            if not self.pipeline and store.list_layers(in_clusters=True):
-                notice("What cluster steps wrote is left out. Name their pipeline with --pipeline.")
+            left_out = {
+                info.layer
+                for info in ([] if self.pipeline else store.list_layers(in_clusters=True))
+                if not layers or any(fnmatchcase(info.layer, wanted) for wanted in layers)
+            }
+        if left_out:
+            notice(
+                f"What cluster steps wrote in {', '.join(sorted(left_out))} is left out."
+                " Name their pipeline with --pipeline."
+            )
 
 
 def export(
@@ -69,13 +78,13 @@ def export(
     force: Annotated[bool, Option("--force", help="Replace files that differ.")] = False,
 ) -> None:
     """Write documents and their annotations for other tools."""
-    with documents.items() as items:
+    with documents.items(layer or ()) as items:
         report = standoff.export(items, to, out, layers=layer or (), force=force)
     for failure in report.failures:
         notice(failure)
     for loss, count in report.losses.items():
         notice(f"In {counted(count, 'document')}: {loss}.")
     files = counted(len(report.files), "file")
-    notice(f"Wrote {counted(report.documents, 'document')} to {out}, in {files}.")
+    notice(f"Wrote {counted(report.documents, 'document')} to the folder {out}, in {files}.")
     if report.failures:
         raise Exit(1)

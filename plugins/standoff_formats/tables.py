@@ -30,6 +30,8 @@ class Table:
     """Rows that wait on disk, since the columns are not known until the last document is seen."""
 
     spool: Path
+    """The temporary file."""
+
     kinds: dict[str, set[type]] = field(default_factory=dict)
     """Each column, in order, with the types of its values if the format needs them."""
 
@@ -37,7 +39,7 @@ class Table:
     """For each chunk, its bytes and the number of columns that were known then."""
 
     def save(self, chunk: bytes) -> None:
-        """Put some rows aside, in any form."""
+        """Append some rows to the file, in whatever form the exporter chooses."""
         with self.spool.open("ab") as stream:
             self.saved.append((stream.write(chunk), len(self.kinds)))
 
@@ -86,7 +88,7 @@ class CsvExporter(TableExporter):
     suffix = ".csv"
 
     def add(self, table: Table, batch: Batch, size: int) -> None:
-        """Spell the rows out at once, with the columns that are known so far."""
+        """Turn the rows into text at once, with the columns that are known so far."""
         table.kinds |= {name: set() for name in batch}
         missing = Coded(np.zeros(size, int), [None])
         if not table.saved:
@@ -94,7 +96,7 @@ class CsvExporter(TableExporter):
         table.save(csv_lines(batch.get(name, missing) for name in table.kinds).encode())
 
     def write_table(self, table: Table, path: Path) -> None:
-        """Take the spool as it is, unless later rows have brought new columns."""
+        """Rename the spooled file, unless later rows brought columns that earlier ones lack."""
         if table.saved and table.saved[0][1] == len(table.kinds):
             table.spool.rename(path)
             return
@@ -122,7 +124,10 @@ class ParquetExporter(TableExporter):
         """Keep the values, and note their types."""
         columns = {name: c.values if isinstance(c, Coded) else c for name, c in batch.items()}
         for name, values in columns.items():
-            table.kinds.setdefault(name, set()).update(map(type, values))
+            kinds = table.kinds.setdefault(name, set())
+            kinds.update(map(type, values))
+            if int in kinds and any(type(v) is int and abs(v) > 2**53 for v in values):
+                kinds.add(np.int64)  # which a column of floats would round
         table.save(pickle.dumps((size, columns)))
 
     def write_table(self, table: Table, path: Path) -> None:
@@ -251,7 +256,7 @@ def _arrow_type(kinds: set[type]) -> Any:
     choices: list[tuple[set[type], Any]] = [
         ({str}, pyarrow.string()),
         ({bool}, pyarrow.bool_()),
-        ({int}, pyarrow.int64()),
+        ({int, np.int64}, pyarrow.int64()),
         ({int, float}, pyarrow.float64()),
         ({Vector}, pyarrow.list_(pyarrow.float32())),
     ]

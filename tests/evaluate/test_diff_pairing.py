@@ -3,7 +3,7 @@ import random
 import pytest
 from scipy.optimize import linear_sum_assignment
 
-from standoff_evaluate.diff.pairing import Mark, paired
+from standoff_evaluate.diff.pairing import Mark, set_apart, unequal_pairs
 
 
 @pytest.mark.parametrize(
@@ -19,8 +19,9 @@ from standoff_evaluate.diff.pairing import Mark, paired
     ],
 )
 def test_each_mark_is_paired_at_most_once(key, response, outcomes):
-    pairs = paired([Mark(*mark) for mark in key], [Mark(*mark) for mark in response])
-    assert sorted(pair.outcome for pair in pairs) == outcomes
+    same, *others = set_apart([Mark(*mark) for mark in key], [Mark(*mark) for mark in response])
+    unequal = sorted(pair.outcome for pair in unequal_pairs(*others))
+    assert ["correct"] * len(same) + unequal == outcomes
 
 
 def test_as_many_overlaps_are_paired_as_an_optimal_assignment_finds():
@@ -32,6 +33,6 @@ def test_as_many_overlaps_are_paired_as_an_optimal_assignment_finds():
         overlaps = [[int(k.start < r.end and r.start < k.end) for r in response] for k in key]
         rows, columns = linear_sum_assignment(overlaps, maximize=True)
         best = sum(overlaps[row][column] for row, column in zip(rows, columns, strict=True))
-        pairs = list(paired(key, response))
+        pairs = list(unequal_pairs(key, response))
         assert sum(pair.outcome == "partial" for pair in pairs) == best
         assert sorted(mark for pair in pairs for mark in pair if mark) == sorted(marks)

@@ -1,6 +1,6 @@
 import pytest
 
-from standoff_evaluate.rouge import rouge, tokenized, truncated
+from standoff_evaluate.rouge import _tokenized, _truncated, rouge
 
 
 def test_the_longest_common_subsequence_follows_word_order():
@@ -25,16 +25,21 @@ def test_consecutive_matches_weigh_more():
 
 
 def test_words_are_stemmed_as_in_the_original_and_in_any_script():
-    assert tokenized("Geese went flooding, as-is.\nÅska", None, None) == [
+    assert _tokenized("Geese went flooding, as-is.\nÅska", None, None) == [
         ["goose", "go", "flood", "as", "is"],
         ["åska"],
     ]
 
 
 def test_a_limit_cuts_the_last_line():
-    assert truncated("a b\n\nc d", 3, None) == ["a b", "c"]
-    assert truncated("ab\ncå", None, 4) == ["ab", "c"]
+    assert _truncated("a b\n\nc d", 3, None) == ["a b", "c"]
+    assert _truncated("ab\ncå", None, 4) == ["ab", "c"]
 
 
 def test_an_empty_summary_scores_nothing():
     assert set(rouge("", ["a b"]).values()) == {(0, 0, 0)}
+
+
+def test_the_vowel_signs_of_a_word_belong_to_it():
+    assert rouge("किताब", ["कातिब किताब"])["1"] == pytest.approx((1 / 2, 1, 2 / 3))
+    assert rouge("किताब", ["कातिब"])["1"].recall == 0

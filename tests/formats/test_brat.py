@@ -78,7 +78,7 @@ def test_labels_become_types_and_references_relations(files, annotated):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
-        ("T1\tName 4 6\tBo", "line ends have changed"),
+        ("T1\tName 3 5\tBo", "text has changed"),
         ("T1 Name 0 3 Ann", "line 1: it is not a brat annotation"),
         ("R1\tKnows Arg1:T1 Arg2:T2", "T1, which is not defined"),
     ],
@@ -86,6 +86,12 @@ def test_labels_become_types_and_references_relations(files, annotated):
 def test_annotations_that_do_not_fit_are_refused(files, lines, cause):
     files.write("a.txt", "Ann\r\nBo")
     assert cause in files.refusal("a.ann", lines)
+
+
+@pytest.mark.parametrize("text", ["🚀🚀 Bo", "Ann:\r\nBo"])
+def test_offsets_of_java_or_from_before_windows_line_ends_are_followed(files, text):
+    files.write("a.txt", text)
+    assert files.read("a.ann", "T1\tName 5 7\tBo")["Source/Name"].texts() == ["Bo"]
 
 
 def test_the_configuration_declares_all_that_is_used(files, doc):

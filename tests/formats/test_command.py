@@ -19,7 +19,7 @@ def test_annotations_survive_the_store(files):
     with standoff.open_store(files.folder / "standoff.db", create=True) as store:
         standoff.run(standoff.Pipeline.of(), files.folder / "in", store=store)
     run = export(files, "--format", "brat", "--document", "a.txt")
-    assert (run.returncode, run.stderr) == (0, "Wrote 1 document to out, in 4 files.\n")
+    assert (run.returncode, run.stderr) == (0, "Wrote 1 document to the folder out, in 4 files.\n")
     assert files.contents(files.read("out")) == files.contents(files.read("in/a.txt"))
 
 

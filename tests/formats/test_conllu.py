@@ -113,3 +113,8 @@ def test_spacing_is_taken_only_from_the_keys_that_state_it(files):
     words = [("1", "Go", "CorrectSpaceAfter=No"), ("2", "on", "SpaceAfter=No")]
     sentence = "".join(f"{id}\t{form}" + "\t_" * 7 + f"\t{misc}\n" for id, form, misc in words)
     assert files.read("a.conllu", f"{sentence}\n# newpar\n{sentence}").text == "Go on\n\nGo on"
+
+
+def test_other_columns_are_not_taken_for_the_usual_ones(files):
+    columns = "# global.columns = ID FORM UPOS LEMMA XPOS FEATS HEAD DEPREL NE MISC\n"
+    assert "CoNLL-U Plus" in files.refusal("a.conllu", columns + TREEBANK)

@@ -122,3 +122,17 @@ def test_a_null_key_goes_back_as_null(files):
     )
     assert doc.metadata == {"MatchesAnnots": {"@null": ["a\x0cb"]}}
     assert "entry&gt;&lt;null&gt;" in files.export(doc, "gate-xml").files[0].read_text()
+
+
+def test_gates_relations_are_kept_as_records(files):
+    relations = """<RelationSet Name="Key"><Relation Id="7" Type="coref" Members="0;3"><UserData/>
+    <Feature><Name>by</Name><Value>Ann</Value></Feature></Relation></RelationSet></GateDocument>"""
+    doc = files.read("a.xml", OLD_FILE.replace("</GateDocument>", relations).encode("cp1252"))
+    [relation] = doc.records("Key/GateRelation")
+    assert relation.features == {"by": "Ann", "type": "coref", "members": [0, 3], "gate_id": 7}
+
+
+def test_bdocjs_is_known_as_plain_json_in_any_layout(files):
+    sets = {"": {"annotations": [{"type": "Name", "start": 0, "end": 3, "id": 0}]}}
+    content = json.dumps({"text": "Ann left", "annotation_sets": sets}, indent=2)
+    assert files.read("a.json", content)["Source/Name"].texts() == ["Ann"]

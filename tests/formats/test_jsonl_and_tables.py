@@ -64,12 +64,13 @@ def test_no_csv_cell_can_run_as_a_formula(files):
 
 def test_parquet_columns_are_typed(files):
     documents = [Document("=a"), Document("b")]
-    documents[0].add("Mark", 0, 2, score=1, mixed="x")
-    documents[1].add("Mark", 0, 1, score=0.5, mixed=[1], sure=True)
+    documents[0].add("Mark", 0, 2, score=1, mixed="x", big=2**60, both=2**60)
+    documents[1].add("Mark", 0, 1, score=0.5, mixed=[1], sure=True, big=1, both=0.5)
     files.export(documents, "parquet")
     read = pyarrow.parquet.read_table(files.folder / "out/Mark.parquet").to_pydict()
     assert (read["text"], read["end"], read["score"]) == (["=a", "b"], [2, 1], [1.0, 0.5])
     assert (read["mixed"], read["sure"]) == (['"x"', "[1]"], [None, True])
+    assert (read["big"], read["both"]) == ([2**60, 1], [str(2**60), "0.5"])
 
 
 def test_without_pyarrow_the_error_gives_the_install_command(files, annotated, monkeypatch):

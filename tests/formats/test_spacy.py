@@ -1,3 +1,5 @@
+import json
+
 import spacy
 from spacy.tokens import DocBin
 
@@ -55,3 +57,12 @@ def test_a_morph_feature_that_spacy_cannot_read_is_reported(files, annotated):
 def test_heads_that_are_plain_numbers_are_reported(files, annotated):
     from_gate, _ = files.again(annotated, "bdocjs")
     assert any("no dependency parse" in loss for loss in files.export(from_gate, "docbin").losses)
+
+
+def test_a_model_learns_from_an_empty_answer_but_not_from_a_rejected_one(files):
+    task = {"text": "Ann", "tokens": [{"text": "Ann", "start": 0, "end": 3}]}
+    rejected = task | {"spans": [{"start": 0, "end": 3, "label": "DRUG"}], "answer": "reject"}
+    accepted = task | {"spans": [], "answer": "accept"}
+    docs = files.items("a.jsonl", f"{json.dumps(rejected)}\n{json.dumps(accepted)}")
+    assert [to_spacy(doc)[0].ent_iob_ for doc in docs] == ["", "O"]
+    assert not any(name.startswith("Source/") for name in docs[0].layers)  # or it would be a key

@@ -76,7 +76,8 @@ def _partitions(
 ) -> Iterator[tuple[float, float, list[int]]]:
     """Yield every cluster of a recursive normalised cut (Shi and Malik 2000).
 
-    Each comes after the greatest homogeneity of any cluster that holds it, and its own.
+    A cluster's homogeneity is the mean cosine of its members. Each is yielded as the greatest
+    homogeneity of the clusters that hold it, its own, and its members.
     """
     if len(members) < 2:
         return

@@ -105,6 +105,7 @@ def _unruled(text: str, start: int, end: int) -> Span:
 
 
 def _located(text: str, part: dict[str, str]) -> Span:
+    """Return a part's offsets, moved by up to `SLIP` characters to where its words are."""
     start, end, label = int(part["start"]), int(part["end"]), part.get("label", "")
     slips = sorted(range(-min(SLIP, start), SLIP + 1), key=abs)
     slip = next((slip for slip in slips if text.startswith(label, start + slip)), 0)

@@ -8,7 +8,7 @@ from statistics import fmean
 from standoff_evaluate.concepts.pyramids import Nuggets, Pyramid, Span
 
 MAPPING_THRESHOLD = 0.5
-"""The paper's m."""
+"""The least overlap at which a concept stands for a content unit: m in Thadani and McKeown."""
 
 
 @dataclass(frozen=True, slots=True)

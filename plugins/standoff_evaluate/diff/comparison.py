@@ -14,6 +14,7 @@ from standoff_evaluate.diff.scores import Agreement, Counts, agreement
 from standoff_evaluate.diff.sides import Labelling, with_their_sets
 
 CONTEXT = 40
+"""The characters shown on each side of a disagreement."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ class Disagreement:
         return cls(doc.id, doc.source, pair.outcome, start, end, *around, key, response)
 
     def cut(self, side: Marked) -> list[tuple[str, bool]]:
-        """Cut `text` at one side's fragments. Give each piece, and whether it is a fragment."""
+        """Split `text` where one side's fragments start and end, and flag the pieces inside."""
         inner = (edge - self.start for piece in sorted(side.fragments) for edge in piece)
         pieces = enumerate(pairwise([0, *inner, len(self.text)]))
         return [(self.text[start:end], place % 2 == 1) for place, (start, end) in pieces]
@@ -71,7 +72,6 @@ class Diff:
 
     layers: list[str]
     """Those of the key, and then of the response."""
-    labels: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     disagreements: list[Disagreement] = field(default_factory=list)
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)
     """For spans that both sides marked, the count of each key label and response label."""
@@ -79,6 +79,12 @@ class Diff:
     """The documents that have a key."""
     unanswered: int = 0
     """Those of them that have no response layer, whose annotations all count as missing."""
+    _counts: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
+
+    @property
+    def labels(self) -> dict[str, Counts]:
+        """The counts of each label, in alphabetical order."""
+        return dict(sorted(self._counts.items()))
 
     @property
     def total(self) -> Counts:
@@ -121,7 +127,7 @@ class Diff:
         self.documents += 1
         same, keys, responses = set_apart(key, response)
         for mark in same:
-            self.labels[mark.label].correct += 1
+            self._counts[mark.label].correct += 1
             label = mark.full_label
             self.confusion[label, label] += 1
         if not (keys or responses):
@@ -136,13 +142,13 @@ class Diff:
 
     def _count(self, pair: Pair) -> None:
         key, response = pair
-        if key and response and key.full_label == response.full_label:
-            self.labels[key.label].partial += 1
+        if key and pair.outcome == "partial":
+            self._counts[key.label].partial += 1
             return
         if key:
-            self.labels[key.label].missing += 1
+            self._counts[key.label].missing += 1
         if response:
-            self.labels[response.label].spurious += 1
+            self._counts[response.label].spurious += 1
 
 
 def compare(
@@ -158,7 +164,6 @@ def compare(
             listed = listed_layers(doc, diff.layers, labelling.read)
             diff.add(doc, labelling.marks(listed, key), labelling.marks(listed, response))
             diff.unanswered += not with_their_sets(response, doc.tables)
-    diff.labels = dict(sorted(diff.labels.items()))
     return diff
 
 

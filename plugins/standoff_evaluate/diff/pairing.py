@@ -1,11 +1,11 @@
 """Pair the annotations of a key with those of a response, one to one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import Literal, NamedTuple, TypeAlias
 
-Outcome: TypeAlias = Literal["correct", "partial", "mislabelled", "missing", "spurious"]
+Outcome: TypeAlias = Literal["partial", "mislabelled", "missing", "spurious"]
 
 
 class Mark(NamedTuple):
@@ -24,13 +24,11 @@ class Mark(NamedTuple):
         return f"{self.label}/{self.targets}" if self.targets else self.label
 
 
-NONE = Mark(0, 0, "")
-
 Marks: TypeAlias = Sequence[Mark]
 
 
 class Pair(NamedTuple):
-    """A mark of the key with its counterpart in the response. Either may stand alone."""
+    """A mark of the key with an unequal counterpart in the response. One of them may be None."""
 
     key: Mark | None
     response: Mark | None
@@ -38,32 +36,19 @@ class Pair(NamedTuple):
     @property
     def start(self) -> int:
         """Where the earlier mark starts."""
-        key, response = self
-        return (
-            min(key.start, response.start) if key and response else (key or response or NONE).start
-        )
+        return min([mark.start for mark in self if mark])
 
     @property
     def end(self) -> int:
         """Where the later mark ends."""
-        key, response = self
-        return max(key.end, response.end) if key and response else (key or response or NONE).end
+        return max([mark.end for mark in self if mark])
 
     @property
     def outcome(self) -> Outcome:
-        """How far the two agree."""
+        """How the two differ."""
         if self.key is None or self.response is None:
             return "missing" if self.key else "spurious"
-        if self.key.full_label != self.response.full_label:
-            return "mislabelled"
-        return "correct" if self.key == self.response else "partial"
-
-
-def paired(key: Iterable[Mark], response: Iterable[Mark]) -> Iterator[Pair]:
-    """Pair equal marks, then those that overlap with one label, then those that merely overlap."""
-    same, keys, responses = set_apart(list(key), list(response))
-    yield from (Pair(mark, mark) for mark in same)
-    yield from unequal_pairs(keys, responses)
+        return "partial" if self.key.full_label == self.response.full_label else "mislabelled"
 
 
 def set_apart(key: Marks, response: Marks) -> tuple[Marks, Marks, Marks]:
@@ -84,7 +69,7 @@ def set_apart(key: Marks, response: Marks) -> tuple[Marks, Marks, Marks]:
 
 
 def unequal_pairs(key: Marks, response: Marks) -> Iterator[Pair]:
-    """Pair marks of which no two are equal."""
+    """Pair what `set_apart` left: overlapping marks with one label first, then any that overlap."""
     singles = [*(Pair(mark, None) for mark in key), *(Pair(None, mark) for mark in response)]
     if not (key and response):
         yield from singles
@@ -98,7 +83,12 @@ def unequal_pairs(key: Marks, response: Marks) -> Iterator[Pair]:
 
 
 def _joined(singles: list[Pair]) -> Iterator[Pair]:
-    """Join as many as possible: the one that ends first takes the partner that ends first."""
+    """Pair as many lone marks as possible, each with an overlapping one of the other side.
+
+    Marks are taken in the order of their ends, and each takes the free partner that ends first.
+    For intervals, that greedy choice gives a maximum matching. `waiting` holds, for each side,
+    the free marks that start before the current end.
+    """
     ends = [max(single.end, single.start + 1) for single in singles]
     unseen = sorted(range(len(singles)), key=lambda index: singles[index].start, reverse=True)
     waiting: dict[bool, list[tuple[int, int]]] = {True: [], False: []}

@@ -26,7 +26,8 @@ def layers_named(side: str, known: Collection[str]) -> list[str]:
 def with_their_sets(layers: Collection[str], known: Collection[str]) -> list[str]:
     """Find those of `known` that are among `layers` or share a set with one.
 
-    A document with `Key/Date` alone was annotated and has no person, so it has a `Key/Person`.
+    A document with `Key/Date` alone was annotated and has no person, so it counts as having an
+    empty `Key/Person`.
     """
     sets = tuple(sets_among(layers))
     return [layer for layer in known if layer in layers or layer.startswith(sets)]
@@ -64,6 +65,7 @@ class Labelling:
     _known: dict[Any, tuple[str, str] | None] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
+    """A cache of `_labels`."""
 
     @property
     def read(self) -> Sequence[str]:

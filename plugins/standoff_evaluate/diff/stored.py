@@ -27,8 +27,9 @@ def compare_stored(
         raise StandoffError("The two sides are the same. Name two layers or two pipelines.")
     known = [store.layer_features(each.pipeline) for each in (of_key, of_response)]
     keys, responses = layers_named(key, known[0]), layers_named(response, known[1])
-    offered = {f for side, has in zip((keys, responses), known) for n in side for f in has[n]}  # noqa: B905
-    for feature in set(labelling.features) - offered:  # which would score as if all were alike
+    offered = {feature for layer in keys for feature in known[0][layer]}
+    offered |= {feature for layer in responses for feature in known[1][layer]}
+    for feature in set(labelling.features) - offered:  # or every label would seem to agree
         raise StandoffError(f'neither side has a feature "{feature}".{suggest(feature, offered)}')
     needed = with_their_sets(keys, known[0]), with_their_sets(responses, known[1])
     checks = store.corrections(of_key) if selection.checked else []
@@ -43,11 +44,9 @@ def compare_stored(
         if (doc.source, doc.id) in checked if selection.checked else first:
             diff.add(doc, labelling.marks(first, keys), labelling.marks(second, responses))
             diff.unanswered += not second
-    diff.labels = dict(sorted(diff.labels.items()))
     if not diff.documents:
-        raise StandoffError(
-            f'none of the chosen documents has "{key}"' + " checked" * bool(selection.checked)
-        )
+        state = " checked" if selection.checked else ""
+        raise StandoffError(f'none of the chosen documents has "{key}"{state}')
     unseen = [label for label in labelling.only if label not in diff.labels]
     if unseen and not labelling.spans_only:
         raise StandoffError(f'neither side has the label "{unseen[0]}"')

@@ -1,5 +1,6 @@
 """bdocjs, the JSON form of gatenlp and of GATE's Format_Bdoc plugin."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
@@ -16,6 +17,8 @@ from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.json_values import collection_paused, parse_json
 
+FIRST_KEY = re.compile(r'\{\s*"(annotation_sets|name|text|features|offset_type)"')
+
 
 class BdocReader(Reader):
     """A gatenlp document in JSON."""
@@ -24,7 +27,8 @@ class BdocReader(Reader):
 
     def recognises(self, file: InputFile) -> bool:
         """Know one that goes by the name of plain JSON."""
-        return file.suffix in ("", ".json") and file.head.startswith('{"annotation_sets"')
+        is_json = file.suffix in ("", ".json") and bool(FIRST_KEY.match(file.head))
+        return is_json and '"annotation_sets"' in file.head
 
     def read(self, file: InputFile) -> Iterator[Document]:
         """Yield the one document."""

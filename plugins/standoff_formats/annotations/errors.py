@@ -9,7 +9,7 @@ from standoff.model import MAX_DEPTH
 
 @contextmanager
 def well_formed(format: str) -> Iterator[None]:
-    """Explain the errors that come of a file that parses but lacks the shape of its format."""
+    """Turn the Python errors of a reader that meets a missing key or wrong type into messages."""
     try:
         yield
     except KeyError as error:

@@ -37,7 +37,7 @@ def gate_sets(
     """Sort a document's layers into sets. A reference becomes the number of its annotation."""
     parts = exported_parts(doc)
     for name in [name for name, part in parts.items() if part.spans is None]:
-        report_loss(f'"{name}" is left out, since GATE holds nothing that has no span')
+        report_loss(f'"{name}" is left out, since it has no span')
         del parts[name]
     places = sets_and_types(with_empty_layers(doc, parts))
     origin = set_origin(doc, places)
@@ -65,6 +65,7 @@ def gate_sets(
 
 
 def _with_big_integers(values: Sequence[Any]) -> Sequence[Any]:
+    """Turn `{"@integer": DIGITS}` back into a number, where it fits in 64 unsigned bits."""
     if dict not in set(map(type, values)):
         return values
     marked = (value.get(BIG_INTEGER) if type(value) is dict else None for value in values)

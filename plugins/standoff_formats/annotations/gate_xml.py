@@ -10,7 +10,7 @@ from standoff import Document, Exporter, ExportFolder, InputFile, Reader, Stando
 from standoff.io import Origin, Rows, Utf16
 from standoff_formats.annotations.errors import well_formed
 from standoff_formats.annotations.gate_sets import GATE_ID, GateLayer, gate_sets
-from standoff_formats.annotations.java_values import STRING, from_java, to_java
+from standoff_formats.annotations.java_values import STRING, WRAPPER, from_java, to_java
 from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import layer_name
 from standoff_formats.markup import (
@@ -44,7 +44,7 @@ class GateXmlReader(Reader):
             nodes = dict(zip(ids, accumulate(map(len, pieces)), strict=False))
             text = with_controls("".join(pieces)) if is_xml_1_1(file) else "".join(pieces)
             metadata = _features(root.iterfind("GateDocumentFeatures/Feature"))
-            doc = built_with_origin(text, _layers(root, nodes), metadata)
+            doc = built_with_origin(text, _layers(root, nodes) | _relations(root), metadata)
         yield doc
 
 
@@ -72,6 +72,23 @@ def _layers(root: Element, nodes: dict[Any, int]) -> dict[str, Rows]:
                 raise StandoffError(f"line {annotation.sourceline}: its <Node> is not in the text")
             layers[prefix + fields["Type"]].add(start, end, features)
     return layers
+
+
+def _relations(root: Element) -> dict[str, Rows]:
+    """Keep GATE's relations as records, which name their members by `gate_id`."""
+    records: defaultdict[str, Rows] = defaultdict(Rows)
+    for relations in root.iterfind("RelationSet"):
+        for relation in relations:
+            data = relation.findtext("UserData")
+            own = {
+                "type": relation.get("Type"),
+                "members": [int(id) for id in relation.get("Members", "").split(";") if id],
+                "user_data": from_java(WRAPPER, data) if data else None,
+                GATE_ID: int(relation.attrib["Id"]),
+            }
+            rows = records[layer_name(relations.get("Name", ""), "GateRelation")]
+            rows.features.append(_features(relation.iterfind("Feature")) | own)
+    return records
 
 
 def _features(elements: Iterable[Element]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A document's layers as exporters need them: a row at a time, with references spelt out."""
+"""What the exporters share: choosing layers, numbering rows and writing references."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
@@ -24,7 +24,10 @@ class LinkTargets(NamedTuple):
 
 
 def exported_parts(doc: Document) -> dict[str, Part]:
-    """Return the layers and records, but not structure that a reader finds again from the text."""
+    """Return the layers and records that have rows.
+
+    Paragraphs and headings are left out if the text's blank lines would give the same again.
+    """
     parts = {name: _filled(table.whole()) for name, table in doc.tables.items() if len(table)}
     if structure := list(filter(is_structure, parts)):
         plain = plain_document(doc.text)
@@ -116,7 +119,11 @@ def feature_rows(columns: Mapping[str, Sequence[Any]], size: int) -> list[dict[s
 def numbered(
     parts: Mapping[str, Part], feature: str, groups: Mapping[str, str], first: int = 0
 ) -> dict[str, Sequence[int]]:
-    """Keep the ids that rows came with, unless they clash within a group, and number the rest."""
+    """Give every row an id that is unique in its layer's group, such as a set of GATE's.
+
+    A layer keeps the ids in its `feature` if all its rows have one and none clashes. The others
+    get new ones, from `first` or above the highest that is kept.
+    """
     ids: dict[str, Sequence[int]] = {}
     taken: dict[str, set[int]] = {}
     for name, part in parts.items():

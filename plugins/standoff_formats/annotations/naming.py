@@ -12,8 +12,8 @@ ENTITY, CATEGORY, RELATION = "Entity", "Category", "Relation"
 class TypeNames:
     """Gives each layer and label a type of its own, and notes in an origin how to undo that.
 
-    The labels of the main layer stand alone, as `PERSON`. Those of another follow its name, as
-    `Time:DATE`. An annotation with no label takes the name of its layer.
+    The labels of the main layer have no prefix, as in `PERSON`. Those of another follow its name,
+    as in `Time:DATE`. An annotation with no label takes the name of its layer.
     """
 
     def __init__(
@@ -24,7 +24,10 @@ class TypeNames:
         separator: str = ":",
         fit: Callable[[str], str] = str,
     ) -> None:
-        """`key` and a type make the key that it is read under. `fit` makes a type acceptable."""
+        """`key` is what a reader will put before a type, such as "Source/" for brat.
+
+        `fit` replaces the characters that the format forbids in a type.
+        """
         self._origin, self._key, self._main = origin, key, main
         self._separator, self._fit = separator, fit
         self._types: dict[tuple[str, str | None], str] = {}
@@ -63,7 +66,7 @@ class TypeNames:
 
 
 def main_layer(parts: Mapping[str, Part], type: str) -> str | None:
-    """Choose the layer whose labels stand alone: one such as `Entity`, or the only one possible."""
+    """Choose the layer whose labels need no prefix: one called `type`, or the only labelled one."""
     names = [name for name in parts if not is_structure(name)]
     labelled = [name for name in names if "label" in parts[name].columns]
     typed = [name for name in (type, f"{UNNAMED}/{type}", *labelled) if name in names]

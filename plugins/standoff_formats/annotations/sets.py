@@ -1,5 +1,6 @@
 """Annotation sets, which a layer carries as a prefix: `Key/Person`."""
 
+import re
 from collections.abc import Collection
 from urllib.parse import unquote
 
@@ -9,16 +10,23 @@ UNNAMED = "Source"
 OURS = "Standoff"
 """The set for what steps wrote, in a document whose unnamed set is the user's."""
 
+SIDE_SET = re.compile(r"(Prediction|Annotation|Cancelled|Rejected|Ignored)\d*(?=/)")
+"""The sets in which readers put labels other than those of a task's one accepted annotation."""
+
 BLOCKS = ("Paragraph", "Heading")
 
 
 def is_structure(layer: str) -> bool:
-    """Tell whether a layer describes the layout of the text, and so is nobody's label."""
+    """Tell whether a layer describes the layout of the text, rather than labelling it."""
     return layer in BLOCKS or layer.startswith("Layout/")
 
 
 def layer_name(set: str, type: str) -> str:
-    """Name the layer of one type in a set. Escapes keep every set apart from every other."""
+    """Name the layer of one type in a set.
+
+    Percent signs keep a set called "Source", or one with a slash in its name, from being
+    taken for another.
+    """
     if set == UNNAMED:
         return f"%53ource/{type}"
     return f"{set.replace('%', '%25').replace('/', '%2F') or UNNAMED}/{type}"

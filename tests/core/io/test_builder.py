@@ -1,7 +1,7 @@
 import pytest
 
-from standoff import StandoffError
-from standoff.io import DocumentBuilder
+from standoff import Coded, StandoffError
+from standoff.io import DocumentBuilder, Rows
 from standoff.model import Ref
 
 
@@ -31,3 +31,13 @@ def test_what_a_document_cannot_hold_is_refused(end, value, cause):
     builder.add("Source/Word", 0, end, value=value)
     with pytest.raises(StandoffError, match=cause):
         builder.build("Go")
+
+
+def test_a_coded_column_stays_coded_and_its_values_are_checked():
+    def built(vocabulary):
+        rows = Rows([0, 1, 2], [1, 2, 3], columns={"kind": Coded([1, 0, 1], vocabulary)})
+        return DocumentBuilder({"Source/Letter": rows}).build("abc")["Source/Letter"]
+
+    assert built([None, "\ud83d"]).columns["kind"].coded().vocabulary == (None, "\ufffd")
+    with pytest.raises(StandoffError, match="not JSON"):
+        built([None, object()])

@@ -41,7 +41,7 @@ class Configuration:
 def _roles(kind: str, words: list[str], types: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     if kind == "A":
         yield "Arg", types.get(words[0], "<ANY>")
-        # The file has no way to quote the signs that part its values, or that start a macro.
+        # The file has no way to quote the characters that separate values or start a macro.
         if len(words) == 2 and not {",", "|", "<"} & {*words[1]}:
             yield "Value", words[1]
     elif kind == "*":

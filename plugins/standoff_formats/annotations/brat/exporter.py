@@ -1,4 +1,8 @@
-"""Writing brat. What came from brat goes back as it was; other references become relations."""
+"""Writing brat.
+
+A *native* layer is one that came from brat, and it keeps its ids and types. In any other layer,
+labels become types, references become relations, and other features become attributes.
+"""
 
 import re
 from collections import Counter
@@ -138,6 +142,7 @@ class _Annotations:
         return UNFIT.sub("_", name) or "_"
 
     def _text_bound(self, layer: str, start: str, pieces: list[tuple[int, int]]) -> str:
+        """Finish the line of a span. It quotes its text, so no fragment may hold a line end."""
         lines = [line.span() for piece in pieces for line in LINE.finditer(self.text, *piece)]
         lines = lines or [(pieces[0][0], pieces[0][0])]
         if lines != list(map(tuple, pieces)):
@@ -163,10 +168,13 @@ class _Annotations:
         return self.ids[ref.layer][ref.ordinal] if ref.layer in self.ids else None
 
     def _remarks(self, layer: str, id: str, key: str, values: Any) -> Iterator[str]:
+        """Write one feature of an annotation, as relations, normalizations, notes or attributes."""
         native = layer in self.native
         name = key if native and LINE.fullmatch(key) else self._fit(key)
         if name != key:
-            self._lose(layer, key, 'in the names of features, signs that brat forbids became "_"')
+            self._lose(
+                layer, key, 'in the names of features, characters that brat forbids became "_"'
+            )
         is_list = isinstance(values, list)
         spread = is_list and (native or any(isinstance(value, Ref) for value in values))
         for value in values if spread else _listed(values):
@@ -196,6 +204,7 @@ class _Annotations:
 
 
 def _listed(value: Any) -> list[Any]:
+    """Return the values of a feature that brat gave several times, or else the one value."""
     return value if isinstance(value, list) and len(value) > 1 else [value]
 
 

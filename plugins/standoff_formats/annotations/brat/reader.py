@@ -11,6 +11,7 @@ from typing import Any
 from standoff import Document, InputFile, Reader, StandoffError
 from standoff.io import Rows, decode
 from standoff.model import FRAGMENTS, Ref
+from standoff_formats.annotations.counting import Counting, countings
 from standoff_formats.annotations.naming import ENTITY
 from standoff_formats.annotations.origins import built_with_origin
 from standoff_formats.annotations.sets import UNNAMED
@@ -28,6 +29,7 @@ COMPANION = ".standoff.json"
 
 SPAN = re.compile(r"(.+?) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)")
 REMARK = re.compile(r"(.+?) ([TERN]\d\S*)(?: (.*))?")
+"""An attribute, note or normalization: its name, the id of what it is about, and any value."""
 
 
 @dataclass
@@ -89,16 +91,23 @@ def _metadata(file: InputFile) -> dict[str, Any]:
 
 
 def _document(text: str, lines: InputFile, metadata: dict[str, Any], has_mark: bool) -> Document:
-    """Offsets count a byte-order mark if it was there when brat showed the text."""
-    try:
-        return built_with_origin(text, _layers(_entries(text, lines)), dict(metadata))
-    except StandoffError:
-        if not has_mark:
-            raise
-    return _document("\ufeff" + text, lines, metadata, has_mark=False)
+    """Count offsets in the first way by which every span covers the words that it quotes.
+
+    They count a byte-order mark if it was there when brat showed the text.
+    """
+    errors = []
+    for shown in (text, "\ufeff" + text) if has_mark else (text,):
+        for counting in countings(shown):
+            try:
+                layers = _layers(_entries(shown, lines, counting))
+                return built_with_origin(shown, layers, dict(metadata))
+            except StandoffError as error:
+                errors.append(error)
+    raise errors[0]
 
 
-def _entries(text: str, lines: InputFile) -> dict[str, _Entry]:
+def _entries(text: str, lines: InputFile, counting: Counting) -> dict[str, _Entry]:
+    """Read the annotations by id, and then the attributes and notes that are about them."""
     entries: dict[str, _Entry] = {}
     sizes = defaultdict[str, int](int)
     numbered = [(n, line) for n, line in enumerate(lines.lines(), 1) if not line.isspace()]
@@ -110,7 +119,7 @@ def _entries(text: str, lines: InputFile) -> dict[str, _Entry]:
                 continue
             if id in entries:
                 raise StandoffError(f"{id} is defined twice")
-            type, entry = _entry(id, body.strip(), quoted, text)
+            type, entry = _entry(id, body.strip(), quoted, text, counting)
         except StandoffError as error:
             raise StandoffError(f"line {number}: {error}") from None
         layer = f"{SETS[id[0]]}/{type}"
@@ -119,15 +128,15 @@ def _entries(text: str, lines: InputFile) -> dict[str, _Entry]:
     return entries
 
 
-def _entry(id: str, body: str, quoted: str, text: str) -> tuple[str, _Entry]:
+def _entry(id: str, body: str, quoted: str, text: str, counting: Counting) -> tuple[str, _Entry]:
     entry = _Entry(Ref("", 0), features={BRAT_ID: id})
     if id[0] == "T" and (found := SPAN.fullmatch(body)):
-        pieces = [[int(edge) for edge in piece.split()] for piece in found[2].split(";")]
+        pieces = [counting(list(map(int, piece.split()))) for piece in found[2].split(";")]
         covered = " ".join(text[start:end] for start, end in pieces) if quoted else ""
         if "".join(covered.split()) != "".join(quoted.split()):
             raise StandoffError(
                 f'{id} should cover "{quoted[:40]}" but covers "{" ".join(covered[:40].split())}".'
-                " The text or its line ends have changed since it was annotated."
+                " The text has changed since it was annotated."
             )
         entry.span = min(start for start, _ in pieces), max(end for _, end in pieces)
         entry.features[FRAGMENTS] = pieces if len(pieces) > 1 else None

@@ -1,4 +1,4 @@
-"""Writing CoNLL-U. A treebank goes back as it came; other tokens get their spacing in MISC."""
+"""Writing CoNLL-U. An imported treebank is unchanged; other tokens get their spacing in MISC."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -20,6 +20,7 @@ HELD = {
     fields.MULTIWORD: {*fields.FEATURES.values(), "first", "last"},
     fields.EMPTY: {*fields.FEATURES.values(), "id", "form", "sentence"},
 }
+"""The features of each type of layer that CoNLL-U has a place for."""
 
 
 class ConlluExporter(Exporter):
@@ -75,6 +76,7 @@ def _chosen_layers(doc: Document) -> dict[str, Layer]:
 
 
 def _set_of(layer: Layer) -> str:
+    """Return the start of a layer's name, such as "Source/", or "" for a step's layer."""
     return layer.name[: layer.name.rfind("/") + 1]
 
 
@@ -95,6 +97,7 @@ def _report_the_rest(
 def _add_empty_nodes(
     lines: list[str], nodes: Layer, firsts: list[int], report_loss: Callable[[str], None]
 ) -> None:
+    """Put a node such as 4.1 after the line of word 4, and 0.1 before the sentence's first."""
     opening = defaultdict[int, str](str)
     for node in nodes:
         first, after = firsts[node["sentence"].ordinal], int(node["id"].partition(".")[0])

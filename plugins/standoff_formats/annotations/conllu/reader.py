@@ -19,6 +19,8 @@ TOKEN, SENTENCE, MULTIWORD, EMPTY = (
     layer_name("", type) for type in (fields.TOKEN, fields.SENTENCE, fields.MULTIWORD, fields.EMPTY)
 )
 SIGNATURE = re.compile(r"(#.*\n)*+1(-\d+)?(\t[^\t\n]+){9}\t?\r?\n")
+OWN_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+STANDARD_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 
 
 class ConlluReader(Reader):
@@ -32,6 +34,8 @@ class ConlluReader(Reader):
 
     def read(self, file: InputFile) -> Iterator[Document | Failure]:
         """Yield each document, or its first fault."""
+        if (found := OWN_COLUMNS.match(file.head)) and found[1].split() != STANDARD_COLUMNS.split():
+            raise StandoffError(f"it is CoNLL-U Plus. Give it just the columns {STANDARD_COLUMNS}.")
         for id, blocks in blocks_by_document(file):
             try:
                 yield _Treebank(blocks).document(id)

@@ -51,7 +51,7 @@ def other_line(id: str, annotation: Annotation, report_loss: Callable[[str], Non
 def _column_cells(tokens: Layer, name: str, report_loss: Callable[[str], None]) -> list[str]:
     column = tokens.columns.get(name)
     if isinstance(column, Coded):  # each distinct value is then checked only once
-        distinct = np.array(_cells(column.vocabulary, report_loss), dtype=object)
+        distinct = np.fromiter(_cells(column.vocabulary, report_loss), object)
         return cast(list[str], distinct[column.codes].tolist())
     return ["_"] * len(tokens) if column is None else _cells(column.values, report_loss)
 

@@ -32,6 +32,8 @@ class Columns:
     tabs: bool
     count: int
     word: int
+    """The column of the token."""
+
     tags: dict[int, str]
     """The layer for each column of tags."""
 
@@ -86,7 +88,11 @@ def _split(line: str, tabs: bool) -> list[str]:
 
 @lru_cache(maxsize=1)  # each name of the format asks about the same file
 def _columns(head: str, certain: bool = False) -> Columns | None:
-    """Work out the columns. Unless the format is `certain`, prose must not pass for it."""
+    """Work out the columns from the start of a file, or return None if it holds no tags.
+
+    Unless the file is `certain` to be of this format, the evidence must be strong, since lines of
+    prose can end in "I" or "O" too.
+    """
     if not certain and not ANY_TAG.search(head):
         return None
     lines = [line for line in re.split("[\r\n]", head) if line.strip()]
@@ -150,7 +156,7 @@ def _drafts(file: InputFile, columns: Columns) -> Iterator[tuple[_Draft, bool]]:
 
 
 def _lacks_tag(line: str, columns: Columns) -> bool:
-    """Tell a hashtag with a bad tag from a comment, which has a space after its sign."""
+    """Tell a hashtag with a bad tag from a comment, which has a space after its #."""
     return not line[1:2].isspace() and len(_split(line, columns.tabs)) == columns.count
 
 

@@ -28,6 +28,8 @@ class BioExporter(Exporter):
                 labels = FlatLabels(doc, out, "BIO")
                 labels.report_unchosen(held=lambda name: name.rpartition("/")[2] in SEGMENTS)
                 out.report_loss("ids, metadata and spacing are left out, since BIO has only tokens")
+                if not labels.has_spans:
+                    out.report_loss("no layer of labels is exported, so every token is tagged O")
                 if labels.relations or labels.categories:
                     out.report_loss("relations and document labels are left out of BIO")
                 words = _unspaced(doc.text, labels.words())

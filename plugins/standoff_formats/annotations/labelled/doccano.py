@@ -104,7 +104,10 @@ def _record(labels: FlatLabels, ids: list[int]) -> dict[str, Any]:
 
 
 def _shaped(record: dict[str, Any], spans: bool, relations: bool, cats: bool) -> dict[str, Any]:
-    """Keep only the keys that one kind of project reads. It would hand others back unchanged."""
+    """Give a record the keys of the one kind of doccano project that holds these kinds of label.
+
+    doccano treats any other key as metadata, and would export it again without the user's edits.
+    """
     if not cats:
         del record["cats"]
     if relations:

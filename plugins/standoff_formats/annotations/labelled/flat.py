@@ -16,12 +16,9 @@ from standoff_formats.annotations.listing import (
     offsets,
 )
 from standoff_formats.annotations.naming import CATEGORY, ENTITY, RELATION, TypeNames, main_layer
-from standoff_formats.annotations.sets import UNNAMED, is_structure, layer_of_type
+from standoff_formats.annotations.sets import SIDE_SET, UNNAMED, is_structure, layer_of_type
 
 SEGMENTS = ("Token", "Sentence")
-SIDE_SET = re.compile(r"(Prediction|Annotation|Cancelled|Rejected|Ignored)\d*(?=/)")
-"""The sets in which readers put what is not a record's one accepted annotation."""
-
 WORD = re.compile(r"\w+|\S")
 
 
@@ -80,7 +77,7 @@ class FlatLabels:
         return any(first.end > second.start for first, second in pairwise(self.spans))
 
     def words(self) -> list[tuple[int, int]]:
-        """Give the document's tokens, or else its words and signs, cut at the edges of spans."""
+        """Give the tokens, or else the words and punctuation, cut at the edges of spans."""
         text = self.doc.text
         edges = {0, len(text), *(edge for span in self.spans for edge in span[:2])}
         if name := layer_of_type(self.doc, "Token"):
@@ -91,6 +88,7 @@ class FlatLabels:
         return [(start, end) for start, end in pieces if start < end]
 
     def _chosen(self, side_set: str | None) -> Iterator[tuple[str, Part]]:
+        """Yield the layers that are to become labels."""
         for name, table in self.doc.tables.items():
             side = SIDE_SET.match(name)
             background = name.rpartition("/")[2] in SEGMENTS or is_structure(name)
@@ -102,7 +100,7 @@ class FlatLabels:
                 yield name, table.whole()
 
     def report_unchosen(self, held: Callable[[str], bool] = lambda _: False) -> None:
-        """Report the layers that were passed over, but for those that the format holds anyway."""
+        """Report the layers that did not become labels, unless the format `held` them."""
         chosen = {name for name, _ in self._chosen(None)}
         for name in exported_parts(self.doc):
             if name not in chosen and not held(name):
@@ -172,6 +170,7 @@ class FlatLabels:
         self._lose(layer, feature, loss if filled else None)
 
     def _lose(self, layer: str, feature: str, loss: str | None) -> None:
+        """Note that a feature will not come back, so that its absence is not taken for an edit."""
         self.origin.lossy.setdefault(layer, []).append(feature)
         if loss:
             self._out.report_loss(loss)

@@ -1,18 +1,15 @@
 """The labels that a JSON record holds, and the layers that they become."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from standoff import Document, StandoffError
 from standoff.io import DocumentBuilder, ExportedDocument, Origin, Utf16
 from standoff.model import Ref
+from standoff_formats.annotations.counting import Counting, countings
 from standoff_formats.annotations.naming import CATEGORY, ENTITY, RELATION
 from standoff_formats.annotations.sets import UNNAMED
-
-Counting: TypeAlias = Callable[[list[int]], list[int]]
-"""Turns a file's offsets into code points."""
 
 IGNORED_IN_QUOTES = re.compile(r"\s|\\n")
 """Label Studio writes a line end in a span's text as a backslash and an n."""
@@ -66,15 +63,15 @@ class FoundLabels:
         return ExportedDocument.of(doc, self.origin) if self.origin else doc
 
     def _counting(self, text: str, notice: Callable[[str], None]) -> Counting:
-        """Choose how offsets count.
+        """Choose between code points, UTF-16 units and the other ways to count offsets.
 
-        Tools change it between versions, and scripts write their formats too. So the text that a
-        span quotes outranks the tool's custom.
+        Tools change theirs between versions, and scripts write their formats too. So where spans
+        quote their text, the way that fits the quotes is chosen over the tool's usual one.
         """
         in_units = Utf16(text).code_points
         usual, other = (in_units, list) if self.utf16 else (list, in_units)
         if self._quotes:
-            for counting in (usual, other, *_with_short_line_ends(text)):
+            for counting in (usual, *countings(text)):
                 if not any(self._misquoted(text, counting)):
                     return counting
             raise StandoffError(next(self._misquoted(text, usual)))
@@ -122,13 +119,6 @@ def _offset(value: Any) -> int:
 
 def _bare(text: str) -> str:
     return IGNORED_IN_QUOTES.sub("", text)
-
-
-def _with_short_line_ends(text: str) -> Iterator[Counting]:
-    """Count as a browser does that has turned each CR LF into one character."""
-    found = [each.start() - n for n, each in enumerate(re.finditer("\r\n", text))]
-    if found:
-        yield lambda offsets: [offset + bisect_left(found, offset) for offset in offsets]
 
 
 def is_list_of(value: Any, test: Callable[[Any], bool]) -> bool:

@@ -9,10 +9,10 @@ import orjson
 from standoff import Document, Exporter, ExportFolder, StandoffError
 from standoff.io import Origin
 from standoff.model import Ref
-from standoff_formats.annotations.labelled.flat import SIDE_SET, FlatLabels
+from standoff_formats.annotations.labelled.flat import FlatLabels
 from standoff_formats.annotations.labelled.found import FoundLabels, has_keys, is_list_of, is_text
 from standoff_formats.annotations.naming import CATEGORY, ENTITY, RELATION
-from standoff_formats.annotations.sets import UNNAMED
+from standoff_formats.annotations.sets import SIDE_SET, UNNAMED
 from standoff_formats.markup import escaped, xml_bytes
 
 CONFIGURATION = "label-config.xml"
@@ -36,8 +36,8 @@ def take_labels(record: dict[str, Any], text_field: str | None) -> FoundLabels |
         kind = "Prediction" if key == "predictions" else "Annotation"
         kind = "Cancelled" if entry.get("was_cancelled") else kind
         uses[kind] += 1
-        set = f"{kind}{uses[kind]}" if uses[kind] > 1 else UNNAMED if kind == "Annotation" else kind
-        _add_results(found, entry["result"], set)
+        set = f"{kind}{uses[kind]}" if uses[kind] > 1 else kind
+        _add_results(found, entry["result"], UNNAMED if set == "Annotation" else set)
     found.reviewed = uses["Annotation"] > 0
     targets = {result.get("to_name") for _, entry in entries for result in entry["result"]}
     if len(targets - {None}) > 1:
@@ -50,7 +50,7 @@ def take_labels(record: dict[str, Any], text_field: str | None) -> FoundLabels |
 
 
 def _flatten(record: dict[str, Any], text_field: str | None, targets: set[Any]) -> None:
-    """Put a task's data in place of its bookkeeping, with the text under a name that is known."""
+    """Replace a task by its `id`, `meta` and `data`, with the labelled field renamed "text"."""
     data, kept = record["data"], {key: record[key] for key in ("id", "meta") if key in record}
     record.clear()
     record.update(kept | data)
@@ -63,7 +63,7 @@ def _flatten(record: dict[str, Any], text_field: str | None, targets: set[Any]) 
 
 
 def _take_short_form(record: dict[str, Any]) -> FoundLabels | None:
-    """Read JSON-MIN, which has the data, and the values of each tag under its name."""
+    """Read the export JSON-MIN, in which each tag's values stand beside the data, by its name."""
     is_value = has_keys("start", "end", "labels")
     keys = [key for key, value in record.items() if value and is_list_of(value, is_value)]
     if not keys and not {"annotation_id", "annotator"} <= record.keys():

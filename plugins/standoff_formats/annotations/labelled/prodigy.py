@@ -30,7 +30,7 @@ def take_labels(record: dict[str, Any]) -> FoundLabels | None:
     if not (has_spans or (answered and {"accept", "label", "_task_hash"} & record.keys())):
         return None
     found, set = FoundLabels("Prodigy"), SETS[record["answer"]] if answered else UNNAMED
-    tokens = _take_tokens(record, found)
+    tokens = _take_tokens(record, found, set)
     spans: dict[tuple[Any, ...], Ref] = {}
     if has_spans or ("spans" not in record and tokens):
         found.builder.layer(f"{set}/{ENTITY}")
@@ -65,12 +65,12 @@ def take_labels(record: dict[str, Any]) -> FoundLabels | None:
     return found
 
 
-def _take_tokens(record: dict[str, Any], found: FoundLabels) -> dict[int, Ref]:
+def _take_tokens(record: dict[str, Any], found: FoundLabels, set: str) -> dict[int, Ref]:
     """Add the tokens that are not white space, and return them by their place in the list."""
     if not is_list_of(record.get("tokens"), has_keys("start", "end", "text")):
         return {}
     return {
-        place: found.builder.add(f"{UNNAMED}/Token", token["start"], token["end"])
+        place: found.builder.add(f"{set}/Token", token["start"], token["end"])
         for place, token in enumerate(record.pop("tokens"))
         if token["text"].strip()
     }

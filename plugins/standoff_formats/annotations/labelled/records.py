@@ -8,7 +8,7 @@ from standoff_formats.annotations.errors import well_formed
 from standoff_formats.annotations.labelled import doccano, label_studio, prodigy
 from standoff_formats.annotations.labelled.found import FoundLabels
 
-SIGNS = frozenset({"answer", "annotation_id", Origin.KEY})
+TELLING_KEYS = frozenset({"answer", "annotation_id", Origin.KEY})
 """A record that holds no list has labels only if it has one of these keys."""
 
 
@@ -17,7 +17,7 @@ def take_labels(record: dict[str, Any], text_field: str | None) -> FoundLabels |
 
     What is left is a plain record, with its text, id and metadata at the top.
     """
-    if list not in map(type, record.values()) and SIGNS.isdisjoint(record):
+    if list not in map(type, record.values()) and TELLING_KEYS.isdisjoint(record):
         return None
     with well_formed("labelled data"):
         found = (

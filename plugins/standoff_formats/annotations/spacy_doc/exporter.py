@@ -1,4 +1,4 @@
-"""To spaCy."""
+"""Writing a spaCy `Doc`, and `DocBin` files of them."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from standoff import Annotation, Document, Exporter, ExportFolder, Layer
 from standoff.model import FRAGMENTS, trimmed
 from standoff_formats.annotations.listing import exported_parts, heads_of, offsets
-from standoff_formats.annotations.sets import layer_of_type
+from standoff_formats.annotations.sets import SIDE_SET, UNNAMED, layer_of_type
 from standoff_formats.annotations.spacy_doc.reader import ATTRIBUTES, SPAN_GROUPS, USER_DATA
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from spacy.vocab import Vocab
 
 ARGUMENTS = {"lemma": "lemmas", "pos": "pos", "tag": "tags", "morph": "morphs", "dep": "deps"}
+"""For each feature of a token, the argument of `Doc` that takes it."""
+
 MORPHOLOGY = re.compile(r"_?|[^=|]+=[^=|]+(\|[^=|]+=[^=|]+)*")
 log = logging.getLogger("standoff.formats")
 
@@ -44,10 +46,7 @@ def to_spacy(
     edges = {edge for part in parts.values() for side in offsets(part) for edge in side}
     words = _Words(doc, doc[token_name] if token_name else None, edges)
     prefix = (token_name or "").removesuffix("Token")
-    sentence_name, entity_name = (
-        layer_of_type(doc, "Sentence", prefix),
-        layer_of_type(doc, "Entity"),
-    )
+    sentence_name, entity_name = layer_of_type(doc, "Sentence", prefix), _entity_layer(doc)
     arguments = words.arguments(report_loss)
     if sentence_name and "heads" not in arguments:  # spaCy takes sentences from a parse
         firsts = {0, *(bisect_left(words.starts, start) for start in doc[sentence_name].starts)}
@@ -78,11 +77,21 @@ def to_spacy(
         for key in part.columns.keys() - held:
             what = f'the gaps in "{name}" spans are' if key == FRAGMENTS else f'"{name}.{key}" is'
             report_loss(f"{what} left out, since spaCy has no place for that")
-    if "Entity" in doc and not len(doc["Entity"]):
-        made.set_ents([])
+    if entity_name and not len(doc[entity_name]):
+        made.set_ents([])  # which says that there are none, where unset would mean unknown
     made.user_data[USER_DATA] = {"id": doc.id, "metadata": dict(doc.metadata)}
     made.cats = cats if isinstance(cats := doc.metadata.get("cats"), dict) else {}
     return made
+
+
+def _entity_layer(doc: Document) -> str | None:
+    """Choose the layer for `ents`. A model would learn from it, so rejected labels never count."""
+    names = [name for name in doc.layers if name.rpartition("/")[2] == "Entity"]
+    return min(
+        (name for name in names if not SIDE_SET.match(name)),
+        key=lambda name: (not len(doc[name]), name != "Entity", name != f"{UNNAMED}/Entity"),
+        default=None,
+    )
 
 
 class _Words:

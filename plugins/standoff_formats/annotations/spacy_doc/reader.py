@@ -1,4 +1,4 @@
-"""From spaCy."""
+"""Reading a spaCy `Doc`, and `DocBin` files of them."""
 
 import zlib
 from collections.abc import Iterable, Iterator

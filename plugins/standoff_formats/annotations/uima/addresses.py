@@ -1,4 +1,4 @@
-"""Where each `xmi:id` of a view went."""
+"""The layer and row that each `xmi:id` of a view has become."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence

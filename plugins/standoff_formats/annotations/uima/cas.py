@@ -17,7 +17,7 @@ from standoff_formats.json_values import parse_json
 
 ID = "{http://www.omg.org/XMI}id"
 XMI_ID, INDEXED = "xmi_id", "uima_indexed"
-"""Features that let a structure go back as it came: its number, and whether a view lists it."""
+"""The features by which a structure can be exported unchanged: its id, and if a view lists it."""
 
 METADATA_TYPE = "standoff.document.Metadata"
 ADDED_LANGUAGE = "standoff_language"

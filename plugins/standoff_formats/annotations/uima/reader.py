@@ -149,7 +149,7 @@ def _json_type(declared: dict[str, Any]) -> ts.Type:
             range = _json_name(written)
             if range == "uima.cas.FSArray" and written.endswith("[]"):
                 element = written.removesuffix("[]")
-            # In JSON every array and list stands apart from its holder.
+            # In JSON every array and list is a structure of its own.
             type.features[_json_name(name)] = ts.Feature(
                 range, element, range.endswith(("Array", "List"))
             )

@@ -1,4 +1,4 @@
-"""The UIMA types that came with a document, kept as its records so that they can go back."""
+"""The UIMA types that came with a document, kept as its records for a later export."""
 
 from collections.abc import Mapping
 from typing import Any

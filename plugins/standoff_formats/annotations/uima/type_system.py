@@ -16,10 +16,11 @@ OURS = "Standoff: "
 
 OURS_AS_JSON = "Standoff, as JSON: "
 WIDER = ("uima.cas.Integer", "uima.cas.Long", "uima.cas.Double")
+"""The types of number, each able to stand for those before it."""
 
 
 class Feature(NamedTuple):
-    """A declared feature. An array or list that is `shared` stands apart from its holder."""
+    """A declared feature. A `shared` array or list is a structure of its own, with an id."""
 
     range: str
     element: str | None = None

@@ -25,7 +25,7 @@ PRIMITIVES: dict[str, Callable[[str], Any]] = {
 
 
 def kind_of(feature: Feature, types: Types) -> tuple[str, bool]:
-    """Return a feature's primitive type, `FS` or `JSON`, and whether it holds several in line."""
+    """Return a feature's primitive type, `FS` or `JSON`, and whether its value is a list."""
     if (feature.description or "").startswith(OURS_AS_JSON):
         return "JSON", False
     if feature.range in types:
