@@ -8,7 +8,7 @@ from standoff_formats.documents.inline import Inline
 from standoff_formats.documents.inline import one_line as one_line
 
 GAP = "\n\n"
-"""What parts blocks in the text."""
+"""What separates two blocks in the text."""
 
 LIST_ITEM = "Layout/ListItem"
 CELL = "Layout/Cell"
@@ -19,7 +19,7 @@ CUE = "Layout/Cue"
 PAGE = "Layout/Page"
 
 LONGEST_CELL = 1000
-"""The characters past which a cell of several paragraphs is a column of the page, and no datum."""
+"""A cell of several paragraphs with more characters than this is page layout, and not data."""
 
 
 @dataclass(slots=True, eq=False)
@@ -70,8 +70,8 @@ def list_item(blocks: list[Block], level: int, label: str = "") -> Group:
 
 
 def note(blocks: list[Block], mark: str) -> Group:
-    """Make a footnote or an endnote. The rest of a note from the page before has no mark."""
-    return Group(NOTE, blocks, f"[{mark}]" if mark else "", {"mark": mark or None})
+    """Make a footnote or an endnote, whose text will start with its mark: `[1]`."""
+    return Group(NOTE, blocks, f"[{mark}]", {"mark": mark})
 
 
 def table(rows: list[list[Cell]]) -> list[Block]:
@@ -96,6 +96,7 @@ def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
 
 
 def _is_page_column(cell: Cell) -> bool:
+    """Tell whether a cell holds a part of the page: a table, a headed section or long text."""
     if len(cell.blocks) == 1 and isinstance(cell.blocks[0], Paragraph):
         return False
     if any(isinstance(block, Table) for block in cell.blocks):

@@ -23,7 +23,7 @@ def decode_declared(data: bytes, label: str | None, file: InputFile) -> str:
 
     Labels mean what the WHATWG Encoding Standard says: `iso-8859-1` is Windows-1252.
     """
-    if file.options.encoding or (label or "").lower() in UNDECLARED or label is None:
+    if file.options.encoding or label is None or label.lower() in UNDECLARED:
         return decode(data, file.options.encoding)
     encoding = _encoding(label)
     text: str = webencodings.decode(data, encoding, errors="replace")[0]
@@ -50,6 +50,7 @@ def page_charset(data: bytes) -> str | None:
 
 
 def _encoding(label: str) -> webencodings.Encoding:
+    """Find a label's encoding. Browsers read GBK as GB18030, and mail has some that they lack."""
     known = webencodings.lookup(label)
     if known and known.name not in ("gbk", "replacement"):
         return known

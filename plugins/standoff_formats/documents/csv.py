@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from standoff import Failure, InputFile, Reader, StandoffError
+from standoff import Failure, InputFile, StandoffError
 from standoff.io import MAX_BYTES, Found
 from standoff_formats.documents.records import RecordReader
 
@@ -16,38 +16,36 @@ HEADER_WITHIN = 20
 SAMPLE_LINES = 200
 
 
-class CsvReader(Reader):
-    """A table with a document in each row. The other columns become its metadata."""
-
-    suffixes = (".csv", ".tsv", ".tab")
-
-    def read(self, file: InputFile) -> Iterator[Found]:
-        """Yield a document for each row that is not blank."""
-        csv.field_size_limit(max(MAX_BYTES, csv.field_size_limit()))
-        records = RecordReader(file)
-        above, delimiter, header = _header(file, records)
-        text = records.text_field(header)
-        quoted = delimiter != "\t" or _is_quoted(file, above + 1, len(header))
-        padded = _is_padded(file, above, delimiter, len(header))
-        for number, row in _rows(file, above + 1, delimiter, quoted, padded):
-            if isinstance(row, str):
-                yield Failure(file.source, f"line {number}: {row}")
-            elif any(row[len(header) :]) or len(row) <= header.index(text):
-                cause = f"the header has {len(header)} cells, and this row has {len(row)}"
-                hint = f'. Put text that holds "{delimiter}" or a line break in double quotes.'
-                yield Failure(file.source, f"line {number}: {cause}{hint}")
-            elif row != header:
-                record = {name: cell for name, cell in zip(header, row, strict=False) if cell}
-                record.setdefault(text, "")
-                yield records.read(record, "line", number)
+def read(file: InputFile) -> Iterator[Found]:
+    """Yield a document for each row that is not blank."""
+    csv.field_size_limit(max(MAX_BYTES, csv.field_size_limit()))
+    records = RecordReader(file)
+    above, delimiter, header = _header(file, records)
+    text = records.text_field(header)
+    quoted = delimiter != "\t" or _is_quoted(file, above + 1, len(header))
+    padded = _is_padded(file, above, delimiter, len(header))
+    for number, row in _rows(file, above + 1, delimiter, quoted, padded):
+        if isinstance(row, str):
+            yield Failure(file.source, f"line {number}: {row}")
+        elif any(row[len(header) :]) or len(row) <= header.index(text):
+            cause = f"the header has {len(header)} cells, and this row has {len(row)}"
+            hint = f'. Put text that holds "{delimiter}" or a line break in double quotes.'
+            yield Failure(file.source, f"line {number}: {cause}{hint}")
+        elif row != header:
+            record = {name: cell for name, cell in zip(header, row, strict=False) if cell}
+            record.setdefault(text, "")
+            yield records.read(record, "line", number)
 
 
 def _header(file: InputFile, records: RecordReader) -> tuple[int, str, list[str]]:
-    """Find the first line that names the text column: the lines above, its delimiter, its names."""
+    """Find the header, which is the first line that names the text column.
+
+    Return the number of lines above it, its delimiter and its names.
+    """
     widest: list[str] = []
     first: list[str] = []
     for above, line in enumerate(islice(file.lines(), HEADER_WITHIN)):
-        splits = {mark: _cells(line, mark, padded=True) for mark in _marks(file)}
+        splits = {mark: _cells(line, mark, padded=True) for mark in _delimiters(file)}
         for delimiter, cells in sorted(splits.items(), key=lambda split: -len(split[1])):
             # Below a line as wide as itself, it is a row in which a cell happens to say "text".
             if records.find_text_field(cells) and (len(widest) < 2 or len(cells) > len(widest)):
@@ -60,7 +58,7 @@ def _header(file: InputFile, records: RecordReader) -> tuple[int, str, list[str]
     raise records.no_text_field([cell.strip()[:40] for cell in first])
 
 
-def _marks(file: InputFile) -> str:
+def _delimiters(file: InputFile) -> str:
     """Put first the delimiter that the suffix promises, which wins in a table of one column."""
     return DELIMITERS if file.suffix == ".csv" else "\t" + DELIMITERS
 
@@ -91,9 +89,9 @@ def _is_padded(file: InputFile, above: int, delimiter: str, width: int) -> bool:
 
 
 def _is_quoted(file: InputFile, skipped: int, width: int) -> bool:
-    """Spreadsheets quote the cells of a TSV file; in most others a quotation mark is just text.
+    """Tell whether a TSV file quotes its cells, as spreadsheets do and most other programs do not.
 
-    It is text if quotes do not pair, or if they would join lines that are each a whole row.
+    Quotation marks are text if they do not pair, or would join lines that are each a whole row.
     """
     doubted = False
     for number, row in _rows(file, skipped, "\t", quoted=True, padded=False):

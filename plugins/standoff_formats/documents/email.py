@@ -1,12 +1,18 @@
 """E-mail."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
-from functools import cache
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, cast
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from itertools import accumulate, chain, pairwise
+from typing import Any, cast
 
-from standoff import Document, Failure, InputFile, Reader, StandoffError, plain_document
+from standoff import Document, Failure, InputFile, StandoffError, plain_document
+from standoff.io import MAX_BYTES
 from standoff.model import (
     PARAGRAPH_BREAK,
     earlier_message_start,
@@ -17,15 +23,15 @@ from standoff.model import (
 from standoff_formats.documents.blocks import QUOTED_MAIL, Block, Group, Paragraph
 from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
-from standoff_formats.documents.html_text import PageText, parse_html
+from standoff_formats.documents.html.text import PageText, parse_html
 from standoff_formats.documents.inline import inline_text, one_line
 from standoff_formats.documents.rendering import render
 
-if TYPE_CHECKING:
-    from email.message import Message
+ENVELOPE = re.compile(rb"From \S(?=[^\n]*\d:\d\d|\S*\s*\n)[^\n]*+\n[!-9;-~]+:")
+"""The line that opens a message in a mailbox, and the first header. Some programs do not escape
+the lines of a body that start with `From`."""
 
-ENVELOPE = re.compile(rb"^From \S.*\n", re.MULTILINE)
-QUOTED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
+ESCAPED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 HEADERS = {"title": "subject", "from": "from", "to": "to", "cc": "cc", "message_id": "message-id"}
 SHOWN_HEADERS = ("From", "Date", "Subject", "To")
 """What a mail program shows above a forwarded message."""
@@ -42,41 +48,67 @@ STUB = re.compile(rb"html|browser|https?:|\A\s*\Z", re.IGNORECASE)
 LONGEST_STUB = 300
 """A plain version as short as this may only say that the message is in HTML."""
 
+HTML_MARKUP = re.compile(rb"<(style|script|head)\b.*?(?:</\1|\Z)|<[^<>]*>|&\w+;", re.I | re.S)
+RAW_BYTE = re.compile("[\udc80-\udcff]")
+"""How the `email` package gives a byte of a header that is not ASCII."""
+
 ENCODED_WORD = r"=\?[^?\s]+\?[BbQq]\?[^?]*\?="
 ENCODED_WORDS = re.compile(rf"{ENCODED_WORD}(?:\s*{ENCODED_WORD})*")
 
 
-class EmailReader(Reader):
-    """An e-mail message, or a mailbox of them. The subject is the title."""
+class _RawHeaders(Compat32):
+    """A policy that leaves headers as they are written. Their parsers raise on malformed ones."""
 
-    suffixes = (".eml", ".mbox")
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value
 
-    def read(self, file: InputFile) -> Iterator[Document | Failure]:
-        """Yield a document for each message."""
-        data = file.data().removeprefix(b"\xef\xbb\xbf")
-        if file.suffix == ".eml" or not data.startswith(b"From "):
-            yield _Mail(data, file).document("")
-            return
-        for number, message in enumerate(ENVELOPE.split(data)[1:], 1):
-            try:
-                yield _Mail(QUOTED_FROM.sub(b"", message), file).document(f"{file.name}:{number}")
-            except StandoffError as error:
-                yield Failure(file.source, f"message {number}: {error}")
+
+POLICY = _RawHeaders()
+
+
+def read(file: InputFile) -> Iterator[Document | Failure]:
+    """Yield a document for each message."""
+    if file.suffix == ".eml" or not file.head.startswith("From "):
+        yield _Mail(file.data().removeprefix(b"\xef\xbb\xbf"), file).document()
+        return
+    for number, data in enumerate(_mailbox(file), 1):
+        try:
+            yield _Mail(ESCAPED_FROM.sub(b"", data), file).document(number)
+        except (StandoffError, ValueError, RecursionError) as error:  # the others are still read
+            yield Failure(file.source, f"message {number}: {error}")
+
+
+def _mailbox(file: InputFile) -> Iterator[bytes]:
+    """Yield the messages of a mailbox one by one, since it may be larger than memory."""
+    message = bytearray()
+    with file.open() as stream:
+        lines = iter(lambda: stream.readline(MAX_BYTES), b"")
+        next(lines)  # the first envelope
+        for line, following in pairwise(chain(lines, [b""])):
+            if line.startswith(b"From ") and ENVELOPE.match(line + following):
+                yield bytes(message)
+                message.clear()
+                continue
+            message += line
+            if len(message) > MAX_BYTES:
+                raise StandoffError(f"a message in it is larger than {MAX_BYTES >> 20} MB")
+    yield bytes(message)
 
 
 class _Mail:
     """One message, read as a mail program shows it: every inline text part, in order."""
 
     def __init__(self, data: bytes, file: InputFile) -> None:
-        from email import message_from_bytes
-
         self._file = file
-        self._message = message_from_bytes(data, policy=_policy())
+        self._message = message_from_bytes(data, policy=POLICY)
         self._attachments: list[str] = []
         self._unread: list[str] = []
-        self._plain: list[str | None] = []  # each text part, if it stands as it was written
+        # The text of each part that was read, or None for one that cannot be kept as it is.
+        self._plain: list[str | None] = []
 
-    def document(self, id: str) -> Document:
+    def document(self, number: int = 0) -> Document:
+        """Make the document. `number` is the message's place in its mailbox, if it is in one."""
+        id = f"{self._file.name}:{number}" if number else ""
         metadata: dict[str, Any] = {
             key: self._header(self._message, name) for key, name in HEADERS.items()
         }
@@ -86,7 +118,7 @@ class _Mail:
             held = f", only {', '.join(self._unread)}" if self._unread else ""
             raise StandoffError(f"the message has no text{held}")
         if self._unread:
-            where = f"message {id.rpartition(':')[2]}: " if id else ""
+            where = f"message {number}: " if number else ""
             self._file.notice(f"{where}these attachments were not read: {', '.join(self._unread)}")
         metadata["attachments"] = self._attachments
         if len(self._plain) == 1 and (text := self._plain[0]) is not None:
@@ -94,7 +126,7 @@ class _Mail:
             return plain_document(text, id=id, metadata=known)
         return render(blocks, metadata, id, self._file.notice)
 
-    def _blocks(self, part: "Message", subject: str) -> list[Block]:
+    def _blocks(self, part: Message, subject: str) -> list[Block]:
         kind = part.get_content_type()
         if part.is_multipart():
             children: Any = part.get_payload()
@@ -123,10 +155,11 @@ class _Mail:
             text = unflowed(text, str(part.get_param("delsp")).lower() == "yes")
         blocks = _plain_blocks(text, subject)
         has_marks = without_quote_marks(text, is_quoted=False) != text
-        self._plain.append(None if has_marks or _has_quotes(blocks) else text)
+        has_quotes = any(isinstance(block, Group) for block in blocks)
+        self._plain.append(None if has_marks or has_quotes else text)
         return blocks
 
-    def _alternative(self, versions: list["Message"], subject: str) -> list[Block]:
+    def _alternative(self, versions: list[Message], subject: str) -> list[Block]:
         """Read the best version, or else the first, which is the plainest."""
         best = _best_version(versions)
         try:
@@ -137,20 +170,18 @@ class _Mail:
             self._file.notice(f"its plain version was read, since of its HTML version {error}")
             return self._blocks(versions[0], subject)
 
-    def _forwarded(self, message: "Message") -> list[Block]:
+    def _forwarded(self, message: Message) -> list[Block]:
         shown = {name: self._header(message, name) for name in SHOWN_HEADERS}
         lines = "\n".join(f"{name}: {value}" for name, value in shown.items() if value)
         self._plain.append(None)
         headers = Group(QUOTED_MAIL, [Paragraph([lines], verbatim=True)])
         return [headers, *self._blocks(message, shown["Subject"])]
 
-    def _header(self, message: "Message", name: str) -> str:
+    def _header(self, message: Message, name: str) -> str:
         return one_line(self._decoded(message.get(name, "")))
 
     def _decoded(self, value: str) -> str:
         """Decode a header's encoded words, and any raw bytes as the body's are."""
-        from email.errors import HeaderParseError
-        from email.header import decode_header
 
         def word(found: re.Match[str]) -> str:
             pieces = decode_header(one_line(found[0]))
@@ -160,7 +191,7 @@ class _Mail:
             )
 
         try:
-            if not value.isascii():
+            if RAW_BYTE.search(value):
                 charsets = filter(None, self._message.get_charsets())
                 data = value.encode("utf-8", "surrogateescape")
                 value = decode_declared(data, next(charsets, None), self._file)
@@ -183,37 +214,41 @@ def unflowed(text: str, deletes_space: bool) -> str:
     return "".join(pieces)
 
 
-def _enclosed(part: "Message") -> "Message":
+def _enclosed(part: Message) -> Message:
     """Give the message in a part. RFC 2046 forbids Base64 here, but some programs use it."""
-    from base64 import b64decode
-    from email import message_from_bytes
-
-    message = cast("Message", part.get_payload(0))
+    message = cast(Message, part.get_payload(0))
     if part.get("content-transfer-encoding", "").strip().lower() == "base64" and not message.keys():
-        message = message_from_bytes(b64decode(_content(message) + b"=="), policy=_policy())
+        message = message_from_bytes(b64decode(_content(message) + b"=="), policy=POLICY)
     return message
 
 
-def _content(part: "Message") -> bytes:
+def _content(part: Message) -> bytes:
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
 
 
-def _best_version(versions: list["Message"]) -> "Message":
+def _best_version(versions: list[Message]) -> Message:
     """Choose the plain version, unless it says less than the HTML does."""
     plain = next((each for each in versions if each.get_content_type() == "text/plain"), None)
+    text = b"" if plain is None else _content(plain)
     for version in reversed(versions):
         for part in version.walk():
-            if part.get_content_type() == "text/html":
-                text = b"" if plain is None else _content(plain)
-                is_stub = len(text.strip()) <= LONGEST_STUB and STUB.search(text)
-                if is_stub or MEANINGFUL_MARKUP.search(_content(part)):
-                    return version
+            if part.get_content_type() == "text/html" and _says_less(text, _content(part)):
+                return version
     return versions[-1] if plain is None else plain
 
 
+def _says_less(plain: bytes, html: bytes) -> bool:
+    """Tell whether a plain version is a stub, a teaser of half the length, or loses markup."""
+    is_stub = len(plain.strip()) <= LONGEST_STUB and STUB.search(plain)
+    if is_stub or MEANINGFUL_MARKUP.search(html):
+        return True
+    lengths = [sum(map(len, each.split())) for each in (plain, HTML_MARKUP.sub(b"", html))]
+    return 2 * lengths[0] < lengths[1]
+
+
 def _plain_blocks(text: str, subject: str) -> list[Block]:
-    """Part plain text into its own paragraphs and quoted ones, without the `>` marks."""
+    """Split plain text into its own paragraphs and quoted ones, without the `>` marks."""
     blocks: list[Block] = []
     position = 0
     for start, end in quoted_spans(text, subject):
@@ -228,18 +263,16 @@ def _paragraphs(text: str, is_quoted: bool = False) -> list[Block]:
     return [Paragraph([each], verbatim=True) for each in texts]
 
 
-def _has_quotes(blocks: list[Block]) -> bool:
-    return any(isinstance(block, Group) for block in blocks)
-
-
 def _with_earlier_mail(blocks: list[Block], subject: str) -> list[Block]:
-    """Mark what HTML mail quotes with no markup, and the line that introduces a quotation."""
+    """Mark the quoted mail that an HTML message has no markup for.
+
+    That is a line such as `Bo wrote:` above a quotation, and all below an "Original Message" line.
+    """
     texts = [inline_text(each.content) if isinstance(each, Paragraph) else "" for each in blocks]
     for place, following in enumerate(blocks[1:]):
         is_quoted = isinstance(following, Group) and following.layer == QUOTED_MAIL
         if is_quoted and is_attribution(texts[place]):
-            assert isinstance(following, Group)
-            following.blocks.insert(0, blocks[place])
+            cast(Group, following).blocks.insert(0, blocks[place])
             blocks[place], texts[place] = Paragraph([]), ""
     start = earlier_message_start(text := "\n".join(texts), subject)
     if start == len(text):
@@ -251,15 +284,3 @@ def _with_earlier_mail(blocks: list[Block], subject: str) -> list[Block]:
         own.append(Paragraph([texts[first][:cut]], verbatim=True))
         rest[0] = Paragraph([texts[first][cut:]], verbatim=True)
     return [*own, Group(QUOTED_MAIL, rest)]
-
-
-@cache
-def _policy() -> Any:
-    """Leave headers as they are written, since their parsers raise on malformed ones."""
-    from email.policy import Compat32
-
-    class Unparsed(Compat32):
-        def header_fetch_parse(self, name: str, value: str) -> str:
-            return value
-
-    return Unparsed()

@@ -79,16 +79,18 @@ SUBSCRIPTS = dict(
     zip("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
 )
 SIGNS = re.compile(r"[*∗†‡§¶#®™©°′″'’,.]+")
-"""What means the same on the line as above it."""
+"""Signs that mean the same whether they are raised or not, and so are written as they are."""
 
 ORDINAL_ENDING = re.compile(r"st|nd|rd|th|er|re|[eè]me|nde?", re.IGNORECASE)
 CITATION = re.compile(r"(?:\d{1,3}|[a-z])(?: ?[,–-] ?(?:\d{1,3}|[a-z]))*")
-NO_BASE = re.compile(r"(?:[^\W\d_]{3}|\d{3}|[$£€¥][\d.,]+\w?|[.,;:!?%”’\"。，])\Z")
-"""The end of a word, a sum or a clause: what a superscript is a note on, and no power of."""
+BEFORE_CITATION = re.compile(r"(?:[^\W\d_]{3}|\d{3}|[$£€¥][\d.,]+\w?|[.,;:!?%”’\"。，])\Z")
+"""The end of a word, a sum of money or a clause. A raised number after it is not a power."""
 
-LONG_BASE = re.compile(
+TAKES_POWER = re.compile(
     r"\b(?:sin|cos|tan|log|sec|min|m?mol|inch|mile|yard|met(?:er|re)|rad|[cC]hi|10+)\Z"
 )
+"""The exceptions: functions, units and powers of ten."""
+
 OPERAND = re.compile(r"[+−-]?[\w.]+|.")
 PHRASE = re.compile(r"\w{2} \w{2}")
 
@@ -130,7 +132,7 @@ def unwrapped(text: str) -> str:
 
 
 def without_unspaced_wraps(text: str) -> str:
-    """Join only the lines that wrap inside Chinese or Japanese."""
+    """Remove the line ends between Chinese or Japanese characters, and leave the others."""
     return WRAP.sub(_wrap, text) if "\n" in text or "\r" in text else text
 
 
@@ -152,19 +154,22 @@ def one_line(text: str) -> str:
 def superscript(text: str, before: str = "") -> str:
     """Write raised text that follows `before`: `10⁶`, `10^0.5`, `1st`, and a citation `Lund ¹²`.
 
-    What looks like a note's mark stays raised, in case it is a power after all.
+    A citation is set off by a space but stays raised, in case it is a power after all.
     """
-    if len(text) == 1 and text in SUPERSCRIPTS and not NO_BASE.search(before[-12:]):
-        return SUPERSCRIPTS[text]  # as most are
+    if len(text) == 1 and text in SUPERSCRIPTS and not BEFORE_CITATION.search(before[-12:]):
+        return SUPERSCRIPTS[text]  # the usual case, found quickly
     words, after = one_line(text), " " * text[-1:].isspace()
     is_ordinal = before[-1:].isdigit() and ORDINAL_ENDING.fullmatch(words)
     if not words or is_ordinal or SIGNS.fullmatch(words):
         return text
     if words in ("TM", "tm"):
         return "™" + after
-    if words[0] + words[-1] == "[]" or PHRASE.search(words):
-        return f" {words} " if PHRASE.search(words) and words[0] != "[" else f" {words}{after}"
-    if CITATION.fullmatch(words) and NO_BASE.search(before) and not LONG_BASE.search(before):
+    if words[0] + words[-1] == "[]":  # such as [citation needed]
+        return f" {words}{after}"
+    if PHRASE.search(words):
+        return f" {words} "
+    is_citation = CITATION.fullmatch(words) and BEFORE_CITATION.search(before)
+    if is_citation and not TAKES_POWER.search(before):
         return " " + "".join(SUPERSCRIPTS.get(sign, sign) for sign in words) + after
     return " " * text[0].isspace() + script(words, SUPERSCRIPTS, "^") + after
 

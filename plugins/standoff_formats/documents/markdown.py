@@ -1,13 +1,15 @@
-"""Markdown, which is read as the HTML that it stands for."""
+"""Markdown, which is read as the HTML that it stands for, since it may hold HTML of its own."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from standoff import Document, InputFile, Reader, StandoffError
-from standoff_formats.documents.html_text import (
+import pyromark
+from pyromark import Options
+
+from standoff import Document, InputFile, StandoffError
+from standoff_formats.documents.html.text import (
     BLOCKS,
     MARKING,
     NOTE_ATTRIBUTE,
@@ -17,21 +19,25 @@ from standoff_formats.documents.html_text import (
 from standoff_formats.documents.records import RecordReader
 from standoff_formats.documents.rendering import render
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_core import StateCore
-    from markdown_it.rules_inline import StateInline
-    from markdown_it.token import Token
-
+PARSER = pyromark.Markdown(
+    options=Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_MATH
+)
 FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-INLINE_SYNTAX = re.compile(r"[\\`*_~\[<&]|  \n")
-PRODUCT = re.compile(r"(?<=\d)\*+(?=\d)")
-FORMULA = re.compile(r"\$\$[^$]{1,2000}\$\$|\$(?=\S)[^$\n]{0,200}[^\s$]\$(?!\d)")
-"""TeX between dollars, as GitHub and pandoc find it. Its `*`, `_` and `\\` are not markup."""
+MAX_FRONT_MATTER_DEPTH = 50
 
-CODE_SPAN = re.compile(r"(?<!`)`[^` \n][^`\n]*+`(?!`)")
-TAG = re.compile(r"</?([A-Za-z][\w-]*)")
-ELEMENTS = {
+PRODUCT = re.compile(r"\*(?<=\d\*)\**+(?=\d)")
+LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
+STAR, TILDE = "\ufdd0", "\ufdd1"
+"""Noncharacters that hide signs from the parser, which would read `2*3*4` as `234` and `~2~` as
+struck text."""
+
+TABLE = re.compile(r"\n *+(\|?+(?: *+:?-++:? *+\|)++(?: *+:?-++:?)?) *+\n((?:[^\n|]*+\|.*\n?)+)")
+"""The line under a table's header, and the rows."""
+
+INLINE_TAGS = {
     *BLOCKS,
     *MARKING - {"textarea"},
     *("a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn", "em", "i"),
@@ -42,75 +48,132 @@ ELEMENTS = {
 }
 """The tags that are markup inside a paragraph. Any other, as in `List<String>`, is text."""
 
-PAIRED = ("s", "del", "strike", "sup", "sub")
+PAIRED_TAGS = ("s", "del", "strike", "sup", "sub")
 """These too are text if nothing closes them, since they would take the rest of the paragraph."""
 
-SIGNS = {"softbreak": "\n", "hardbreak": "<br>", "s_open": "<s>", "s_close": "</s>"}
-MAX_DEPTH = 50
-MAX_LEVEL = 2 * MAX_DEPTH + 2
-"""The parser counts a list and its item as two levels, and a paragraph and its text as two."""
+TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
+ELEMENTS = {
+    "Paragraph": "p",
+    "Item": "li",
+    "TableHead": "thead",
+    "TableRow": "tr",
+    "TableCell": "td",
+    "Table": "table",
+    "BlockQuote": "blockquote",
+    "Strikethrough": "s",
+}
+"""The HTML for the parser's tags. Emphasis and links change no text, so they need none."""
+
+BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>", "Rule": "<hr>"}
+DOLLARS = {"InlineMath": "$", "DisplayMath": "$$"}
 
 
-class MarkdownReader(Reader):
-    """Markdown: its prose without the markup, and its front matter as metadata."""
-
-    suffixes = (".md", ".markdown")
-
-    def read(self, file: InputFile) -> Iterator[Document]:
-        """Yield the one document."""
-        text, metadata = file.text().replace("\r\n", "\n").replace("\r", "\n"), {}
-        if front := FRONT_MATTER.match(text):
-            text, metadata = text[front.end() :], RecordReader(file).metadata(_fields(front[1]))
-        has_notes = "[^" in text
-        page = parse_html(f"<body>{''.join(_html(_parser(has_notes).parse(text)))}")
-        yield render(PageText(page).blocks, metadata, notice=file.notice)
-
-
-@cache
-def _parser(has_notes: bool) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    class Parser(MarkdownIt):
-        def normalizeLink(self, url: str) -> str:  # noqa: N802
-            return url  # it takes much of the time, and no address is followed
-
-    parser = Parser("commonmark", {"maxNesting": MAX_LEVEL + 1})
-    if has_notes:
-        from mdit_py_plugins.footnote import footnote_plugin
-
-        # Moving the notes to the end would drop those that nothing refers to.
-        parser.use(footnote_plugin, inline=False, move_to_end=False)
-    parser.inline.ruler.before("escape", "literal", _literal)
-    parser.core.ruler.at("inline", _parse_inline)
-    # The pieces of text are joined in the HTML.
-    parser.disable(["text_join", "fragments_join"])
-    return parser.enable(["table", "strikethrough"])
+def read(file: InputFile) -> Iterator[Document]:
+    """Yield the one document."""
+    text, metadata = file.text().replace("\r\n", "\n").replace("\r", "\n"), {}
+    if front := FRONT_MATTER.match(text):
+        text, metadata = text[front.end() :], RecordReader(file).metadata(_fields(front[1]))
+    if row := next(_overlong_rows(text), None):
+        file.notice(
+            f'the table row "{row[:40]}" has more cells than its header, and Markdown drops them.'
+            r" Inside a cell, write a bar as \|."
+        )
+    hidden = LONE_TILDE.sub(TILDE, PRODUCT.sub(lambda stars: STAR * len(stars[0]), text))
+    try:
+        html = _Html(hidden).text().replace(STAR, "*").replace(TILDE, "~")
+    except BaseException as error:  # a panic in Rust is no `Exception`, and would end the run
+        if type(error).__name__ != "PanicException":
+            raise
+        raise StandoffError(f"the Markdown parser failed on it: {error}") from None
+    yield render(PageText(parse_html(html)).blocks, metadata, notice=file.notice)
 
 
-def _literal(state: "StateInline", silent: bool) -> bool:
-    """Keep a formula as it is written, and the stars in `2*3*4`, which would else read `234`."""
-    source, start = state.src, state.pos
-    if source[start] == "$":
-        found = FORMULA.match(source, start, state.posMax)
-    else:
-        found = PRODUCT.match(source, start, state.posMax)
-    if not found:
-        return False
-    if not silent:
-        state.pending += found[0]
-    state.pos = found.end()
-    return True
+class _Html:
+    """Writes as much HTML for the parser's events as bears on the text."""
+
+    def __init__(self, markdown: str) -> None:
+        self._pieces = pieces = ["<body>"]
+        self._open: list[tuple[str, int]] = []  # each open tag, and the index of its first piece
+        self._unclosed: list[tuple[str, int]] = []  # the same for the `PAIRED_TAGS` of a block
+        self._numbers: dict[str, int] = {}  # of the notes, by label, in the order of first use
+        self._notes: list[tuple[str, str]] = []  # the label and the HTML of each
+        event: Any
+        for event in PARSER.events(markdown):
+            if isinstance(event, str):
+                pieces.append(BREAKS[event])
+                continue
+            [(kind, value)] = event.items()
+            if kind in ("Text", "Code"):
+                pieces.append(escape(value, quote=False))
+            elif kind == "Start":
+                self._start(*((value, None) if isinstance(value, str) else value.popitem()))
+            elif kind == "End":
+                self._end(value if isinstance(value, str) else next(iter(value)))
+            elif kind == "Html":
+                pieces.append(value)
+            elif kind == "InlineHtml":
+                self._inline_html(value)
+            elif kind == "FootnoteReference":
+                number = self._number(value)
+                pieces.append(f'<a role="doc-noteref" href="#note:{number}">{number}</a>')
+            else:
+                pieces.append(DOLLARS[kind] + escape(value) + DOLLARS[kind])
+
+    def text(self) -> str:
+        """Return the HTML, with the notes last. Those that nothing refers to are kept too."""
+        notes = sorted((self._number(label), html) for label, html in self._notes)
+        ending = (f'<div {NOTE_ATTRIBUTE}="{number}">{html}</div>' for number, html in notes)
+        return "".join([*self._pieces, *ending])
+
+    def _start(self, kind: str, details: Any) -> None:
+        element = ELEMENTS.get(kind, "")
+        opening = element and f"<{element}>"
+        if kind == "TableHead":
+            opening += "<tr>"
+        elif kind == "Heading":
+            opening = f"<{(element := details['level'])}>"
+        elif kind == "List":
+            element = "ul" if details is None else "ol"
+            opening = f'<{element} start="{details or 0}">'
+        elif kind == "CodeBlock":  # an indented block is as often prose as code
+            element, opening = "pre", "<pre>" if details == "Indented" else '<pre class="code">'
+        self._open.append((details if kind == "FootnoteDefinition" else element, len(self._pieces)))
+        self._pieces.append(opening)
+
+    def _end(self, kind: str) -> None:
+        pieces, (name, start) = self._pieces, self._open.pop()
+        if kind == "FootnoteDefinition":
+            self._notes.append((name, "".join(pieces[start:])))
+            del pieces[start:]
+        elif kind == "Image":
+            description = "".join(pieces[start:]).replace('"', "&quot;")
+            pieces[start:] = [f'<img alt="{description}">']
+            self._unclosed = [each for each in self._unclosed if each[1] < start]
+        elif name:
+            pieces.append(f"</{name}>")
+            while self._unclosed and name != "s":
+                _, index = self._unclosed.pop()
+                pieces[index] = escape(pieces[index])
+
+    def _inline_html(self, html: str) -> None:
+        is_closing, name = tag.groups() if (tag := TAG.match(html)) else ("", "")
+        if (name := name.lower()) in PAIRED_TAGS and not is_closing:
+            self._unclosed.append((name, len(self._pieces)))
+        elif self._unclosed and self._unclosed[-1][0] == name:
+            self._unclosed.pop()
+        self._pieces.append(html if not name or name in INLINE_TAGS else escape(html))
+
+    def _number(self, label: str) -> int:
+        return self._numbers.setdefault(label.casefold(), len(self._numbers) + 1)
 
 
-def _parse_inline(state: "StateCore") -> None:
-    """Parse only text that may hold more than simple code spans. Leave the rest as its HTML."""
-    for token in state.tokens:
-        if token.type != "inline" or not INLINE_SYNTAX.search(token.content):
-            continue
-        if INLINE_SYNTAX.search(CODE_SPAN.sub("x", token.content)):
-            token.children = state.md.inline.parse(token.content, state.md, state.env, [])
-        else:
-            token.content = escape(token.content.replace("`", ""), quote=False)
+def _overlong_rows(text: str) -> Iterator[str]:
+    """Yield the rows of tables that have more cells than their header."""
+    for under_header, rows in TABLE.findall(text) if "|" in text else ():
+        bars = under_header.strip("|").count("|")
+        for row in rows.splitlines():
+            if row.replace(r"\|", "").strip().removeprefix("|").rstrip("| ").count("|") > bars:
+                yield row
 
 
 def _fields(front_matter: str) -> dict[str, Any]:
@@ -121,59 +184,11 @@ def _fields(front_matter: str) -> dict[str, Any]:
         depth = 0
         for event in YAML(typ="base").parse(front_matter):
             depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise StandoffError(f"its front matter nests more than {MAX_DEPTH} deep")
+            if depth > MAX_FRONT_MATTER_DEPTH:
+                raise StandoffError(f"its front matter nests more than {depth - 1} deep")
             if isinstance(event, AliasEvent):
                 raise StandoffError("its front matter has a YAML alias. Write the value out.")
         return {str(key): value for key, value in dict(YAML(typ="base").load(front_matter)).items()}
     except (YAMLError, TypeError, ValueError) as error:
         problem = getattr(error, "problem", None) or "it is not a set of keys and values"
         raise StandoffError(f"its front matter is not valid YAML: {problem}") from None
-
-
-def _html(tokens: Sequence["Token"]) -> Iterator[str]:
-    """Write as much of the HTML as bears on the text, with the notes last."""
-    marks: dict[str, int] = {}  # each note's label, and its number in the order of first use
-    notes: list[tuple[str, list[str]]] = []
-    body: list[str] = []
-    outer, out = list[list[str]](), body
-    for token in tokens:
-        kind = token.type
-        if token.level >= MAX_LEVEL:  # beyond this the parser drops text without a word
-            raise StandoffError(f"its lists or quotations nest more than {MAX_DEPTH} deep")
-        if kind == "inline" and token.children:
-            out += [_inline(each, token.content, marks) for each in token.children]
-        elif kind in ("inline", "html_block"):
-            out.append(token.content)
-        elif token.nesting and token.tag:
-            start = f' start="{token.attrs["start"]}"' if "start" in token.attrs else ""
-            out.append(f"<{token.tag}{start}>" if token.nesting > 0 else f"</{token.tag}>")
-        elif kind == "footnote_reference_open":
-            outer.append(out)
-            notes.append((token.meta["label"], out := []))
-        elif kind == "footnote_reference_close":
-            out = outer.pop()
-        elif kind == "fence":
-            out.append(f"<pre><code>{escape(token.content)}</code></pre>")
-        elif kind == "code_block":  # as often indented prose as code
-            out.append(f"<pre>{escape(token.content)}</pre>")
-    yield from body
-    for label, _ in notes:
-        marks.setdefault(label, len(marks) + 1)
-    for label, pieces in sorted(notes, key=lambda each: marks[each[0]]):
-        yield from (f'<div {NOTE_ATTRIBUTE}="{marks[label]}">', *pieces, "</div>")
-
-
-def _inline(token: "Token", source: str, marks: dict[str, int]) -> str:
-    kind = token.type
-    if kind in ("text", "text_special", "code_inline"):
-        return escape(token.content, quote=False)
-    if kind == "html_inline":
-        name = tag[1].lower() if (tag := TAG.match(token.content)) else None
-        is_closed = name not in PAIRED or f"</{name}>" in source.lower()
-        is_markup = name is None or (name in ELEMENTS and is_closed)
-        return token.content if is_markup else escape(token.content)
-    if kind == "footnote_ref":
-        mark = marks.setdefault(token.meta["label"], len(marks) + 1)
-        return f'<a role="doc-noteref" href="#note:{mark}">{mark}</a>'
-    return f'<img alt="{escape(token.content)}">' if kind == "image" else SIGNS.get(kind, "")

@@ -18,8 +18,7 @@ class RecordReader:
 
     def __init__(self, file: InputFile) -> None:
         self.file = file
-        self._dates_are_clear = True
-        self._noticed: set[str] = set()
+        self._noticed: set[str] = set()  # each kind of notice is given once for a file
 
     def read(self, record: Any, unit: str, number: int) -> Document | Cluster | Failure:
         """Read the record at one place in the file, such as a line or a row."""
@@ -61,7 +60,7 @@ class RecordReader:
             elif value is not None and value != "":
                 metadata[known] = value
         if "date" in metadata:
-            self._settle_date(metadata)
+            self._normalise_date(metadata)
         return metadata
 
     def _cluster(self, record: dict[str, Any], id: str) -> Cluster:
@@ -118,14 +117,14 @@ class RecordReader:
         del holder[int(step) if isinstance(holder, list) else step]
         return path, value
 
-    def _settle_date(self, metadata: dict[str, Any]) -> None:
-        """Keep `date` for dates that sort correctly."""
+    def _normalise_date(self, metadata: dict[str, Any]) -> None:
+        """Write `date` in ISO 8601, so that it sorts. An ambiguous one becomes `date_text`."""
         if date := iso_date(str(metadata["date"])):
             metadata["date"] = date
             return
         metadata["date_text"] = written = metadata.pop("date")
-        if self._dates_are_clear:
-            self._dates_are_clear = False
+        if "date" not in self._noticed:
+            self._noticed.add("date")
             self.file.notice(
                 f'dates such as "{written}" are unclear, so they are kept as "date_text" and order'
                 " nothing. Write them as YYYY-MM-DD."

@@ -29,7 +29,8 @@ from standoff_formats.documents.inline import (
 
 MAX_COLUMNS = 1000
 CELL_FEATURES = ("table", "row", "column", "header", "is_header")
-PART_OF_CELL = re.compile(r"([^\n]*)(\n*)(?=\0?(.?))")
+LINE_OF_CELL = re.compile(r"([^\n]*)(\n*)(?=\0?(.?))")
+"""A line, the line ends after it, and the first character of the next."""
 
 
 def render(
@@ -152,7 +153,7 @@ class _Writer:
             text = self._text(blocks[0])
         else:
             text = GAP.join(self._cell_parts(blocks))
-        return PART_OF_CELL.sub(_parted, text) if "\n" in text else text
+        return LINE_OF_CELL.sub(_with_separator, text) if "\n" in text else text
 
     def _cell_parts(self, blocks: list[Block]) -> Iterator[str]:
         for block in blocks:
@@ -177,7 +178,7 @@ class _Writer:
         return inline_text(paragraph.content)
 
     def _labelled(self, text: str) -> str:
-        """Put the waiting labels before the text. A note that has its own mark gives that up."""
+        """Put the waiting labels before a text. A note's label replaces a mark that opens it."""
         while self._labels:
             group, rest = self._labels.pop(), text.lstrip(MILESTONE)
             opening = text[: len(text) - len(rest)]
@@ -195,6 +196,7 @@ class _Writer:
         return self._length
 
     def _append(self, text: str) -> None:
+        """Add text, starting a page or a cue at each `MILESTONE` and extending the open one."""
         for place, piece in enumerate(text.split(MILESTONE)):
             if place:
                 milestone = self._milestones.popleft()
@@ -210,14 +212,15 @@ def _is_item(block: Block) -> bool:
     return isinstance(block, Group) and block.layer == LIST_ITEM
 
 
-def _parted(found: re.Match[str]) -> str:
+def _with_separator(found: re.Match[str]) -> str:
+    """End a cell's line with a semicolon, or with a space if it has punctuation or runs on."""
     line, gap, following = found.groups()
     runs_on = line[-1:] in ".,;:!?-/&。" or (gap == "\n" and following.islower())
     return line + ("" if not gap else " " if runs_on else "; ")
 
 
 def grid(table: Table) -> Iterator[list[tuple[int, Cell]]]:
-    """Yield each row's cells with their columns, counted from 1, past those taken from above."""
+    """Yield each row's cells with their columns, from 1. A cell may span in from above."""
     taken_until: dict[int, int] = {}
     for row, cells in enumerate(table.rows):
         placed, column = [], 1

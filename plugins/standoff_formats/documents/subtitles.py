@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from standoff import Document, InputFile, Reader, StandoffError
+from standoff import Document, InputFile, StandoffError
 from standoff_formats.documents.blocks import CUE, Paragraph
 from standoff_formats.documents.inline import Milestone, one_line
 from standoff_formats.documents.rendering import render
 
-TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
+TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,9}))?"
 TIMING = re.compile(rf"\s*{TIME}\s*-{{1,2}}>\s*{TIME}")
-SIGNATURE = re.compile(rf"WEBVTT|\d{{1,6}}\s*?[\r\n]{TIMING.pattern}")
+SETTINGS = re.compile(r"(?:\s+[A-Za-z]\w*:\S+)*")
+"""Where a cue is shown, such as `align:start` or `X1:40`. It may follow the times."""
+
 NO_CUE = re.compile(r"WEBVTT|(?:NOTE|STYLE|REGION)(?:\s|$)")
 VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 TAG = re.compile(r"</?(?:[biucv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|\{\\[^{}]*\}", re.IGNORECASE)
@@ -38,24 +40,15 @@ class Cue(NamedTuple):
     lines: list[str]
 
 
-class SubtitleReader(Reader):
-    """Subtitles. The words of one speaker run on as prose, and each cue is an annotation."""
-
-    suffixes = (".srt", ".vtt")
-
-    def recognises(self, file: InputFile) -> bool:
-        """Know them by the signature or the first cue, whatever they were saved as."""
-        return bool(SIGNATURE.match(file.head))
-
-    def read(self, file: InputFile) -> Iterator[Document]:
-        """Yield the one document."""
-        text = file.text()
-        cues = _cues(text.splitlines(), file)
-        if not cues:
-            raise StandoffError("it has no line of times such as 00:00:01,000 --> 00:00:03,500")
-        if WORD_TIME.search(text):
-            cues = _without_rolled_lines(cues)
-        yield render(_paragraphs(cues), {})
+def read(file: InputFile) -> Iterator[Document]:
+    """Yield the one document."""
+    text = file.text()
+    cues = _cues(text.splitlines(), file)
+    if not cues:
+        raise StandoffError("it has no line of times such as 00:00:01,000 --> 00:00:03,500")
+    if WORD_TIME.search(text):
+        cues = _without_rolled_lines(cues)
+    yield render(_paragraphs(cues), {})
 
 
 def _cues(lines: list[str], file: InputFile) -> list[Cue]:
@@ -66,7 +59,9 @@ def _cues(lines: list[str], file: InputFile) -> list[Cue]:
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         is_id = TIMING.match(following) and (line.strip().isdigit() or (is_vtt and after_blank))
         if timing := TIMING.match(line):
-            cues.append(Cue(_seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:]), []))
+            words = SETTINGS.sub("", line[timing.end() :], 1).strip()  # as in some transcripts
+            times = _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:])
+            cues.append(Cue(*times, [words] if words else []))
             in_comment = False
         elif not line.strip():
             in_comment = False

@@ -1,4 +1,4 @@
-"""Fonts that show other signs than their characters: `m` in Symbol is `µ`."""
+"""Fonts that draw a sign in place of each character: the letter `m` in Symbol shows as `µ`."""
 
 UNKNOWN = "\ufffd"
 
@@ -32,7 +32,7 @@ FONTS = {
     **{name: {0x20: " "} for name in ("wingdings 3", "webdings", "mt extra")},
 }
 PRIVATE = range(0xF020, 0xF100)
-"""Where Windows puts the characters of such a font."""
+"""The part of Unicode's Private Use Area where Windows puts the characters of such a font."""
 
 
 def is_symbol_font(font: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from standoff import Document, InputFile, Reader, StandoffError
+from standoff import Document, InputFile, StandoffError
 from standoff.model import text_document
 
 NOT_TEXT = {
@@ -19,18 +19,13 @@ OTHER_ANNOTATIONS = {
 }
 
 
-class TextReader(Reader):
-    """Plain text, kept as it is. Blank lines part paragraphs; an opening heading is the title."""
-
-    suffixes = (".txt", ".text")
-
-    def read(self, file: InputFile) -> Iterator[Document]:
-        """Yield the one document."""
-        unread = file.suffix[1:] in NOT_TEXT or file.suffix in OTHER_ANNOTATIONS
-        if unread and not file.options.format:
-            advice = OTHER_ANNOTATIONS.get(file.suffix, "Save it as text, DOCX, PDF or CSV.")
-            raise StandoffError(f"there is no reader for {file.suffix} files. {advice}")
-        doc = text_document(file.text())
-        if "Heading" in doc and doc["Heading"][0].start < doc["Paragraph"][0].start:
-            doc.metadata = {"title": doc["Heading"][0].text}
-        yield doc
+def read(file: InputFile) -> Iterator[Document]:
+    """Yield the one document. A heading above its first paragraph is its title."""
+    unread = file.suffix[1:] in NOT_TEXT or file.suffix in OTHER_ANNOTATIONS
+    if unread and not file.options.format:
+        advice = OTHER_ANNOTATIONS.get(file.suffix, "Save it as text, DOCX, PDF or CSV.")
+        raise StandoffError(f"there is no reader for {file.suffix} files. {advice}")
+    doc = text_document(file.text())
+    if "Heading" in doc and doc["Heading"][0].start < doc["Paragraph"][0].start:
+        doc.metadata = {"title": doc["Heading"][0].text}
+    yield doc

@@ -4,14 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 
-from standoff import Document, Failure, InputFile, Reader, StandoffError
+from standoff import Document, Failure, InputFile, StandoffError
 from standoff_formats.documents.blocks import Paragraph
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.inline import one_line, subscript, superscript
 from standoff_formats.documents.rendering import render
 
 DOC_START = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
-SIGNATURE = re.compile(r"(<\?xml[^>]*>\s*)?(<DOCSTREAM>\s*)?<DOC(>\s*<(DOCNO|DOCID)>|\s+id=)")
 TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>=]*=[^<>]*|\s*/?)>|<!--[^<>]*-->")
 SCRIPT = re.compile(r"<(su[pb])>([^<>]*)</su[pb]>", re.IGNORECASE)
 GAPS = {"P": "\n\n", "TR": "\n\n", "LI": "\n\n", "BR": " ", "TD": " ", "TH": " "}
@@ -31,30 +30,21 @@ FIELDS = {
 FIELD_OF = {tag: field for field, tags in FIELDS.items() for tag in tags}
 
 
-class TrecReader(Reader):
-    """TREC SGML: one or more `<DOC>` elements, each with a `<DOCNO>` and a `<TEXT>`."""
-
-    suffixes = (".sgml", ".sgm")
-
-    def recognises(self, file: InputFile) -> bool:
-        """Know it by its first tags, since these files seldom have a suffix."""
-        return bool(SIGNATURE.match(file.head))
-
-    def read(self, file: InputFile) -> Iterator[Document | Failure]:
-        """Yield each `<DOC>`."""
-        sgml = file.text().replace("\r\n", "\n").replace("\r", "\n")
-        starts = list(DOC_START.finditer(sgml))
-        if not starts:
-            raise StandoffError("it has no <DOC> element, so it is not TREC SGML")
-        ends = [start.start() for start in starts[1:]] + [len(sgml)]
-        for number, (start, end) in enumerate(zip(starts, ends, strict=True), 1):
-            fields = _fields(sgml[start.end() : end])
-            named = re.search(r'\bid="([^"]*)"', start[0])
-            id = named[1] if named else one_line(fields.get("id", "")) or f"{file.name}:{number}"
-            if "text" in fields:
-                yield _document(id, fields)
-            else:
-                yield Failure(file.source, "it has no <TEXT> element", id)
+def read(file: InputFile) -> Iterator[Document | Failure]:
+    """Yield each `<DOC>`."""
+    sgml = file.text().replace("\r\n", "\n").replace("\r", "\n")
+    starts = list(DOC_START.finditer(sgml))
+    if not starts:
+        raise StandoffError("it has no <DOC> element, so it is not TREC SGML")
+    ends = [start.start() for start in starts[1:]] + [len(sgml)]
+    for number, (start, end) in enumerate(zip(starts, ends, strict=True), 1):
+        fields = _fields(sgml[start.end() : end])
+        named = re.search(r'\bid="([^"]*)"', start[0])
+        id = named[1] if named else one_line(fields.get("id", "")) or f"{file.name}:{number}"
+        if "text" in fields:
+            yield _document(id, fields)
+        else:
+            yield Failure(file.source, "it has no <TEXT> element", id)
 
 
 def _fields(sgml: str) -> dict[str, str]:

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from standoff import Document, InputFile, Reader
+from lxml import etree
+
+from standoff import Document, InputFile
 from standoff.io import DocumentBuilder, Rows
 from standoff.model import PARAGRAPH_BREAK, trimmed
 from standoff_formats.annotations.sets import layer_name
@@ -29,25 +31,20 @@ HEADER_FIELDS = {
 XML_SPACE = re.compile(r"[ \t\r\n]+")
 
 
-class XmlReader(Reader):
-    """Any XML. Each element becomes an annotation, and its attributes become features."""
-
-    suffixes = (".xml", ".tei")
-
-    def read(self, file: InputFile) -> Iterator[Document]:
-        """Yield the one document."""
-        root = _parsed(file)
-        metadata = _metadata(root)
-        for header in list(root.iter("{*}teiHeader")):
-            header.clear(keep_tail=True)
-        flow = _Flow(Layout(root))
-        flow.follow(root)
-        if not flow.pieces:
-            file.notice("it has no text between its tags. Attributes are features, never text.")
-        text = "".join(flow.pieces)
-        if breaks := flow.layers.get(layer_name("", "pb")):
-            flow.layers[PAGE] = _pages(text, breaks)
-        yield DocumentBuilder(flow.layers).build(text, metadata=metadata)
+def read(file: InputFile) -> Iterator[Document]:
+    """Yield the one document."""
+    root = _parsed(file)
+    metadata = _metadata(root)
+    for header in list(root.iter("{*}teiHeader")):
+        header.clear(keep_tail=True)
+    flow = _Flow(Layout(root))
+    flow.follow(root)
+    if not flow.pieces:
+        file.notice("it has no text between its tags. Attributes are features, never text.")
+    text = "".join(flow.pieces)
+    if breaks := flow.layers.get(layer_name("", "pb")):
+        flow.layers[PAGE] = _pages(text, breaks)
+    yield DocumentBuilder(flow.layers).build(text, metadata=metadata)
 
 
 def _parsed(file: InputFile) -> Element:
@@ -70,18 +67,18 @@ class _Flow:
         self._gap = ""
         self._is_wrap = False  # whether the gap has the end of a line in it
         self._is_in_word = False  # whether that is one of TEI's, with `break="no"`
-        self._waiting: list[tuple[Rows, int]] = []  # elements that have had no text yet
-        self._block: Rows | None = None
+        self._waiting: list[tuple[Rows, int]] = []  # the open elements that have no text yet
+        self._block: Rows | None = None  # the layer of the paragraph or heading being written
 
     def follow(self, root: Element) -> None:
-        from lxml import etree
-
         # For each open element: its rows, its row, its gap, whether its children run on in a line,
         # and the layer of its text.
         stack: list[tuple[Rows, int, str, bool, str]] = [(Rows(), 0, "", False, "Paragraph")]
         gaps, roles = self._layout.gaps, self._layout.roles
         for event, element in etree.iterwalk(root, events=("start", "end")):
             if event == "start":
+                if _starts_name_part(element):
+                    self._gap = self._gap or " "
                 name, (*_, running, kind) = local_name(element.tag), stack[-1]
                 gap = gaps.get(element) or _gap_around(element, name.lower(), running, len(stack))
                 kind = "Heading" if gap == GAP and name.lower() in HEADINGS else kind
@@ -138,12 +135,24 @@ class _Flow:
 
 
 def _gap_around(element: Element, name: str, running: bool, depth: int) -> str:
-    """Tell what parts an element from its neighbours: a blank line, a space or nothing."""
+    """Give what separates an element from its neighbours: a blank line, a space or nothing.
+
+    `running` tells whether the element is inside running text.
+    """
     if name in BLOCKS or (name in HEADINGS and (depth <= 2 or not running)):
         return GAP
     if name in SPACED and element.get("break") != "no":
         return " "
     return "" if running or name in INLINE else GAP
+
+
+def _starts_name_part(element: Element) -> bool:
+    """Recognise `<surname>Lee</surname><given-names>Ann</given-names>`, which has no space."""
+    before = element.getprevious()
+    if before is None or before.tail or not (element.text or "")[:1].isupper():
+        return False
+    is_field = INLINE.isdisjoint(local_name(each.tag).lower() for each in (before, element))
+    return is_field and (before.text or "")[-1:].islower()
 
 
 def _pages(text: str, breaks: Rows) -> Rows:

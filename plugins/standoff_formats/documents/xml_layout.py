@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any
 
 from standoff_formats.documents.blocks import CELL, GAP, LIST_ITEM, NOTE, Cell, Table, list_item
-from standoff_formats.documents.equations import equation_text
+from standoff_formats.documents.equations import mathml_text
 from standoff_formats.documents.inline import one_line, subscript, superscript
 from standoff_formats.documents.numbering import numeral, whole_number
 from standoff_formats.documents.rendering import grid
@@ -18,16 +18,8 @@ from standoff_formats.markup import Element, local_name
 
 RAISED = {"sup", "super", "superscript"}
 LOWERED = {"sub", "subscript"}
-STRUCK = {
-    "del",
-    "strike",
-    "strikethrough",
-    "overstrike",
-    "line-through",
-    "display:none",
-    "display: none",
-}
-STYLE = re.compile(r"line-through|display: ?none|\bsuper\b|\bsub\b")
+STRUCK = {"del", "strike", "strikethrough", "overstrike", "line-through", "display:none"}
+STYLE = re.compile(r"line-through|display:none|\bsuper\b|\bsub\b")
 SUPERSEDED = {"sic", "abbr", "orig"}
 """The alternatives in TEI's `choice` that give way to the editor's reading."""
 
@@ -37,18 +29,8 @@ NUMBERED = {"ol", "orderedlist", "ordered", "numbered", "order"}
 CELLS = {"td", "th", "cell", "entry"}
 HOLDS_TEXT = {"td", "th", "cell", "li", "subst", "s", "title", "article-title", "head"}
 WRAPPERS = {
-    "xref",
-    "ref",
-    "a",
-    "b",
-    "i",
-    "em",
-    "strong",
-    "span",
-    "bold",
-    "italic",
-    "hi",
-    "emphasis",
+    *("xref", "ref", "a", "span", "hi"),
+    *("b", "bold", "strong", "i", "italic", "em", "emphasis"),
 }
 """Elements that only mark words of the running text that they are in."""
 
@@ -70,29 +52,31 @@ class Layout:
         """The layer and features of each element that is one of these."""
 
         self.gaps: dict[Element, str] = {}
-        """What parts an element from its neighbours, where that is not for its name to say."""
+        """The white space around each element for which its name does not decide that."""
 
         self._is_mixed = cache(is_mixed)
         for formula in _named(root, "math"):
-            _replace_content(formula, equation_text(formula))
-            for copy in formula.xpath(
-                "parent::*[local-name() = 'alternatives']/*[local-name() = 'tex-math']"
-            ):
-                _leave_out(copy)
+            if _named(formula, "mi", "mn", "mo", "mtext"):  # in data, it may be a school subject
+                _replace_content(formula, mathml_text(formula))
+                for copy in formula.xpath("../*[local-name() = 'tex-math']"):  # JATS has both
+                    _leave_out(copy)
+        # DocBook's entries for the index, and TEI's running heads, are not in the text as printed.
+        for each in _named(root, "indexterm", *(["fw"] if _named(root, "pb") else [])):
+            _leave_out(each)
         for each in _named(root, "break"):
             self.gaps[each] = " "
         for each in root.findall(".//*[@style]"):
             self._restyle(each)
         for each in _named(root, "xref"):
             _set_off_citation(each)
-        for element in _named(root, *RAISED, *LOWERED, *STRUCK, "hi", "emphasis", "choice", "fw"):
+        for element in _named(root, *RAISED, *LOWERED, *STRUCK, "hi", "emphasis", "choice"):
             if element.get("style") is None:
                 self._restyle(element)
         for each in _named(root, *LISTS):
-            self._number(each)
+            self._number_items(each)
         tables = (rows for each in _named(root, "table", "informaltable") if (rows := _rows(each)))
         for number, rows in enumerate(tables, 1):
-            self._rule(rows, number)
+            self._write_table(rows, number)
         for each in _named(root, "fn"):
             self.roles[each] = NOTE, {"mark": each.findtext("{*}label")}
         notes = filter(self._in_sentence, _named(root, "note", "footnote", "fn"))
@@ -113,15 +97,16 @@ class Layout:
         return _name(parent) in HOLDS_TEXT
 
     def _restyle(self, element: Element) -> None:
+        """Rewrite an element that is struck, raised or lowered, or a choice between readings."""
         name = _name(element)
         looks = {name, *(element.get("rend") or element.get("role") or "").split()}
         looks.add(element.get("rendition", "").lstrip("#"))
-        looks.update(STYLE.findall(element.get("style", "")))
+        looks.update(STYLE.findall(element.get("style", "").replace(" ", "")))
         if name == "choice":
             superseded = [child for child in element if _name(child) in SUPERSEDED]
             for child in superseded if len(superseded) < len(element) else ():
                 _leave_out(child)
-        elif name == "fw" or (looks & STRUCK and self._in_text(element)):  # `fw` is a running head
+        elif looks & STRUCK and self._in_text(element):
             _leave_out(element)
         elif looks & (RAISED | LOWERED) and self._in_text(element):
             text = "".join(element.itertext())
@@ -133,7 +118,7 @@ class Layout:
             else:
                 _replace_content(element, superscript(text, _text_before(element)))
 
-    def _number(self, parent: Element) -> None:
+    def _number_items(self, parent: Element) -> None:
         kinds = {
             _name(parent),
             *(parent.get(key) for key in ("type", "rend", "list-type", "numeration")),
@@ -148,7 +133,7 @@ class Layout:
             self.gaps[item] = GAP
             self.roles[item] = LIST_ITEM, list_item([], level, label).features
 
-    def _rule(self, rows: list[list[Element]], table: int) -> None:
+    def _write_table(self, rows: list[list[Element]], table: int) -> None:
         """Put a bar between the cells of each row, and keep the row on one line."""
         headers: dict[int, str] = {}
         placed = grid(Table([[_cell(each) for each in row] for row in rows]))

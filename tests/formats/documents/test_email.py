@@ -54,6 +54,7 @@ def test_every_text_part_is_read_and_the_rest_is_named(files, marked, caplog):
     ("plain", "html", "text"),
     [
         ("It fell.", "<b>It fell!</b>", "It fell."),
+        ("See below.", "<p>The ferry stopped on Monday.", "The ferry stopped on Monday."),
         ("This message is in HTML.", "It fell.", "It fell."),
         ("It is £40 £25.", "It is <s>£40</s> £25.", "It is £25."),
     ],
@@ -180,3 +181,22 @@ def test_a_forwarded_message_may_be_in_base64(files):
 def test_a_message_that_claims_to_be_ascii_keeps_its_accents(files, encoding):
     mail = "Content-Type: text/plain; charset=us-ascii\n\nIt’s a café."
     assert files.read("a.eml", mail.encode(encoding)).text == "It’s a café."
+
+
+def test_a_line_that_starts_with_from_does_not_split_a_mailbox(files):
+    body = "It sails.\n\nFrom 9:30 the pier is shut.\n\nFrom then on\nNote: by bus.\n"
+    box = f"From ann Thu Mar 14 09:00:00 2024\nSubject: A\n\n{body}" * 2
+    assert [doc.text for doc in files.items("a.mbox", box)] == [body, body]
+
+
+def test_a_damaged_message_does_not_stop_its_mailbox(files):
+    damaged = "Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n\nA\n"
+    envelope = "From ann Thu Mar 14 09:00:00 2024\n"
+    failure, doc = files.items("a.mbox", f"{envelope}{damaged}{envelope}Subject: A\n\nYes.")
+    assert (failure.cause[:9], doc.text) == ("message 1", "Yes.")
+
+
+def test_the_name_of_an_attachment_is_decoded_once(files):
+    mail = message("Tromsø", charset="latin-1")
+    mail.add_attachment(b"\0", "image", "png", filename="café.png")
+    assert files.read("a.eml", mail.as_bytes()).metadata["attachments"] == ["café.png"]

@@ -215,6 +215,9 @@ OFF_SCREEN = 'style="position:absolute;clip:rect(0,0,0,0)"'
     [
         ('<p>10<sup style="vertical-align:baseline">6</sup> cells', ["10⁶ cells"]),
         ('<p>page 45<sup><a href="refs.html">12</a></sup>', ["page 45 [12]"]),
+        ('<p><a href="million.html">10<sup>6</sup></a> cells', ["10⁶ cells"]),
+        ("<pre>x<sup>2</sup>\ny</pre>", ["x²\ny"]),
+        ("<p><math><mtext>if <b>so</b></mtext><mo>:</mo><ci>x</ci></math>", ["if so:x"]),
         (f"<p>1<span {OFF_SCREEN}>/</span>2<span {OFF_SCREEN}>new window</span>", ["1/2"]),
         ('<div style="max-height:0;overflow:hidden">Preview</div><p>Yes', ["Yes"]),
         ('<div style="display:flex"><span>25</span><span>30</span></div>', ["25 30"]),
@@ -272,3 +275,9 @@ def test_styles_and_roles_read_as_a_browser_shows_them(files, html, blocks):
 def test_a_section_is_not_furniture_for_its_subject(files, opening):
     text = "Ships steer by the north light when they enter the harbour."
     assert text in files.read("a.html", article(f"{opening}<p>{text}</p></section>")).text
+
+
+def test_a_wrapper_around_most_of_the_text_is_not_furniture(files):
+    prose = "<p>The harbour board met on Monday to review the winter timetable.</p>" * 20
+    doc = files.read("a.html", f'<h1>Board</h1><div class="layout sidebar">{prose}</div>')
+    assert len(doc["Paragraph"]) == 20

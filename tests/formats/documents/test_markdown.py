@@ -19,8 +19,8 @@ def test_markdown_nested_too_deep_is_refused_not_cut_short(files):
 
 
 def test_markdown_is_read_up_to_its_limit_of_nesting(files):
-    lines = ["  " * depth + f"- {depth}\n" for depth in range(51)]
-    assert files.read("a.md", "".join(lines[:50])).text.endswith("49")
+    lines = ["  " * depth + f"- {depth}\n" for depth in range(130)]
+    assert files.read("a.md", "".join(lines[:120])).text.endswith("119")
     assert "nest" in files.refusal("a.md", "".join(lines))
     assert "nest" in files.refusal("a.md", "---\na: " + "[" * 60 + "]" * 60 + "\n---\nText.")
 
@@ -70,3 +70,14 @@ def test_the_signs_of_a_formula_are_not_markup(files, text):
 
 def test_sums_of_money_are_no_formula(files):
     assert files.read("a.md", "From $5 *up* to $6.").text == "From $5 up to $6."
+
+
+def test_a_single_tilde_strikes_nothing(files):
+    assert files.read("a.md", r"Add ~2~ or \~3, ~~not 4~~.").text == "Add ~2~ or ~3, ."
+
+
+def test_a_row_with_more_cells_than_its_header_is_named(files, caplog):
+    files.read("a.md", "|Sign|Means|\n|-|-|\n|`a\\|b`|either|\n")
+    assert not caplog.text
+    files.read("a.md", "|Sign|Means|\n|-|-|\n|`a|b`|either|\n")
+    assert "more cells than its header" in caplog.text

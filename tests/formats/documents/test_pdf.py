@@ -358,3 +358,84 @@ def test_a_cell_may_stand_in_the_middle_of_its_row(files, pdf):
     ]
     rows = ["Drug | Advice", "Aspirin | with food and some water"]
     assert files.read("a.pdf", pdf(page))["Paragraph"].texts() == rows
+
+
+def paragraphs(files, data):
+    return files.read("a.pdf", data)["Paragraph"].texts()
+
+
+def test_a_line_that_leaves_room_for_the_next_word_ends_its_paragraph(files, pdf):
+    lines = [*LEFT[:2], "evening crossings in March.", *RIGHT]
+    assert paragraphs(files, pdf(column(lines))) == [" ".join(lines[:3]), " ".join(RIGHT)]
+
+
+def test_a_short_line_at_the_foot_of_a_page_does_not_run_on(files, pdf):
+    data = pdf(column(["April 2004"]), column(LEFT))
+    assert paragraphs(files, data) == ["April 2004", " ".join(LEFT)]
+
+
+def test_smaller_type_may_end_a_paragraph(files, pdf):
+    page = [*column(LEFT[:2]), (60, 672, 9, "[Section 4].")]
+    assert paragraphs(files, pdf(page)) == [" ".join([*LEFT[:2], "[Section 4]."])]
+
+
+def test_a_date_at_the_start_of_a_line_is_no_item(files, pdf):
+    lines = ["(3) Die Zahlung mit einem Scheck ist seit dem", "1. Januar 2002 nicht mehr erlaubt."]
+    assert paragraphs(files, pdf(column(lines))) == [" ".join(lines)]
+
+
+def test_entries_of_contents_and_dashed_items_stay_apart(files, pdf):
+    lines = ["The board ........ 3", "The fares ........ 7", "- by card", "- in cash"]
+    assert paragraphs(files, pdf(column(lines))) == lines
+
+
+def test_text_may_flow_down_both_sides_of_a_box(files, pdf):
+    across = (
+        "It was agreed by all of those who were present, and noted by the clerk in the book, that"
+    )
+    page = [(60, 714, 11, across), *by_rows(column(LEFT), column(RIGHT, 320))]
+    rows = [f"{left} {right}" for left, right in zip(LEFT, RIGHT, strict=True)]
+    assert files.read("a.pdf", pdf(page)).text.split() == " ".join([across, *rows]).split()
+
+
+@pytest.mark.parametrize("right", [RIGHT[:1], RIGHT])
+def test_passages_side_by_side_run_on_over_the_end_of_a_page(files, pdf, right):
+    left = [*LEFT[:2], *(line.lower() for line in LEFT)]
+    right = [RIGHT[0], *right[1:2] * 3, RIGHT[2]]
+    first = [*column(left[:2]), *column(right[:2], 320)]
+    second = [*column(left[2:]), *column(right[2:], 320)]
+    assert paragraphs(files, pdf(first, second)) == [" ".join(left), " ".join(right)]
+
+
+def test_the_columns_of_a_newspaper_stay_in_their_order(files, pdf):
+    first = [
+        *column(LEFT[:2]),
+        *column(["Oslo crossings to those that it has, and to", LEFT[1]], 320),
+    ]
+    text = files.read("a.pdf", pdf(first, column(LEFT[2:]))).text
+    assert text.index("Oslo") < text.index("evening")
+
+
+def test_a_number_on_each_line_of_a_cell_makes_a_row_of_each(files, pdf):
+    page = [*column(["Income", "Tax", "Net"]), *column(["900", "200", "700"], 200)]
+    assert paragraphs(files, pdf(page)) == ["Income | 900", "Tax | 200", "Net | 700"]
+
+
+def test_lines_that_are_closer_than_the_rows_are_one_cell(files, pdf):
+    page = [
+        *[(60, 700, 11, "Fares"), *column(["Project", "Name"], 200, step=12)],
+        *[(60, 668, 11, "Rooms"), *column(["Order", "Number"], 200, 668, 12)],
+    ]
+    assert paragraphs(files, pdf(page)) == ["Fares | Project Name", "Rooms | Order Number"]
+
+
+def test_a_running_head_may_drift_as_in_a_scan(files, pdf):
+    pages = [
+        [(60, y, 9, "THE FERRY"), (300, y, 9, y - 750), *column(LEFT)] for y in (760, 761, 762)
+    ]
+    assert files.read("a.pdf", pdf(*pages)).text.split() == " ".join(LEFT * 3).split()
+
+
+def test_prose_is_no_heading_for_being_larger_than_that_of_other_pages(files, pdf):
+    data = pdf(column([*LEFT, ""] * 6), column(RIGHT * 9, size=8))
+    assert "Heading" not in files.read("a.pdf", data)

@@ -79,3 +79,8 @@ def test_bad_times_are_named_and_cost_no_words(files, caplog):
 def test_struck_words_go_and_a_reading_is_set_off(files):
     cue = "00:01.000 --> 00:02.000\nTo <s>Oslo</s>\\N<ruby>北京<rt>Beijing</rt></ruby>"
     assert files.read("a.vtt", f"WEBVTT\n\n{cue}").text == "To 北京(Beijing)"
+
+
+def test_words_on_the_line_of_times_are_kept(files):
+    cues = "WEBVTT\n\n00:01.000 --> 00:02.000 align:start\nIt\n\n00:02.000 --> 00:03.000 sails."
+    assert files.read("a.vtt", cues).text == "It sails."

@@ -79,6 +79,8 @@ def test_tei_reads_as_its_edition_would_be_printed(files, marked):
 def test_the_fields_of_data_are_not_taken_for_markup(files):
     doc = files.read("a.xml", "<order><sub>12</sub><del>Friday</del><note>Ring.</note></order>")
     assert doc.text == "12\n\nFriday\n\nRing."
+    doc = files.read("a.xml", "<pupil><math><grade>A</grade></math><fw>1.2</fw></pupil>")
+    assert doc.text == "A\n\n1.2"
 
 
 def test_a_declared_encoding_is_read_as_a_browser_reads_it(files):
@@ -92,6 +94,8 @@ def test_a_declared_encoding_is_read_as_a_browser_reads_it(files):
         ('<p>It is $250<xref ref-type="fn"><sup>3</sup></xref>.</p>', "It is $250 [3]."),
         ('<p>It is 45<xref ref-type="bibr">12</xref>.</p>', "It is 45 [12]."),
         ("<p>It<fn><p>A ship.</p></fn> sails.</p>", "It [1] sails.\n\n[1] A ship."),
+        ("<para>It sails<indexterm><primary>ship</primary></indexterm>.</para>", "It sails."),
+        ("<p>By <name><surname>Lee</surname><given>Ann</given></name>.</p>", "By Lee Ann."),
         ("<p>one<break/>two</p>", "one two"),
         ('<p>It may <span style="display:none">not</span> sail.</p>', "It may sail."),
         (

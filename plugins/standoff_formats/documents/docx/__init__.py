@@ -1,3 +1,1 @@
-"""Word documents."""
-
-from standoff_formats.documents.docx.reader import DocxReader as DocxReader
+"""Word documents, in the format of ECMA-376 (Office Open XML)."""

@@ -12,6 +12,7 @@ from standoff_formats.documents.blocks import (
     note,
     table,
 )
+from standoff_formats.documents.docx.equations import equation_text
 from standoff_formats.documents.docx.fields import Fields
 from standoff_formats.documents.docx.numbering import Numbering, formatted
 from standoff_formats.documents.docx.styles import (
@@ -23,7 +24,6 @@ from standoff_formats.documents.docx.styles import (
     own_properties,
     value,
 )
-from standoff_formats.documents.equations import equation_text
 from standoff_formats.documents.inline import LINE_BREAK, Inline, Lowered, NoteMark, Raised, Unread
 from standoff_formats.documents.numbering import whole_number
 from standoff_formats.documents.symbol_fonts import PRIVATE, UNKNOWN, is_symbol_font, symbols
@@ -51,7 +51,7 @@ DRAWN = {
 
 NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
 FIRST_ROW = 0x20
-"""The bit of a table's look that sets off its first row."""
+"""The bit of `tblLook` that gives a table's first row the style of a header."""
 
 LEAST_RISE = 4
 """The half-points from which text that is moved up or down is a superscript or a subscript."""
@@ -96,7 +96,10 @@ class Body:
     def _paragraph(
         self, element: Element, content: list[Inline], found: list[Block]
     ) -> list[Inline]:
-        """Add a paragraph and its text boxes to `found`. Return what runs into the next."""
+        """Add a paragraph, which starts with `content`, and its text boxes to `found`.
+
+        If its paragraph mark is deleted, return its content instead, to be joined to the next.
+        """
         holder = element[0] if len(element) and element[0].tag == PARAGRAPH_PROPERTIES else None
         own = own_properties(holder)
         style = self._styles.properties(own.get("pStyle", ""))
@@ -130,14 +133,9 @@ class Body:
             elif tag in (f"{MATH}oMath", f"{MATH}oMathPara"):
                 gap = " " * (tag != f"{MATH}oMath")
                 content.append(gap + equation_text(element) + gap)
-            elif (
-                tag == f"{W}fldSimple"
-                and element.find(f".//{TEXT}") is None
-                and element.find(f".//{W}sym") is None
-            ):
-                content += self._fields.drawn(element.get(f"{W}instr", ""))
-                self._runs(element, style, content, boxes)
-            elif tag != PARAGRAPH_PROPERTIES:
+            elif tag != PARAGRAPH_PROPERTIES:  # a link, an insertion, a field or another wrapper
+                if tag == f"{W}fldSimple" and next(element.iter(TEXT, f"{W}sym"), None) is None:
+                    content += self._fields.drawn(element.get(f"{W}instr", ""))
                 self._runs(element, style, content, boxes)
 
     def _run(
@@ -210,7 +208,7 @@ class Body:
                 columns = max(whole_number(value(span, "gridSpan"), 1), 1)
                 cells.append(Cell(self._blocks(cell), is_header, columns))
             rows.append(cells)
-        if len(rows) > 1 and _sets_off_first_row(element) and all(map(_is_label, rows[0])):
+        if len(rows) > 1 and _styles_first_row(element) and all(map(_is_label, rows[0])):
             for each in rows[0]:
                 each.is_header = True
         return table(rows)
@@ -262,7 +260,7 @@ def _unread(drawing: Element) -> list[Inline]:
     return next(([Unread(kind)] for name, kind in DRAWN.items() if name in names), [])
 
 
-def _sets_off_first_row(table: Element) -> bool:
+def _styles_first_row(table: Element) -> bool:
     if (look := table.find(f"{W}tblPr/{W}tblLook")) is None:
         return False
     stated = look.get(f"{W}firstRow")
@@ -270,4 +268,5 @@ def _sets_off_first_row(table: Element) -> bool:
 
 
 def _is_label(cell: Cell) -> bool:
+    """Tell whether a cell is short enough to head a column."""
     return len(cell.blocks) <= 2 and all(isinstance(each, Paragraph) for each in cell.blocks)

@@ -43,7 +43,7 @@ class Fields:
         self.in_code = False
 
     def follow(self, character: Element) -> list[Inline]:
-        """Take a `fldChar`, which begins, parts or ends a field. Return what is shown for it."""
+        """Take a `fldChar`, which marks a field's start, result or end. Return what is shown."""
         kind, ended = character.get(f"{W}fldCharType"), None
         if kind == "begin":
             self._open.append(_Field())

@@ -1,4 +1,4 @@
-"""Word's automatic numbers, which a file defines and does not hold."""
+"""Word's automatic numbers. A file holds only the rules for them, so they are counted here."""
 
 from __future__ import annotations
 

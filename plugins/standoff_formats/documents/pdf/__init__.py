@@ -1,3 +1,5 @@
-"""PDF, whose paragraphs, columns, tables and notes have to be told from where its words stand."""
+"""PDF. A file says only where each character is drawn, so all structure is inferred.
 
-from standoff_formats.documents.pdf.reader import PdfReader as PdfReader
+`pages.py` turns each page's characters into lines. `blocks.py` then removes running heads, line
+numbers and footnotes, puts columns and tables in order, and groups the lines into paragraphs.
+"""

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
@@ -15,11 +16,12 @@ from pypdfium2 import raw
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 
+TESSERACT = b"GlyphLessFont"
 IS_SPACE = np.isin(np.arange(0x100), (9, 10, 13, 32, 160))
 
 
 def direct(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """Take a function of PDFium with addresses for pointers, which makes a call 3 times quicker."""
+    """Declare a function of PDFium to take plain addresses, which makes a call 3 times faster."""
     address = ctypes.cast(function, ctypes.c_void_p).value or 0
     return ctypes.PYFUNCTYPE(result, *arguments)(address)
 
@@ -48,9 +50,12 @@ class Characters:
         self.indices = np.flatnonzero(~IS_SPACE[np.minimum(codes, 0xFF)])
         """The index in `text` of each character that is not white space."""
 
-        self.highest_code = int(codes.max(initial=0))
         self.is_digit = codes[self.indices] - ord("0") < 10
         sample = self.indices[:: len(self.indices) // 9 + 1].tolist()
+        self.is_tesseract = bool(sample) and self.font_name(sample[len(sample) // 2]) == TESSERACT
+        """Whether Tesseract wrote it. It fits each word and the space after it into the word's
+        box, with all characters equally wide."""
+
         quarters = np.round(self._angles(self._each(get_matrix, sample, 6)) / (math.pi / 2)) % 4
         self._angle = np.bincount(quarters.astype(int), minlength=1).argmax() * math.pi / 2
         self.is_turned = bool(self._angle)
@@ -73,6 +78,8 @@ class Characters:
 
     def right_edges(self, indices: list[int]) -> Floats:
         """Give the place where each of some characters ends."""
+        if self.is_tesseract:
+            indices = [index + (self.text[index + 1 : index + 2] == " ") for index in indices]
         left, top, right, bottom = self._each(get_box, indices, 4).T
         edges: Floats = np.maximum(self._turned(left, top)[0], self._turned(right, bottom)[0])
         return edges
@@ -89,10 +96,13 @@ class Characters:
         holders = zip(indices, map(get_holder, repeat(self._handle), indices), strict=True)
         return (pair for pair in holders if pair[1] in objects)
 
-    def drawn_spaces(self) -> list[int]:
-        """Give the spaces that the file draws. PDFium adds others where it sees a gap."""
-        spaces = (index for index, each in enumerate(self.text) if each in " \xa0")
-        return [index for index in spaces if not is_generated(self._handle, index)]
+    def drawn_spaces(self) -> Iterator[int]:
+        """Yield the index of each space that the file draws."""
+        return filter(self.is_drawn, (space.start() for space in re.finditer("[ \xa0]", self.text)))
+
+    def is_drawn(self, index: int) -> bool:
+        """Tell whether the file draws a character. PDFium adds spaces where it sees a gap."""
+        return not is_generated(self._handle, index)
 
     def replace(self, signs: dict[int, str]) -> None:
         """Put other characters at some indices of `text`, one for one."""

@@ -5,23 +5,32 @@ neighbouring lines are drawn across a gap that runs down the page.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise, takewhile
 from statistics import median
-from typing import TypeAlias
+from typing import cast
 
-from standoff_formats.documents.pdf.lines import WIDE_GAP, Line
-
-Grid: TypeAlias = list[list[list[Line]]]
-"""A table: its rows, their cells, and the lines of each cell."""
-
-Column: TypeAlias = list[float]
-"""A left and a right edge."""
+from standoff_formats.documents.pdf.lines import (
+    CAPTION,
+    HEADING_SIZE,
+    SENTENCE_END,
+    WIDE_GAP,
+    Line,
+)
+from standoff_formats.documents.pdf.tables import (
+    Column,
+    Grid,
+    column_of,
+    crossed_columns,
+    drawn_rows,
+    table_of,
+    widen,
+)
 
 BULLETS = "•▪◦●○■□‣⁃·➢❖◆✓∙"
 LABEL = re.compile(rf"[{BULLETS}*–—o-]|[(\[]?(?:\d{{1,3}}(?:\.\d+)*[.)\]]?|(?:\w|[ivx]+)[.)\]])")
-WORD = re.compile("[a-z]{2}[ijlmrtw][a-z]|[ijlmrtw][a-z]{3}|[0-9][.-][0-9]{2}")
+UNEVEN = re.compile("[a-z]{2}[ijlmrtw][a-z]|[ijlmrtw][a-z]{3}|[0-9][.-][0-9]{2}")
+"""Characters that would differ in width, if the type were proportional."""
+
 TALLEST_CELL = 10
 """The ems by which a cell may start above the last line of the one before."""
 
@@ -31,16 +40,13 @@ TALLEST_FIRST_CELL = 5
 ROW_GAP = 3.2
 """The ems, down from one baseline to the next, that end a table or a stretch of columns."""
 
-LINE_GAP = 1.4
-"""The same for the lines of one cell."""
-
 SHORTEST_PROSE = 18
 """The characters in a line of the narrowest column of prose."""
 
 
 def is_code(lines: list[Line]) -> bool:
-    """Tell whether lines are in type of fixed width. Digits alone do not show it: they all are."""
-    return all(line.is_fixed for line in lines) and any(WORD.search(line.text) for line in lines)
+    """Tell whether lines are in fixed-width type. Digits alone are of equal width in any font."""
+    return all(line.is_fixed for line in lines) and any(UNEVEN.search(line.text) for line in lines)
 
 
 def with_labels(lines: list[Line]) -> list[Line]:
@@ -67,11 +73,59 @@ def in_reading_order(lines: list[Line]) -> list[Line | Grid]:
     while (place := place + 1) < len(lines):
         if place > done and (start := _start_of_row(lines, place, done)) is not None:
             end, columns = _extent(lines, start, place)
-            arranged, used = _arranged(lines[start:end], columns)
+            links = _runs_on(lines, start, columns, -1) + _runs_on(lines, end - 1, columns, 1)
+            arranged, used = _arranged(lines[start:end], columns, links)
             found += [*_rejoined(lines[done:start]), *arranged]
             done = start + used
             place = max(place, done)
     return [*found, *_rejoined(lines[done:])]
+
+
+def carry_over(page: list[Line | Grid], following: list[Line | Grid]) -> None:
+    """Move a page's last column to the next page, if the one before it runs on there.
+
+    That is so for two passages side by side. They are told from the columns of a newspaper in
+    that a sentence would else break off at the first column's foot, and resume where one ends.
+    """
+    lines, next_lines = _lines_until_table(page[::-1])[::-1], _lines_until_table(following)
+    if not (tops := _column_tops(lines)) or not next_lines or not next_lines[0].text[0].islower():
+        return
+    foot, moved = lines[tops[-1] - 1], lines[tops[-1] :]
+    is_cut = not SENTENCE_END.search(foot.text) and moved[0].text[0].isupper()
+    if not is_cut or not _are_aligned(foot, next_lines[0]) or _has_caption(moved):
+        return
+    ends = [at for at, line in enumerate(next_lines, 1) if SENTENCE_END.search(line.text)]
+    if not SENTENCE_END.search(moved[-1].text):  # then it too must resume, beside the first
+        ends = [
+            top
+            for top in _column_tops(next_lines)[:1]
+            if top in ends and next_lines[top].text[0].islower()
+            if _are_aligned(moved[-1], next_lines[top]) and not _has_caption(next_lines[:top])
+        ]
+    if ends:
+        following[ends[0] : ends[0]] = moved
+        del page[-len(moved) :]
+
+
+def _lines_until_table(flow: list[Line | Grid]) -> list[Line]:
+    return cast("list[Line]", list(takewhile(lambda each: isinstance(each, Line), flow)))
+
+
+def _column_tops(lines: list[Line]) -> list[int]:
+    """Give the indices of the lines that start a column to the right of the line before."""
+    return [
+        at
+        for at, (foot, top) in enumerate(pairwise(lines), 1)
+        if top.left > foot.right and top.baseline > foot.baseline and top.page == foot.page
+    ]
+
+
+def _are_aligned(line: Line, other: Line) -> bool:
+    return line.size == other.size and abs(line.left - other.left) < 2 * line.size
+
+
+def _has_caption(lines: list[Line]) -> bool:
+    return any(CAPTION.match(line.text) for line in lines)
 
 
 def _start_of_row(lines: list[Line], place: int, earliest: int) -> int | None:
@@ -94,11 +148,11 @@ def _extent(lines: list[Line], start: int, second: int) -> tuple[int, list[Colum
     top = lowest = max(lines[start].baseline, lines[second].baseline)
     for end in range(start, len(lines)):
         line = lines[end]
-        crossed = _crossed(columns, line)
+        crossed = crossed_columns(columns, line)
         if end > second:
             beside = lines[end - 1 : end + 2 : 2]
             is_alone = not any(line.is_level_with(other) for other in beside)
-            is_heading = line.size > 1.15 * max(lines[start].size, lines[second].size)
+            is_heading = line.size > HEADING_SIZE * max(lines[start].size, lines[second].size)
             # A cell in the middle of its row is lower than the first line of the next.
             row_top = max(
                 each.baseline
@@ -108,42 +162,47 @@ def _extent(lines: list[Line], start: int, second: int) -> tuple[int, list[Colum
             is_far = row_top <= lowest - ROW_GAP * line.size or line.baseline >= top + 2 * line.size
             if is_far or (is_alone and (len(crossed) > 1 or is_heading)):
                 return end, sorted(columns)
-        _widen(columns, crossed, line)
+        widen(columns, crossed, line)
         lowest = min(lowest, line.baseline)
     return len(lines), sorted(columns)
 
 
-def _crossed(columns: list[Column], line: Line) -> list[Column]:
-    return [column for column in columns if column[0] <= line.right and line.left <= column[1]]
+def _runs_on(lines: list[Line], edge: int, columns: list[Column], step: int) -> bool:
+    """Tell whether a sentence runs between side-by-side text and a line across its columns.
+
+    `edge` is the index of its first or last line, and `step` leads from there to the other line.
+    """
+    if not 0 <= edge + step < len(lines):
+        return False
+    above, below = lines[min(edge, edge + step)], lines[max(edge, edge + step)]
+    is_next = above.size == below.size and 0 < above.baseline - below.baseline < 1.7 * below.size
+    is_across = len(crossed_columns(columns, lines[edge + step])) > 1
+    return is_next and is_across and not SENTENCE_END.search(above.text) and len(above.text) > 8
 
 
-def _widen(columns: list[Column], crossed: list[Column], line: Line) -> None:
-    if not crossed:
-        columns.append([line.left, line.right])
-    elif len(crossed) == 1:
-        crossed[0][:] = min(crossed[0][0], line.left), max(crossed[0][1], line.right)
+def _arranged(
+    lines: list[Line], columns: list[Column], links: int
+) -> tuple[list[Line | Grid], int]:
+    """Read side-by-side text as columns, as a table or as drawn. Say how many lines that takes.
 
-
-def _column_of(line: Line, columns: list[Column]) -> int:
-    return next((at for at, column in enumerate(columns) if line.left <= column[1]), 0)
-
-
-def _arranged(lines: list[Line], columns: list[Column]) -> tuple[list[Line | Grid], int]:
-    """Read side-by-side text as columns, as a table or as drawn. Say how many lines that takes."""
-    places = [_column_of(line, columns) for line in lines]
+    `links` counts its ends at which a sentence `_runs_on`. Prose with such a link is one passage
+    that flows down both sides of a box or a picture.
+    """
+    places = [column_of(line, columns) for line in lines]
     stacks: list[list[Line]] = [[] for _ in columns]
     for line, place in zip(lines, places, strict=True):
         stacks[place].append(line)
     tall = [stack for stack in stacks if len(stack) > 1]
     turns = sum(one != other for one, other in pairwise(places))
     if len(tall) > 1 and turns > min(map(len, tall)) and all(map(_is_prose, tall)):
-        return [line for stack in stacks for line in _rejoined(stack)], len(lines)
+        parts = [lines] if links else stacks
+        return [line for part in parts for line in _rejoined(part)], len(lines)
     if (end := _end_of_rows(lines, places)) < len(lines):
-        return _arranged(lines[:end], columns)
-    if not is_code(lines) and (grid := _grid(lines)):
+        return _arranged(lines[:end], columns, 0)
+    if not is_code(lines) and (grid := table_of(lines)):
         lowest = min(line.baseline for cell in grid[-1] for line in cell)
         return [grid], sum(line.baseline >= lowest for line in lines)
-    first_row = next(_rows(lines))
+    first_row = next(drawn_rows(lines))
     if len(first_row) > TALLEST_FIRST_CELL:  # columns in their own order, perhaps above a table
         lines = first_row
     return [*_rejoined(lines)], len(lines)
@@ -152,7 +211,7 @@ def _arranged(lines: list[Line], columns: list[Column]) -> tuple[list[Line | Gri
 def _end_of_rows(lines: list[Line], places: list[int]) -> int:
     """Count the lines up to a paragraph that stands wholly in the first column, with no cells."""
     end, alone = 0, list[int]()
-    for row in _rows(lines):
+    for row in drawn_rows(lines):
         alone = [*alone, end] if len(row) == 1 and not places[end] else []
         if len(alone) > TALLEST_FIRST_CELL and alone[0]:
             return alone[0]
@@ -172,106 +231,8 @@ def _is_prose(stack: list[Line]) -> bool:
     )
 
 
-def _grid(lines: list[Line]) -> Grid | None:
-    """Make a table of the lines up to the last row of several cells, if there are two such."""
-    rows = list(_rows(lines))
-    columns: list[Column] = []
-    for row in sorted((row for row in rows if len(row) > 1), key=len, reverse=True):
-        for line in row:
-            _widen(columns, _crossed(columns, line), line)
-    columns.sort()
-    if _is_loose_prose([row for row in rows if len(row) > 1], columns):
-        return None
-    grid: Grid = []
-    for row in rows if len(columns) > 1 else ():
-        cells: list[list[Line]] = [[] for _ in columns]
-        for line in row:
-            for part in _values(line, _crossed(columns, line)):
-                cells[_column_of(part, columns)].append(part)
-        if grid and _continues(cells, grid[-1], columns):
-            for above, cell in zip(grid[-1], cells, strict=True):
-                above += cell
-        else:
-            grid.append(cells)
-    while grid and not any(grid[-1][1:]):
-        grid.pop()
-    full = [row for row in grid if sum(map(bool, row)) > 1]
-    widest_gap = max((right[0] - left[1] for left, right in pairwise(columns)), default=0)
-    # Two loose lines of prose may happen to have their wide spaces one above the other.
-    if len(full) < 2 or (len(full) == 2 and widest_gap < 1.5 * lines[0].size):
-        return None
-    return _under_headers(grid)
-
-
-def _is_loose_prose(rows: list[list[Line]], columns: list[Column]) -> bool:
-    """Know justified lines whose stretched spaces only look like the gaps between cells."""
-    is_ragged = any(len(_crossed(columns, line)) > 1 for row in rows for line in row)
-    is_word, prose = str.isalpha if is_ragged else str.islower, 0
-    for row in rows:
-        initials = [word[0] for line in row for word in line.text.split()]
-        widest = max(after.left - line.right for line, after in pairwise(row))
-        is_wordy = len(initials) > 6 and 2 * sum(map(is_word, initials)) > len(initials)
-        prose += is_wordy and widest < 3 * row[0].size and all(map(row[0].is_level_with, row))
-    return 2 * prose >= len(rows) if is_ragged else prose == len(rows)
-
-
-def _values(line: Line, crossed: list[Column]) -> list[Line]:
-    """Part numbers that stand too close to have been told apart, one for each column."""
-    values = (
-        line.text.split()
-        if len(crossed) > 1 and all(isinstance(each, str) for each in line.content)
-        else []
-    )
-    if len(values) != len(crossed) or not values or not all(each[-1].isdigit() for each in values):
-        return [line]
-    return [
-        replace(line, content=[value], text=value, left=left, right=right)
-        for value, (left, right) in zip(values, crossed, strict=True)
-    ]
-
-
-def _rows(lines: list[Line]) -> Iterator[list[Line]]:
-    """Part the lines wherever all that follows is lower than all that went before."""
-    baselines = [line.baseline for line in lines]
-    highest_after = list(accumulate(baselines[::-1], max))[::-1]
-    start = 0
-    for end, lowest in enumerate(accumulate(baselines, min), 1):
-        if end == len(lines) or highest_after[end] < lowest - 0.7 * lines[end].size:
-            yield lines[start:end]
-            start = end
-
-
-def _continues(cells: list[list[Line]], above: list[list[Line]], columns: list[Column]) -> bool:
-    """Tell whether a row is only the wrapped lines of cells in the row above."""
-    if sum(map(bool, cells)) >= sum(map(bool, above)):
-        return False
-    for cell, before, (_, edge) in zip(cells, above, columns, strict=True):
-        if not cell:
-            continue
-        if not before or before[-1].baseline - cell[0].baseline > LINE_GAP * cell[0].size:
-            return False
-        last, line = before[-1], cell[0]
-        words = len(last.text.split())
-        room = (len(line.text.split()[0]) + 1) * line.size * 0.6
-        runs_on = line.text[0].islower() and (words > 1 or last.text.endswith("-"))
-        if not runs_on and not (words > 3 and last.right + room > edge and not cells[0]):
-            return False
-    return True
-
-
-def _under_headers(grid: Grid) -> Grid:
-    """Join a column that has only a header to a neighbour that has none: they align differently."""
-    header, *rows = grid
-    for place in range(len(header) - 1, 0, -1):
-        for head, data in ((place - 1, place), (place, place - 1)):
-            if header[head] and not header[data] and not any(row[head] for row in rows):
-                for row in grid:
-                    row[place - 1 : place + 1] = [row[place - 1] + row[place]]
-                return _under_headers(grid)
-    return grid
-
-
 def _rejoined(lines: list[Line]) -> list[Line]:
+    """Join the lines that follow one another on one baseline."""
     joined: list[Line] = []
     for line in lines:
         if joined and joined[-1].is_level_with(line) and line.left > joined[-1].left:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import compress
 
 from standoff_formats.documents.pdf.characters import Characters
 from standoff_formats.documents.pdf.objects import PageObjects, family
@@ -36,7 +37,7 @@ def corrections(characters: Characters, objects: PageObjects) -> dict[int, str]:
     text = characters.text
     found = {
         match.start(): symbols(match[0], family(characters.font_name(match.start())))
-        for match in (PRIVATE.finditer(text) if characters.highest_code >= 0xF020 else ())
+        for match in PRIVATE.finditer(text)
     }
     readings: dict[int, Callable[[str], str]] = {}
     for font, texts in objects.fonts():
@@ -61,8 +62,6 @@ def _reading(font: str) -> Callable[[str], str] | None:
         return partial(_tex_sign, TEX_SYMBOLS, False)
     if TEX_EXTENSION_FONT.match(font):
         return partial(_tex_sign, TEX_EXTENSIONS, True)
-    if font in ("OpenSymbol", "StandardSymbolsPS", "StandardSymL"):  # stand-ins for Symbol
-        font = "Symbol"
     if is_symbol_font(font):
         return lambda sign: symbols(sign, font) if sign.isascii() and sign.isalpha() else sign
     return None
@@ -85,11 +84,11 @@ def letter_spacing(characters: Characters) -> list[int]:
         index
         for match in SPACED_LETTERS.finditer(" " + text.replace("\n", " "))
         for index in range(match.start() + 1, match.end() - 1, 2)
+        if not characters.is_drawn(index)
     ]
-    if not spaces or not characters.drawn_spaces():
+    if not spaces or next(characters.drawn_spaces(), None) is None:
         return []
     before = [index - 1 for index in spaces]
     gaps = characters.origins([index + 1 for index in spaces])[0] - characters.right_edges(before)
     is_close = abs(gaps) < WIDEST_TRACKING * characters.sizes_and_tilts(before)[0]
-    drawn = set(characters.drawn_spaces())
-    return [each for each, ok in zip(spaces, is_close, strict=True) if ok and each not in drawn]
+    return list(compress(spaces, is_close))

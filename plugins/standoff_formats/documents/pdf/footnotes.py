@@ -1,13 +1,23 @@
 """The notes at the foot of a page, and the marks that refer to them."""
 
 import re
+from typing import NamedTuple
 
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.inline import Inline, NoteMark, Raised, superscript
 from standoff_formats.documents.pdf.lines import SENTENCE_END, Line
 
 NOTE_SIZE = 0.94
+"""The type of a note is at most this share of the body's size."""
+
 NOTE_MARK = re.compile(r"(\d{1,3}|[*∗†‡§]{1,3})(?:[.)]? +|(?=[A-Z][a-z]))(?=\S)")
+
+
+class Note(NamedTuple):
+    """A footnote. Its lines may run on to the next page."""
+
+    mark: str
+    lines: list[Line]
 
 
 class Footnotes:
@@ -15,10 +25,10 @@ class Footnotes:
 
     def __init__(self, body: float) -> None:
         self._largest = NOTE_SIZE * body
-        self._last: tuple[str, list[Line]] = ("", [])
+        self._last = Note("", [])
 
-    def take(self, page: list[Line]) -> tuple[list[Line], list[tuple[str, list[Line]]]]:
-        """Return the other lines, and the mark and lines of each note that starts on the page."""
+    def take(self, page: list[Line]) -> tuple[list[Line], list[Note]]:
+        """Return the other lines, and the notes that start on the page."""
         large = [line for line in page if line.size > self._largest and not line.text.isdigit()]
         large.sort(key=lambda line: line.baseline)
         foot = [
@@ -26,15 +36,15 @@ class Footnotes:
             for line in (page if large else ())
             if line.size <= self._largest and not any(_is_below(each, line) for each in large)
         ]
-        is_open = bool(self._last[1]) and not SENTENCE_END.search(self._last[1][-1].text)
-        is_open = is_open and bool(foot) and self._last[1][-1].page == foot[0].page - 1
+        is_open = bool(self._last.lines) and not SENTENCE_END.search(self._last.lines[-1].text)
+        is_open = is_open and bool(foot) and self._last.lines[-1].page == foot[0].page - 1
         notes, taken = [], set()
         for line in foot:
             if mark := self._mark(line, page):
-                self._last = mark, []
+                self._last = Note(mark, [])
                 notes.append(self._last)
-            if notes or (is_open and line.size == self._last[1][-1].size):
-                self._last[1].append(line)
+            if notes or (is_open and line.size == self._last.lines[-1].size):
+                self._last.lines.append(line)
                 taken.add(line)
         rest = [line for line in page if line not in taken]
         for mark, _ in notes:
@@ -42,7 +52,10 @@ class Footnotes:
         return rest, notes
 
     def _mark(self, line: Line, page: list[Line]) -> str | None:
-        """Take the mark off a line that starts a note. A number on the line must be expected."""
+        """Take the mark off a line that starts a note, and return it.
+
+        A number that is not raised counts only if it is the next in turn, or the page cites it.
+        """
         first = line.content[0]
         if isinstance(first, Raised) and len(first.text) <= 3 and len(line.content) > 1:
             line.content, line.text = line.content[1:], line.text[len(first.text) :].lstrip()
@@ -50,7 +63,7 @@ class Footnotes:
         found = NOTE_MARK.match(line.text)
         if not found or not isinstance(first, str) or len(line.text.split()) < 3:
             return None
-        mark, rest, last = found[1], line.text[found.end() :], self._last[0]
+        mark, rest, last = found[1], line.text[found.end() :], self._last.mark
         if mark.isdigit():
             is_next = int(mark) == (int(last) + 1 if last.isdecimal() else 1)
             is_cited = any(Raised(mark) in other.content for other in page)

@@ -39,7 +39,7 @@ def with_stretched_spaces(lines: list[Line]) -> list[Line]:
 
 
 def _evenly_spaced(row: list[Line]) -> Iterator[list[Line]]:
-    """Part a row wherever its gap changes, and beside a phrase with ordinary spaces."""
+    """Split a row wherever its gap changes, and beside a phrase with ordinary spaces."""
     words, usual = row[:1], None
     for before, line in pairwise(row):
         gap = (line.left - before.right) / line.size

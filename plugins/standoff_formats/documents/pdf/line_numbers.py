@@ -32,6 +32,7 @@ def _longest_series(numbers: list[Line]) -> list[Line]:
 
 
 def _count_lines(numbers: list[Line], text: list[Line]) -> bool:
+    """Tell whether a series of numbers counts the lines of prose beside it."""
     steps = {int(below.text) - int(above.text) for above, below in pairwise(numbers)}
     if len(steps) != 1 or (step := steps.pop()) not in (1, 5, 10) or len(numbers) * step < 3:
         return False

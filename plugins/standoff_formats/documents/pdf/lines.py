@@ -13,7 +13,7 @@ from standoff_formats.documents.pdf.characters import Characters
 from standoff_formats.documents.symbol_fonts import UNKNOWN
 
 WIDE_GAP = 0.85
-"""The ems of space that may part columns or cells. TeX leaves 1 between columns."""
+"""The ems of space that may separate columns or cells. TeX leaves 1 between columns."""
 
 SCRIPT_SIZE, SCRIPT_REACH = 0.9, 0.65
 """A superscript's type is smaller than this share of its line's, and within these ems of it."""
@@ -24,7 +24,10 @@ LONG_STEP = 2.3
 HEADING_SIZE = 1.15
 """Type that is this many times the body's is a heading."""
 
-SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)]*(?: ?\d{1,3})?$")
+SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?: ?\d{1,3})?$")
+"""The stop at a line's end, perhaps with the number of a note after it."""
+
+CAPTION = re.compile(r"(?:Figure|Fig\.|Table|FIGURE|TABLE|Listing) [A-Z]?\d[\d.]*[:. ]")
 
 SIGNS = {
     ord("ﬀ"): "ff",
@@ -94,6 +97,7 @@ class _Run(NamedTuple):
     size: float
     is_tilted: bool
     is_even: bool
+    """Whether its characters are all equally wide."""
 
 
 def lines_of(
@@ -113,7 +117,8 @@ def _runs(characters: Characters, changes: dict[int, str], false_spaces: list[in
     level = np.sort(steps[~moves])
     usual = float(level[len(level) // 2]) if len(level) else 0
     in_word = indices[1:] - indices[:-1] == 1
-    after_number = characters.is_digit[:-1] & ~in_word & ~characters.is_digit[1:]  # of a line?
+    # The number of a line may stand close to its text, so it gets a run of its own.
+    after_number = characters.is_digit[:-1] & ~in_word & ~characters.is_digit[1:]
     is_long = steps > LONG_STEP * usual
     if false_spaces:
         is_long &= ~np.isin(indices[:-1] + 1, false_spaces)
@@ -122,6 +127,9 @@ def _runs(characters: Characters, changes: dict[int, str], false_spaces: list[in
     lasts = np.append(firsts[1:], len(indices)) - 1
     sizes, tilts = characters.sizes_and_tilts(indices[(firsts + lasts) // 2].tolist())
     sizes = np.where(sizes < 1.5, max(2 * usual, 1), sizes)  # a bitmap font states no true size
+    if characters.is_tesseract:  # its sizes are estimates, which vary from line to line
+        typical = np.median(np.repeat(sizes, lasts - firsts + 1))
+        sizes = np.where(np.abs(sizes / typical - 1) < 0.2, typical, sizes)
     rightmost = np.where(xs[lasts] < xs[firsts], firsts, lasts)
     starts, ends = indices[firsts].tolist(), (indices[lasts] + 1).tolist()
     if changes:
@@ -148,7 +156,7 @@ def _runs(characters: Characters, changes: dict[int, str], false_spaces: list[in
             ys[firsts].tolist(),
             sizes.round(1).tolist(),
             tilts.tolist(),
-            (~np.logical_or.reduceat(uneven, firsts)).tolist(),
+            (~np.logical_or.reduceat(uneven | characters.is_tesseract, firsts)).tolist(),
         )
     )
 

@@ -75,8 +75,9 @@ class PageObjects:
 
 
 def family(name: bytes) -> str:
-    """Give `Symbol` for the font name `BCDEFG+Symbol,Bold`."""
-    return name.decode("latin-1").rpartition("+")[2].partition(",")[0]
+    """Give `Symbol` for the font name `BCDEFG+Symbol,Bold`, or for a free stand-in for it."""
+    font = name.decode("latin-1").rpartition("+")[2].partition(",")[0]
+    return "Symbol" if font in ("OpenSymbol", "StandardSymbolsPS", "StandardSymL") else font
 
 
 def _is_white(objects: list[int]) -> Any:

@@ -57,11 +57,15 @@ class _Glyph:
 
 
 def right_to_left_lines(characters: Characters, changes: dict[int, str], page: int) -> list[Line]:
-    """Give the lines of a page, mirrored if it is read from the right, so that all else holds."""
+    """Give the lines of a page.
+
+    If it is read from the right, their edges are mirrored, so that later steps can take every page
+    to be read from the left.
+    """
     is_mirrored = _is_right_to_left(characters.text)
     lines: list[Line] = []
     for row in _rows(_glyphs(characters, changes)):
-        found = [_line(glyphs, is_mirrored, page) for glyphs in _parted(row)]
+        found = [_line(glyphs, is_mirrored, page) for glyphs in _split_at_gaps(row)]
         lines += [line for line in found[:: -1 if is_mirrored else 1] if line.text]
     return lines
 
@@ -134,8 +138,8 @@ def _rows(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
     yield sorted(row, key=_place)
 
 
-def _parted(row: list[_Glyph]) -> Iterator[list[_Glyph]]:
-    """Part a row at its wide gaps, and put a space in each narrow one."""
+def _split_at_gaps(row: list[_Glyph]) -> Iterator[list[_Glyph]]:
+    """Split a row at its wide gaps, and put a space in each narrow one."""
     part: list[_Glyph] = []
     after_space = False
     for glyph in row:

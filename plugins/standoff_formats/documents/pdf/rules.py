@@ -25,7 +25,6 @@ MOST_RULES = 300
 THIN = 2.5
 """The points of thickness below which a path is a rule."""
 
-
 REACH = 20
 """The points above and below a rule within which its characters are looked for."""
 
@@ -48,7 +47,10 @@ class _Glyph(NamedTuple):
 
 
 def struck_and_fractions(characters: Characters, path_boxes: Floats) -> dict[int, str]:
-    """Give what stands in place of some characters, and move fractions onto their lines."""
+    """Return what to write in place of struck characters and fractions, by index in the text.
+
+    The characters of each fraction are also moved onto the baseline of its line.
+    """
     found: dict[int, str] = {}
     for rule in _rules(characters, path_boxes):
         glyphs = _glyphs_at(rule, characters)

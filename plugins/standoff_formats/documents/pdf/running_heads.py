@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
+from typing import TypeAlias
 
 from standoff_formats.documents.inline import Raised
 from standoff_formats.documents.pdf.lines import HEADING_SIZE, Line
@@ -20,33 +21,55 @@ PAGE_NUMBER = re.compile(
 PRINT_TIME = re.compile(r"\d[\d./-]{5,9},? \d\d?[:.]\d\d")
 """The date and time with which a browser heads each page that it prints."""
 
+DRIFT = 5
+"""The points by which a running head may move from page to page, as it does in a scan."""
+
+Places: TypeAlias = dict[Line, int]
+"""The height of each line, made equal for the lines that are within `DRIFT` of one another."""
+
 
 def without_running_heads(pages: Sequence[list[Line]], body: float) -> list[list[Line]]:
-    """Drop the lines at the top and foot that recur in place, or that hold the page's number."""
+    """Drop the lines at the top and foot that recur in place, or that hold the page's number.
+
+    `body` is the size of most of the type.
+    """
     outer = [line for page in pages for line in _edge(page)]
     notes = {_row(line) for line in outer if _starts_note(line, pages[line.page - 1], body)}
     outer = [line for line in outer if _row(line) not in notes]
-    edges = [
+    places = _places(outer)
+    edges = [  # without headings, and sentences in the type of the body
         line
         for line in outer
         if line.size < body or (line.size < HEADING_SIZE * body and not STOP.search(line.text))
     ]
-    heads = _recurring(edges, pages) | _beside_page_numbers(edges, len(pages))
-    heads |= _added_by_browser(edges, len(pages), body) | _on_every_page(outer, len(pages), body)
-    baselines = Counter(baseline for _, baseline in set(map(_row, heads)))
+    numbers = [line for line in outer if line.text.isdecimal() and line.size < 1.5 * body]
+    heads = _recurring(edges, places, pages) | _on_every_page(outer, len(pages), body)
+    heads |= _beside_page_numbers({*edges, *numbers}, places, len(pages))
+    heads |= _added_by_browser(edges, len(pages), body)
+    headed = Counter(place for _, place in {(line.page, places[line]) for line in heads})
     neighbours = Counter(map(_row, edges))
     for line in edges:
-        uses = baselines[round(line.baseline)]
+        uses = headed[places[line]]
         if number := PAGE_NUMBER.fullmatch(line.text):
             is_head = uses > 0 or (number[1] == str(line.page) and neighbours[_row(line)] == 1)
         else:  # the first page often has a head of its own, where the others have theirs
-            is_head = uses > max(2, len(pages) / 2) and line.size < body
+            is_in_place = abs(line.baseline - places[line]) < 1.5
+            is_head = is_in_place and uses > max(2, len(pages) / 2) and line.size < body
         heads.update([line] if is_head else ())
     for page in filter(None, pages):  # text that overruns its page leaves no gap above the number
         lowest = min(page, key=lambda line: line.baseline)
-        if baselines[round(lowest.baseline)] and lowest.text == str(lowest.page):
+        if headed[round(lowest.baseline)] and lowest.text == str(lowest.page):
             heads.add(lowest)
     return [[line for line in page if line not in heads] for page in pages]
+
+
+def _places(lines: list[Line]) -> Places:
+    """Move each line's height to the commonest one near it."""
+    nearest: dict[int, int] = {}
+    for height, _ in Counter(round(line.baseline) for line in lines).most_common():
+        if height not in nearest:
+            nearest = dict.fromkeys(range(height - DRIFT, height + DRIFT + 1), height) | nearest
+    return {line: nearest[round(line.baseline)] for line in lines}
 
 
 def _row(line: Line) -> tuple[int, int]:
@@ -54,7 +77,7 @@ def _row(line: Line) -> tuple[int, int]:
 
 
 def _starts_note(line: Line, page: list[Line], body: float) -> bool:
-    """Know a footnote by its mark higher up. With one note a page, marks look like page numbers."""
+    """Recognise a footnote by its mark higher up. One note a page looks like a numbered foot."""
     first = line.content[0]
     mark = first if isinstance(first, Raised) else Raised(line.text.split()[0].rstrip("."))
     if line.size >= body or len(mark.text) > 3:
@@ -93,11 +116,11 @@ def _added_by_browser(edges: list[Line], pages: int, body: float) -> set[Line]:
     return {line for line in small if _row(line) in rows}
 
 
-def _recurring(edges: list[Line], pages: Sequence[list[Line]]) -> set[Line]:
+def _recurring(edges: list[Line], places: Places, pages: Sequence[list[Line]]) -> set[Line]:
     """Find the lines that a third of the pages share, or that are at the very top of three."""
     forms: defaultdict[tuple[str, int], list[Line]] = defaultdict(list)
     for line in edges:
-        forms[NUMBER.sub("0", line.text), round(line.baseline)].append(line)
+        forms[NUMBER.sub("0", line.text), places[line]].append(line)
     found: set[Line] = set()
     for lines in forms.values():
         uses, first = len({line.page for line in lines}), lines[0]
@@ -109,16 +132,16 @@ def _recurring(edges: list[Line], pages: Sequence[list[Line]]) -> set[Line]:
     return found
 
 
-def _beside_page_numbers(edges: list[Line], pages: int) -> set[Line]:
+def _beside_page_numbers(edges: set[Line], places: Places, pages: int) -> set[Line]:
     """Find the rows that start or end with the page's number, whatever chapter they name."""
     series: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
     for line in edges:
         words = line.text.split()
         for number in {int(word) for word in (words[0], words[-1]) if NUMBER.fullmatch(word)}:
-            series[number - line.page, round(line.baseline)].append(line)
+            series[number - line.page, places[line]].append(line)
     numbered = (lines for lines in series.values() if len(lines) >= max(3, pages / 3))
-    rows = {_row(line) for lines in numbered for line in lines}
-    return {line for line in edges if _row(line) in rows}
+    rows = {(line.page, places[line]) for lines in numbered for line in lines}
+    return {line for line in edges if (line.page, places[line]) in rows}
 
 
 def _edge(page: list[Line]) -> Iterator[Line]:
@@ -146,7 +169,7 @@ def _edge(page: list[Line]) -> Iterator[Line]:
 
 
 def _is_table_row(row: list[Line], next_row: list[Line]) -> bool:
-    """Know the header or the total of a long table, which recurs on each page as a head does."""
+    """Recognise the header or the total of a long table, which also recurs on each page."""
     aligned = sum(any(abs(line.left - other.left) < 2 for other in next_row) for line in row[:3])
     return len(row) > 3 or aligned > 1
 

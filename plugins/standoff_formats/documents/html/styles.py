@@ -2,7 +2,7 @@
 
 import re
 
-from standoff_formats.documents.html_sheets import Style
+from standoff_formats.documents.html.sheets import Style
 from standoff_formats.documents.inline import Inline, inline_text
 from standoff_formats.documents.numbering import numeral
 from standoff_formats.markup import Element

@@ -9,23 +9,25 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from lxml.html import HtmlElement
 
 from standoff_formats.documents.blocks import NOTE, Block, Group, Paragraph, Table, paragraphs_in
-from standoff_formats.documents.html_furniture import (
+from standoff_formats.documents.html.furniture import (
     drop_furniture,
     is_site_notice,
     names_of,
     own_words,
 )
-from standoff_formats.documents.html_text import BLOCKS, LEVELS, LISTS, PageText
+from standoff_formats.documents.html.text import BLOCKS, LEVELS, LISTS, PageText
 from standoff_formats.documents.inline import inline_text
 from standoff_formats.markup import Element
 
-if TYPE_CHECKING:
-    from lxml.html import HtmlElement
+with warnings.catch_warnings(action="ignore"):  # they are about a downloader that is never used
+    import trafilatura
+    from trafilatura.settings import Extractor
 
 PROMOTION = re.compile(
     r"(?<![a-z])(share|sharing|social|related|promo|newsletter|subscri|signup|advert|ads?\b|tags?\b"
@@ -39,11 +41,13 @@ PARTS = ("li", "figure", "dd")
 LABEL = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,2}:?")
 """A line such as "Read more", which heads what was left out."""
 
-SENTENCE = re.compile(r"\w \w+ \w+[^\n]{0,200}[.!?:。][\"”’)]?$")
+PROSE = re.compile(r"\w \w+ \w+[^\n]{0,200}[.!?:。][\"”’)]?$|\w(?: \w+){7}")
+"""A short sentence, or eight words in a row."""
+
 SERIAL = re.compile("\u241e(\\d+)\u241f")
 
 
-def article_blocks(page: "HtmlElement", title: str) -> list[Block]:
+def article_blocks(page: HtmlElement, title: str) -> list[Block]:
     """Return the blocks of a page's main content. The page is changed on the way."""
     drop_furniture(page)
     text = PageText(page)
@@ -60,14 +64,15 @@ def article_blocks(page: "HtmlElement", title: str) -> list[Block]:
     return _only(text.blocks, set(content))
 
 
-@cache
-def trafilatura() -> Any:
-    """Import the library, without its warnings about a downloader that is never used."""
-    with warnings.catch_warnings(action="ignore"):
-        return import_module("trafilatura")
+def page_metadata(page: HtmlElement) -> dict[str, Any]:
+    """Return the title, date, author and address that a page states, or None for each."""
+    # The extensive search would take any year that the page mentions for its date.
+    dates = {"extensive_search": False, "original_date": True}
+    found = trafilatura.extract_metadata(page, date_config=dates)
+    return {"title": found.title, "date": found.date, "author": found.author, "url": found.url}
 
 
-def _extracted(page: "HtmlElement", text: PageText, content: list[Paragraph]) -> set[Paragraph]:
+def _extracted(page: HtmlElement, text: PageText, content: list[Paragraph]) -> set[Paragraph]:
     """Return the paragraphs that trafilatura keeps any of."""
     for serial, paragraph in enumerate(content):
         if paragraph in text.longest:
@@ -81,9 +86,9 @@ def _extracted(page: "HtmlElement", text: PageText, content: list[Paragraph]) ->
         body.tag, outer = "main", page.makeelement("body")
         body.addprevious(outer)
         outer.append(body)
-    options = trafilatura().settings.Extractor(output_format="python", comments=False)
+    options = Extractor(output_format="python", comments=False)
     options.min_extracted_size = 1  # below this it would fall back on all the text
-    found = trafilatura().bare_extraction(page, options=options)
+    found: Any = trafilatura.bare_extraction(page, options=options)
     serials = map(int, SERIAL.findall("".join(found.body.itertext()))) if found else ()
     return {content[serial] for serial in serials if serial < len(content)}
 
@@ -91,7 +96,12 @@ def _extracted(page: "HtmlElement", text: PageText, content: list[Paragraph]) ->
 def _with_neighbours(
     content: list[Paragraph], chosen: set[Paragraph], text: PageText
 ) -> Iterator[Paragraph]:
-    """Yield, last first, the chosen paragraphs and the others that belong with them."""
+    """Yield the chosen paragraphs, and the others that belong with them.
+
+    A *home* is a container that has a chosen paragraph. Its other blocks are kept, unless they are
+    promotions, links outside the chosen range, or headings of what is left out. Since a heading
+    depends on what follows it, the paragraphs are judged and yielded last first.
+    """
     homes = {_container(holder) for holder in {text.holders[each] for each in chosen}}
     places = [place for place, paragraph in enumerate(content) if paragraph in chosen]
     is_kept, following, is_link = False, None, cache(_is_link)
@@ -111,7 +121,7 @@ def _with_neighbours(
         elif paragraph.level:
             is_kept = is_kept and not is_link(holder)
         else:
-            is_prose = places[0] < place < places[-1] and SENTENCE.search(own_words(paragraph))
+            is_prose = places[0] < place < places[-1] and PROSE.search(own_words(paragraph))
             in_home = is_prose and not homes.isdisjoint(holder.iterancestors())
             is_kept = bool(in_home) and not is_link(holder)
         following = holder
@@ -131,7 +141,7 @@ def _is_label(paragraph: Paragraph, holder: Element) -> bool:
 
 
 def _container(holder: Element) -> Element:
-    """Find the element that sets a block among others, past those that only dress it."""
+    """Find the element that holds a block and its neighbours, past wrappers of the block alone."""
     element, is_part = holder, False
     while (parent := element.getparent()) is not None:
         if element.tag == "div":
@@ -159,7 +169,7 @@ def _is_link(holder: Element) -> bool:
 
 
 def _headline(content: list[Paragraph], chosen: set[Paragraph], title: str) -> list[Paragraph]:
-    """Find the heading above the article that says what its title does."""
+    """Find the heading above the article that repeats its title, if it has none of its own."""
     found = []
     for paragraph in content:
         if paragraph in chosen:

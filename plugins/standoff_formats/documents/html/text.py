@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+from lxml import etree, html
 
 from standoff import StandoffError
 from standoff.model import PARAGRAPH_BREAK
@@ -17,8 +18,8 @@ from standoff_formats.documents.blocks import (
     note,
     table,
 )
-from standoff_formats.documents.equations import equation_text
-from standoff_formats.documents.html_elements import (
+from standoff_formats.documents.equations import mathml_text
+from standoff_formats.documents.html.elements import (
     cell_spans,
     field_content,
     is_highlighted,
@@ -27,8 +28,8 @@ from standoff_formats.documents.html_elements import (
     picture_content,
     row_group,
 )
-from standoff_formats.documents.html_sheets import Styles
-from standoff_formats.documents.html_styles import is_hidden, is_struck, list_label
+from standoff_formats.documents.html.sheets import Styles
+from standoff_formats.documents.html.styles import is_hidden, is_struck, list_label
 from standoff_formats.documents.inline import (
     LINE_BREAK,
     Inline,
@@ -40,9 +41,6 @@ from standoff_formats.documents.numbering import whole_number
 from standoff_formats.documents.symbol_fonts import is_symbol_font, symbols
 from standoff_formats.markup import FORBIDDEN, Element
 
-if TYPE_CHECKING:
-    from lxml.html import HtmlElement
-
 LEVELS = {f"h{level}": level for level in range(1, 7)}
 LISTS = {"ol", "ul", "menu", "dir"}
 BLOCKS = {
@@ -53,7 +51,6 @@ BLOCKS = {
     *("hgroup", "hr", "legend", "li", "main", "nav", "p", "pre", "section", "summary", "table"),
     *("td", "th", "tr"),
 }
-OPENING = {*LISTS, "li", "table", "tr"}
 UNSEEN = {
     *("title", "script", "style", "template", "noscript", "noframes", "noembed"),
     *("datalist", "rp", "video", "audio", "canvas"),
@@ -64,7 +61,6 @@ ROLES = {
     "row": "tr",
     "columnheader": "th",
     "rowheader": "th",
-} | {
     "cell": "td",
     "gridcell": "td",
 }
@@ -74,7 +70,7 @@ SIDE_BY_SIDE = {"flex", "inline-flex", "grid", "inline-grid", "table-row"}
 """The values of `display` that make a box of each child."""
 
 MARKING = {"sup", "sub", "q", "rt", "font", "button", "textarea"}
-"""The inline elements that change how their text reads."""
+"""The inline elements that `marked` may rewrite."""
 
 NOTE_LINK = re.compile(r"noteref|footnote|endnote|#_?(?:ftn|edn|fn)[\d:_-]")
 NOTE_MARK = re.compile(r"[\[(]?((?:note |n )?\d{1,4}|[a-z]{1,4}|[*†‡§]{1,3})[\])]?", re.IGNORECASE)
@@ -85,10 +81,8 @@ BACK_LINK = re.compile(r"[↩↑^⤴¶#🔗\ufe0e\ufe0f\s]+")
 MAX_DEPTH = 256
 
 
-def parse_html(text: str) -> "HtmlElement":
+def parse_html(text: str) -> html.HtmlElement:
     """Parse a page or a piece of one."""
-    from lxml import etree, html
-
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # The usual lookup calls Python for each element, to give forms classes that are not needed.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
@@ -136,6 +130,7 @@ class PageText:
         self._end_paragraph()
 
     def _children(self, parent: Element, are_boxes: bool = False) -> None:
+        """Read an element's content. Children that `are_boxes` get a space between them."""
         if text := parent.text:
             self._add(text, parent, "text")
         for child in parent:
@@ -153,10 +148,7 @@ class PageText:
         if self._symbol_font:
             text = symbols(text, self._symbol_font)
         if self._keeps_lines and "\n" in text:
-            first, *lines = text.split("\n")
-            self._content.append(first)
-            for line in lines:
-                self._content += [LINE_BREAK, line]
+            self._content += _with_line_breaks(text)
         else:
             self._content.append(text)
 
@@ -184,8 +176,8 @@ class PageText:
             self._symbol_font = font if is_symbol_font(font) else ""
         if tag in BLOCKS and not (tag in ("div", "p") and style.get("display") == "inline"):
             self._block(element, tag, style)
-        elif (alone := self._stands_alone(element, tag)) is not None:
-            self._content += alone
+        elif (replacement := self._replacement(element, tag)) is not None:
+            self._content += replacement
         else:
             start, content = len(self._content), self._content
             self._children(element, style.get("display") in SIDE_BY_SIDE)
@@ -197,7 +189,7 @@ class PageText:
         self._end_paragraph()
         outer = self.blocks, self._holder, self._level
         self.blocks, self._holder, self._level = [], element, LEVELS.get(tag, self._level)
-        label = self._open(element, tag, style) if tag in OPENING else ""
+        label = self._open(element, tag, style)
         if tag == "pre":
             self._preformatted(element)
         else:
@@ -217,7 +209,7 @@ class PageText:
             self._open_row()[1].append(Cell([], tag == "th", *cell_spans(element)))
 
     def _bare_block(self, element: Element, tag: str) -> None:
-        """Add a paragraph or a cell that is only text, as most are, with less work."""
+        """Add a paragraph or a cell that holds only text. This is a quick path for `_block`."""
         blocks = self.blocks
         if tag == "td" and self._tables:
             group, cells = self._open_row()
@@ -245,7 +237,7 @@ class PageText:
         self._content, self._longest = [], (0, element, place)
 
     def _open(self, element: Element, tag: str, style: dict[str, str]) -> str:
-        """Start a list or a table. Return the label of a list item."""
+        """Start a list, an item, a table or a row. Return the label of an item."""
         if tag in LISTS:
             step = -1 if element.get("reversed") is not None else 1
             first = whole_number(
@@ -301,20 +293,23 @@ class PageText:
         return next((self._notes.pop(name) for name in names if name in self._notes), None)
 
     def _preformatted(self, element: Element) -> None:
-        """Keep the white space of a `<pre>`, and part its paragraphs at blank lines."""
+        """Keep the white space of a `<pre>`, and start a paragraph at each blank line."""
         self._keeps_lines = False
         self._children(element)
         pieces = ["\n" if piece is LINE_BREAK else piece for piece in self._content]
-        if all(isinstance(piece, str) for piece in pieces):
-            longest, self._content = self._longest, []
-            for text in filter(str.strip, PARAGRAPH_BREAK.split("".join(map(str, pieces)))):
-                self._content, self._longest = [text], longest
-                self._end_paragraph(verbatim=True)
+        if not all(isinstance(piece, str) for piece in pieces):  # with marks, only its lines stay
+            self._content = [each for piece in pieces for each in _with_line_breaks(piece)]
+            return
+        longest, self._content = self._longest, []
+        for text in filter(str.strip, PARAGRAPH_BREAK.split("".join(map(str, pieces)))):
+            self._content, self._longest = [text], longest
+            self._end_paragraph(verbatim=True)
 
-    def _stands_alone(self, element: Element, tag: str) -> list[Inline] | None:
-        """Give the content of an inline element whose children are not read as text."""
-        if tag == "br":
-            last = next((each for each in self._content[:-4:-1] if _shows(each, True)), None)
+    def _replacement(self, element: Element, tag: str) -> list[Inline] | None:
+        """Give what an element such as `<img>` reads as, or None if its children are its text."""
+        if tag == "br":  # a second one in a row ends the paragraph
+            recent = self._content[:-4:-1]
+            last = next((each for each in recent if each is LINE_BREAK or _shows(each)), None)
             if last is not LINE_BREAK or self._holder.tag == "pre":
                 return [LINE_BREAK]
             self._end_paragraph()
@@ -330,7 +325,7 @@ class PageText:
         if tag == "input":
             return field_content(element)
         if tag == "math" or tag.endswith(":math"):
-            return [equation_text(element)]
+            return [mathml_text(element)]
         if tag == "embed":  # it has no content, but the parser may put what follows inside it
             self._content.append(Unread("embedded object"))
         return [Unread("frame")] if tag in ("iframe", "frame") else None
@@ -348,18 +343,25 @@ class PageText:
         text = one_line("".join(link.itertext()))
         if target and BACK_LINK.fullmatch(text):
             return []
-        parent = link.getparent()
-        is_raised = link.find(".//sup") is not None or (parent is not None and parent.tag == "sup")
-        if (mark := NOTE_MARK.fullmatch(text)) and (
-            is_raised or NOTE_LINK.search(" ".join(link.values()))
-        ):
-            if (
-                target and self._longest[0]
-            ):  # one that opens its block is the note's own, and links back
-                self._notes[target] = mark[1]
-            return [NoteMark(mark[1])]
-        return None
+        if not (mark := NOTE_MARK.fullmatch(text)):
+            return None
+        # A link that is only partly raised, such as 10<sup>6</sup>, is not a mark.
+        raised = "".join(text for each in link.iter("sup") for text in each.itertext())
+        is_raised = mark[1] in raised or next(link.iterancestors()).tag == "sup"
+        if not (is_raised or NOTE_LINK.search(" ".join(link.values()))):
+            return None
+        if target and self._longest[0]:  # a mark that opens its block links back from the note
+            self._notes[target] = mark[1]
+        return [NoteMark(mark[1])]
 
 
-def _shows(piece: Inline, breaks_too: bool = False) -> bool:
-    return bool(piece.strip()) if isinstance(piece, str) else breaks_too or piece is not LINE_BREAK
+def _shows(piece: Inline) -> bool:
+    """Tell whether a piece is more than white space or a line break."""
+    return bool(piece.strip()) if isinstance(piece, str) else piece is not LINE_BREAK
+
+
+def _with_line_breaks(piece: Inline) -> list[Inline]:
+    if not isinstance(piece, str):
+        return [piece]
+    pieces: list[Inline] = [each for line in piece.split("\n") for each in (LINE_BREAK, line)]
+    return pieces[1:]

@@ -1,15 +1,15 @@
-"""What a site puts around its content: menus, notices, footers and calls to follow it."""
+"""Page furniture, or boilerplate: a site's menus, notices, footers and calls to follow it."""
 
+import math
 import re
-from typing import TYPE_CHECKING
+
+from lxml import etree
+from lxml.html import HtmlElement
 
 from standoff_formats.documents.blocks import Paragraph
-from standoff_formats.documents.html_text import BLOCKS
+from standoff_formats.documents.html.text import BLOCKS
 from standoff_formats.documents.inline import one_line
 from standoff_formats.markup import Element
-
-if TYPE_CHECKING:
-    from lxml.html import HtmlElement
 
 FURNITURE_TAGS = {"nav", "footer", "aside", "dialog"}
 MAY_BE_FURNITURE = [*BLOCKS - {"th", "tr"}, "small"]
@@ -36,13 +36,13 @@ INVITATION = re.compile(
 )
 WORD = re.compile(r"[^\W\d_]+")
 LONGEST_LINE = 300
+LONGEST_NOTICE = 1000
 
 
-def drop_furniture(page: "HtmlElement") -> None:
+def drop_furniture(page: HtmlElement) -> None:
     """Empty the blocks that are menus, or that the page itself calls furniture."""
-    from lxml import etree
-
     _drop_heading_ids(page)
+    most = math.inf if page.xpath("//main | //article") else _prose_length(page) / 2
     found, walk = [], etree.iterwalk(page, events=("start",), tag=MAY_BE_FURNITURE)
     for _, element in walk:
         if not (len(element) or element.keys() or element.tag in FURNITURE_TAGS):
@@ -52,7 +52,7 @@ def drop_furniture(page: "HtmlElement") -> None:
             element.attrib.clear()
             is_named = False
         marked = is_named or (element.tag in FURNITURE_TAGS and not _is_part_of_article(element))
-        if (marked or _is_menu(element)) and not element.xpath(CONTENT):
+        if (marked or _is_menu(element)) and not _holds_content(element, most):
             found.append(element)
             walk.skip_subtree()
     for element in found:
@@ -60,7 +60,28 @@ def drop_furniture(page: "HtmlElement") -> None:
         element.tag = "hr"  # it still parts the text around it
 
 
-def _drop_heading_ids(page: "HtmlElement") -> None:
+def _holds_content(element: Element, most: float) -> bool:
+    """Tell whether an element has the page's title, its article, or more than `most` of prose.
+
+    A wrapper around a whole page may have a class such as `sidebar`, for the layout that it uses.
+    """
+    if element.xpath(CONTENT):
+        return True
+    is_long = most < math.inf and _prose_length(element) > max(most, LONGEST_NOTICE)
+    return is_long and not _mentions_cookies(element)
+
+
+def _mentions_cookies(element: Element) -> bool:
+    return "cookie" in "".join(element.itertext()).lower()
+
+
+def _prose_length(element: Element) -> int:
+    """Count the characters that are not in a link, a script or a style sheet."""
+    unlinked = ".//text()[not(ancestor::a or parent::script or parent::style)]"
+    return sum(len(text.strip()) for text in element.xpath(unlinked))
+
+
+def _drop_heading_ids(page: HtmlElement) -> None:
     """Remove the ids that only repeat a heading, so that "Related work" is not taken for links."""
     for heading in page.iter("h2", "h3", "h4", "h5", "h6"):
         for element in (heading, next(heading.iterancestors())):
@@ -73,15 +94,15 @@ def _drop_heading_ids(page: "HtmlElement") -> None:
 
 
 def _is_prose_in_article(element: Element) -> bool:
-    """Know paragraphs whose class, such as `consent-form`, only happens to be that of furniture."""
+    """Recognise prose whose class, such as `consent-form`, only looks like furniture's."""
     is_plain = (
         "ancestor::article and .//p and not(.//a | .//button | .//input | @style | @hidden | @role)"
     )
-    return bool(element.xpath(is_plain)) and "cookie" not in "".join(element.itertext()).lower()
+    return bool(element.xpath(is_plain)) and not _mentions_cookies(element)
 
 
 def _is_part_of_article(element: Element) -> bool:
-    """Know a note, a box of facts or a quotation's source, which use the tags of furniture."""
+    """Recognise a note, a box of facts or a quotation's source in an `<aside>` or a `<footer>`."""
     if "note" in names_of(element):
         return True
     if element.tag == "footer":
@@ -90,8 +111,8 @@ def _is_part_of_article(element: Element) -> bool:
     return in_article and element.find(".//a[@href]") is None
 
 
-def _is_menu(element: "HtmlElement") -> bool:
-    """Know a short line of links, parted by bars or bullets, that does not end as a sentence."""
+def _is_menu(element: HtmlElement) -> bool:
+    """Recognise a short line of links, with bars or bullets between them, that is no sentence."""
     if (
         element.tag not in ("p", "div", "small")
         or not len(element)

@@ -1,7 +1,7 @@
-"""What one HTML element shows or means, judged without the state of the walk in `html_text.py`."""
+"""What one HTML element shows or means, judged without the state of the walk in `text.py`."""
 
 from standoff.model import announces_forward
-from standoff_formats.documents.html_styles import script_position
+from standoff_formats.documents.html.styles import script_position
 from standoff_formats.documents.inline import (
     LINE_BREAK,
     Inline,
@@ -20,7 +20,7 @@ QUOTE_CLASSES = {"gmail_quote", "yahoo_quoted", "protonmail_quote", "moz-cite-pr
 def marked(content: list[Inline], tag: str, style: dict[str, str]) -> list[Inline]:
     """Give the content of an inline element as its tag and its style show it."""
     if style.get("mso-list") == "ignore" and len(inline_text(content)) == 1:
-        return content if inline_text(content).isdigit() else []  # a bullet of Word's
+        return content if inline_text(content).isdigit() else []  # a bullet in HTML from Word
     position = script_position(tag, style, content)
     if position in ("super", "sub") and not any(isinstance(each, NoteMark) for each in content):
         text = inline_text(["|", *content, "|"])[1:-1]  # the bars keep the spaces at its edges

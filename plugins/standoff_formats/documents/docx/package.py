@@ -3,16 +3,17 @@
 import posixpath
 from collections.abc import Iterator
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from zipfile import BadZipFile, ZipFile
 
-from standoff import Document, InputFile, Reader, StandoffError
+from lxml import etree
+
+from standoff import Document, InputFile, StandoffError
 from standoff.io import MAX_BYTES
 from standoff_formats.documents.dates import iso_date
+from standoff_formats.documents.docx.body import Body
 from standoff_formats.documents.rendering import render
 from standoff_formats.markup import Element, parse_xml
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile
 
 PARTS = ("styles", "numbering", "footnotes", "endnotes", "settings")
 STRICT_NAMESPACES = {
@@ -22,37 +23,28 @@ STRICT_NAMESPACES = {
 """The namespaces of "Strict Open XML", and the usual ones that mean the same."""
 
 
-class DocxReader(Reader):
-    """The body and the notes of a Word document, with tracked changes accepted."""
-
-    suffixes = (".docx", ".docm")
-
-    def read(self, file: InputFile) -> Iterator[Document]:
-        """Yield the one document."""
-        from zipfile import BadZipFile, ZipFile
-
-        from standoff_formats.documents.docx.body import Body
-
-        try:
-            archive = ZipFile(BytesIO(file.data()))
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                raise StandoffError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MB")
-            top = _related(archive, "")
-            related = _related(archive, top["officeDocument"])
-            parts = {name: _part(archive, related[name]) for name in PARTS if name in related}
-            parts["document"] = _part(archive, top["officeDocument"])
-        except (BadZipFile, KeyError):
-            raise StandoffError("it is damaged, needs a password, or is not a DOCX file") from None
-        if parts["document"].find("{*}body") is None:
-            raise StandoffError("it is an Office file, but not a Word document")
-        if (comments := sum(1 for _ in parts["document"].iter("{*}commentReference"))) > 0:
-            file.notice(f"its comments ({comments}) are no part of its body, and were not read")
-        stated = top.get("core-properties")
-        metadata = _metadata(_part(archive, stated)) if stated else {}
-        yield render(Body(parts).blocks(), metadata, notice=file.notice)
+def read(file: InputFile) -> Iterator[Document]:
+    """Yield the one document."""
+    try:
+        archive = ZipFile(BytesIO(file.data()))
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+            raise StandoffError(f"it unpacks to more than the limit of {MAX_BYTES >> 20} MB")
+        top = _related(archive, "")
+        related = _related(archive, top["officeDocument"])
+        parts = {name: _part(archive, related[name]) for name in PARTS if name in related}
+        parts["document"] = _part(archive, top["officeDocument"])
+    except (BadZipFile, KeyError):
+        raise StandoffError("it is damaged, needs a password, or is not a DOCX file") from None
+    if parts["document"].find("{*}body") is None:
+        raise StandoffError("it is an Office file, but not a Word document")
+    if (comments := sum(1 for _ in parts["document"].iter("{*}commentReference"))) > 0:
+        file.notice(f"its comments ({comments}) are no part of its body, and were not read")
+    stated = top.get("core-properties")
+    metadata = _metadata(_part(archive, stated)) if stated else {}
+    yield render(Body(parts).blocks(), metadata, notice=file.notice)
 
 
-def _related(archive: "ZipFile", name: str) -> dict[str, str]:
+def _related(archive: ZipFile, name: str) -> dict[str, str]:
     """Find the parts that a part refers to, by the last word of each relationship's type."""
     folder, base = posixpath.split(name)
     listing, present = posixpath.join(folder, "_rels", f"{base}.rels"), set(archive.namelist())
@@ -64,10 +56,8 @@ def _related(archive: "ZipFile", name: str) -> dict[str, str]:
     return found
 
 
-def _part(archive: "ZipFile", name: str) -> Element:
+def _part(archive: ZipFile, name: str) -> Element:
     """Parse a part, without tracked deletions and the copies kept for old versions of Word."""
-    from lxml import etree
-
     data = archive.read(name)
     for strict, usual in STRICT_NAMESPACES.items():
         data = data.replace(strict, usual)

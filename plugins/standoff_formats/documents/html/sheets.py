@@ -1,7 +1,8 @@
 """The style sheets in a page, and what their rules say of each element.
 
 A rule is applied if it holds on every screen, and its selector has only tags, classes and ids,
-with descendants and children. Any other rule that might undo it leaves the property in doubt.
+with descendants and children. If any other rule (under `@media`, with `:hover`) might override
+one of its properties, that property is not applied.
 """
 
 import re

@@ -1,0 +1,1 @@
+"""Web pages. Markdown and HTML mail are read with `text.py` too."""
