@@ -12,7 +12,7 @@ from standoff_formats.annotations.conllu import fields
 from standoff_formats.annotations.conllu.words import other_line, word_lines
 from standoff_formats.annotations.listing import exported_parts
 from standoff_formats.annotations.sets import layer_name, layer_of_type
-from standoff_formats.documents.blocks import one_line
+from standoff_formats.documents.inline import one_line
 
 HELD = {
     fields.TOKEN: {*fields.FEATURES.values(), "head", "form"},

@@ -66,7 +66,10 @@ def take_labels(record: dict[str, Any]) -> FoundLabels | None:
 
 
 def _take_tokens(record: dict[str, Any], found: FoundLabels, set: str) -> dict[int, Ref]:
-    """Add the tokens that are not white space, and return them by their place in the list."""
+    """Add the tokens that are not white space, and return them by their place in the list.
+
+    A token's `text` is not compared with the document's: a word piece such as "##ing" differs.
+    """
     if not is_list_of(record.get("tokens"), has_keys("start", "end", "text")):
         return {}
     return {
