@@ -203,7 +203,8 @@ def test_what_can_never_match_is_pointed_out(run, caplog):
     assert "Persn, Sentence, Token.root, which no earlier step writes" in caplog.messages[1]
 
 
-def test_a_rule_that_matches_in_too_many_ways_is_stopped(run):
+def test_a_rule_that_matches_in_too_many_ways_is_stopped(run, monkeypatch):
+    monkeypatch.setattr("standoff.patterns.engine.sequences.MAX_WAYS", 1000)
     grammar = "Phase: P Input: Token Rule: R (({Token} | {Token})[30]):m --> :m.Out = {}"
     with pytest.raises(AssertionError, match="too many ways"):
         run(grammar, "a " * 40)
