@@ -7,7 +7,7 @@ from standoff import hookimpl
 
 @hookimpl
 def standoff_pages() -> dict[str, Callable[..., str]]:
-    """Give the pages that stand alone."""
+    """Give the pages that need no server."""
     from standoff_web import pages
 
     return {

@@ -14,7 +14,8 @@ def serve(
     *,
     edit: Annotated[bool, Option("--edit", help="Allow annotations to be corrected.")] = False,
     layer: Annotated[
-        str | None, Option(metavar="NAME", help="The layer to correct, if not Entity. May be new.")
+        str | None,
+        Option(metavar="NAME", help="The layer to correct; it may be new. By default, Entity."),
     ] = None,
     labels: Annotated[
         str | None, Option(metavar="A,B,C", help="That layer's labels for the keys 1 to 9.")
@@ -28,13 +29,16 @@ def serve(
     where: StoreOption,
 ) -> None:
     """Show the store in a browser on this machine, and with --edit, correct it there."""
-    from standoff_web.asked import comma_list
-    from standoff_web.editing.editor import DEFAULT_LAYER, Editor
+    from standoff_web.editing.editor import Editor, default_layer
+    from standoff_web.params import comma_list
     from standoff_web.server import Viewer
 
     if (layer or labels or author) and not edit:
         raise StandoffError("--layer, --labels and --author are for correcting. Give --edit too.")
-    editor = Editor(layer or DEFAULT_LAYER, comma_list(labels or ""), author) if edit else None
+    editor = None
+    if edit:
+        with where.open() as store:
+            editor = Editor(layer or default_layer(store), comma_list(labels or ""), author)
     viewer = Viewer(Path(where.store), port, editor)
     show(viewer.address)
     verb = "correct" if edit else "see"

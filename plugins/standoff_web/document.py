@@ -73,6 +73,7 @@ def _vectors(column: Dense) -> list[str | None]:
 
 
 def _exact(value: Any) -> Any:
+    """Turn the integers that JavaScript would round into strings."""
     if type(value) is list:
         return list(map(_exact, value))
     if type(value) is dict:

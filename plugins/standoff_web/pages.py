@@ -1,4 +1,4 @@
-"""Pages that stand alone, for a file or a notebook."""
+"""Pages that need no server, for a file or a notebook."""
 
 from collections.abc import Iterable
 from itertools import islice

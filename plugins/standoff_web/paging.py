@@ -6,7 +6,7 @@ from itertools import islice
 from math import ceil
 from typing import Any
 
-from standoff_web.asked import Asked, whole_number
+from standoff_web.params import Params, whole_number
 
 PAGE_SIZE = 50
 NEIGHBOURS = 2
@@ -20,6 +20,8 @@ class Page:
     items: list[Any]
     number: int
     last: int
+    total: int | None = None
+    """The items on all pages, if they were counted."""
 
     @property
     def links(self) -> list[int | None]:
@@ -32,21 +34,21 @@ class Page:
         return links
 
 
-def counted_page(total: int, fetch: Callable[[int, int], Iterable[Any]], asked: Asked) -> Page:
+def counted_page(total: int, fetch: Callable[[int, int], Iterable[Any]], params: Params) -> Page:
     """Fetch the page that is asked for, or the last. `fetch` takes an offset and a limit."""
     last = max(1, ceil(total / PAGE_SIZE))
-    number = min(whole_number(asked, "page"), last)
-    return Page(list(fetch((number - 1) * PAGE_SIZE, PAGE_SIZE)), number, last)
+    number = min(whole_number(params, "page"), last)
+    return Page(list(fetch((number - 1) * PAGE_SIZE, PAGE_SIZE)), number, last, total)
 
 
-def listed_page(items: list[Any], asked: Asked) -> Page:
+def listed_page(items: list[Any], params: Params) -> Page:
     """Take the page that is asked for from a list, or its last page."""
-    return counted_page(len(items), lambda start, size: items[start : start + size], asked)
+    return counted_page(len(items), lambda start, size: items[start : start + size], params)
 
 
-def streamed_page(items: Iterable[Any], asked: Asked) -> Page:
+def streamed_page(items: Iterable[Any], params: Params) -> Page:
     """Read items only as far as the page that is asked for. If they end sooner, give the last."""
-    stream, wanted = iter(items), whole_number(asked, "page")
+    stream, wanted = iter(items), whole_number(params, "page")
     number, taken = 1, list(islice(stream, PAGE_SIZE))
     for following in stream:
         if number == wanted:

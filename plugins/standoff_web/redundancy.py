@@ -1,4 +1,8 @@
-"""What `dedupe` dropped, beside the nuggets that cover it."""
+"""What `dedupe` dropped, beside the sentences that cover it.
+
+The terms are those of Thadani and McKeown (2008). A *snippet* is a sentence, a *concept* is a piece
+of information that snippets may share, and a *nugget* is one snippet's words for a concept.
+"""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -50,6 +54,7 @@ class Redundancy:
             for document in self.documents
             for removal in document.removed
         }
+        """For each dropped snippet, those that say all that it says."""
         self.names = distinct_names(self._texts)
         self.candidates = sum(len(self._in_document[_place(one)]) for one in self.documents)
         """How many snippets could have been dropped. Those of known documents could not."""

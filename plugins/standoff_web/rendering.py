@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from standoff import counted
-from standoff_web.asked import changed
+from standoff_web.params import changed
 from standoff_web.spelling import direction, number, spelt, visible
 
 

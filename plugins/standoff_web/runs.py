@@ -1,4 +1,4 @@
-"""A stretch of text cut into runs, for a template to mark up."""
+"""Cutting text into runs, each of which is wholly marked or wholly unmarked, for a template."""
 
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar

@@ -19,9 +19,9 @@ from starlette.routing import Mount, Route
 
 from standoff import CorrectionError, StandoffError, Store, open_store
 from standoff_web.access import HOST, Guard
-from standoff_web.asked import Asked, changed
 from standoff_web.editing.editor import Changes, Editor, next_unchecked
 from standoff_web.editing.review import DecisionOnAll, decide_all, review
+from standoff_web.params import Params, changed
 from standoff_web.rendering import render
 from standoff_web.routes import PAGES, PageRoute
 
@@ -63,7 +63,7 @@ class Viewer:
         return open_store(self._path, create=False)
 
     def _editing_routes(self, editor: Editor) -> list[Route]:
-        def save(store: Store, _: Asked, changes: Changes) -> Any:
+        def save(store: Store, _: Params, changes: Changes) -> Any:
             return editor.save(store, changes)
 
         decide = partial(self._write, DecisionOnAll, partial(decide_all, editor))
@@ -76,12 +76,14 @@ class Viewer:
         ]
 
     def _page(self, route: PageRoute, request: Request) -> Response:
-        asked, editor = dict(request.query_params), self._editor
-        show = partial(render, served=True, store_name=self._path.name, asked=asked, editor=editor)
+        params, editor = dict(request.query_params), self._editor
+        show = partial(
+            render, served=True, store_name=self._path.name, params=params, editor=editor
+        )
         try:
             with self._store() as store:
                 show = partial(show, pipelines=_pipeline_names(store))
-                values = route.values(store, asked)
+                values = route.values(store, params)
                 if editor and values.get("is_newest"):
                     values["editing"] = editor.page_state(store, values["doc"], values["number"])
                 return HTMLResponse(show(route.template, **values))

@@ -23,7 +23,7 @@ def spelt(value: Any) -> str:
 
 
 def visible(text: str) -> str:
-    """Show marked text on one line, with signs for a line end, spaces alone and nothing."""
+    """Show text on one line: a line end as ↵, mere white space as ␣ and an empty string as ‸."""
     signed = LINE_END.sub("↵", text)
     return signed if signed.strip() else "␣" if text else "‸"
 

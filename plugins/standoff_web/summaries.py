@@ -15,8 +15,8 @@ CONTEXT = 240
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A summary's sentence, and what explains it."""
+class ExplainedSentence:
+    """A summary's sentence, with its context and the reasons why it was chosen."""
 
     sentence: SummarySentence
     context: list[Run[bool]]
@@ -24,6 +24,7 @@ class Choice:
     scores: list[tuple[str, float, float]]
     """Each numeric feature, its value, and its share of the summary's greatest."""
     facts: dict[str, Any]
+    """Its other features."""
     repeats: list[tuple[Passage, bool]]
     """Each sentence that it displaced, and whether its source still holds that."""
 
@@ -31,11 +32,11 @@ class Choice:
 def summaries_view(
     summaries: Iterable[Summary], documents: Iterable[Document] = ()
 ) -> dict[str, Any]:
-    """Give the template each summary with its choices."""
+    """Give the template each summary with its explained sentences."""
     texts = {(doc.source, doc.id): doc.text for doc in documents}
     listed = list(summaries)
     return {
-        "summaries": [(each, request_of(each), _choices(each, texts)) for each in listed],
+        "summaries": [(each, request_of(each), _explained(each, texts)) for each in listed],
         "names": distinct_names(place for each in listed for place in places_of(each)),
     }
 
@@ -60,13 +61,13 @@ def request_of(summary: Summary) -> dict[str, str]:
     return request
 
 
-def _choices(summary: Summary, texts: dict[Place, str]) -> list[Choice]:
+def _explained(summary: Summary, texts: dict[Place, str]) -> list[ExplainedSentence]:
     all_scores = [_scores(sentence) for sentence in summary.sentences]
     greatest: dict[str, float] = {}
     for name, value in (item for scores in all_scores for item in scores.items()):
         greatest[name] = max(greatest.get(name, 0), abs(value))
     return [
-        Choice(
+        ExplainedSentence(
             sentence,
             _context(texts.get((sentence.source, sentence.document), ""), sentence),
             [(name, value, abs(value) / (greatest[name] or 1)) for name, value in scores.items()],
@@ -83,12 +84,13 @@ def _still_stands(passage: Passage, texts: dict[Place, str]) -> bool:
 
 
 def _scores(sentence: SummarySentence) -> dict[str, float]:
-    """Take the fractions for scores. Whole numbers are counts and places."""
+    """Pick the features that are scores: the floats. Integers are counts and positions."""
     scores = {name: value for name, value in sentence.features.items() if type(value) is float}
     return {"score": sentence.score} | scores
 
 
 def _context(text: str, sentence: SummarySentence) -> list[Run[bool]]:
+    """Give the text around a sentence, with the sentence marked, if the text still holds it."""
     pieces = sentence.fragments or [[sentence.start, sentence.end]]
     if _letters("".join(text[start:end] for start, end in pieces)) != _letters(sentence.text):
         return []

@@ -1,1 +1,1 @@
-"""The SQLite store, which `standoff.open_store` opens."""
+"""The SQLite store, which `standoff.open_store` opens. `standoff.store` explains its terms."""

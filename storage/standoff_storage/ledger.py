@@ -1,7 +1,9 @@
-"""The side of the store that a run works with. `standoff.store.ledger.Ledger` documents it."""
+"""The side of the store that a run works with."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+# ruff: noqa: D102 - `standoff.store.ledger.Ledger` documents the methods.
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from typing import Any
 
@@ -30,7 +32,7 @@ from standoff_storage.reading.loading import Loader
 from standoff_storage.tables import pointers
 from standoff_storage.tables.catalogue import Catalogues, PipelineRow, forget_unused
 from standoff_storage.tables.database import Database
-from standoff_storage.tables.filters import among, from_file, listed
+from standoff_storage.tables.filters import AT_SAME_PLACE, among, from_file, listed
 from standoff_storage.tables.lookup import document_rows
 from standoff_storage.tables.schema import (
     cluster_results,
@@ -42,11 +44,15 @@ from standoff_storage.tables.schema import (
     parts,
     revisions,
 )
-from standoff_storage.writing import cluster_rows, moving, paid_rows, removal, saving, summary_rows
+from standoff_storage.writing import cluster_rows, moving, paid_rows, saving, summary_rows
 from standoff_storage.writing.answers import SqliteAnswers
+from standoff_storage.writing.deleting import HAS_CORRECTIONS, delete_documents
 from standoff_storage.writing.part_rows import compact_index
+from standoff_storage.writing.refreshing import refresh
 
 UNREAD = failures.c.home.is_(None)
+"""Tests that a failure is one to read a file, which belongs to no pipeline."""
+
 LOCATED = documents.c["id", "source", "name", "file_length", "digest", "fingerprint", "has_left"]
 
 
@@ -55,8 +61,13 @@ class SqliteLedger:
 
     encoder = staticmethod(encode_output)
 
-    def __init__(self, database: Database, catalogues: Catalogues) -> None:
-        self._database, self._catalogues = database, catalogues
+    def __init__(
+        self,
+        database: Database,
+        catalogues: Catalogues,
+        loader: Callable[[], AbstractContextManager[Loader]],
+    ) -> None:
+        self._database, self._catalogues, self._loader = database, catalogues, loader
         self.answers = SqliteAnswers(database)
         self._to_refresh: set[int] = set()
         """The documents that need a `refresh` when the run ends."""
@@ -65,7 +76,6 @@ class SqliteLedger:
 
     @contextmanager
     def session(self, name: str, home: str, dry_run: bool) -> Iterator[None]:
-        """Hold the store for one run, and at its end free what the run has replaced."""
         with self._database.rehearsal() if dry_run else self._database.locked():
             self._to_refresh, self._has_replaced = set(), False
             with self._loader() as loader:
@@ -76,12 +86,11 @@ class SqliteLedger:
             yield
             if (self._to_refresh or self._has_replaced) and not dry_run:
                 with self._database.writing() as connection:
-                    removal.refresh_all(connection, self._catalogues, self._to_refresh)
+                    refresh(connection, self._catalogues, self._to_refresh)
                     compact_index(connection, self._catalogues.current(connection))
                     forget_unused(connection)
 
     def documents(self, docs: Sequence[Document], home: str) -> list[StoredDocument | None]:
-        """Look up documents by source and id."""
         failed = exists().where(failures.c.document_id == documents.c.id, failures.c.home == home)
         columns = select(documents.c.id, documents.c.digest, failed, documents.c.has_left)
         with self._loader() as loader:
@@ -101,33 +110,28 @@ class SqliteLedger:
         return found
 
     def originals(self, numbers: Sequence[int]) -> dict[int, Document]:
-        """Load documents as they arrived."""
         with self._loader() as loader:
             return loader.originals(numbers)
 
     def cluster(self, cluster: Cluster, home: str) -> StoredCluster | None:
-        """Look up a cluster by source and id."""
         tests = clusters.c.name == cluster.id, clusters.c.source == cluster.source
         with self._loader() as loader:
             own = clusters.c.home == home
             return cluster_rows.find(loader.connection, loader.catalogue, *tests, own)
 
     def cluster_numbered(self, number: int) -> StoredCluster:
-        """Look up a cluster by its number."""
         with self._loader() as loader:
             found = cluster_rows.find(loader.connection, loader.catalogue, clusters.c.id == number)
         assert found
         return found
 
     def clusters_holding(self, numbers: Sequence[int], home: str) -> dict[int, Place]:
-        """Name a pipeline's clusters that hold any of some documents."""
         with self._database.reading() as connection:
             holders = among(clusters.c.id, cluster_rows.holding(connection, numbers))
             query = select(*clusters.c["id", "source", "name"]).where(holders).filter_by(home=home)
             return {number: Place(*place) for number, *place in connection.execute(query)}
 
     def cluster_steps(self, numbers: Sequence[int]) -> dict[int, list[Provenance]]:
-        """List the steps with results in each cluster that holds any of some documents."""
         with self._loader() as loader:
             return {
                 number: list(cluster_rows.notices(loader.connection, loader.catalogue, number))
@@ -135,45 +139,38 @@ class SqliteLedger:
             }
 
     def parts(self, groups: Sequence[Sequence[int]]) -> list[Output]:
-        """Load results of documents, each given as the numbers of its parts."""
         with self._loader() as loader:
             wanted = among(parts.c.id, (number for group in groups for number in group))
             found = {row[0]: part for row, part in loader.parts(wanted)}
         return [{None: [found[number] for number in group]} for group in groups]
 
     def cluster_output(self, cluster: int, step: Provenance) -> Output:
-        """Load one result of a cluster."""
         output: Output = {}
         with self._loader() as loader:
             own = parts.c.cluster_id == cluster, parts.c.step_id == loader.catalogue.step_id(step)
             for row, part in loader.parts(*own):
-                output.setdefault(CLUSTER if row.position is None else row.position, []).append(
-                    part
-                )
+                position = CLUSTER if row.position is None else row.position
+                output.setdefault(position, []).append(part)
         return output
 
     def paid_results(self, subjects: Iterable[int]) -> list[PaidResult]:
-        """List the expensive results that were made of subjects with these fingerprints."""
         with self._loader() as loader:
             return paid_rows.listed(loader.connection, loader.catalogue, subjects)
 
     def paid_output(self, number: int) -> Output:
-        """Load an expensive result."""
         with self._loader() as loader:
             return paid_rows.output(loader, number)
 
     def paid_steps(self, stored: StoredDocument | StoredCluster) -> list[Provenance]:
-        """List the steps that have been paid for a document or cluster, in any state of it."""
         query = select(paid.c.step_id).filter_by(cluster=stored.number)
         if isinstance(stored, StoredDocument):
-            tied = documents.join(revisions, moving.AT_SAME_PLACE).join(paid_revisions).join(paid)
+            tied = documents.join(revisions, AT_SAME_PLACE).join(paid_revisions).join(paid)
             query = select(paid.c.step_id).select_from(tied).where(paid.c.cluster.is_(None))
             query = query.where(documents.c.id == stored.number)
         with self._loader() as loader:
             return [loader.catalogue.steps[step] for step in loader.connection.scalars(query)]
 
     def save_documents(self, updates: Sequence[DocumentUpdate], name: str, home: str) -> None:
-        """Apply a pipeline's updates in one transaction."""
         pipeline, imported = PipelineRow(name, home), list(map(saving.imported_parts, updates))
         self._has_replaced |= any(each.stored for each in updates)
         with self._database.writing() as connection:
@@ -183,7 +180,6 @@ class SqliteLedger:
         self._to_refresh |= to_refresh
 
     def save_cluster(self, change: ClusterUpdate, /, name: str, home: str) -> None:
-        """Apply a pipeline's update in one transaction."""
         self._has_replaced |= change.stored is not None
         with self._database.writing() as connection:
             pipeline = PipelineRow(name, home)
@@ -192,12 +188,10 @@ class SqliteLedger:
     def keep_paid(
         self, results: Sequence[tuple[Document | Cluster, Provenance, NewResult]]
     ) -> None:
-        """Keep expensive results at once, ahead of their subjects' other results."""
         with self._database.writing() as connection:
             saving.keep_paid(connection, self._catalogues, results)
 
     def clear_clusters(self, home: str) -> list[Provenance]:
-        """Withdraw, and list, the results of a pipeline that no longer has cluster steps."""
         query = select(cluster_results.c.cluster_id, cluster_results.c.step_id).join(clusters)
         with self._loader() as loader:
             rows = loader.connection.execute(query.where(clusters.c.home == home)).all()
@@ -208,40 +202,32 @@ class SqliteLedger:
         return [loader.catalogue.steps[step] for _, step in rows]
 
     def save_summary(self, summary: Summary, cluster: Cluster) -> Summary:
-        """Keep a summary, unless the same one is there, and return it with its number."""
         with self._database.writing() as connection:
             return summary_rows.save(connection, summary, cluster)
 
     def last_number(self) -> int:
-        """Return the highest number of a stored document, or 0."""
         with self._database.reading() as connection:
             return connection.scalar(select(func.max(documents.c.id))) or 0
 
     def with_fingerprints(self, fingerprints: Iterable[int], last: int) -> list[Located]:
-        """Find the documents, up to some number, whose texts have these fingerprints."""
         return self._located(
             among(documents.c.fingerprint, fingerprints), documents.c.id + 0 <= last
         )
 
     def located(self, numbers: Iterable[int]) -> list[Located]:
-        """Find documents by number."""
         return self._located(among(documents.c.id, numbers))
 
     def places_from(self, files: Iterable[str]) -> list[tuple[str, int, str, str]]:
-        """List the file, number, source and id of each document that some files have given."""
         file = listed(files).c.value
         query = select(file, *documents.c["id", "source", "name"]).where(from_file(documents, file))
         with self._database.reading() as connection:
             return connection.execute(query).cursor.fetchall()  # type: ignore[return-value]
 
     def move(self, moves: Mapping[int, Place]) -> None:
-        """Give documents new places.
-
-        A cluster with no id is named after its line. If that has shifted, it is deleted, and the
-        run makes it again under its new name.
-        """
         if not moves:
             return
+        # A cluster with no id is named after its line. If that has shifted, the cluster is
+        # deleted, and the run makes it again under its new name.
         shifted = [
             each
             for each in self.located(moves)
@@ -251,44 +237,34 @@ class SqliteLedger:
         with self._database.writing() as connection:
             if shifted:
                 holders = cluster_rows.holding(connection, [each.number for each in shifted])
-                own = (
-                    among(clusters.c.id, holders),
-                    among(clusters.c.source, {s.file for s in shifted}),
-                )
-                numbers = connection.scalars(select(clusters.c.id).where(*own)).all()
+                in_files = among(clusters.c.source, {each.file for each in shifted})
+                own = select(clusters.c.id).where(among(clusters.c.id, holders), in_files)
+                numbers = connection.scalars(own).all()
                 catalogue = self._catalogues.current(connection)
                 self._to_refresh |= cluster_rows.drop(connection, catalogue, numbers)
             moving.move_documents(connection, moves)
 
     def leave(self, numbers: Sequence[int], may_drop: Collection[int]) -> int:
-        """Note that documents have left their files, and count those deleted."""
         if not numbers:
             return 0
         with self._database.writing() as connection:
             left = update(documents).where(among(documents.c.id, numbers), ~documents.c.has_left)
             connection.execute(left.values(has_left=True))
             plain = self._without_work(connection, may_drop)
-            removal.drop(connection, self._catalogues, plain)
+            delete_documents(connection, self._catalogues, plain)
         self._has_replaced |= bool(plain)
         return len(plain)
 
     def unread_sources(self) -> set[str]:
-        """Name the files that earlier runs could not read, in whole or in part."""
         with self._database.reading() as connection:
             return set(connection.scalars(select(failures.c.source).where(UNREAD)))
 
     def save_unread(self, unread: Sequence[Failure], /, read_again: Iterable[str]) -> None:
-        """Replace what is recorded against some files."""
         sources = {*read_again, *(each.source for each in unread)}
         with self._database.writing() as connection:
             connection.execute(delete(failures).where(UNREAD, among(failures.c.source, sources)))
             if unread:
                 connection.execute(insert(failures), list(map(asdict, unread)))
-
-    @contextmanager
-    def _loader(self) -> Iterator[Loader]:
-        with self._database.reading() as connection:
-            yield Loader(connection, self._catalogues.current(connection))
 
     def _located(self, *tests: ColumnElement[bool]) -> list[Located]:
         with self._database.reading() as connection:
@@ -302,7 +278,7 @@ class SqliteLedger:
             parts.c.document_id == documents.c.id, among(parts.c.shape_id, imported)
         )
         query = select(documents.c.id).where(among(documents.c.id, numbers))
-        return connection.scalars(query.where(~has_any, ~removal.HAS_CORRECTIONS)).all()
+        return connection.scalars(query.where(~has_any, ~HAS_CORRECTIONS)).all()
 
 
 def _located(row: Sequence[Any]) -> Located:

@@ -1,11 +1,13 @@
 """A store in one SQLite file."""
 
+# ruff: noqa: D102 - `standoff.Store` documents the methods.
+
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, func, select
 
 from standoff import Failure, StandoffError
 from standoff.io.listing import ListedDocument
@@ -43,7 +45,7 @@ from standoff_storage.tables.schema import (
     members,
     summaries,
 )
-from standoff_storage.writing import removal, summary_rows
+from standoff_storage.writing import pruning, removal, summary_rows
 
 if TYPE_CHECKING:
     from standoff.patterns import Hits, Pattern
@@ -54,7 +56,7 @@ class SqliteStore:
 
     def __init__(self, path: Path | None, create: bool) -> None:
         self.database, self._catalogues = open_database(path, create), Catalogues()
-        self.ledger = SqliteLedger(self.database, self._catalogues)
+        self.ledger = SqliteLedger(self.database, self._catalogues, self.loader)
 
     def __enter__(self) -> Self:
         return self
@@ -74,7 +76,6 @@ class SqliteStore:
     def documents(
         self, selection: Selection = EVERYTHING, layers: Iterable[str] | None = None
     ) -> Iterator[Document]:
-        """Yield documents with their own layers, or only those named, as in `Token.pos`."""
         wanted = wanted_of(layers)
         return self._paged(selection, lambda loader, page: loader.documents(page, wanted))
 
@@ -86,7 +87,6 @@ class SqliteStore:
         pipeline: str | None = None,
         corrected: bool = True,
     ) -> Document:
-        """Return the one document that has this number, id or source."""
         with self.loader(Selection(pipeline=pipeline, corrected=corrected)) as loader:
             number = document_number(loader.connection, which)
             return loader.documents([number], wanted_of(layers))[number]
@@ -94,7 +94,6 @@ class SqliteStore:
     def listed(
         self, readings: Sequence[tuple[Selection, Collection[str]]], features: Sequence[str]
     ) -> Iterator[ListedDocument]:
-        """Yield documents with some layers as tuples."""
         for page in self._pages(readings[0][0]):
             with self.loader() as newest:
                 shared = newest.connection, newest.catalogue
@@ -103,23 +102,19 @@ class SqliteStore:
             yield from docs
 
     def originals(self, selection: Selection = EVERYTHING) -> Iterator[Document]:
-        """Yield documents as they arrived, without what steps added."""
         return self._paged(selection, Loader.originals)
 
     def clusters(
         self, selection: Selection = EVERYTHING, layers: Iterable[str] | None = None
     ) -> Iterator[Cluster]:
-        """Yield each cluster that holds a selected document, once for each pipeline."""
         names, pipeline = None if layers is None else list(layers), selection.pipeline
         listed = self.list_clusters(selection)
         return (self._cluster(each.number, names, Selection(pipeline=pipeline)) for each in listed)
 
     def cluster(self, number: int, layers: Iterable[str] | None = None) -> Cluster:
-        """Return one cluster, with all that its pipeline wrote."""
         return self._cluster(number, layers, EVERYTHING)
 
     def annotated(self, selection: Selection = EVERYTHING) -> Iterator[Document | Cluster]:
-        """Yield a chosen pipeline's clusters, and then the documents that are in none of them."""
         tests = []
         if selection.pipeline and selection.corrected:
             chosen = {(each.source, each.id) for each in self.list_documents(selection)}
@@ -133,18 +128,15 @@ class SqliteStore:
         yield from self._paged(selection, Loader.documents, *tests)
 
     def query(self, pattern: "str | Pattern", selection: Selection = EVERYTHING) -> "Hits":
-        """Find a pattern. The hits stream."""
         from standoff_storage.search.corpus import search
 
         return search(self.loader, pattern, selection)
 
     def summaries(self, selection: Selection = EVERYTHING) -> Iterator[Summary]:
-        """Yield summaries, oldest first."""
         with self.database.reading() as connection:
             return iter(list(summary_rows.load(connection, selected_summaries(selection))))
 
     def summary(self, number: int) -> Summary:
-        """Return the summary that has this `summary_id`."""
         with self.database.reading() as connection:
             found = list(summary_rows.load(connection, summaries.c.id == number))
         if not found:
@@ -166,78 +158,59 @@ class SqliteStore:
             )
 
     def count_documents(self, selection: Selection = EVERYTHING) -> int:
-        """Count documents."""
         query = select(func.count()).select_from(documents).where(selected_documents(selection))
         with self.database.reading() as connection:
             return connection.execute(query).scalar_one()
 
     def list_clusters(self, selection: Selection = EVERYTHING) -> list[ClusterInfo]:
-        """Describe clusters."""
         with self.database.reading() as connection:
             return inventory.cluster_infos(connection, selection)
 
     def list_layers(
         self, pipeline: str | None = None, in_clusters: bool = False
     ) -> list[LayerInfo]:
-        """Describe the newest layers, or one pipeline's, and the steps that made them."""
         with self.loader(Selection(pipeline=pipeline)) as loader:
             return inventory.layer_infos(loader, in_clusters)
 
     def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
-        """Name the documents' own layers of annotations, with their features."""
         with self.loader(Selection(pipeline=pipeline)) as loader:
             found = inventory.shapes_in_use(loader)
         return inventory.layer_features([shape for shape in found if not shape.in_cluster])
 
     def list_pipelines(self) -> list[PipelineInfo]:
-        """Describe the pipelines that have run into this store."""
         with self.loader() as loader:
             return inventory.pipeline_infos(loader)
 
     def failures(self) -> list[Failure]:
-        """Return the failures that no later run has mended."""
         query = select(*failures.c["source", "cause", "document", "step"]).order_by(failures.c.id)
         with self.database.reading() as connection:
             return [Failure(*row) for row in connection.execute(query)]
 
     def remove(self, selection: Selection, dry_run: bool = False) -> tuple[int, int]:
-        """Erase documents and all that was made from them. Count documents and summaries."""
         return removal.remove(self.database, self._catalogues, selection, dry_run)
 
     def prune(self, pipelines: Iterable[str] = (), dry_run: bool = False) -> Erased:
-        """Erase the results that no pipeline uses, and the documents whose source is gone."""
         names = [pipelines] if isinstance(pipelines, str) else pipelines
-        return removal.prune(self.database, self._catalogues, names, dry_run)
+        return pruning.prune(self.database, self._catalogues, names, dry_run)
 
     def correct(
         self, corrections: Correction | Iterable[Correction], dry_run: bool = False
     ) -> list[Correction]:
-        """Record and apply decisions, all or none, and return those that were new, numbered."""
         given = [corrections] if isinstance(corrections, Correction) else list(corrections)
-        with self._writing(dry_run) as connection:
+        with self.database.writing(dry_run, durable=True) as connection:
             return correcting.record(connection, self._catalogues, given)
 
     def corrections(
         self, selection: Selection = EVERYTHING, undone: bool = False
     ) -> list[Correction]:
-        """List the corrections in force, oldest first; with `undone`, the whole log."""
         tests = [] if undone else [corrections.c.undone.is_(None)]
         with self.database.reading() as connection:
             return correcting.load(connection, selected_documents(selection), *tests)
 
     def undo(self, numbers: int | Iterable[int], dry_run: bool = False) -> list[Correction]:
-        """Take back corrections, and return them."""
-        with self._writing(dry_run) as connection:
-            given = {numbers} if isinstance(numbers, int) else set(numbers)
+        given = {numbers} if isinstance(numbers, int) else set(numbers)
+        with self.database.writing(dry_run, durable=True) as connection:
             return correcting.undo(connection, self._catalogues, given)
-
-    @contextmanager
-    def _writing(self, dry_run: bool) -> Iterator[Connection]:
-        with (
-            self.database.rehearsal() if dry_run else nullcontext(),
-            self.database.writing() as connection,
-        ):
-            yield connection
 
     def _cluster(self, number: int, layers: Iterable[str] | None, selection: Selection) -> Cluster:
         with self.loader(selection) as loader:

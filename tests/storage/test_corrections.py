@@ -4,6 +4,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -216,6 +217,75 @@ def test_the_commands_write_a_log_that_another_store_reads(cli, store, write, tm
         assert labelled(other) == [("Then", "X"), *FIXED]
     with pytest.raises(StandoffError, match="undone already"):
         store.undo(4)
+
+
+def log_of(store):
+    return [Correction.from_json(each.to_json()) for each in store.corrections()]
+
+
+def test_a_log_keeps_a_decision_that_was_made_twice_in_one_second(store):
+    added = fix("add", "home", features={"label": "PLACE"}, created="2024-03-09T12:00:00+00:00")
+    assert len(store.correct([added, fix("reject", "home", created=added.created), added])) == 3
+    with standoff.open_store(":memory:") as other:
+        standoff.run(pipeline(), docs(), store=other)
+        assert [len(other.correct(log_of(store))) for _ in range(2)] == [3, 0]
+        assert labelled(other)[-1] == ("home", "PLACE")
+
+
+def test_a_log_from_another_machine_tells_apart_documents_of_one_id():
+    def corpus(folder):
+        return [Document(TEXT, id="a", source=f"{folder}/{name}") for name in ("train", "test")]
+
+    with standoff.open_store(":memory:") as ann, standoff.open_store(":memory:") as bo:
+        standoff.run(pipeline(), corpus("C:/ann/work"), store=ann)
+        standoff.run(pipeline(), corpus("/srv"), store=bo)
+        ann.correct(fix("reject", "Ray", source="test"))
+        assert [each.source for each in bo.correct(log_of(ann))] == ["/srv/test"]
+        with pytest.raises(StandoffError, match="names several"):
+            bo.correct(fix("reject", "Ray", source="/srv/dev"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"start": 18, "end": 22, "text": "Oslo"}, "that of another span"),
+        ({"start": 0, "end": 3, "text": "Ann"}, "that of another span"),
+        ({"undone": False}, "`undone` must be a string"),
+        ({"action": "check", "anchor": None}, "for a whole layer"),
+    ],
+)
+def test_an_edited_line_of_the_log_is_not_misread(store, changes, message):
+    (made,) = store.correct(fix("reject", "Ray"))
+    with pytest.raises(StandoffError, match=message):
+        store.correct(Correction.from_json(made.to_json() | changes))
+
+
+def test_a_label_names_what_is_added_and_chooses_what_is_changed(store):
+    store.correct([fix("accept", "Oslo"), fix("add", "Oslo", label="TEAM")])
+    with pytest.raises(StandoffError, match="more than one"):
+        store.correct(fix("change", "Oslo", features={"sure": True}))
+    store.correct(fix("change", "Oslo", label="X", features={"label": "CITY"}))
+    assert labelled(store)[-2:] == [("Oslo", "CITY"), ("Oslo", "TEAM")]
+
+
+def test_offsets_may_come_from_numpy(store):
+    start, end = np.array([0, 3])
+    to = np.array([0, 7])
+    store.correct(
+        Correction(document=1, layer="Name", action="change", start=start, end=end, to=to)
+    )
+    assert labelled(store)[0] == ("Ann met", "X")
+
+
+def test_a_dry_run_changes_nothing(store):
+    assert len(store.correct(FIXES, dry_run=True)) == 3
+    assert (store.corrections(), len(labelled(store))) == ([], 4)
+
+
+def test_an_equal_result_is_credited_to_the_step_that_last_made_it(store):
+    standoff.run(pipeline("q", pattern=r"[A-Z][a-z]+"), docs(), store=store)
+    (info,) = (it for it in store.list_layers() if (it.layer, it.kind) == ("Name", "annotations"))
+    assert info.made_by.parameters["pattern"] == "[A-Z][a-z]+"
 
 
 WORDS = ["Ann", "Anna", "Bo", "met", "and then", "in the old harbour town"]

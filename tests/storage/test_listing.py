@@ -31,3 +31,25 @@ def test_every_reading_agrees_with_the_documents(store, pipeline, corrected, fea
     loaded = [listed_layers(doc, LAYERS, features) for doc in store.documents(selection)]
     assert [doc.readings[1] for doc in listed] == loaded
     assert loaded[3]["Key/Name"][0][:3] == (0, 10, ((0, 4), (8, 10)))
+
+
+@pytest.mark.parametrize(
+    ("sought", "found"),
+    [
+        ("STRASSE", "a"),
+        ("москва", "b"),
+        ("end.*", "c"),
+        ("%", ""),
+        ("TITLED", "b"),
+        ("\udc80", "c"),
+    ],
+)
+def test_a_search_ignores_case_in_any_script_and_reads_long_texts(sought, found):
+    docs = [
+        Document("Die Straße", id="a"),
+        Document("МОСКВА", id="b", metadata={"title": "Untitled"}),
+        Document("\0" + "x" * 16_381 + "end.* \udc80", id="c"),
+    ]
+    with standoff.open_store(":memory:") as store:
+        standoff.run("import", docs, store=store)
+        assert "".join(info.id for info in store.list_documents(Selection(search=sought))) == found

@@ -98,6 +98,23 @@ def test_prune_says_what_it_erases_and_frees(cli, toy, write, tmp_path):
         ]
 
 
+def test_prune_rewrites_the_file_only_if_it_has_erased_something(write, tmp_path, monkeypatch):
+    gone, path = write("in/gone.txt", "Zebediah"), tmp_path / "s.db"
+    with standoff.open_store(path) as store:
+        standoff.run("import", [gone, "word " * 200_000], store=store)
+        run, statements = store.database.execute, []
+        monkeypatch.setattr(store.database, "execute", statements.append)
+        store.prune()
+        assert statements == []
+        gone.unlink()
+        monkeypatch.setattr(store.database, "execute", lambda sql: "checkpoint" in sql)
+        with pytest.raises(StandoffError, match="repeat the command"):
+            store.prune()
+        monkeypatch.setattr(store.database, "execute", run)
+        store.prune()
+        assert not [file for file in tmp_path.glob("s.db*") if b"Zebediah" in file.read_bytes()]
+
+
 def test_a_date_that_cannot_be_compared_passes_no_filter():
     dates = {"a": "March 1999", "b": "1/4/2030", "c": 1_900_000_000, "d": "2024-05", "e": 2019}
     docs = [Document(id, id=id, metadata={"date": date}) for id, date in dates.items()]

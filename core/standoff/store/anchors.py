@@ -9,26 +9,26 @@ from dataclasses import dataclass
 from standoff.store.contents import fingerprint
 
 WIDTHS = (32, 128, 512)
-"""The characters of context that are tried on a side, until they make the quotation unique."""
+"""The lengths of context that are tried in turn, until one makes the quotation unique."""
 
 LEAST_ALONE = 12
-"""The characters that one side needs to place a quotation without the other: two or three words."""
+"""The shortest context that may place a quotation from one side alone: two or three words."""
 
 
 @dataclass(frozen=True, slots=True)
 class Anchor:
-    """A quotation, and what tells it from every other stretch of its text."""
+    """A quotation, with enough of the text around it to find it again."""
 
     document: str
     """`text_digest` of the whole text. While that is unchanged, `start` is right."""
     start: int
     quote: str
     contexts: Sequence[Sequence[str]]
-    """Pairs of what came before and after. With each, the quotation stood only once in the text."""
+    """Pairs of the text before and after. With each pair, the quotation occurred only once."""
 
     @classmethod
     def of(cls, text: str, start: int, end: int, digest: str) -> "Anchor":
-        """Anchor a span of a text by both sides of its context, and by each side alone."""
+        """Anchor a span by both sides of its context, and by each alone in case one changes."""
         quote, contexts = text[start:end], []
         for left, right in ((1, 1), (1, 0), (0, 1)):
             for width in WIDTHS:
@@ -36,7 +36,8 @@ class Anchor:
                 after = text[end : end + width * right]
                 is_enough = len(before + after) >= (1 if left and right else LEAST_ALONE)
                 if is_enough and _only_place(text, before + quote + after) is not None:
-                    contexts += [[before, after]] * ([before, after] not in contexts)
+                    if [before, after] not in contexts:
+                        contexts.append([before, after])
                     break
         return cls(digest, start, quote, contexts)
 
@@ -59,16 +60,18 @@ class Anchor:
 
 
 def text_digest(text: str) -> str:
-    """Digest a text, in a form that JSON keeps exact."""
+    """Write a text's fingerprint in hexadecimal, since some JSON readers round large numbers."""
     return f"{fingerprint(text) % 2**64:016x}"
 
 
 def _only_place(text: str, needle: str) -> int | None:
+    """Return the offset of a string that occurs exactly once."""
     first = text.find(needle)
     return first if first >= 0 and text.find(needle, first + 1) < 0 else None
 
 
 def _in_word(text: str, offset: int) -> bool:
+    """Tell whether an offset is inside a word of a script that puts spaces between words."""
     pair = text[offset - 1 : offset + 1] if offset else ""
     has_spaces = pair < "\u0e00"  # Thai and the scripts of East Asia come after this
     return len(pair) == 2 and pair.isalnum() and has_spaces

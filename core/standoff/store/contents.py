@@ -24,7 +24,10 @@ def fingerprint(text: str) -> int:
 
 
 def effective_metadata(subject: Document | Cluster) -> Mapping[str, Any]:
-    """Return the metadata, without a `language` that says what would be found anyway."""
+    """Return the metadata, without `language` if that only states what would be detected.
+
+    So `--language en` on English text outdates no result.
+    """
     stated = subject.metadata.get("language")
     if stated is None:
         return subject.metadata
@@ -45,10 +48,10 @@ def subject_fingerprint(subject: Document | Cluster) -> int:
 def input_digest(subject: Document | Cluster, reads: Features) -> str:
     """Digest all that a step can read: texts, metadata, and the layers that it declares."""
     owners = [subject, *subject] if isinstance(subject, Cluster) else [subject]
-    return digest([subject_fingerprint(subject), [_read(owner, reads) for owner in owners]])
+    return digest([subject_fingerprint(subject), [_declared(owner, reads) for owner in owners]])
 
 
-def _read(owner: Owner, reads: Features) -> dict[str, Any]:
+def _declared(owner: Owner, reads: Features) -> dict[str, Any]:
     found = {}
     for layer in reads.keys() & owner.tables.keys():
         part, features = owner.tables[layer].whole(), reads[layer] | {FRAGMENTS}

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal, TypeAlias, get_args
 
+import numpy as np
+
 from standoff.errors import StandoffError, suggest
 from standoff.model.values import checked
 from standoff.store.anchors import Anchor
@@ -12,7 +14,7 @@ Action: TypeAlias = Literal["add", "accept", "reject", "change", "check"]
 
 
 class CorrectionError(StandoffError):
-    """A decision that does not fit the store. `index` is its place among those given, from 0."""
+    """A decision that does not fit the store. `index` says which of those given it is, from 0."""
 
     index = 0
 
@@ -42,7 +44,7 @@ class Correction:
     to: Sequence[int] | None = None
     """The new start and end, for `change`."""
     label: str | None = None
-    """Which annotation is meant, where several have these bounds."""
+    """Which annotation is meant, where several have these bounds. For `add`, the label to give."""
     text: str | None = None
     """What the span covers. If it is given, a document that has other text there is refused."""
     source: str | None = None
@@ -58,6 +60,7 @@ class Correction:
     undone: str | None = None
     """When it was undone."""
     anchor: Anchor | None = None
+    """The quotation and context by which its span is found after an edit. The store makes it."""
     annotations: Sequence[Any] | None = None
     """For `check`, the start, end and features of each annotation that was checked."""
 
@@ -65,9 +68,14 @@ class Correction:
         if self.action not in (actions := get_args(Action)):
             hint = suggest(str(self.action), actions)
             raise StandoffError(f'there is no action "{self.action}".{hint}')
+        for name in ("document", "start", "end"):
+            if isinstance(number := getattr(self, name), np.integer):
+                object.__setattr__(self, name, int(number))
+        if self.to is not None and _is_span(to := checked(self.to)):
+            object.__setattr__(self, "to", tuple(to))
         if type(self.document) not in (int, str):
             raise StandoffError("`document` must be an id, a file or a number")
-        for name in ("layer", "label", "text", "source", "author", "created"):
+        for name in ("layer", "label", "text", "source", "author", "created", "undone"):
             if not isinstance(getattr(self, name), str | None):
                 raise StandoffError(f"`{name}` must be a string")
         if not isinstance(self.features, Mapping):
@@ -77,6 +85,8 @@ class Correction:
             raise StandoffError('the name of a feature may not be empty, or start with "@"')
         if self.action != "check":
             self._check_span()
+        elif (self.start, self.end, self.to, self.label) != (None,) * 4 or self.features:
+            raise StandoffError('"check" is for a whole layer. For one annotation, use "accept".')
         elif self.annotations is not None and not _are_annotations(checked(self.annotations)):
             raise StandoffError("`annotations` must list a start, an end and features for each")
 
@@ -88,11 +98,9 @@ class Correction:
         known = [each.name for each in fields(cls)]
         for key in record.keys() - {*known}:
             raise StandoffError(f'a correction has no key "{key}".{suggest(key, known)}')
-        for key in sorted(
-            {"document", "action"} - {key for key in record if record[key] is not None}
-        ):
-            raise StandoffError(f'a correction needs "{key}"')
         given: dict[str, Any] = {key: value for key, value in record.items() if value is not None}
+        for key in sorted({"document", "action"} - given.keys()):
+            raise StandoffError(f'a correction needs "{key}"')
         if type(record["document"]) is int:
             given["document"] = str(record["document"])
         if "anchor" in given:

@@ -1,7 +1,8 @@
 """Applying a document's corrections to the output of its steps.
 
-A correction goes by a span and not by a row, so it applies to any model's output. Rows that come
-and go renumber a layer, so later features and references to it are carried along.
+A correction names a span rather than a row, so it applies to any model's output. Adding or
+rejecting an annotation renumbers the rows of its layer. The features that later steps gave those
+rows, and the references to them, must then be renumbered too.
 """
 
 from collections import defaultdict
@@ -49,15 +50,20 @@ class Row:
     """An annotation of a corrected layer."""
 
     key: Hashable
-    """Its ordinal in the step's own output, or else what names the correction that added it."""
+    """What identifies it however the layer is renumbered.
+
+    That is its ordinal in the step's own output, or for a row that a correction added, the
+    correction's number and the row's place in it.
+    """
     span: Span
     label: Any = None
     changes: dict[str, Any] = field(default_factory=dict)
+    """The features that corrections have set."""
     is_confirmed: bool = False
     """Whether a person has said that it belongs here."""
 
     def amend(self, features: Mapping[str, Any]) -> None:
-        """Confirm it, with some features."""
+        """Set some features, and mark the row as confirmed."""
         self.changes |= features
         self.label, self.is_confirmed = features.get(LABEL, self.label), True
 
@@ -65,7 +71,8 @@ class Row:
 class Corrector:
     """Corrects one document's layers. Give it the imported parts, then each step's, in order.
 
-    `edits` are the corrections in force. `seen` are those that the steps saw when they ran.
+    `edits` are the corrections in force. `seen` are those that were in force when the steps ran,
+    and so tell how the later steps numbered the rows of a corrected layer.
     """
 
     def __init__(
@@ -74,8 +81,11 @@ class Corrector:
         self._edits, self._seen = edits, seen
         self._layers = {edit.layer for edit in (*edits, *seen)}
         self._rows: dict[str, list[Row]] = {}
+        """The rows that each corrected layer has now."""
         self._keys_seen: dict[str, Sequence[Hashable]] = {}
+        """The keys of its rows, in the order in which later steps saw them."""
         self._added_later: dict[str, set[str]] = defaultdict(set)
+        """The features of each layer that come from a later step than its rows."""
         for scope in scopes:
             for layer in scope.writes.keys() & scope.reads.keys():
                 self._added_later[layer] |= scope.writes[layer]
@@ -94,7 +104,7 @@ class Corrector:
                 self._rows[part.layer] = _rows(part, self._edits)
                 self._keys_seen[part.layer] = [row.key for row in _rows(part, self._seen)]
                 keys[part.layer] = range(part.size)
-        moves = {}
+        moves = {}  # for each renumbered layer, the new ordinal of each old one, or -1
         for layer, before in keys.items():
             now = {row.key: ordinal for ordinal, row in enumerate(self._rows[layer])}
             if (move := [now.get(key, -1) for key in before]) != list(range(len(before))):
@@ -103,6 +113,7 @@ class Corrector:
         return [self._rearranged(p, keys[p.layer]) if p.layer in keys else p for p in pointed]
 
     def _rearranged(self, part: Part, keys: Sequence[Hashable]) -> Part:
+        """Give a part of a corrected layer that layer's present rows. `keys` are of its own."""
         rows, ordinals = self._rows[part.layer], {key: at for at, key in enumerate(keys)}
         taken = [ordinals.get(row.key, -1) for row in rows]
         columns = {name: _taken(column, taken) for name, column in part.columns.items()}
@@ -141,6 +152,7 @@ def _rows(base: Part, edits: Sequence[Edit]) -> list[Row]:
 
 
 def _resize(at: dict[Span, list[Row]], row: Row, span: Span) -> None:
+    """Move a row to a span, where it replaces any that has its label."""
     if span != row.span:
         at[row.span].remove(row)
         at[span] = [*(other for other in at[span] if other.label != row.label), row]
@@ -148,7 +160,10 @@ def _resize(at: dict[Span, list[Row]], row: Row, span: Span) -> None:
 
 
 def _ensure(at: dict[Span, list[Row]], span: Span, features: Mapping[str, Any], key: Any) -> None:
-    """Have an annotation at a span: one with this label, else one not yet confirmed, else new."""
+    """Make sure that a span has an annotation with some features.
+
+    It is the one that has this label, or else one that no person has confirmed, or else a new one.
+    """
     same = [row for row in at[span] if features.get(LABEL, row.label) == row.label]
     found = same or [row for row in at[span] if not row.is_confirmed]
     if not found:
@@ -161,11 +176,12 @@ def _checked(at: dict[Span, list[Row]], edit: Edit) -> dict[Span, list[Row]]:
     kept: dict[Span, list[Row]] = defaultdict(list)
     for place, (start, end, features) in enumerate(edit.annotations):
         rivals = at[start, end]
-        row = next((each for each in rivals if each.label == features.get(LABEL)), None)
-        if row := row or next(iter(rivals), None):
-            rivals.remove(row)
-        kept[start, end].append(row := row or Row((edit.number, place), (start, end)))
+        if found := [each for each in rivals if each.label == features.get(LABEL)] or rivals:
+            rivals.remove(row := found[0])
+        else:
+            row = Row((edit.number, place), (start, end))
         row.amend({FRAGMENTS: None, **features})
+        kept[start, end].append(row)
     return kept
 
 
@@ -181,19 +197,24 @@ def _taken(column: Column, ordinals: list[int]) -> Column:
 
 
 def _redirected(part: Part, moves: Mapping[str, Sequence[int]]) -> Part:
-    """Point references at the new ordinals. One to a rejected annotation goes."""
+    """Point references at the new ordinals, and drop those to rejected annotations."""
     changed: dict[str, Column] = {}
     for name, column in part.columns.items() if moves else ():
         if isinstance(column, Links):
             if column.layer in moves:
                 ordinals = np.append(moves[column.layer], -1)[column.ordinals]
                 changed[name] = Links(column.layer, ordinals)
-        elif isinstance(column, Coded | Plain) and not set(map(type, column.values)) <= SCALARS:
+        elif not isinstance(column, Dense) and _may_refer(column):
             values = tuple(_moved(value, moves) for value in column.values)
             if values != tuple(column.values):
                 changed[name] = Plain(values)
     columns = {**part.columns, **changed}
     return Part(part.layer, part.kind, part.size, columns, part.spans) if changed else part
+
+
+def _may_refer(column: Coded | Plain) -> bool:
+    values = column.vocabulary if isinstance(column, Coded) else column.values
+    return not set(map(type, values)) <= SCALARS
 
 
 def _moved(value: Any, moves: Mapping[str, Sequence[int]]) -> Any:

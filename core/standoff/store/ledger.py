@@ -21,11 +21,13 @@ class StoredDocument:
 
     number: int
     digest: str
+    """Its `document_digest`, as it was last read."""
     has_failed: bool
+    """Whether this pipeline failed on it last time."""
     has_left: bool
-    """Whether its file lacked it when that was last read."""
+    """Whether it was missing from its file when the file was last read."""
     results: list[Results] = field(default_factory=list)
-    """Those of each pipeline, newest first, and then those that its clusters read."""
+    """Each pipeline's results, newest first, and then those that its clusters were made from."""
     edits: Sequence[Edit] = ()
     """Its corrections, placed in the text that is being run."""
 
@@ -45,7 +47,7 @@ class StoredCluster:
 
 
 class Located(NamedTuple):
-    """A stored document's place, and the digests by which it is known elsewhere."""
+    """A stored document's place, and the digests by which it can be recognised if it moves."""
 
     number: int
     place: Place
@@ -53,20 +55,21 @@ class Located(NamedTuple):
     """The file that it was read from, or "" if a program gave it."""
     digest: str
     fingerprint: int
+    """That of its text alone."""
     has_left: bool
 
     @property
     def follows_its_file(self) -> bool:
-        """Whether only its place names it: it has no id of its own, or repeats another's."""
+        """Whether it has no unique id of its own, so that it is deleted when it leaves its file."""
         is_repeat = bool(self.file and REPEAT.match(self.place.source, len(self.file)))
         return is_repeat or self.place.is_numbered or self.place.is_whole_file
 
 
 class Payment(NamedTuple):
-    """What an expensive result is kept under."""
+    """The key of an expensive result. A step whose payment is stored need not run."""
 
     identity: str
-    """The step's code, parameters and files."""
+    """A digest of the step's code, parameters and files."""
     subject: int
     """`subject_fingerprint` of the document or cluster."""
     input: str
@@ -74,7 +77,7 @@ class Payment(NamedTuple):
 
 
 class PaidResult(NamedTuple):
-    """An expensive result that is kept. One from format 1 has no identity in its payment."""
+    """A stored expensive result. If it dates from format 1, `payment.identity` is empty."""
 
     number: int
     payment: Payment
@@ -83,7 +86,7 @@ class PaidResult(NamedTuple):
 
 
 class NewResult(NamedTuple):
-    """One step's output, as the store's encoder gave it."""
+    """One step's output, ready to be saved. `encoded` is what `Ledger.encoder` made of it."""
 
     encoded: Any
     notices: list[str]
@@ -105,7 +108,10 @@ class DocumentUpdate:
     """The pipeline's results from now on. Saving turns each into the numbers of its parts."""
     failure: Failure | None = None
     is_repeat: bool = False
-    """Whether an earlier cluster of this run, perhaps not yet saved, needs its last results."""
+    """Whether this run has already processed it, as a member of an earlier cluster.
+
+    That cluster may not be saved yet, so the parts that it read are kept until the run ends.
+    """
     number: int = 0
     """The document's number, once it is stored."""
 
@@ -122,7 +128,9 @@ class ClusterUpdate:
     cluster: Cluster
     stored: StoredCluster | None
     members: list[tuple[int, Results]]
+    """Each member's number, and the results of it that the cluster's steps read."""
     kept: list[Provenance] = field(default_factory=list)
+    """The steps whose stored results are still current."""
     results: dict[Provenance, NewResult] = field(default_factory=dict)
     failure: Failure | None = None
 
@@ -141,11 +149,11 @@ class Answers(Protocol):
 
 
 class Ledger(Protocol):
-    """What a run asks of a store. `home` is a pipeline's built-in name or file."""
+    """What a run asks of a store. `name` and `home` are those of the pipeline that is running."""
 
     @property
     def encoder(self) -> Callable[[Document | Cluster, Output], Any]:
-        """A function that workers can import, which prepares output for saving."""
+        """The function that prepares a step's output for saving. Workers can import and run it."""
 
     @property
     def answers(self) -> Answers:
@@ -164,13 +172,13 @@ class Ledger(Protocol):
         """Look up a cluster by source and id."""
 
     def clusters_holding(self, numbers: Sequence[int], home: str) -> dict[int, Place]:
-        """Name a pipeline's clusters that hold any of some documents."""
+        """Find a pipeline's clusters that hold any of these documents: their places, by number."""
 
     def cluster_numbered(self, number: int) -> StoredCluster:
         """Look up a cluster by its number."""
 
     def cluster_steps(self, numbers: Sequence[int]) -> dict[int, list[Provenance]]:
-        """List the steps with results in each cluster that holds any of some documents."""
+        """For each cluster that holds any of these documents, list the steps that have results."""
 
     def parts(self, groups: Sequence[Sequence[int]]) -> list[Output]:
         """Load results of documents, each given as the numbers of its parts."""
@@ -185,7 +193,7 @@ class Ledger(Protocol):
         """Load an expensive result."""
 
     def paid_steps(self, stored: StoredDocument | StoredCluster) -> list[Provenance]:
-        """List the steps that have been paid for a document or cluster, in any state of it."""
+        """List the expensive steps that have run on a document or cluster, before any edit too."""
 
     def save_documents(self, updates: Sequence[DocumentUpdate], name: str, home: str) -> None:
         """Apply a pipeline's updates in one transaction."""
@@ -199,7 +207,7 @@ class Ledger(Protocol):
         """Keep expensive results at once, so that no failure of a later step can lose them."""
 
     def clear_clusters(self, home: str) -> list[Provenance]:
-        """Withdraw, and list, the results of a pipeline that no longer has cluster steps."""
+        """Delete the results of a pipeline's former cluster steps, and list those steps."""
 
     def save_summary(self, summary: Summary, cluster: Cluster) -> Summary:
         """Keep a summary, unless the same one is there, and return it with its number."""
@@ -208,19 +216,19 @@ class Ledger(Protocol):
         """Return the highest number of a stored document, or 0."""
 
     def with_fingerprints(self, fingerprints: Iterable[int], last: int) -> list[Located]:
-        """Find the documents, up to some number, whose texts have these fingerprints."""
+        """Find the documents, numbered up to `last`, whose texts have these fingerprints."""
 
     def located(self, numbers: Iterable[int]) -> list[Located]:
         """Find documents by number."""
 
     def places_from(self, files: Iterable[str]) -> list[tuple[str, int, str, str]]:
-        """List the file, number, source and id of each document that some files have given."""
+        """List the file, number, source and id of each document that came from these files."""
 
     def move(self, moves: Mapping[int, Place]) -> None:
         """Give documents new places, all at once, so that two may swap."""
 
     def leave(self, numbers: Sequence[int], may_drop: Collection[int]) -> int:
-        """Note that documents have left their files, and count those deleted.
+        """Note that documents are missing from their files, and return how many were deleted.
 
         Those in `may_drop` are deleted unless they have corrections or imported annotations.
         """
@@ -229,4 +237,4 @@ class Ledger(Protocol):
         """Name the files that earlier runs could not read, in whole or in part."""
 
     def save_unread(self, unread: Sequence[Failure], /, read_again: Iterable[str]) -> None:
-        """Replace what is recorded against some files."""
+        """Record what could not be read, and forget the earlier failures of files read again."""

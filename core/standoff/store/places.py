@@ -1,7 +1,7 @@
 """Where documents come from: a source and an id, and the file on disk that holds them.
 
-A source is a file's path, or that and more: `news.jsonl#cluster` for a cluster's member,
-`news.jsonl (2)` for a record whose id is taken, `news.zip/a.txt` for a file in an archive.
+A source starts with a file's absolute path, and may go on: `news.jsonl#cluster` for a cluster's
+member, `news.jsonl (2)` for a record whose id is taken, `news.zip/a.txt` for a file in an archive.
 """
 
 import os
@@ -23,12 +23,12 @@ class Place(NamedTuple):
 
     @property
     def is_whole_file(self) -> bool:
-        """Whether it is named after its file, for want of an id."""
+        """Whether its id is just its file's name, as `a.txt` is."""
         return _is_name_of(self.source, GONE.sub("", self.id).rpartition("/")[2])
 
     @property
     def is_numbered(self) -> bool:
-        """Whether it, or its cluster, is a record that goes by its number, as `news.jsonl:3`."""
+        """Whether it, or its cluster, is a record with no id, which is named as `news.jsonl:3`."""
         found = NUMBERED.search(GONE.sub("", self.id)) if ":" in self.id else None
         if found and _is_name_of(self.source, found["file"]):
             return True
@@ -36,18 +36,18 @@ class Place(NamedTuple):
         return bool(cluster and Place(cluster["source"], cluster["id"]).is_numbered)
 
     def plain(self) -> "Place":
-        """Drop the folders from an id such as `in/a.txt`, which depend on the input given."""
+        """Turn an id such as `in/a.txt` into `a.txt`. The folders depend on a run's input."""
         if "/" in self.id and (self.is_numbered or self.is_whole_file):
             return Place(self.source, self.id.rpartition("/")[2])
         return self
 
     def set_aside(self, number: int) -> "Place":
-        """Return a place that no file can give, so that another record can take this one."""
+        """Rename `news.jsonl:3` to `news.jsonl:3 (gone 17)`, so that another can be third."""
         return Place(self.source, f"{GONE.sub('', self.id)} (gone {number})")
 
 
 def file_of(source: str) -> str:
-    """Return the start of a source that is a file on disk now, or "" if there is none."""
+    """Return the existing file that a source starts with, or "" if there is none."""
     if not os.path.isabs(source):  # noqa: PTH117
         return ""
     ends = [found.start() for found in re.finditer(r"#| \(\d+\)|[/\\]", source)]
@@ -56,7 +56,7 @@ def file_of(source: str) -> str:
 
 
 def is_gone(path: str) -> bool:
-    """Tell whether a file or folder is known not to exist. One that is out of reach may."""
+    """Tell whether a full path surely does not exist. One that cannot be checked is not gone."""
     try:
         os.stat(path)  # noqa: PTH116
     except (FileNotFoundError, NotADirectoryError):

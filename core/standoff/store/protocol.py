@@ -25,7 +25,7 @@ class Selection:
     """Filters on stored documents. A document must pass all that are given."""
 
     documents: Sequence[str] = ()
-    """Their ids, or their sources."""
+    """Their ids, or the absolute paths of their files or folders."""
     clusters: Sequence[str] = ()
     """The ids of clusters that they are in."""
     since: str | None = None
@@ -33,6 +33,7 @@ class Selection:
     until: str | None = None
     """The latest date, in the same form, inclusive."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    """Values that their metadata must have. They are compared as text, so `2020` finds "2020"."""
     pipeline: str | None = None
     """The name or file of the pipeline whose results are meant. By default, the newest of any."""
     checked: bool | None = None
@@ -40,7 +41,7 @@ class Selection:
     corrected: bool = True
     """False for each step's own output, without the corrections."""
     search: str | None = None
-    """Characters that stand, in any case, in a document's id, source, title or text."""
+    """A string to find in their id, source, title or text. Case is ignored."""
 
     def __post_init__(self) -> None:
         for name in ("documents", "clusters"):
@@ -68,7 +69,7 @@ class DocumentInfo:
 
 @dataclass(frozen=True, slots=True)
 class ClusterInfo:
-    """A cluster as one pipeline saw it."""
+    """A stored cluster. Each pipeline that ran on a cluster has a copy, with its own number."""
 
     number: int
     id: str
@@ -84,12 +85,13 @@ class LayerInfo:
 
     layer: str
     kind: str
-    """`annotations`, `records`, or `features` for rows that another step made."""
+    """`annotations`, `records`, or `features` if it only added to rows that another step made."""
     features: list[str]
     in_clusters: bool
     documents: int
     rows: int
     made_by: "Provenance | None"
+    """None if the layer came with the input."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,7 @@ class PipelineInfo:
 
     name: str
     home: str
-    """Its built-in name or its file, which tells two of one name apart."""
+    """The path of its file, or its name if it is installed. Two files may give the same name."""
     documents: int
     clusters: int
 
@@ -138,10 +140,11 @@ class Store(Protocol):
     def listed(
         self, readings: Sequence[tuple[Selection, Collection[str]]], features: Sequence[str]
     ) -> "Iterator[ListedDocument]":
-        """Yield documents with some layers as tuples, several times as fast as `documents`.
+        """Yield documents with their annotations as tuples, several times as fast as `documents`.
 
-        A reading is a selection and the names of layers. The first chooses the documents; of the
-        others, only `pipeline` and `corrected` count. The tuples have the values of `features`.
+        Each of `readings` is a selection and the names of the layers to read under it, so that one
+        pass can compare two pipelines. The first selection chooses the documents. Of the others,
+        only `pipeline` and `corrected` count. Each tuple carries the values of `features`.
         """
 
     def originals(self, selection: Selection = EVERYTHING) -> "Iterator[Document]":
@@ -150,18 +153,18 @@ class Store(Protocol):
     def clusters(
         self, selection: Selection = EVERYTHING, layers: Iterable[str] | None = None
     ) -> "Iterator[Cluster]":
-        """Yield each cluster that holds a selected document, once for each pipeline."""
+        """Yield each cluster that holds a selected document, once for each pipeline that ran."""
 
     def cluster(self, number: int, layers: Iterable[str] | None = None) -> "Cluster":
         """Return one cluster, with all that its pipeline wrote."""
 
     def query(self, pattern: "str | Pattern", selection: Selection = EVERYTHING) -> "Hits":
-        """Find a pattern. The hits stream."""
+        """Find a pattern. The hits are fetched as they are iterated over."""
 
     def annotated(self, selection: Selection = EVERYTHING) -> "Iterator[Document | Cluster]":
         """Yield what an export writes: a chosen pipeline's clusters, then all other documents.
 
-        Of a cluster in which some members fail the filters, the others come one by one.
+        If only some members of a cluster pass the filters, they are yielded as lone documents.
         """
 
     def summaries(self, selection: Selection = EVERYTHING) -> "Iterator[Summary]":
@@ -191,12 +194,12 @@ class Store(Protocol):
     ) -> list[LayerInfo]:
         """Describe the newest layers, or one pipeline's, and the steps that made them.
 
-        It counts their rows, which reads the whole store. `in_clusters` keeps it to what cluster
-        steps wrote.
+        It counts their rows, so it is slower than `layer_features`. `in_clusters` keeps it to what
+        cluster steps wrote.
         """
 
     def layer_features(self, pipeline: str | None = None) -> dict[str, list[str]]:
-        """Name the documents' own layers of annotations, with their features. It counts nothing."""
+        """Name the layers of annotations, with their features, except what cluster steps wrote."""
 
     def list_pipelines(self) -> list[PipelineInfo]:
         """Describe the pipelines that have run into this store."""
@@ -205,9 +208,9 @@ class Store(Protocol):
         """Return the failures that no later run has mended."""
 
     def remove(self, selection: Selection, dry_run: bool = False) -> tuple[int, int]:
-        """Erase documents and all that was made from them. Count documents and summaries.
+        """Erase documents and all that was made from them, and leave no trace in the file.
 
-        It needs a filter. No trace of them is left in the file.
+        It refuses a selection with no filter. It returns how many documents and summaries went.
         """
 
     def prune(self, pipelines: Iterable[str] = (), dry_run: bool = False) -> Erased:
@@ -219,7 +222,7 @@ class Store(Protocol):
     def correct(
         self, corrections: "Correction | Iterable[Correction]", dry_run: bool = False
     ) -> "list[Correction]":
-        """Record and apply decisions, all or none, and return those that were new, numbered."""
+        """Record and apply corrections, all or none. Return the new ones, with their numbers."""
 
     def corrections(
         self, selection: Selection = EVERYTHING, undone: bool = False

@@ -23,7 +23,7 @@ class Provenance:
     """The keys of the steps that fed it."""
     pipeline: str
     home: str
-    """The pipeline's built-in name or file, which tells two of one name apart."""
+    """The path of the pipeline's file, or its name if it is installed."""
     step: str
     processor: str
     version: str
@@ -43,7 +43,7 @@ class Results:
     pipeline: str = ""
     home: str = ""
     in_cluster: bool = False
-    """Whether they are what a cluster's steps read, and not the pipeline's latest."""
+    """Whether these are the results that a cluster was made from, rather than the latest."""
 
     def by_key(self) -> dict[str, Sequence[int]]:
         """Return each step's parts, by its key."""
@@ -79,7 +79,8 @@ def differing_layers(first: Applied, second: Applied) -> set[str]:
 def annotation_set(layer: str) -> str | None:
     """Name the set of imported annotations that a layer is in: `Key` for `Key/Person`.
 
-    Such layers are someone's work. A reader can derive the others again from the file.
+    Such layers are someone's work, so no run deletes them. `Layout/` layers and those in no set
+    give None, since a reader or a step can make them again.
     """
     name, slash, _ = layer.partition("/")
     return name if slash and name != LAYOUT else None

@@ -1,4 +1,4 @@
-"""A summary that stands alone, whatever later happens to its sources."""
+"""Summaries. Each has its own copy of its sentences, so it outlives an edit of its documents."""
 
 import re
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ Any other number or string, here or on the annotation, is shown as one of its fe
 PAGES = "Layout/Page"
 
 FIELDS = frozenset({"sentence", "score", "text", "fragments", "repeats"})
+"""The features of a `Summary` record that have a field of their own in `SummarySentence`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,9 @@ class SummarySentence(Passage):
     score: float
     features: dict[str, Any]
     repeats: list[Passage]
+    """The sentences that were skipped because they say the same."""
     fragments: list[list[int]] | None = None
+    """If it was trimmed, the start and end of each piece that was kept."""
     page: int | None = None
     """The number of the page on which it starts, if its document has a `Layout/Page` layer."""
 

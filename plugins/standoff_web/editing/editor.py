@@ -10,8 +10,8 @@ import orjson
 from pydantic import BaseModel, ConfigDict
 
 from standoff import Correction, CorrectionError, Document, Selection, Store
-from standoff_web.asked import Asked, Values, whole_number
 from standoff_web.document import digest, encoded_layers
+from standoff_web.params import Params, Values, whole_number
 
 DEFAULT_LAYER = "Entity"
 MAX_LABELS = 500
@@ -52,12 +52,12 @@ class Editor:
     author: str | None = None
     _known_labels: dict[str, list[str]] = field(default_factory=dict, init=False)
 
-    def labels_of(self, store: Store, asked: Asked) -> list[str]:
+    def labels_of(self, store: Store, params: Params) -> list[str]:
         """List a layer's labels, commonest first.
 
         They are counted once and new ones go last, so that a label keeps its key while one works.
         """
-        layer = asked.get("layer", self.layer)
+        layer = params.get("layer", self.layer)
         if layer not in self._known_labels:
             given = list(self.labels) if layer == self.layer else []
             self._known_labels[layer] = given or _commonest_labels(store, layer)
@@ -73,8 +73,8 @@ class Editor:
         """Record or undo corrections. A document's page also gets the layers that now differ.
 
         A correction names a span and not a row, so it loses nothing that another tab or a run
-        has written since the page was drawn. Only a check vouches for rows, so it is refused if
-        the layer is no longer as the person saw it.
+        has written since the page was drawn. A `check` approves the whole layer, so it is refused
+        if the layer is no longer as the person saw it.
         """
         corrections = [Correction.from_json(record) for record in changes.corrections]
         if (shown := changes.shown) is None:
@@ -86,9 +86,9 @@ class Editor:
             for check in (each for each in own if each.action == "check"):
                 _require_unchanged(store.document(shown.number), check, changes.checked_digest)
             answer = self._apply(store, own, changes.undo)
-        except CorrectionError as error:  # the page is behind, so it too gets the news
+        except CorrectionError as error:  # the page is out of date, so it gets the layers too
             answer = {"problem": str(error)}
-        return answer | _news(store, shown)
+        return answer | _changed_layers(store, shown)
 
     def record(self, store: Store, corrections: Sequence[Correction]) -> Values:
         """Record corrections under the author's name, and give the numbers of the new ones."""
@@ -105,9 +105,16 @@ class Editor:
         return self.record(store, corrections) if corrections else {"made": []}
 
 
-def next_unchecked(store: Store, asked: Asked) -> dict[str, str] | None:
-    """Find the source and id of the first unchecked document `after` a number, going round."""
-    after = whole_number(asked, "after", least=0)
+def default_layer(store: Store) -> str:
+    """Choose the layer to correct: `Entity`, unless the store has only other layers with labels."""
+    layers = store.layer_features()
+    labelled = (name for name in layers if "label" in layers[name] and "Layout/" not in name)
+    return DEFAULT_LAYER if DEFAULT_LAYER in layers else next(labelled, DEFAULT_LAYER)
+
+
+def next_unchecked(store: Store, params: Params) -> dict[str, str] | None:
+    """Find the first unchecked document `after` a number, or else the first of all."""
+    after = whole_number(params, "after", least=0)
     others = [i for i in store.list_documents(Selection(checked=False)) if i.number != after]
     found = min(others, key=lambda info: (info.number < after, info.number), default=None)
     return {"source": found.source, "id": found.id} if found else None
@@ -129,7 +136,7 @@ def _require_unchanged(doc: Document, check: Correction, seen: str | None) -> No
         raise CorrectionError("a run or another tab has changed this layer. Look it over again.")
 
 
-def _news(store: Store, shown: ShownDocument) -> Values:
+def _changed_layers(store: Store, shown: ShownDocument) -> Values:
     """Give the document's layers, leaving out the contents of those that the page has."""
     doc = store.document(shown.number)
     layers = [

@@ -7,10 +7,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from standoff import Correction, CorrectionError, Hit, StandoffError, Store, counted
-from standoff_web.asked import Asked, Values, whole_number
 from standoff_web.concordance import lines_of
 from standoff_web.editing.editor import Editor
 from standoff_web.paging import PAGE_SIZE
+from standoff_web.params import Params, Values, whole_number
 from standoff_web.routes.query import hits_of
 
 MAX_AT_ONCE = 2000
@@ -28,13 +28,13 @@ class DecisionOnAll(BaseModel):
     count: int
 
 
-def review(editor: Editor, store: Store, asked: Asked) -> Values:
+def review(editor: Editor, store: Store, params: Params) -> Values:
     """Show the next undecided hits.
 
     Decisions take hits out of the list, so pages go by how many to `skip`, and not by number.
     """
-    skip, log = whole_number(asked, "skip", least=0), store.corrections()
-    found = list(islice(_undecided(editor, store, asked, log), skip + MAX_AT_ONCE + 1))
+    skip, log = whole_number(params, "skip", least=0), store.corrections()
+    found = list(islice(_undecided(editor, store, params, log), skip + MAX_AT_ONCE + 1))
     shown = found[skip : skip + PAGE_SIZE]
     return {
         "lines": lines_of(hit for hit, _ in shown),
@@ -46,9 +46,9 @@ def review(editor: Editor, store: Store, asked: Asked) -> Values:
     }
 
 
-def decide_all(editor: Editor, store: Store, asked: Asked, decision: DecisionOnAll) -> Values:
+def decide_all(editor: Editor, store: Store, params: Params, decision: DecisionOnAll) -> Values:
     """Record one decision on every undecided hit, if there are as many as the person was told."""
-    undecided = _undecided(editor, store, asked, store.corrections())
+    undecided = _undecided(editor, store, params, store.corrections())
     found = list(islice(undecided, MAX_AT_ONCE + 1))
     if len(found) > MAX_AT_ONCE:
         raise CorrectionError(f"at most {MAX_AT_ONCE:,} hits go at once. Narrow the query.")
@@ -58,33 +58,42 @@ def decide_all(editor: Editor, store: Store, asked: Asked, decision: DecisionOnA
 
 
 def _undecided(
-    editor: Editor, store: Store, asked: Asked, log: list[Correction]
+    editor: Editor, store: Store, params: Params, log: list[Correction]
 ) -> Iterator[tuple[Hit, dict[str, Any]]]:
-    """Yield each hit on which no correction has ruled, with what a correction of it would name.
+    """Yield each hit that has not been accepted, labelled or checked, with its `_target`.
 
     Only the corrections after the number `decided_after` count, so that one can go over old ones.
     """
-    if asked.get("pipeline"):
+    if params.get("pipeline"):
         raise StandoffError("Corrections are made on the newest layers. Choose no pipeline.")
-    after = whole_number(asked, "decided_after", least=0)
+    after = whole_number(params, "decided_after", least=0)
     decided = {
         (each.source, each.document, each.layer, *(each.to or (each.start, each.end)))
         for each in log
         if each.placed and each.action != "reject" and (each.number or 0) > after
     }
     listed = set()
-    for hit in hits_of(store, asked):
-        layer = editor.layer if _is_words(hit) else hit.layer
-        place = hit.source, hit.document, layer
-        label = None if _is_words(hit) else hit.features.get("label")
-        label = label if isinstance(label, str) else None
-        key = *place, hit.start, hit.end
-        if key in decided or (*place, None, None) in decided or (key, label) in listed:
-            continue
-        listed.add((key, label))  # a document in two clusters gives its hits twice
-        text = hit.text if len(hit.fragments) == 1 else None
-        names = ("source", "document", "layer", "start", "end", "label", "text")
-        yield hit, dict(zip(names, (*key, label, text), strict=True))
+    for hit in hits_of(store, params):
+        target = _target(hit, editor.layer)
+        layer = hit.source, hit.document, target["layer"]
+        span, is_checked = (*layer, hit.start, hit.end), (*layer, None, None) in decided
+        if not (is_checked or span in decided or (span, target["label"]) in listed):
+            listed.add((span, target["label"]))  # a document in two clusters gives its hits twice
+            yield hit, target
+
+
+def _target(hit: Hit, layer_for_words: str) -> dict[str, Any]:
+    """Give the keys by which a correction names a hit."""
+    label = None if _is_words(hit) else hit.features.get("label")
+    return {
+        "source": hit.source,
+        "document": hit.document,
+        "layer": layer_for_words if _is_words(hit) else hit.layer,
+        "start": hit.start,
+        "end": hit.end,
+        "label": label if isinstance(label, str) else None,
+        "text": hit.text if len(hit.fragments) == 1 else None,
+    }
 
 
 def _is_words(hit: Hit) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from standoff import Store
-from standoff_web.asked import Asked, Values
+from standoff_web.params import Params, Values
 from standoff_web.routes import compare, documents, query, results
 
 
 class PageRoute(NamedTuple):
     """A page's function and its template."""
 
-    values: Callable[[Store, Asked], Values]
+    values: Callable[[Store, Params], Values]
     template: str
     shows_problems: bool = False
     """Whether the template shows a problem itself, beside what the user typed."""

@@ -2,22 +2,22 @@
 
 from standoff import Selection, Store
 from standoff_evaluate.diff import Labelling, compare_stored, parse_renames, sets_among
-from standoff_web.asked import Asked, Values, comma_list, selection_of
 from standoff_web.names import distinct_names
 from standoff_web.paging import listed_page
+from standoff_web.params import Params, Values, comma_list, selection_of
 
 
-def compare(store: Store, asked: Asked) -> Values:
+def compare(store: Store, params: Params) -> Values:
     """Score a response against a key, as `standoff diff` does. With no key, offer the choices."""
     known = list(store.layer_features())
     values: Values = {"sides": [*sets_among(known), *known]}
-    if not (key := asked.get("key", "").strip()):
+    if not (key := params.get("key", "").strip()):
         return values | {"scorable": _scorable(store)}
-    features, renames, only = (comma_list(asked.get(n, "")) for n in ("feature", "map", "only"))
-    labelling = Labelling(features, parse_renames(renames), only, bool(asked.get("spans_only")))
-    response, of_key = asked.get("response", "").strip() or key, asked.get("key_pipeline") or None
-    diff = compare_stored(store, key, response, labelling, selection_of(asked), of_key)
-    page = listed_page(diff.disagreements, asked)
+    features, renames, only = (comma_list(params.get(n, "")) for n in ("feature", "map", "only"))
+    labelling = Labelling(features, parse_renames(renames), only, bool(params.get("spans_only")))
+    response, of_key = params.get("response", "").strip() or key, params.get("key_pipeline") or None
+    diff = compare_stored(store, key, response, labelling, selection_of(params), of_key)
+    page = listed_page(diff.disagreements, params)
     names = distinct_names((one.source, one.document) for one in page.items)
     return values | {"diff": diff, "page": page, "names": names}
 

@@ -34,7 +34,7 @@ function shownDocument() {
 }
 
 /** Take the layers as the store now has them. Rows may have been renumbered, so select afresh. */
-function takeNews(answer) {
+function takeLayers(answer) {
   if (!answer.layers) return;
   const span = selectedSpan();
   loadLayers(answer.layers);
@@ -46,7 +46,7 @@ function takeNews(answer) {
 }
 
 function sendChange(body, saved) {
-  return save({ body, context: shownDocument, answered: takeNews, saved });
+  return save({ body, context: shownDocument, answered: takeLayers, saved });
 }
 
 /** Record a correction of the edited layer, and then select what it leaves at its span. */

@@ -64,7 +64,7 @@ class Layer {
     Object.assign(this, { digest, starts, ends, columns: new Map(columns) });
     this.labelFeature = LABELS.find((feature) => this.columns.get(feature)?.values);
     this.meanLength = ends.reduce((sum, end, row) => sum + end - starts[row], 0) / ends.length || 0;
-    let furthest = 0;
+    let furthest = 0; // `reach` is the furthest end so far, which rises, so that `rowsIn` can bisect it
     this.reach = ends.map((end) => (furthest = Math.max(furthest, end)));
   }
 

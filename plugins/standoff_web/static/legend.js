@@ -1,6 +1,7 @@
 // The switches for layers, and for the labels within each.
 
 const LAYOUT = /^(Layout\/|(Paragraph|Heading)$)/;
+/** Layers that cover the whole text or repeat another, and so start switched off. */
 const BACKGROUND = /^Original markups\/|@|(^|\/)((Space)?Token|Sentence|Paragraph|Heading|Split|Mention|Candidate)$/;
 const MAX_FIRST_LAYERS = 4;
 
@@ -18,14 +19,14 @@ function remember() {
   history.replaceState(new Map(state), "");
 }
 
-/** Switch layers as they were before a reload, or else as the address, the user or their kind says. */
+/** Switch layers as they were before a reload, or else as the address says, as the user last chose, or by default. */
 function chooseLayers(named) {
-  const telling = [...layers.values()]
+  const onByDefault = [...layers.values()]
     .filter(({ name, starts }) => starts.length && !BACKGROUND.test(name) && !LAYOUT.test(name) && !chosen.shown.has(name))
     .slice(0, named.length ? 0 : MAX_FIRST_LAYERS);
   for (const layer of layers.values()) {
     const isNamed = named.includes(layer.name);
-    layer.shown = isNamed || (chosen.shown.get(layer.name) ?? telling.includes(layer));
+    layer.shown = isNamed || (chosen.shown.get(layer.name) ?? onByDefault.includes(layer));
     layer.hiddenLabels = new Set(isNamed ? [] : chosen.hiddenLabels.get(layer.name));
     Object.assign(layer, history.state?.get(layer.name));
   }

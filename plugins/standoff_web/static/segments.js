@@ -69,7 +69,7 @@ function labelOffset(end) {
   return end + lengthOf(rest);
 }
 
-/** List what stands between a block's characters, as [offset, node]. It reaches to the next block. */
+/** List the labels and signs to insert in a block, as [offset, node]. A block owns the white space after it. */
 function markersOf({ range: [start, end], owned: [from, until] }, annotations, highlights) {
   const owns = (offset) => from <= offset && offset < until;
   const within = (offset) => Math.max(start, Math.min(offset, end));

@@ -32,6 +32,7 @@ class Shape(NamedTuple):
     kind: Kind
     features: tuple[str, ...]
     packed: bool
+    """Whether their data is binary, as `packed.py` describes it, rather than JSON."""
     in_cluster: bool
 
 
@@ -70,7 +71,7 @@ def encode_part(
 
 
 def encode(part: Part, in_cluster: bool = False) -> tuple[Shape, bytes | str]:
-    """Encode one part. Its layer's name decides the form, so that a view never lacks rows."""
+    """Encode one part. Its layer's name decides the form, so a view has all of a layer or none."""
     packed = part.layer.endswith("Token") or (part.kind == "features" and _has_vectors(part))
     shape = Shape(part.layer, part.kind, tuple(part.columns), packed, in_cluster)
     return shape, pack(part) if packed else _tuples(part)
@@ -114,7 +115,7 @@ def _has_vectors(part: Part) -> bool:
 
 
 def _vectors_apart(part: Part) -> list[Part]:
-    """Give a part's vectors a part of their own, so that only who asks for them reads them."""
+    """Give a part's vectors a part of their own, so that they are read only when asked for."""
     vectors = {name: column for name, column in part.columns.items() if type(column) is Dense}
     rest = {name: column for name, column in part.columns.items() if name not in vectors}
     kept = [replace(part, columns=rest)] if rest or part.kind != "features" else []

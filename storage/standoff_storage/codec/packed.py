@@ -1,4 +1,4 @@
-"""Dense layers, as binary columns that can each be read alone.
+"""Tokens and vectors, as binary columns that can each be read alone.
 
 A column is a 4-byte length, a byte for the width of its integers (plus 128 if zlib follows), the
 little-endian integers, and then JSON: a vocabulary that they index, or the layer that they link to.
@@ -124,7 +124,7 @@ def _joined(bodies: Bodies, sizes: Sequence[int]) -> tuple[Ints, list[bytes]]:
 
 
 def _features(bodies: Bodies, sizes: Sequence[int], cuts: list[slice]) -> list[Column] | None:
-    """Decode one feature of many parts, unless they do not all hold links or all hold codes."""
+    """Decode one feature of many parts. Return None unless all hold links or all hold codes."""
     if not all(sizes) or (bodies.flags == VECTORS).any():
         return None
     numbers, tails = _joined(bodies, sizes)

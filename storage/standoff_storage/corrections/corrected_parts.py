@@ -13,6 +13,7 @@ from standoff_storage.corrections import correction_rows
 from standoff_storage.reading.loading import headers
 from standoff_storage.tables import pointers
 from standoff_storage.tables.catalogue import Catalogues
+from standoff_storage.tables.database import json_text
 from standoff_storage.tables.schema import parts
 from standoff_storage.writing import cluster_rows
 from standoff_storage.writing.part_rows import NewParts
@@ -22,9 +23,10 @@ Pieces = list[int | Encoded]
 
 
 def apply_corrections(connection: Connection, catalogues: Catalogues, document: int) -> list[int]:
-    """Give a document's pointers their corrected parts, and return those that it has of its own.
+    """Store a document's corrected parts, and point its pipelines at them.
 
-    A cluster's results are withdrawn if they rest on rows that have since come or gone.
+    Return the corrected parts that no step made: imported layers, and layers that exist only by
+    corrections. A cluster loses the results that read a layer whose rows have been renumbered.
     """
     catalogue, log = catalogues.current(connection), correction_rows.edits(connection, document)
     edits = [edit for edit, is_in_force in log if is_in_force]
@@ -47,7 +49,8 @@ def apply_corrections(connection: Connection, catalogues: Catalogues, document: 
     outputs: list[list[Pieces]] = []
     for pointer in held:
         results = pointer.results(catalogue)
-        seen = [edit for edit, _ in log if edit.number in results.applied.get(edit.layer, ())]
+        applied = {number for numbers in results.applied.values() for number in numbers}
+        seen = [edit for edit, _ in log if edit.number in applied]
         corrector = Corrector(edits, seen, (step.scope for step in results.steps))
         corrector.corrected([found[number] for number in imported])
         outputs.append([corrected(corrector, numbers) for numbers in results.parts])
@@ -62,16 +65,19 @@ def apply_corrections(connection: Connection, catalogues: Catalogues, document: 
 
     every = [*inputs, *(piece for output in outputs for pieces in output for piece in pieces)]
     encoded = [piece for piece in every if isinstance(piece, Encoded)]
-    new = NewParts(connection, catalogues.having(connection, {part.shape for part in encoded}))
+    new = NewParts(connection, catalogues.extended(connection, {part.shape for part in encoded}))
     new.share_with([document], encoded, corrected=True)
 
     def stored(pieces: Pieces, step: int | None) -> list[int]:
-        return [p if type(p) is int else new.add(p, step, document, corrected=True) for p in pieces]  # type: ignore[arg-type]
+        return [
+            new.add(piece, step, document, corrected=True) if isinstance(piece, Encoded) else piece
+            for piece in pieces
+        ]
 
     moved = []
     for pointer, output in zip(held, outputs, strict=True):
         makers = map(catalogue.step_id, catalogue.listed_steps(pointer.steps))
-        listed = pointers.text(list(map(stored, output, makers)))
+        listed = json_text(list(map(stored, output, makers)))
         moved.append(pointer._replace(corrected=None if listed == pointer.parts else listed))
     numbers = stored(inputs, None)
     new.insert()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import orjson
 from sqlalchemy import ColumnElement, Connection, Text, cast, exists, func, select
 
 from standoff import StandoffError, suggest
@@ -11,8 +12,9 @@ from standoff.model.scope import is_imported
 from standoff.store.protocol import ClusterInfo, DocumentInfo, LayerInfo, PipelineInfo, Selection
 from standoff_storage.codec.encoding import Shape
 from standoff_storage.reading.loading import Loader
+from standoff_storage.tables.database import fetch
 from standoff_storage.tables.filters import selected_clusters, selected_documents
-from standoff_storage.tables.pointers import NO_CLUSTER, text
+from standoff_storage.tables.pointers import NO_CLUSTER
 from standoff_storage.tables.schema import (
     cluster_results,
     clusters,
@@ -33,7 +35,8 @@ ORDERS: dict[str, ColumnElement[Any]] = {
     "length": documents.c.length,
 }
 TOTALS = "SELECT shape_id, step_id, count(document_id), sum(size) FROM ({}) GROUP BY 1, 2"
-NEWEST = "SELECT shape_id, step_id, document_id, size FROM _parts WHERE shown"
+# Reading the table in its own order is many times as fast as going by the index of shapes.
+NEWEST = "SELECT shape_id, step_id, document_id, size FROM _parts NOT INDEXED WHERE shown"
 CHOSEN = """WITH chosen AS
     (SELECT * FROM _pipelines WHERE id IN (SELECT value FROM json_each(?))),
     own AS (SELECT * FROM _pointers WHERE cluster_id = 0 AND pipeline_id IN (SELECT id FROM chosen))
@@ -58,25 +61,23 @@ def document_infos(
     descending: bool,
 ) -> list[DocumentInfo]:
     """Describe documents."""
-    query = select(*documents.c["id", "name", "source", "metadata", "length"])
     if order not in ORDERS:
         raise StandoffError(f'documents have no order "{order}".{suggest(order, ORDERS)}')
-    key = (ORDERS[order].desc() if descending else ORDERS[order].asc()).nulls_last()
-    keys = (
-        [documents.c.id.desc() if descending else documents.c.id]
-        if order == "number"
-        else [key, documents.c.id]
-    )
+    key = ORDERS[order].desc() if descending else ORDERS[order].asc()
+    keys = [key] if order == "number" else [key.nulls_last(), documents.c.id]
+    query = select(*documents.c["id", "name", "source", "metadata", "length"])
     query = query.where(selected_documents(selection)).order_by(*keys)
-    return [DocumentInfo(*row) for row in connection.execute(query.offset(offset).limit(limit))]
+    rows = connection.execute(query.offset(offset).limit(limit)).cursor.fetchall()
+    return [
+        DocumentInfo(n, id, source, orjson.loads(m), length) for n, id, source, m, length in rows
+    ]
 
 
 def cluster_infos(connection: Connection, selection: Selection) -> list[ClusterInfo]:
     """Describe clusters."""
     size = select(func.count()).where(members.c.cluster_id == clusters.c.id).scalar_subquery()
     columns = [*clusters.c["id", "name", "source", "pipeline", "metadata"], size]
-    query = select(*columns)
-    query = query.where(selected_clusters(selection)).order_by(clusters.c.id)
+    query = select(*columns).where(selected_clusters(selection)).order_by(clusters.c.id)
     return [ClusterInfo(*row) for row in connection.execute(query)]
 
 
@@ -93,7 +94,7 @@ def pipeline_infos(loader: Loader) -> list[PipelineInfo]:
 
 
 def shapes_in_use(loader: Loader) -> list[Shape]:
-    """List the shapes that some document has, or only those that the chosen pipeline can have."""
+    """List the shapes that some document has. With a chosen pipeline, list only its layers'."""
     is_owned = exists().where(parts.c.shape_id == shapes.c.id, parts.c.document_id.is_not(None))
     numbers = loader.connection.scalars(select(shapes.c.id).where(is_owned))
     found = [loader.catalogue.shapes[number] for number in numbers]
@@ -127,13 +128,13 @@ def layer_features(found: Sequence[Shape]) -> dict[str, list[str]]:
 
 def layer_infos(loader: Loader, in_clusters: bool) -> list[LayerInfo]:
     """Describe what each step gave each layer, over all the shapes that it came in."""
-    catalogue, execute = loader.catalogue, loader.connection.exec_driver_sql
+    catalogue = loader.catalogue
     if in_clusters or loader.pipelines is not None:
         query = OF_CLUSTERS if in_clusters else f"{OF_DOCUMENTS} UNION ALL {OF_CLUSTERS}"
-        chosen = text([*(loader.pipelines or catalogue.pipelines)])
-        totals = execute(TOTALS.format(f"{CHOSEN} {query}"), (chosen,))
+        chosen = loader.pipelines or catalogue.pipelines
+        totals = fetch(loader.connection, TOTALS.format(f"{CHOSEN} {query}"), chosen)
     else:
-        totals = execute(TOTALS.format(NEWEST))
+        totals = fetch(loader.connection, TOTALS.format(NEWEST))
     found: dict[tuple[bool, str, bool, int], LayerInfo] = {}
     for shape_id, step_id, docs, rows in totals:
         shape = catalogue.shapes[shape_id]

@@ -11,9 +11,8 @@ from standoff.model.part import FRAGMENTS
 from standoff.model.scope import ANY
 from standoff.model.values import REF_KEY
 from standoff_storage.codec.encoding import Shape, damage_reported
-from standoff_storage.reading.loading import DOCUMENTS, OF_SHAPES, Loader, PartRow
+from standoff_storage.reading.loading import OF_SHAPES, Loader, PartRow, headers
 from standoff_storage.tables.database import fetch
-from standoff_storage.tables.pointers import text
 
 
 def listed_page(
@@ -21,11 +20,11 @@ def listed_page(
     numbers: Sequence[int],
     features: Sequence[str],
 ) -> list[ListedDocument]:
-    """List some documents. Each reading is a loader, which chooses results, and their layers."""
+    """List some documents. Each reading is a loader, which chooses the results, and some layers."""
     first = readings[0][0]
     wanted = {layer: frozenset(features) for _, layers in readings for layer in layers}
     shapes = {id: first.catalogue.shapes[id] for id in first.useful_shapes(wanted)}
-    parts = fetch(first.connection, OF_SHAPES, text(list(numbers)), text(list(shapes)))
+    parts = fetch(first.connection, OF_SHAPES, numbers, shapes)
     rows = _simple_rows(parts, shapes, features)
     found = []
     for loader, layers in readings:
@@ -34,7 +33,7 @@ def listed_page(
         found.append(_reading(loader, chosen, rows, layers, features))
     return [
         ListedDocument(id, source, content, [each[number] for each in found])
-        for number, id, source, content, _ in fetch(first.connection, DOCUMENTS, text([*numbers]))
+        for number, (id, source, content, _) in headers(first.connection, numbers).items()
     ]
 
 
@@ -45,7 +44,7 @@ def _reading(
     layers: Collection[str],
     features: Sequence[str],
 ) -> defaultdict[int, ListedLayers]:
-    """Give each document its layers. One that has a part with no simple rows is loaded whole."""
+    """Give each document its layers. If `rows` lacks one of its parts, it is loaded whole."""
     found, others = defaultdict[int, ListedLayers](dict), set()
     if loader.pipelines is not None:
         parts = loader.of_pipeline(parts)

@@ -14,12 +14,12 @@ from standoff.model.part import Part
 from standoff.model.scope import ANY, Features, allows, by_layer
 from standoff.store.protocol import EVERYTHING, Selection
 from standoff_storage.codec.encoding import Shape, decode_together
-from standoff_storage.reading.newest import Source, StoredPart, for_document
+from standoff_storage.reading.newest import PipelineParts, StoredPart, for_document
 from standoff_storage.tables import pointers
 from standoff_storage.tables.catalogue import Catalogue
 from standoff_storage.tables.database import fetch
 from standoff_storage.tables.filters import among
-from standoff_storage.tables.pointers import NO_CLUSTER, text
+from standoff_storage.tables.pointers import NO_CLUSTER
 from standoff_storage.tables.schema import cluster_results, clusters, members, parts
 
 PAGE_CHARACTERS = 1_000_000
@@ -27,16 +27,17 @@ PAGE_DOCUMENTS = 1000
 EVERY_FEATURE = frozenset({ANY})
 
 # Plain SQL, since building a statement takes as long as loading ten documents.
-DOCUMENTS = """SELECT id, name, source,
-    coalesce(text, (SELECT text FROM documents WHERE number = _documents.id)), metadata
+DOCUMENTS = """SELECT id, name, source, text, metadata
     FROM _documents WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"""
+PIECES = """SELECT text FROM _pieces
+    WHERE document_id IN (SELECT value FROM json_each(?)) ORDER BY start"""
 OWN_PARTS = """SELECT id, document_id, shape_id, size, data, shown, step_id IS NULL, corrected
     FROM _parts WHERE document_id IN (SELECT value FROM json_each(?)) AND cluster_id IS NULL"""
 OF_SHAPES = """SELECT id, document_id, shape_id, size, data, shown, step_id IS NULL, corrected
     FROM _parts INDEXED BY _parts_by_shape WHERE document_id IN (SELECT value FROM json_each(?))
     AND shape_id IN (SELECT value FROM json_each(?)) AND cluster_id IS NULL"""
 
-Seat: TypeAlias = tuple[int, int]
+Member: TypeAlias = tuple[int, int]
 """A document's number, and that of the cluster in which it is read, or `NO_CLUSTER`."""
 
 PartRow: TypeAlias = tuple[int, int, int, int, Any, bool, bool, bool]
@@ -55,7 +56,7 @@ def wanted_of(layers: Iterable[str] | None) -> Features | None:
 
 
 def pages(listed: Iterable[Sequence[int]]) -> Iterator[list[int]]:
-    """Gather (number, length) pairs of documents into lists that are cheap to hold at once."""
+    """Take each document's number and length, and batch the numbers to bound the memory used."""
     page, total = list[int](), 0
     for number, length in listed:
         page.append(number)
@@ -69,12 +70,22 @@ def pages(listed: Iterable[Sequence[int]]) -> Iterator[list[int]]:
 
 def headers(connection: Connection, numbers: Iterable[int]) -> dict[int, Header]:
     """Load documents without their layers, in order of number."""
-    rows = fetch(connection, DOCUMENTS, text(list(numbers)))
-    return {row[0]: (row[1], row[2], row[3], orjson.loads(row[4])) for row in rows}
+    found = {}
+    for number, id, source, text, metadata in fetch(connection, DOCUMENTS, numbers):
+        if text is None:
+            text = "".join([piece for (piece,) in fetch(connection, PIECES, [number])])
+        found[number] = id, source, text, orjson.loads(metadata)
+    return found
+
+
+def member_numbers(connection: Connection, cluster: int) -> Sequence[int]:
+    """List the documents of a cluster, in order."""
+    query = select(members.c.document_id).filter_by(cluster_id=cluster)
+    return connection.scalars(query.order_by(members.c.position)).all()
 
 
 class Loader:
-    """Reads within one transaction. A selection's `pipeline` and `corrected` say which results."""
+    """Loads within one transaction. A selection's `pipeline` and `corrected` choose results."""
 
     def __init__(
         self, connection: Connection, catalogue: Catalogue, selection: Selection = EVERYTHING
@@ -101,38 +112,39 @@ class Loader:
         return [id for id, shape in self.catalogue.shapes.items() if _is_useful(shape, wanted)]
 
     def own_parts(
-        self, seats: Sequence[Seat], wanted: Features | None
-    ) -> tuple[dict[int, list[StoredPart]], dict[Seat, list[Source]]]:
+        self, asked: Sequence[Member], wanted: Features | None
+    ) -> tuple[dict[int, list[StoredPart]], dict[Member, list[PipelineParts]]]:
         """Fetch the parts that belong to documents, and not to clusters.
 
-        The first result has them by document. The second covers just the documents that have
-        several results of a layer, and has their parts by pipeline, for `newest` to choose among.
+        The first result has them by document. Most documents have one result of each layer, and
+        need no more. The second has the others' parts by pipeline, for `newest.py` to choose among.
         """
-        numbers, clusters = {number for number, _ in seats}, {cluster for _, cluster in seats}
-        given = text(list(numbers)), *([] if wanted is None else [text(self.useful_shapes(wanted))])
-        rows = fetch(self.connection, OWN_PARTS if wanted is None else OF_SHAPES, *given)
-        if self.pipelines is None:
-            contested = {row[1] for row in rows if row[7] or not row[5]}
-        elif clusters == {NO_CLUSTER}:
-            rows, contested = self.of_pipeline(rows), set()
+        numbers, clusters = {number for number, _ in asked}, {cluster for _, cluster in asked}
+        if wanted is None:
+            rows = fetch(self.connection, OWN_PARTS, numbers)
         else:
-            contested = numbers
+            rows = fetch(self.connection, OF_SHAPES, numbers, self.useful_shapes(wanted))
+        if self.pipelines is None:  # a part that is corrected, or not shown, has a rival
+            with_rivals = {row[1] for row in rows if row[7] or not row[5]}
+        elif clusters == {NO_CLUSTER}:
+            rows, with_rivals = self.of_pipeline(rows), set()
+        else:
+            with_rivals = numbers
         shapes, found = self.catalogue.shapes, defaultdict[int, list[StoredPart]](list)
-        added = {id for id, shape in shapes.items() if shape.kind == "features"}
         rows.sort(key=itemgetter(0))
-        if added:
+        if added := {id for id, shape in shapes.items() if shape.kind == "features"}:
             rows.sort(key=lambda row: row[2] in added)
         for row in rows:
             found[row[1]].append(StoredPart(shapes[row[2]], row[3], row[4], row[0]))
-        if not contested:
+        if not with_rivals:
             return found, {}
-        held, imported = pointers.load(self.connection, contested, clusters), self._imported(rows)
+        held, imported = pointers.load(self.connection, with_rivals, clusters), self._imported(rows)
         return found, {
-            (number, cluster): self._sources(
+            (number, cluster): self._by_pipeline(
                 found[number], self._chosen(held[number], cluster), imported
             )
-            for number, cluster in seats
-            if number in contested
+            for number, cluster in asked
+            if number in with_rivals
         }
 
     def of_pipeline(self, rows: Sequence[PartRow]) -> list[PartRow]:
@@ -147,11 +159,11 @@ class Loader:
     ) -> dict[int, Document]:
         """Load documents by number: their newest layers, or those that a cluster's steps read."""
         docs = {n: _document(header) for n, header in headers(self.connection, numbers).items()}
-        found, contested = self.own_parts([(number, cluster) for number in docs], wanted)
+        found, rivals = self.own_parts([(number, cluster) for number in docs], wanted)
         decoded = _decoded((part for some in found.values() for part in some), wanted)
         for number, doc in docs.items():
-            if sources := contested.get((number, cluster)):
-                doc.attach(for_document(sources, wanted or {}, bool(cluster), decoded))
+            if results := rivals.get((number, cluster)):
+                doc.attach(for_document(results, wanted or {}, bool(cluster), decoded))
             else:
                 doc.attach([decoded[part[3]] for part in found[number]])
         return docs
@@ -164,17 +176,12 @@ class Loader:
             docs[row.document_id].attach([part])
         return docs
 
-    def member_numbers(self, cluster: int) -> Sequence[int]:
-        """List the documents of a cluster, in order."""
-        query = select(members.c.document_id).filter_by(cluster_id=cluster)
-        return self.connection.scalars(query.order_by(members.c.position)).all()
-
     def cluster(self, number: int, wanted: Features | None = None) -> Cluster | None:
         """Load a cluster, its documents, and what its pipeline wrote on both."""
         found = self.connection.execute(select(clusters).filter_by(id=number)).first()
         if found is None:
             return None
-        numbers = self.member_numbers(number)
+        numbers = member_numbers(self.connection, number)
         inside = map(self.documents(numbers, wanted, number).__getitem__, numbers)
         cluster = Cluster(inside, id=found.name, source=found.source, metadata=found.metadata)
         for row, part in self.parts(parts.c.cluster_id == number, wanted=wanted):
@@ -184,6 +191,7 @@ class Loader:
         return cluster
 
     def _imported(self, rows: Sequence[PartRow]) -> set[int]:
+        """Pick the parts that came with their documents, corrected or as they came."""
         return {row[0] for row in rows if row[6] and (row[5] if self.corrected else not row[7])}
 
     def _chosen(self, held: list[pointers.Pointer], cluster: int) -> list[pointers.Pointer]:
@@ -193,15 +201,16 @@ class Loader:
             return own + [each for each in held if not each.cluster]
         return own or [p for p in held if p.pipeline in self.pipelines and not p.cluster][:1]
 
-    def _sources(
+    def _by_pipeline(
         self, found: list[StoredPart], chosen: list[pointers.Pointer], imported: set[int]
-    ) -> list[Source]:
-        sources = []
+    ) -> list[PipelineParts]:
+        """Give each pointer its parts among those that were found. Imported parts come last."""
+        results = []
         for pointer in chosen:
             numbers = pointer.part_numbers(self.corrected)
             name = self.catalogue.pipelines[pointer.pipeline].name
-            sources.append(Source(name, [part for part in found if part[3] in numbers]))
-        return [*sources, Source("", [part for part in found if part[3] in imported])]
+            results.append(PipelineParts(name, [part for part in found if part[3] in numbers]))
+        return [*results, PipelineParts("", [part for part in found if part[3] in imported])]
 
 
 def _decoded(stored: Iterable[StoredPart], wanted: Features | None) -> dict[int, Part]:

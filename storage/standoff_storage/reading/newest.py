@@ -1,7 +1,12 @@
 """What a layer's name means where several pipelines have given a document that layer.
 
-A *source* is the parts that one pipeline points at. Of each layer, the rows come from the newest
-source that has the features asked for. Any source with the very same rows adds its features.
+The rows come from the newest pipeline that has the features asked for. Any other pipeline with the
+very same rows adds its features. Say that A gave `Token` the feature `pos`, and then B ran, with no
+`pos`. If both have the same tokens, `Token` has all their features. If they do not, `Token` means
+B's tokens, and `Token.pos` means A's.
+
+The functions take `results`, each pipeline's parts, newest first. With `in_cluster`, the first are
+those that a cluster was made from. Its results go by their ordinals, so those rows always win.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,8 +31,8 @@ class StoredPart(NamedTuple):
     number: int
 
 
-class Source:
-    """Some parts by layer, each layer's rows before its added features."""
+class PipelineParts:
+    """The parts that one pipeline points at, by layer: the rows first, and then added features."""
 
     __slots__ = ("layers", "name")
 
@@ -43,26 +48,28 @@ class Source:
         return parts[0].number if parts and parts[0].shape.kind != "features" else None
 
 
-Choice: TypeAlias = list[tuple[StoredPart, Source]]
+Choice: TypeAlias = list[tuple[StoredPart, PipelineParts]]
 """The parts of one layer: its rows first, and then added features from newest to oldest."""
 
 
-def choose(sources: Sequence[Source], wanted: Features, first_wins: bool) -> dict[str, Choice]:
-    """Choose each layer's parts. With `first_wins`, the first source has the rows of its layers."""
+def choose(
+    results: Sequence[PipelineParts], wanted: Features, in_cluster: bool
+) -> dict[str, Choice]:
+    """Choose each layer's parts."""
     chosen = {}
-    for layer in dict.fromkeys(name for source in reversed(sources) for name in source.layers):
-        rivals = _rivals(sources, layer)
+    for layer in dict.fromkeys(name for origin in reversed(results) for name in origin.layers):
+        rivals = _rivals(results, layer)
         options = [each for rows, each in rivals.items() if rows is not None] or [rivals[None]]
         asked = wanted.get(layer, NOTHING) - {ANY}
-        if len(options) > 1 and asked and not (first_wins and sources[0].rows_of(layer)):
+        if len(options) > 1 and asked and not (in_cluster and results[0].rows_of(layer)):
             options.sort(key=lambda choice: -len(asked & _features(choice)))
         chosen[layer] = options[0]
     return chosen
 
 
-def shown_parts(sources: Sequence[Source]) -> Iterator[int]:
+def shown_parts(results: Sequence[PipelineParts]) -> Iterator[int]:
     """Yield the parts that the SQL views show, in which no feature may come twice."""
-    for choice in choose(sources, {}, False).values():
+    for choice in choose(results, {}, False).values():
         taken: set[str] = set()
         for part, _ in choice:
             if taken.isdisjoint(part.shape.features):
@@ -71,55 +78,63 @@ def shown_parts(sources: Sequence[Source]) -> Iterator[int]:
 
 
 def for_search(
-    sources: Sequence[Source], wanted: Features, first_wins: bool
+    results: Sequence[PipelineParts], wanted: Features, in_cluster: bool
 ) -> dict[str, list[StoredPart]]:
-    """Choose parts for a pattern. References lead into the rows that they were made from."""
-    chosen = choose(sources, wanted, first_wins)
-    fixed = set(sources[0].layers) if first_wins else set()
-    while stray := next(_strays(chosen, wanted), None):
-        part, source, target = stray
+    """Choose parts for a pattern.
+
+    A reference is an ordinal, so it only makes sense among the rows that it was made from. If a
+    chosen part refers to a layer, its own pipeline's rows of that layer are taken, not the newest.
+    """
+    chosen = choose(results, wanted, in_cluster)
+    fixed = set(results[0].layers) if in_cluster else set()
+    while dangling := next(_dangling(chosen, wanted), None):
+        part, origin, target = dangling
         if target in fixed:  # two results need different rows of it, so one is left out
             choice = chosen[part.shape.layer]
             if part is choice[0][0]:
                 del chosen[part.shape.layer]
             else:
-                choice.remove((part, source))
+                choice.remove((part, origin))
         else:
-            chosen[target] = _rivals(sources, target)[source.rows_of(target)]
+            chosen[target] = _rivals(results, target)[origin.rows_of(target)]
             fixed.add(target)
     return {layer: _oldest_first(choice) for layer, choice in chosen.items()}
 
 
 def for_document(
-    sources: Sequence[Source], wanted: Features, first_wins: bool, parts: Mapping[int, Part]
+    results: Sequence[PipelineParts], wanted: Features, in_cluster: bool, parts: Mapping[int, Part]
 ) -> list[Part]:
-    """Choose among `parts`. Older rows that references lead into come too, as `Token@NAME`."""
-    chosen = choose(sources, wanted, first_wins)
+    """Choose among some decoded `parts`, for a document that is loaded.
+
+    If a chosen part refers to rows that were not chosen, those come too, as a layer with a name
+    such as `Token@annotate`, and the references are pointed there.
+    """
+    chosen = choose(results, wanted, in_cluster)
     queue = [(layer, pair) for layer, c in chosen.items() for pair in (c[0], *c[:0:-1])]
     aliases: dict[int | None, str] = {}
     decoded = []
-    for name, (stored, source) in queue:
+    for name, (stored, origin) in queue:
         part, names = parts[stored.number], {}
-        for target in _targets(part) & others if (others := _other_rows(chosen, source)) else ():
-            if (rows := source.rows_of(target)) not in aliases:
-                alias = f"{target}@{source.name}"
+        for target in _targets(part) & others if (others := _other_rows(chosen, origin)) else ():
+            if (rows := origin.rows_of(target)) not in aliases:
+                alias = f"{target}@{origin.name}"
                 aliases[rows] = alias + "'" * sum(a.startswith(alias) for a in aliases.values())
-                queue += [(aliases[rows], (each, source)) for each in source.layers[target]]
+                queue += [(aliases[rows], (each, origin)) for each in origin.layers[target]]
             names[target] = aliases[rows]
         decoded.append(_renamed(part, name, names))
     return decoded
 
 
-def _rivals(sources: Sequence[Source], layer: str) -> dict[int | None, Choice]:
+def _rivals(results: Sequence[PipelineParts], layer: str) -> dict[int | None, Choice]:
     """Gather a layer's parts by the rows that they belong to, newest first."""
     rivals: dict[int | None, Choice] = {}
-    for source in sources:
-        if parts := source.layers.get(layer):
-            if (choice := rivals.get(rows := source.rows_of(layer))) is None:
-                rivals[rows] = [(part, source) for part in parts]
+    for origin in results:
+        if parts := origin.layers.get(layer):
+            if (choice := rivals.get(rows := origin.rows_of(layer))) is None:
+                rivals[rows] = [(part, origin) for part in parts]
             else:
                 have = _features(choice)
-                choice += [(p, source) for p in parts if not have.issuperset(p.shape.features)]
+                choice += [(p, origin) for p in parts if not have.issuperset(p.shape.features)]
     return rivals
 
 
@@ -131,24 +146,24 @@ def _oldest_first(choice: Choice) -> list[StoredPart]:
     return [part for part, _ in (choice[0], *choice[:0:-1])]
 
 
-def _other_rows(chosen: dict[str, Choice], source: Source) -> set[str]:
-    """Name the layers of which a source has rows that were not chosen."""
+def _other_rows(chosen: dict[str, Choice], origin: PipelineParts) -> set[str]:
+    """Name the layers of which a pipeline has rows that were not chosen."""
     return {
         layer
-        for layer in source.layers
-        if layer in chosen and source.rows_of(layer) not in (None, chosen[layer][0][0].number)
+        for layer in origin.layers
+        if layer in chosen and origin.rows_of(layer) not in (None, chosen[layer][0][0].number)
     }
 
 
-def _strays(
+def _dangling(
     chosen: dict[str, Choice], wanted: Features
-) -> Iterator[tuple[StoredPart, Source, str]]:
+) -> Iterator[tuple[StoredPart, PipelineParts, str]]:
     """Yield each chosen part that refers to rows that were not chosen, with their layer."""
-    for part, source in (pair for choice in chosen.values() for pair in choice):
+    for part, origin in (pair for choice in chosen.values() for pair in choice):
         may_refer = wanted[part.shape.layer] and (part.shape.packed or REF_KEY in part.data)
-        if may_refer and (others := _other_rows(chosen, source)):
+        if may_refer and (others := _other_rows(chosen, origin)):
             for target in sorted(_targets(decode(*part[:3], wanted[part.shape.layer])) & others):
-                yield part, source, target
+                yield part, origin, target
 
 
 def _targets(part: Part) -> set[str]:
@@ -164,6 +179,8 @@ def _targets(part: Part) -> set[str]:
 
 
 def _renamed(part: Part, name: str, targets: dict[str, str]) -> Part:
+    """Give a part's layer another name, and also the layers that it refers to."""
+
     def renamed(ref: Ref) -> Ref:
         return ref._replace(layer=targets.get(ref.layer, ref.layer))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from itertools import chain, islice
 from typing import TypeAlias
 
 from sqlalchemy import ColumnElement, func, select, true
@@ -17,11 +18,18 @@ from standoff_storage.reading.loading import Loader
 from standoff_storage.search.narrowing import Narrowing
 from standoff_storage.search.visits import Visit, load_batch
 from standoff_storage.tables import pointers
+from standoff_storage.tables.database import fetch
 from standoff_storage.tables.filters import among, selected_clusters, selected_documents
 from standoff_storage.tables.pointers import NO_CLUSTER
 from standoff_storage.tables.schema import cluster_results, clusters, documents, members
 
 Reading: TypeAlias = Callable[[Selection], AbstractContextManager[Loader]]
+
+Need: TypeAlias = tuple[str, str]
+"""A layer and one of its features that a pattern reads. The feature "" stands for its rows."""
+
+AT_ONCE = 2000
+LENGTHS = "SELECT id, length FROM _documents WHERE id IN (SELECT value FROM json_each(?))"
 
 
 def search(reading: Reading, pattern: str | Pattern, selection: Selection) -> Hits:
@@ -46,31 +54,36 @@ class StoredCorpus:
         """Yield each candidate, once for each cluster if what is wanted belongs to clusters."""
         with self.reading(self.selection) as loader:
             visits = self._visits(loader, wanted, by_cluster)
-        for page in pages(((visit, visit.length) for visit in visits), self.pattern.tree.size):
+        for page in pages(self._with_lengths(visits), self.pattern.tree.size):
             with self.reading(self.selection) as loader:
                 batch = load_batch(loader, page, wanted)
             yield batch
 
-    def _visits(self, loader: Loader, wanted: Features, by_cluster: bool) -> list[Visit]:
-        selected = (
-            select(func.count()).select_from(documents).where(selected_documents(self.selection))
-        )
-        narrowing = Narrowing(loader, loader.connection.execute(selected).scalar_one())
-        numbers = narrowing.candidates(self.pattern.tree)
-        narrowed = true() if numbers is None else among(documents.c.id, numbers)
-        query = select(documents.c.id, documents.c.length)
-        query = query.where(selected_documents(self.selection), narrowed)
-        alone = [Visit(*row) for row in loader.connection.execute(query.order_by(documents.c.id))]
+    def _with_lengths(self, visits: Iterator[Visit]) -> Iterator[tuple[Visit, int]]:
+        """Look up lengths as the search goes, so that the first hits need not wait for them all."""
+        while some := list(islice(visits, AT_ONCE)):
+            with self.reading(self.selection) as loader:
+                lengths = dict(fetch(loader.connection, LENGTHS, (each.document for each in some)))
+            yield from ((visit, lengths.get(visit.document, 0)) for visit in some)
+
+    def _visits(self, loader: Loader, wanted: Features, by_cluster: bool) -> Iterator[Visit]:
+        """Choose the documents to search, and in which of their clusters."""
+        connection, selection = loader.connection, self.selection
+        query = select(documents.c.id).where(selected_documents(selection))
+        count = connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
+        if (candidates := Narrowing(loader, count).candidates(self.pattern.tree)) is not None:
+            query = query.where(among(documents.c.id, candidates))
+        numbers = sorted(number for (number,) in connection.execute(query).cursor.fetchall())
         needs = [(layer, name) for layer in wanted for name in {"", *wanted[layer]} - {ANY}]
         shared = [need for need in needs if self._is_held(*need, in_cluster=True)]
-        if not (shared or by_cluster or self.selection.pipeline):
-            return alone
+        if not (shared or by_cluster or selection.pipeline):
+            return map(Visit, numbers)
         query = query.add_columns(
             clusters.c.id, members.c.position, *clusters.c["name", "pipeline"]
         )
         query = query.select_from(documents.join(members).join(clusters))
-        query = query.where(selected_clusters(self.selection), _written(loader, shared))
-        rows = loader.connection.execute(query.order_by(clusters.c.id, members.c.position))
+        query = query.where(selected_clusters(selection), _written(loader, shared))
+        rows = connection.execute(query.order_by(clusters.c.id, members.c.position))
         visits = [Visit(*row) for row in rows]
         if shared and len({visit.pipeline for visit in visits}) > 1:
             visits = _of_newest_pipelines(loader, visits, shared)
@@ -78,12 +91,12 @@ class StoredCorpus:
             once = {(visit.name if by_cluster else "", visit.document): visit for visit in visits}
             visits = [visit._replace(cluster=NO_CLUSTER) for visit in once.values()]
         if not all(self._is_held(*need, in_cluster=False) for need in shared):
-            return visits
+            return iter(visits)  # a document that is in no cluster cannot match
         visited = {visit.document for visit in visits}
-        return visits + [visit for visit in alone if visit.document not in visited]
+        return chain(visits, (Visit(number) for number in numbers if number not in visited))
 
     def _is_held(self, layer: str, feature: str, in_cluster: bool) -> bool:
-        """Tell whether clusters, or documents, own a feature or else a layer's rows."""
+        """Tell whether any cluster step, or else any document's own part, supplies a need."""
 
         def gives(shape: Shape) -> bool:
             return feature in shape.features if feature else shape.kind == "annotations"
@@ -94,9 +107,9 @@ class StoredCorpus:
 
 
 def _of_newest_pipelines(
-    loader: Loader, visits: Sequence[Visit], needs: Sequence[tuple[str, str]]
+    loader: Loader, visits: Sequence[Visit], needs: Sequence[Need]
 ) -> list[Visit]:
-    """Keep each document's visits under one pipeline: the newest of those that have the most."""
+    """Keep each document's visits under one pipeline: the newest of those that meet most needs."""
     catalogue = loader.catalogue
     makers = [{catalogue.steps[n].pipeline for n in _writers(loader, [need])} for need in needs]
     ranks: dict[tuple[int, str | None], tuple[int, int]] = {}
@@ -109,14 +122,15 @@ def _of_newest_pipelines(
     return [visit for visit in visits if visit.pipeline == newest[visit.document]]
 
 
-def _written(loader: Loader, needs: Sequence[tuple[str, str]]) -> ColumnElement[bool]:
+def _written(loader: Loader, needs: Sequence[Need]) -> ColumnElement[bool]:
     """Test that a cluster's pipeline wrote one of these layers or features, if there are any."""
     writers = _writers(loader, needs)
     done = select(cluster_results.c.cluster_id).where(among(cluster_results.c.step_id, writers))
     return clusters.c.id.in_(done) if needs else true()
 
 
-def _writers(loader: Loader, needs: Sequence[tuple[str, str]]) -> set[int]:
+def _writers(loader: Loader, needs: Sequence[Need]) -> set[int]:
+    """Find the steps that write any of these layers or features."""
     return {
         number
         for number, step in loader.catalogue.steps.items()

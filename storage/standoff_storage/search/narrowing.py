@@ -20,13 +20,13 @@ COMMON = 0.8
 
 
 class Narrowing:
-    """Looks up what every match needs, among some number of selected documents."""
+    """Looks up in the index what every match needs. `selected` counts the documents in question."""
 
     def __init__(self, loader: Loader, selected: int) -> None:
         self.loader, self.too_many = loader, int(COMMON * selected) + 1
 
     def candidates(self, node: tree.Node) -> Candidates:
-        """Leave out documents in which a piece of a pattern cannot match."""
+        """Return the documents in which a piece of a pattern may match."""
         match node:
             case tree.Element():
                 return self._holders(node)

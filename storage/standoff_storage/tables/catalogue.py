@@ -1,4 +1,4 @@
-"""The shapes of parts, the steps that made them, and their pipelines. All three are few."""
+"""The small tables, which are kept in memory: shapes of parts, steps and pipelines."""
 
 from collections.abc import Collection
 from dataclasses import fields
@@ -14,10 +14,11 @@ from standoff.model.scope import Features, Scope
 from standoff.store.provenance import Provenance
 from standoff_storage.codec.encoding import Shape
 from standoff_storage.tables import schema, views
+from standoff_storage.tables.database import json_text
 
 
 class PipelineRow(NamedTuple):
-    """A pipeline's name, and its built-in name or file."""
+    """A pipeline's name and its home."""
 
     name: str
     home: str
@@ -50,7 +51,7 @@ class Catalogue:
     def step_list(self, steps: tuple[Provenance, ...]) -> str:
         """List the numbers of some steps as JSON, for a pointer."""
         if steps not in self._lists:
-            self._lists[steps] = orjson.dumps(list(map(self.step_id, steps))).decode()
+            self._lists[steps] = json_text(list(map(self.step_id, steps)))
         return self._lists[steps]
 
     def listed_steps(self, numbers: str) -> tuple[Provenance, ...]:
@@ -80,14 +81,14 @@ class Catalogues:
             last = self._last = Catalogue(connection, version)
         return last
 
-    def having(
+    def extended(
         self,
         connection: Connection,
         shapes: Collection[Shape],
         steps: Collection[Provenance] = (),
         pipeline: PipelineRow | None = None,
     ) -> Catalogue:
-        """Store those that are new, bring their views up to date, and return the catalogue."""
+        """Add the shapes, steps and pipeline that are new, with their views. Return the result."""
         known = self.current(connection)
         new_steps = {_name(step): step for step in steps if not known.has_step(step)}
         new_shapes = sorted(set(shapes) - known.shape_ids.keys())
@@ -110,12 +111,15 @@ class Catalogues:
 
 
 def note_change(connection: Connection) -> None:
-    """Outdate every copy. A count could come round again after a transaction is taken back."""
+    """Tell every process to read the catalogue again.
+
+    The version is random, since a counter would repeat a value after a rollback.
+    """
     connection.execute(update(schema.upkeep).values(catalogue=randbits(62)))
 
 
 def forget_unused(connection: Connection) -> None:
-    """Delete the steps and shapes that nothing has, so that the names in them go too."""
+    """Delete the steps and shapes that are no longer used, so that no name in them is left."""
     shapes, steps = schema.shapes, schema.steps
     lists = connection.scalars(select(schema.pointers.c.steps).distinct())
     used = {number for each in lists for number in orjson.loads(each)}

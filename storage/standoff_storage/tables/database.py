@@ -2,9 +2,11 @@
 
 import logging
 import os
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock, local
@@ -46,7 +48,7 @@ class Database:
             "sqlite://",
             creator=self._connect,
             poolclass=QueuePool if path else StaticPool,
-            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_serializer=json_text,
             json_deserializer=orjson.loads,
             hide_parameters=True,
         )
@@ -55,10 +57,11 @@ class Database:
         self._rehearsed = local()
         self._copy: TemporaryDirectory[str] | None = None
         self._is_frozen = False
+        """Whether this is a temporary copy, in which any further change would be lost."""
 
     @property
     def is_rehearsing(self) -> bool:
-        """Whether this thread's changes will be taken back."""
+        """Whether this thread is in a `rehearsal`."""
         return getattr(self._rehearsed, "connection", None) is not None
 
     @property
@@ -87,7 +90,7 @@ class Database:
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
-        """Make this thread's transactions one, and take it back at the end."""
+        """Merge this thread's transactions into one, and roll it back at the end: a dry run."""
         with self._transaction("BEGIN") as connection:
             self._rehearsed.connection = connection
             try:
@@ -100,11 +103,20 @@ class Database:
         """See the store as it stands at one moment."""
         return self._transaction("BEGIN")
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        """Change the store, wholly or not at all."""
-        if self._is_frozen and not self.is_rehearsing:
+    @contextmanager
+    def writing(self, dry_run: bool = False, durable: bool = False) -> Iterator[Connection]:
+        """Change the store, wholly or not at all. A dry run's changes are rolled back.
+
+        A power cut can undo the last commits, which a run would simply redo. A `durable` one, for
+        a person's work, waits until it is on the disk.
+        """
+        if self._is_frozen and not (dry_run or self.is_rehearsing):
             raise self.error(READ_ONLY)
-        return self._transaction("BEGIN IMMEDIATE")
+        synchronous = f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}"
+        with self._transaction(synchronous, "BEGIN IMMEDIATE") as connection:
+            yield connection
+            if dry_run:
+                connection.rollback()
 
     def execute(self, statement: str) -> Any:
         """Run a statement that cannot be in a transaction, and return its first value."""
@@ -115,7 +127,7 @@ class Database:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other runs waiting. The system frees the lock if this process dies."""
-        from filelock import FileLock, Timeout  # which a command that only reads need not wait for
+        from filelock import FileLock, Timeout  # not at the top: only writers need it
 
         if (file := self._file) is None:
             yield
@@ -134,12 +146,13 @@ class Database:
             lock.release()
 
     @contextmanager
-    def _transaction(self, opening: str) -> Iterator[Connection]:
+    def _transaction(self, *opening: str) -> Iterator[Connection]:
         if self.is_rehearsing:
             yield self._rehearsed.connection
             return
         with self._connection() as connection:
-            connection.exec_driver_sql(opening)
+            for statement in opening:
+                connection.exec_driver_sql(statement)
             yield connection
 
     @contextmanager
@@ -165,9 +178,9 @@ class Database:
             check_same_thread=False,
             uri=True,
         )
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA foreign_keys = ON")
         connection.create_function("casefold", 1, _casefold, deterministic=True)
-        connection.create_function("has_folded", 2, _has_folded, deterministic=True)
+        connection.create_function("mentions", 2, _mentions, deterministic=True)
         return connection
 
     def _touch(self, path: Path) -> None:
@@ -183,14 +196,35 @@ class Database:
         return StandoffError(f"{self.path or 'the store in memory'}: {cause}")
 
 
-def fetch(connection: Connection, query: str, *parameters: Any) -> list[Any]:
-    """Return a query's rows as plain tuples, which cost half as much as SQLAlchemy's."""
+def fetch(connection: Connection, query: str, *lists: Iterable[int]) -> list[Any]:
+    """Return a query's rows as plain tuples, which cost half as much as SQLAlchemy's.
+
+    Each parameter is passed as a JSON array, for `IN (SELECT value FROM json_each(?))`.
+    """
     driver: Any = connection.connection.driver_connection
-    return list(driver.execute(query, parameters))
+    return list(driver.execute(query, [json_text(list(each)) for each in lists]))
 
 
-def _has_folded(value: object, sought: str) -> bool:
-    return value is not None and sought in str(value).casefold()
+def json_text(value: Any) -> str:
+    """Write a value as JSON, for a column or a parameter."""
+    return orjson.dumps(value).decode()
+
+
+def _mentions(content: bytes, sought: str) -> bool:
+    return _searcher(sought)(content)
+
+
+@lru_cache(maxsize=8)
+def _searcher(sought: str) -> Callable[[bytes], bool]:
+    """Make a function that looks for a string in UTF-8, ignoring case in every script.
+
+    It uses Rust's regular expressions, since `LIKE` knows only ASCII and `casefold` is slow.
+    """
+    from pydantic_core import SchemaValidator, core_schema
+
+    pieces = re.split("(?i)ss|ß", sought)
+    pattern = "(?:ss|ß)".join("".join(rf"\x{{{ord(c):x}}}" for c in piece) for piece in pieces)
+    return SchemaValidator(core_schema.str_schema(pattern=f"(?i){pattern}")).isinstance_python
 
 
 def _casefold(value: object) -> str | None:

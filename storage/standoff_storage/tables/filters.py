@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import orjson
 from sqlalchemy import (
     ColumnElement,
     FromClause,
@@ -20,20 +19,20 @@ from sqlalchemy import (
     cast,
     exists,
     func,
-    literal_column,
-    or_,
     select,
     true,
     union_all,
 )
 
-from standoff.model.values import spelling
+from standoff.model.values import spelling, valid_text
 from standoff.store.protocol import Selection
+from standoff_storage.tables.database import json_text
 from standoff_storage.tables.schema import (
     clusters,
     corrections,
     documents,
     members,
+    pieces,
     pipelines,
     pointers,
     revisions,
@@ -41,17 +40,8 @@ from standoff_storage.tables.schema import (
     summary_revisions,
 )
 
-QUOTING = select(summary_revisions.c.summary_id).select_from(
-    summary_revisions.join(revisions).join(
-        documents,
-        (documents.c.source == revisions.c.source) & (documents.c.name == revisions.c.name),
-    )
-)
-"""Each summary, joined to the documents that it was made from."""
-
-WHOLE_TEXT = func.coalesce(
-    documents.c.text, literal_column("(SELECT text FROM documents WHERE number = _documents.id)")
-)
+AT_SAME_PLACE = (revisions.c.source == documents.c.source) & (revisions.c.name == documents.c.name)
+"""Joins a document to its revisions."""
 
 IS_CHECKED = documents.c.id.in_(
     select(corrections.c.document_id).filter_by(action="check", undone=None, shift=0)
@@ -65,11 +55,12 @@ def among(column: ColumnElement[Any], values: Iterable[int | str]) -> ColumnElem
 
 def listed(values: Iterable[Any]) -> TableValuedAlias:
     """Make a table whose column `value` has some values, and `key` their places."""
-    return func.json_each(orjson.dumps(list(values)).decode()).table_valued("key", "value")
+    return func.json_each(json_text(list(values))).table_valued("key", "value")
 
 
 def named(table: Table, names: Sequence[str]) -> ColumnElement[bool]:
     """Test a document's name and source against ids, files and folders."""
+    names = list(map(valid_text, names))
     paths = [name.rstrip(os.sep) for name in names if Path(name).is_absolute()]
     given, other = listed(paths).c.value, table.alias()
     below = starts_with(other.c.source, given.concat(os.sep))
@@ -84,7 +75,7 @@ def named(table: Table, names: Sequence[str]) -> ColumnElement[bool]:
 
 
 def from_file(table: FromClause, file: ColumnElement[str]) -> ColumnElement[bool]:
-    """Test that a document came from a file, and not from one whose name is longer."""
+    """Test that a document came from a file: `a.csv` gave `a.csv (2)`, but not `a.csv.bak`."""
     length = func.length(file)
     rest = func.substr(table.c.source, length + 1, 1)
     is_own = (rest == "") | (rest.in_(["#", " ", "/"]) & table.c.file_length.between(1, length))
@@ -106,12 +97,12 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
         tests.append(table.c.id.in_(inside))
     if name := selection.pipeline:
         own = select(pipelines.c.id).where((pipelines.c.name == name) | (pipelines.c.home == name))
-        is_own = (pointers.c.pipeline_id + 0).in_(own)
+        is_own = (pointers.c.pipeline_id + 0).in_(own)  # `+ 0`: go by the document's index
         tests.append(exists().where(pointers.c.document_id == table.c.id, is_own))
     if selection.checked is not None:
         tests.append(IS_CHECKED if selection.checked else ~IS_CHECKED)
     if selection.search:
-        tests.append(_contains(selection.search.casefold()))
+        tests.append(_mentions(valid_text(selection.search)))
     if selection.since or selection.until:  # "March 1999" would sort after "2024"
         tests.append(cast(date, Text).concat("-").op("GLOB")("[0-9][0-9][0-9][0-9]-*"))
     if selection.since:
@@ -130,50 +121,52 @@ def filters_documents(selection: Selection) -> bool:
 def selected_clusters(selection: Selection) -> ColumnElement[bool]:
     """Test a row of `clusters`."""
     holders = select(members.c.cluster_id).join(documents)
-    return and_(_named_clusters(selection), _through(clusters.c.id, holders, selection))
+    return and_(_named_clusters(selection), _holds_any(clusters.c.id, holders, selection))
 
 
 def selected_summaries(selection: Selection) -> ColumnElement[bool]:
     """Test a row of `summaries`."""
-    return and_(
-        summaries.c.cluster.in_(selection.clusters) if selection.clusters else true(),
-        summaries.c.pipeline.in_([name, Path(name).stem])
-        if (name := selection.pipeline)
-        else true(),
-        _through(summaries.c.id, QUOTING, selection),
-    )
+    sources = summary_revisions.join(revisions).join(documents, AT_SAME_PLACE)
+    holders = select(summary_revisions.c.summary_id).select_from(sources)
+    tests = [_holds_any(summaries.c.id, holders, selection)]
+    if selection.clusters:
+        tests.append(summaries.c.cluster.in_(selection.clusters))
+    if name := selection.pipeline:
+        tests.append(summaries.c.pipeline.in_([name, Path(name).stem]))
+    return and_(*tests)
 
 
 def _named_clusters(selection: Selection) -> ColumnElement[bool]:
-    return and_(
-        clusters.c.name.in_(selection.clusters) if selection.clusters else true(),
-        (clusters.c.pipeline == name) | (clusters.c.home == name)
-        if (name := selection.pipeline)
-        else true(),
-    )
+    tests: list[ColumnElement[bool]] = []
+    if selection.clusters:
+        tests.append(clusters.c.name.in_(selection.clusters))
+    if name := selection.pipeline:
+        tests.append((clusters.c.pipeline == name) | (clusters.c.home == name))
+    return and_(true(), *tests)
 
 
-def _through(id: ColumnElement[Any], holders: Select[Any], given: Selection) -> ColumnElement[bool]:
-    """Test that something holds a document that passes the filters on documents."""
-    selection = replace(given, clusters=(), pipeline=None)
+def _holds_any(
+    id: ColumnElement[Any], holders: Select[Any], selection: Selection
+) -> ColumnElement[bool]:
+    """Test that a cluster or summary has a document that passes the filters on documents."""
     if not filters_documents(selection):
         return true()
-    return id.in_(holders.where(selected_documents(selection)))
+    return id.in_(holders.where(selected_documents(replace(selection, clusters=(), pipeline=None))))
 
 
-def _contains(sought: str) -> ColumnElement[bool]:
-    """Search a document in any case. SQLite's own LIKE is quicker, but knows only ASCII."""
+def _mentions(sought: str) -> ColumnElement[bool]:
+    """Test that a string occurs in a document's id, source, title or text."""
+    own = select(pieces.c.text).where(pieces.c.document_id == documents.c.id).correlate(documents)
+    in_order = own.order_by(pieces.c.start).subquery()
+    joined = select(func.group_concat(in_order.c.text, "")).scalar_subquery()
     title = func.json_extract(documents.c.metadata, "$.title")
-    names = func.printf("%s\n%s\n%s", documents.c.name, documents.c.source, title)
-    is_ascii = func.length(cast(documents.c.text, LargeBinary)) == documents.c.length
-    in_text = case(
-        (is_ascii, documents.c.text.contains(sought, autoescape=True)),
-        else_=func.has_folded(WHOLE_TEXT, sought),
-    )
-    return or_(func.has_folded(names, sought), in_text)
+    names = func.printf("%s\n%s\n%s\n", documents.c.name, documents.c.source, title, type_=Text)
+    content = names.concat(func.coalesce(documents.c.text, joined))
+    return func.mentions(cast(content, LargeBinary), sought)
 
 
 def _has(table: Table, key: str, value: Any) -> ColumnElement[bool]:
+    """Test that the metadata has a value, compared as text."""
     entry = func.json_each(table.c.metadata).table_valued("key", "value", "type")
     spelt = case(
         (entry.c.type.in_(["true", "false"]), entry.c.type), else_=cast(entry.c.value, Text)

@@ -1,4 +1,7 @@
-"""A long text is stored in pieces, since SQLite finds a character by counting from the start."""
+"""A long text is stored in pieces, so that a view can quickly cut an annotation's words from it.
+
+SQLite's `substr` finds a character by counting from the start of the value.
+"""
 
 from typing import Any
 
@@ -13,7 +16,7 @@ def piece_rows(document: int, text: str) -> list[dict[str, Any]]:
 
 
 def covered_sql(document: str, start: str, length: str) -> str:
-    """Write the SQL for a stretch of a document's text, from the SQL for its place."""
+    """Write an SQL expression for a stretch of a document's text. The arguments are SQL too."""
     short = f"SELECT substr(text, {start} + 1, {length}) FROM _documents WHERE id = {document}"
     skipped = f"max({start} - t.start, 0)"
     cut = (

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 from sqlalchemy import Connection
 
 from standoff.store.provenance import Results
-from standoff_storage.codec.json_values import dumps
 from standoff_storage.tables.catalogue import Catalogue
-from standoff_storage.tables.database import fetch
+from standoff_storage.tables.database import fetch, json_text
 
 NO_CLUSTER = 0
+"""The `cluster` of a pointer to a pipeline's latest results."""
 
 LOAD = """SELECT * FROM _pointers WHERE document_id IN (SELECT value FROM json_each(?))"""
 LATEST = """SELECT {}, max(turn) FROM _pointers
@@ -23,7 +23,7 @@ IN_CLUSTERS = " AND +cluster_id IN (SELECT value FROM json_each(?))"
 
 
 class Pointer(NamedTuple):
-    """A row of `_pointers`. Its lists stay JSON until they are needed."""
+    """A row of `_pointers`, as `schema.py` describes it. Its lists stay JSON until needed."""
 
     document: int
     cluster: int
@@ -38,14 +38,14 @@ class Pointer(NamedTuple):
     def to(
         cls, document: int, cluster: int, turn: int, results: Results, catalogue: Catalogue
     ) -> "Pointer":
-        """Make the pointer of the pipeline at `results.home`."""
+        """Make a pointer to some results, for the pipeline that they name."""
         steps = catalogue.step_list(results.steps)
-        applied = text(results.applied) if results.applied else None
-        pipeline = catalogue.pipeline_ids[results.home]
-        return cls(document, cluster, pipeline, turn, steps, text(results.parts), applied, None)
+        applied = json_text(results.applied) if results.applied else None
+        pipeline, parts = catalogue.pipeline_ids[results.home], json_text(results.parts)
+        return cls(document, cluster, pipeline, turn, steps, parts, applied, None)
 
     def results(self, catalogue: Catalogue) -> Results:
-        """Return the steps' own output."""
+        """Return the results that it points at, without corrections."""
         steps, applied = catalogue.listed_steps(self.steps), orjson.loads(self.applied or "{}")
         name, home = catalogue.pipelines[self.pipeline]
         return Results(steps, orjson.loads(self.parts), applied, name, home, bool(self.cluster))
@@ -59,11 +59,16 @@ class Pointer(NamedTuple):
 def load(
     connection: Connection, documents: Iterable[int], clusters: Collection[int] | None = None
 ) -> dict[int, list[Pointer]]:
-    """Give each document its pipelines' pointers, newest first, and then those of some clusters."""
-    given = [text(list(documents)), *([] if clusters is None else [text([NO_CLUSTER, *clusters])])]
-    query = LOAD + IN_CLUSTERS * (clusters is not None)
+    """Load each document's pointers: its pipelines', newest first, and then its clusters'.
+
+    If `clusters` is given, those of other clusters are left out.
+    """
+    if clusters is None:
+        rows = fetch(connection, LOAD, documents)
+    else:
+        rows = fetch(connection, LOAD + IN_CLUSTERS, documents, [NO_CLUSTER, *clusters])
     found: dict[int, list[Pointer]] = defaultdict(list)
-    for row in fetch(connection, query, *given):
+    for row in rows:
         found[row[0]].append(Pointer(*row))
     for some in found.values():
         if len(some) > 1:
@@ -76,7 +81,7 @@ def latest_parts(
 ) -> set[int]:
     """Return the parts of documents that the newest of some pipelines points at."""
     query = LATEST.format("coalesce(corrected, parts)" if corrected else "parts")
-    rows = fetch(connection, query, text(list(documents)), text(list(pipelines)))
+    rows = fetch(connection, query, documents, pipelines)
     lists = orjson.loads(f"[{','.join([row[0] for row in rows])}]")
     return set(chain.from_iterable(chain.from_iterable(lists)))
 
@@ -86,8 +91,3 @@ def save(connection: Connection, pointers: Sequence[Pointer]) -> None:
     if pointers:
         statement = "INSERT OR REPLACE INTO _pointers VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
         connection.exec_driver_sql(statement, list(map(tuple, pointers)))
-
-
-def text(value: Any) -> str:
-    """Write a value as JSON, for a column or a parameter."""
-    return dumps(value).decode()

@@ -25,7 +25,7 @@ AT_PLACE = "SELECT id, metadata FROM _revisions WHERE source = ? AND name = ?"
 
 
 def revisions_of(connection: Connection, docs: Sequence[Document]) -> list[int]:
-    """Return the number of each document's revision, and add those that are new."""
+    """Return the number of each document's present revision, and add any that is missing."""
     stored = document_rows(connection, docs, select(documents.c.file_length))
     numbers, file = [], cache(file_of)
     for doc, found in zip(docs, stored, strict=True):

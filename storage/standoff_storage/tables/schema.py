@@ -19,7 +19,7 @@ from sqlalchemy import (
 from sqlalchemy.types import UserDefinedType
 
 FORMAT = 2
-"""The newest migration."""
+"""The number of the newest format, which is also that of its migration."""
 
 APPLICATION_ID = 0x53544E44
 """`STND`, in the header of every store."""
@@ -28,7 +28,7 @@ metadata = MetaData()
 
 
 class TextOrBytes(UserDefinedType[Any]):
-    """A column that keeps whichever it is given."""
+    """A column that holds text in some rows and bytes in others."""
 
     cache_ok = True
 
@@ -61,7 +61,7 @@ documents = _table(
     Column("text", Text),  # null if in pieces
     _required("fingerprint", Integer),  # of the text
     _required("file_length", Integer),  # source[:file_length] is its file; 0 if it has none
-    _required("has_left", Boolean),  # its file lacked it when that was last read
+    _required("has_left", Boolean),  # it was missing from its file when the file was last read
     Index("_documents_by_fingerprint", "fingerprint"),
     Index("_documents_by_source", "source", "name", unique=True),
 )
@@ -119,17 +119,18 @@ shapes = _table(
     Column("view", Text),
     Column("pipeline_view", Text),
 )
+"""Each `codec.encoding.Shape`, and the names of its layer's views."""
 
 parts = _table(
     "_parts",
     _owner("document_id", documents),  # null for a cluster's records, and unused paid results
     _owner("cluster_id", clusters),  # null for what belongs to the document
     Column("position", Integer),  # the place of that document in that cluster
-    Column("step_id", ForeignKey(steps.c.id)),  # a step that made it; null if none did
+    Column("step_id", ForeignKey(steps.c.id)),  # the step that made it; null if imported
     Column("shape_id", ForeignKey(shapes.c.id), nullable=False),
     _required("size", Integer),
     _required("data", TextOrBytes()),
-    _required("shown", Boolean),  # it is of the newest result of its layer, as the views show it
+    _required("shown", Boolean),  # it belongs to its layer's newest result, which views show
     _required("corrected", Boolean),  # it is another part with the corrections applied
     Index("_parts_by_document", "document_id", "cluster_id", "step_id"),
     Index("_parts_by_shape", "shape_id", "document_id"),
@@ -209,7 +210,7 @@ revisions = _table(
     _required("metadata", JSON),
     Index("_revisions_by_source", "source", "name"),
 )
-"""A document as it once was. It goes by name, since what is tied to it may outlive the document."""
+"""A document's place and metadata at some time. It outlives the document: see `revisions.py`."""
 
 summary_revisions = Table(
     "_summary_revisions",
@@ -223,7 +224,7 @@ summary_revisions = Table(
 paid = _table(
     "_paid",
     Column("step_id", ForeignKey(steps.c.id), nullable=False),
-    Column("cluster", Integer),
+    Column("cluster", Integer),  # null for a document's result; 0 until its cluster is saved
     _required("identity"),  # this and the next two are a `Payment`
     _required("subject", Integer),
     _required("input"),
@@ -270,7 +271,7 @@ corrections = _table(
     _required("author"),
     _required("created"),
     Column("undone", Text),
-    Column("shift", Integer),  # from its first offsets to those in the present text; null if none
+    Column("shift", Integer),  # how far edits of the text have moved it; null if it is unplaced
     _required("details", JSON),
     Index("_corrections_by_document", "document_id"),
     Index("_corrections_by_layer", "layer"),
@@ -287,4 +288,4 @@ upkeep = Table(
     _required("is_index_stale", Boolean),  # a damaged part could not be taken out of `terms`
     Column("folder", Text),  # where the store was last opened
 )
-"""One row."""
+"""The store's own state, in one row."""

@@ -1,4 +1,4 @@
-"""A plain SQL view for each sparse layer, so that any SQLite client can read it."""
+"""A plain SQL view for each layer that is stored as JSON, so that any SQLite client can read it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, islice
@@ -87,10 +87,14 @@ def _create(
     to_owner: str,
     owner_columns: list[str],
 ) -> None:
-    """Create a view with a row for each annotation in some `parts` that one `owner` has.
+    """Create a view with a row for each annotation of a layer whose shapes are `known`.
 
-    Grouping puts together a row that lies in several parts. The document's name is among the
-    groups' keys, so that SQLite applies a test of `document` before it reads any part.
+    The other arguments are pieces of SQL. `parts` finds the parts, as `p`. `owner` is the column
+    that tells clusters or pipelines apart, which `to_owner` joins to their `owner_columns`.
+
+    An annotation's features may lie in several parts, which grouping by ordinal puts together. The
+    document's name is among the groups' keys, so that SQLite applies a test of `document` before
+    it reads any part.
     """
     cells = _cells(known)
     inner = [f"{owner} AS owner", "p.document_id", "d.name", "j.key AS ordinal"]
@@ -113,6 +117,7 @@ def _create(
 
 
 def _cells(known: Sequence[Row[Any]]) -> dict[str, str]:
+    """Write the SQL for the value of each feature."""
     places: dict[str, dict[int, list[int]]] = {}
     for shape in known:
         for place, feature in enumerate(shape.features, 2 * (shape.kind == "annotations")):
@@ -130,6 +135,7 @@ def _picked(places: dict[int, list[int]]) -> str:
 
 
 def _text(features: list[str]) -> str:
+    """Write the SQL for an annotation's text. The pieces of a split one are joined by spaces."""
     whole = covered_sql("r.document_id", "r.start", "r.length")
     if FRAGMENTS not in features:
         return whole

@@ -28,7 +28,10 @@ class SqliteAnswers:
         self._database = Database(path, create=False)
 
     def get(self, doc: Document, identity: str, keys: Iterable[str]) -> dict[str, Any]:
-        """Return the answers that are kept for some requests, and tie them to this document too."""
+        """Return the stored answers to some requests.
+
+        They are copied to this document, so that they stay if the one that first asked is removed.
+        """
         query = select(answers.c.key, answers.c.answer).where(among(answers.c.key, keys))
         with self._database.reading() as connection:
             found = dict(connection.execute(query.order_by(answers.c.id)).all())

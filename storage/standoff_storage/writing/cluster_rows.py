@@ -1,4 +1,4 @@
-"""Looking up clusters for a run, and taking their results from them."""
+"""Looking up clusters for a run, and deleting their results."""
 
 from collections.abc import Collection, Iterable
 
@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, select
 from standoff.store.ledger import StoredCluster
 from standoff.store.places import Place
 from standoff.store.provenance import Provenance
+from standoff_storage.reading.loading import member_numbers
 from standoff_storage.tables import pointers, schema
 from standoff_storage.tables.catalogue import Catalogue
 from standoff_storage.tables.filters import among
@@ -21,8 +22,7 @@ def find(
     failed = exists().where(failures.c.cluster_id == clusters.c.id).label("failed")
     if (row := connection.execute(select(clusters, failed).where(*tests)).first()) is None:
         return None
-    query = select(members.c.document_id).filter_by(cluster_id=row.id)
-    numbers = connection.scalars(query.order_by(members.c.position)).all()
+    numbers = member_numbers(connection, row.id)
     held = pointers.load(connection, numbers, [row.id])
     read = {p.document: p.results(catalogue) for some in held.values() for p in some if p.cluster}
     inside = [(number, read.get(number)) for number in numbers]
@@ -49,14 +49,14 @@ def holding(connection: Connection, documents: Iterable[int]) -> list[int]:
 def withdraw(
     connection: Connection, catalogue: Catalogue, number: int, steps: Iterable[Provenance]
 ) -> None:
-    """Take some steps' results from a cluster."""
+    """Delete some steps' results for a cluster."""
     if ids := [catalogue.step_id(step) for step in steps]:
         release(connection, catalogue, (parts.c.cluster_id == number) & parts.c.step_id.in_(ids))
         results = delete(cluster_results).filter_by(cluster_id=number)
         connection.execute(results.where(cluster_results.c.step_id.in_(ids)))
 
 
-def unpoint(connection: Connection, numbers: Collection[int]) -> set[int]:
+def delete_pointers(connection: Connection, numbers: Collection[int]) -> set[int]:
     """Delete the pointers of some clusters, and return the documents that need a `refresh`."""
     inside = select(members.c.document_id).where(among(members.c.cluster_id, numbers))
     table = schema.pointers
@@ -65,12 +65,12 @@ def unpoint(connection: Connection, numbers: Collection[int]) -> set[int]:
 
 
 def clear(connection: Connection, catalogue: Catalogue, numbers: Collection[int]) -> set[int]:
-    """Take all their results from some clusters, and return the documents that need a `refresh`."""
+    """Delete all the results of some clusters, and return the documents that need a `refresh`."""
     if not numbers:
         return set()
     release(connection, catalogue, among(parts.c.cluster_id, numbers))
     connection.execute(delete(cluster_results).where(among(cluster_results.c.cluster_id, numbers)))
-    return unpoint(connection, numbers)
+    return delete_pointers(connection, numbers)
 
 
 def drop(connection: Connection, catalogue: Catalogue, numbers: Collection[int]) -> set[int]:

@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, exists, func, select, update
+from sqlalchemy import Column, Connection, bindparam, exists, func, select, update
 
 from standoff.store.places import Place, file_of, is_gone
 from standoff_storage.tables import schema
 from standoff_storage.tables.catalogue import Catalogue, PipelineRow, note_change
-from standoff_storage.tables.filters import among, from_file, listed
+from standoff_storage.tables.filters import AT_SAME_PLACE, among, from_file, listed
 from standoff_storage.tables.schema import (
     clusters,
     documents,
@@ -23,8 +23,9 @@ from standoff_storage.tables.schema import (
     upkeep,
 )
 
-AT_SAME_PLACE = (revisions.c.source == documents.c.source) & (revisions.c.name == documents.c.name)
 IS_ORPHAN = ~exists().where(AT_SAME_PLACE).correlate(revisions)
+"""Tests that a revision's document has been deleted."""
+
 REVISION_FILE = func.substr(revisions.c.source, 1, revisions.c.file_length)
 
 
@@ -37,7 +38,7 @@ def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
     places, rows, files = {}, {}, {}
     for number, source, name, old_length in old.all():
         places[Place(source, name).plain()] = new = moves[number]
-        # A file that is gone, in a folder that has moved, keeps what followed it in its source.
+        # If the file cannot be found, what follows it in the source is taken to be unchanged.
         growth = len(new.source) - len(source)
         length = len(file(new.source)) or (old_length and old_length + growth)
         files[source[:old_length]] = new.source[:length]
@@ -46,18 +47,10 @@ def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
     owners = dict(connection.execute(tied).all())
     aside = documents.c.id.op("||")(" is moving")  # so that two may swap under the unique index
     connection.execute(update(documents).where(moving).values(source=aside))
-    for table, column, changes in (
-        (documents, "id", rows.items()),
-        (revisions, "id", [(revision, rows[number]) for revision, number in owners.items()]),
-        (
-            failures,
-            "document_id",
-            [(n, {"source": p[0], "document": p[1]}) for n, p in moves.items()],
-        ),
-    ):
-        if changes:
-            statement = update(table).where(table.c[column] == bindparam("n"))
-            connection.execute(statement, [row | {"n": number} for number, row in changes])
+    _update(connection, documents.c.id, rows)
+    _update(connection, revisions.c.id, {id: rows[number] for id, number in owners.items()})
+    named = {number: {"source": new.source, "document": new.id} for number, new in moves.items()}
+    _update(connection, failures.c.document_id, named)
     _move_sentences(connection, list(owners), places)
     _move_orphans(connection, {old: new for old, new in files.items() if new and is_gone(old)})
 
@@ -70,7 +63,7 @@ def move_pipeline(connection: Connection, old: str, new: str) -> None:
 
 
 def earlier_home(catalogue: Catalogue, pipeline: PipelineRow) -> str | None:
-    """Find where a pipeline that the store lacks was: in a file of its name that has gone."""
+    """Find the old path of a pipeline's file that has moved: the one of its name that is gone."""
     if pipeline.home in catalogue.pipeline_ids or not Path(pipeline.home).is_absolute():
         return None
     homes = [home for name, home in catalogue.pipelines.values() if name == pipeline.name]
@@ -79,7 +72,7 @@ def earlier_home(catalogue: Catalogue, pipeline: PipelineRow) -> str | None:
 
 
 def follow_store(connection: Connection, folder: Path) -> None:
-    """Note the store's folder. If that has changed, what lay beside it may have come along."""
+    """Record the store's folder. If it has changed, move the files that came along with it."""
     old = connection.scalar(select(upkeep.c.folder))
     connection.execute(update(upkeep).values(folder=str(folder)))
     if old is None or old == str(folder):
@@ -100,6 +93,13 @@ def follow_store(connection: Connection, folder: Path) -> None:
     for home in homes:
         if (new := moved(home, len(home))) not in homes:
             move_pipeline(connection, home, new)
+
+
+def _update(connection: Connection, key: Column[int], rows: Mapping[int, dict[str, Any]]) -> None:
+    """Give new values to the rows that have each key."""
+    if rows:
+        statement = update(key.table).where(key == bindparam("key"))
+        connection.execute(statement, [row | {"key": number} for number, row in rows.items()])
 
 
 def _mover(old: str, new: str) -> Callable[[str, int], str]:
@@ -135,6 +135,8 @@ def _move_orphans(connection: Connection, files: Mapping[str, str]) -> None:
 
 
 def _move_sentences(connection: Connection, tied: list[int], places: Mapping[Place, Place]) -> None:
+    """Give the sentences of the summaries of some revisions their documents' new places."""
+
     def moved(passage: dict[str, Any]) -> dict[str, Any]:
         old = Place(passage["source"], passage["document"])
         if (new := places.get(old.plain())) is None:

@@ -14,7 +14,8 @@ from standoff_storage.tables.pointers import NO_CLUSTER
 from standoff_storage.tables.revisions import revisions_of
 from standoff_storage.tables.schema import paid, paid_parts, paid_revisions, parts
 
-IS_LOOSE = parts.c.document_id.is_(None) & parts.c.cluster_id.is_(None)
+IS_UNOWNED = parts.c.document_id.is_(None) & parts.c.cluster_id.is_(None)
+"""Tests that a part is stored only for an expensive result, which no pipeline uses at present."""
 
 
 def keep(
@@ -25,7 +26,7 @@ def keep(
     result: NewResult,
     numbers: Sequence[int],
 ) -> None:
-    """Keep a result whose parts have these numbers, in place of an older one of that input."""
+    """Keep a result whose parts have these numbers. It replaces one with the same payment."""
     assert result.payment
     owners, payment = set(revisions_of(connection, docs)), result.payment._asdict()
     same = select(paid.c.id).filter_by(**payment)
@@ -52,8 +53,9 @@ def erase(connection: Connection, test: ColumnElement[bool]) -> int:
     held = connection.scalars(select(paid_parts.c.part_id).join(paid).where(test)).all()
     count = connection.execute(delete(paid).where(test)).rowcount
     is_kept = select(paid_parts).where(paid_parts.c.part_id == parts.c.id).exists()
-    loose = select(parts.c.id, IS_LOOSE).where(among(parts.c.id, held), ~is_kept)
-    numbers = [number for number, is_loose in connection.execute(loose) if is_loose]
+    # `IS_UNOWNED` is no part of the WHERE, where SQLite would go through all unowned parts.
+    freed = select(parts.c.id, IS_UNOWNED).where(among(parts.c.id, held), ~is_kept)
+    numbers = [number for number, is_unowned in connection.execute(freed) if is_unowned]
     connection.execute(delete(parts).where(among(parts.c.id, numbers)))
     return count
 

@@ -20,6 +20,7 @@ LIVE_PER_DELETED = 20
 INSERT = """INSERT INTO _parts
     (id, document_id, cluster_id, position, step_id, shape_id, size, data, corrected)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+INDEX = "INSERT INTO _terms (rowid, terms) VALUES (?, ?)"
 
 
 def next_numbers(connection: Connection, table: str) -> Iterator[int]:
@@ -39,7 +40,7 @@ class NewParts:
         self._equal: dict[tuple[Any, ...], int] = {}
 
     def share_with(self, numbers: Collection[int], new: Iterable[Encoded], corrected: bool) -> None:
-        """Look up the parts of some documents that may equal some new ones."""
+        """Load some documents' stored parts that may equal the new ones, for `add` to reuse."""
         shapes = {self._shape_ids[part.shape] for part in new}
         query = select(*parts.c["id", "document_id", "step_id", "shape_id", "size", "data"]).where(
             among(parts.c.document_id, numbers),
@@ -75,12 +76,11 @@ class NewParts:
         if self._rows:
             self._connection.exec_driver_sql(INSERT, self._rows)
         if self._terms:
-            statement = "INSERT INTO _terms (rowid, terms) VALUES (?, ?)"
-            self._connection.exec_driver_sql(statement, self._terms)
+            self._connection.exec_driver_sql(INDEX, self._terms)
 
 
 def release(connection: Connection, catalogue: Catalogue, test: ColumnElement[bool]) -> None:
-    """Take some parts from their owners. Those of expensive results stay, with no owner."""
+    """Delete some parts. Those of expensive results stay, but belong to no document or cluster."""
     numbers = connection.scalars(select(parts.c.id).where(test)).all()
     if not numbers:
         return
@@ -90,8 +90,8 @@ def release(connection: Connection, catalogue: Catalogue, test: ColumnElement[bo
         connection.exec_driver_sql(statement, rows)
     is_paid = select(paid_parts).where(paid_parts.c.part_id == parts.c.id).exists()
     connection.execute(delete(parts).where(chosen, ~is_paid))
-    loose = {"document_id": None, "cluster_id": None, "position": None, "shown": False}
-    connection.execute(update(parts).where(chosen).values(loose))
+    unowned = {"document_id": None, "cluster_id": None, "position": None, "shown": False}
+    connection.execute(update(parts).where(chosen).values(unowned))
     connection.execute(update(upkeep).values(deleted_parts=upkeep.c.deleted_parts + len(numbers)))
 
 
@@ -110,7 +110,7 @@ def rebuild_index(connection: Connection, catalogue: Catalogue) -> None:
     """Index every part afresh."""
     connection.execute(insert(terms), {"_terms": "delete-all"})
     for rows in _terms(connection, catalogue, parts.c.document_id.is_not(None)):
-        connection.exec_driver_sql("INSERT INTO _terms (rowid, terms) VALUES (?, ?)", rows)
+        connection.exec_driver_sql(INDEX, rows)
     connection.execute(update(upkeep).values(deleted_parts=0, is_index_stale=False))
 
 

@@ -18,6 +18,7 @@ from standoff_storage.codec.encoding import Encoded, encode_output
 from standoff_storage.corrections import correction_rows
 from standoff_storage.tables import pointers, schema
 from standoff_storage.tables.catalogue import Catalogue, Catalogues, PipelineRow
+from standoff_storage.tables.database import json_text
 from standoff_storage.tables.filters import among
 from standoff_storage.tables.pieces import PIECE, piece_rows
 from standoff_storage.tables.pointers import NO_CLUSTER, Pointer
@@ -54,15 +55,18 @@ def save_documents(
     updates: Sequence[DocumentUpdate],
     imported: Sequence[list[Encoded]],
 ) -> set[int]:
-    """Apply updates, and return the documents that need a `refresh` at the end of the run."""
+    """Apply updates, and return the documents that need a `refresh` at the end of the run.
+
+    `imported` has each one's `imported_parts`, which are encoded before the store is locked.
+    """
     made = [r for each in updates for r in each.results.values() if isinstance(r, NewResult)]
     encoded = [part for result in made for part in result.encoded]
     shapes = {part.shape for some in (encoded, *imported) for part in some}
     steps = dict.fromkeys(step for each in updates for step in each.results)
-    catalogue = catalogues.having(connection, shapes, steps, pipeline)
+    catalogue = catalogues.extended(connection, shapes, steps, pipeline)
     stored = [each.number for each in updates if each.stored]
     to_refresh = _outdate(connection, catalogue, updates)
-    _document_rows(connection, updates)
+    _save_document_rows(connection, updates)
     new, latest = NewParts(connection, catalogue), pointers.load(connection, stored, ())
     new.share_with(stored, encoded, corrected=False)
     moved, payments = [], []
@@ -74,7 +78,8 @@ def save_documents(
             if isinstance(result, NewResult):
                 id = catalogue.step_id(step)
                 listed.append([new.add(part, id, each.number) for part in result.encoded])
-                payments += [(each.document, id, result, listed[-1])] if result.payment else []
+                if result.payment:
+                    payments.append((each.document, id, result, listed[-1]))
             else:
                 listed.append(result)
         each.results = dict(zip(each.results, listed, strict=True))
@@ -85,7 +90,7 @@ def save_documents(
     pointers.save(connection, moved)
     for doc, id, result, numbers in payments:
         paid_rows.keep(connection, [doc], None, id, result, numbers)
-    _failures(connection, pipeline.home, updates)
+    _save_failures(connection, pipeline.home, updates)
     spared = {each.number for each in updates if each.is_repeat}
     refresh(connection, catalogues, stored, spared)
     return to_refresh | spared
@@ -97,12 +102,13 @@ def save_cluster(
     """Apply an update, and return the documents that need a `refresh` at the end of the run."""
     shapes = {part.shape for result in change.results.values() for part in result.encoded}
     steps = [*change.results, *(step for _, results in change.members for step in results.steps)]
-    catalogue = catalogues.having(connection, shapes, steps, pipeline)
-    number, inside = _cluster_row(connection, pipeline, change), [n for n, _ in change.members]
+    catalogue = catalogues.extended(connection, shapes, steps, pipeline)
+    number = _save_cluster_row(connection, pipeline, change)
+    inside = [member for member, _ in change.members]
     held, kept = cluster_rows.notices(connection, catalogue, number), {s.key for s in change.kept}
     gone = [step for step in held if step.key not in kept]
     cluster_rows.withdraw(connection, catalogue, number, gone)
-    to_refresh = cluster_rows.unpoint(connection, [number])
+    to_refresh = cluster_rows.delete_pointers(connection, [number])
     connection.execute(delete(members).filter_by(cluster_id=number))
     if rows := [{"position": at, "document_id": each} for at, each in enumerate(inside)]:
         connection.execute(insert(members).values(cluster_id=number), rows)
@@ -110,7 +116,7 @@ def save_cluster(
     if is_whole and (change.results or change.kept):
         read = {n: Results(r.steps, r.parts, r.applied, *pipeline) for n, r in change.members}
         pointers.save(connection, [Pointer.to(n, number, 0, r, catalogue) for n, r in read.items()])
-    _cluster_results(connection, catalogue, number, change)
+    _save_cluster_results(connection, catalogue, number, change)
     if not is_whole:  # a member was edited or corrected meanwhile, and only paid work is kept
         cluster_rows.clear(connection, catalogue, [number])
     connection.execute(delete(failures).filter_by(cluster_id=number))
@@ -128,9 +134,9 @@ def keep_paid(
     catalogues: Catalogues,
     results: Sequence[tuple[Document | Cluster, Provenance, NewResult]],
 ) -> None:
-    """Keep expensive results with no owner. Saving their subjects later replaces them."""
+    """Keep expensive results before their subjects are saved, which then replaces these copies."""
     shapes = {part.shape for _, _, result in results for part in result.encoded}
-    catalogue = catalogues.having(connection, shapes, [step for _, step, _ in results])
+    catalogue = catalogues.extended(connection, shapes, [step for _, step, _ in results])
     for subject, step, result in results:
         new, id = NewParts(connection, catalogue), catalogue.step_id(step)
         numbers = [new.add(part._replace(terms=""), id, None) for part in result.encoded]
@@ -145,7 +151,10 @@ def keep_paid(
 def _outdate(
     connection: Connection, catalogue: Catalogue, updates: Sequence[DocumentUpdate]
 ) -> set[int]:
-    """Withdraw every pipeline's results that were made from what has changed."""
+    """Delete every pipeline's results that were made from an old text or an old imported layer.
+
+    Return the documents that need a `refresh`, since a cluster of theirs has lost its results.
+    """
     edited = {each.number: each.document.text for each in updates if each.is_edited}
     relayered = {each.number: each.changed_layers for each in updates if each.changed_layers}
     if not (edited or relayered):
@@ -167,7 +176,7 @@ def _outdate(
     return to_refresh
 
 
-def _document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) -> None:
+def _save_document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) -> None:
     """Add or amend the rows of documents, and give each new one its number."""
     numbers, file = next_numbers(connection, documents.name), cache(file_of)
     added, cut = [], []
@@ -181,7 +190,7 @@ def _document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) ->
             cut += piece_rows(each.number, doc.text)
         if stored is None:
             place = {"name": doc.id, "source": doc.source, "file_length": len(file(doc.source))}
-            added.append(row | place | {"id": each.number, "metadata": pointers.text(doc.metadata)})
+            added.append(row | place | {"id": each.number, "metadata": json_text(doc.metadata)})
         elif stored.digest != each.digest or stored.has_left:
             connection.execute(update(documents).filter_by(id=each.number).values(row))
     if added:
@@ -190,7 +199,7 @@ def _document_rows(connection: Connection, updates: Sequence[DocumentUpdate]) ->
         connection.execute(insert(pieces), cut)
 
 
-def _failures(connection: Connection, home: str, updates: Sequence[DocumentUpdate]) -> None:
+def _save_failures(connection: Connection, home: str, updates: Sequence[DocumentUpdate]) -> None:
     if tried := [each.number for each in updates if each.stored and each.stored.has_failed]:
         earlier = delete(failures).where(among(failures.c.document_id, tried))
         connection.execute(earlier.filter_by(home=home))
@@ -198,7 +207,7 @@ def _failures(connection: Connection, home: str, updates: Sequence[DocumentUpdat
         connection.execute(insert(failures).values(home=home), rows)
 
 
-def _cluster_row(connection: Connection, pipeline: PipelineRow, change: ClusterUpdate) -> int:
+def _save_cluster_row(connection: Connection, pipeline: PipelineRow, change: ClusterUpdate) -> int:
     cluster = change.cluster
     row = {"name": cluster.id, "source": cluster.source, "metadata": cluster.metadata}
     same = update(clusters).filter_by(id=change.stored.number if change.stored else 0)
@@ -221,7 +230,7 @@ def _are_as_read(connection: Connection, change: ClusterUpdate) -> bool:
     return connection.scalar(owned) == len(read) and set(connection.execute(stored)) == texts
 
 
-def _cluster_results(
+def _save_cluster_results(
     connection: Connection, catalogue: Catalogue, number: int, change: ClusterUpdate
 ) -> None:
     owners: dict[int | None, int] = {at: each for at, (each, _) in enumerate(change.members)}

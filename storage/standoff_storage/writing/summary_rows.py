@@ -21,7 +21,7 @@ def save(connection: Connection, summary: Summary, cluster: Cluster) -> Summary:
     """Add a summary unless it is there, and return it with its number and time."""
     content, owners = asdict(summary), set(revisions_of(connection, cluster.documents))
     alike = (summaries.c.cluster == summary.id) & (summaries.c.pipeline == summary.pipeline)
-    if owners:
+    if owners:  # a cluster's id may be shared by thousands, so go by a member; `concat` ensures it
         tied = select(summary_revisions.c.summary_id).filter_by(revision_id=max(owners))
         alike = summaries.c.id.in_(tied) & (summaries.c.cluster.concat("") == summary.id)
     for stored in load(connection, alike):

@@ -22,6 +22,7 @@ from standoff.store.contents import fingerprint, input_digest, subject_fingerpri
 from standoff.store.places import file_of
 from standoff_storage.codec.encoding import Shape, decode
 from standoff_storage.migrations import run_script
+from standoff_storage.tables.database import json_text
 
 revision = "2"
 down_revision = "1"
@@ -43,13 +44,8 @@ def _sql(statement: str, *values: Any) -> Any:
     return op.get_bind().exec_driver_sql(statement, values)
 
 
-def _json(value: Any) -> str:
-    return orjson.dumps(value).decode()
-
-
-@cache
 def _file_length(source: str) -> int:
-    """Measure the file in a source. Of one that is gone, only a cluster's id can be told apart."""
+    """Return the length of the file's path in a source. If it is gone, only `#cluster` is cut."""
     if (file := file_of(source)) or not Path(source).is_absolute():
         return len(file)
     return len(re.sub(r"(?<=\.jsonl)#.*", "", source))
@@ -57,7 +53,8 @@ def _file_length(source: str) -> int:
 
 def _describe_documents() -> None:
     rows = _sql("SELECT number, source, text FROM documents")
-    found = [(fingerprint(text), _file_length(source), number) for number, source, text in rows]
+    file_length = cache(_file_length)
+    found = [(fingerprint(text), file_length(source), number) for number, source, text in rows]
     if found:
         statement = "UPDATE _documents SET fingerprint = ?, file_length = ? WHERE id = ?"
         op.get_bind().exec_driver_sql(statement, found)
@@ -104,7 +101,8 @@ class OldResults:
                 own = [cluster.id for cluster in clusters if cluster.home == home]
                 later = [step for cluster in own for step in self.cluster_steps[cluster]]
                 steps = self._used(list(parts), home, later)
-                pointer = self.pipelines[home], turn, _json(steps), _json([parts[s] for s in steps])
+                listed = json_text(steps), json_text([parts[step] for step in steps])
+                pointer = self.pipelines[home], turn, *listed
                 for cluster in (0, *own):
                     insert = "INSERT INTO _pointers VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)"
                     _sql(insert, document, cluster, *pointer)

@@ -7,7 +7,9 @@ from urllib.parse import urlencode
 from standoff import Selection, StandoffError
 from standoff.cli import Filters
 
-Asked: TypeAlias = Mapping[str, str]
+Params: TypeAlias = Mapping[str, str]
+"""The query string of a request, by name."""
+
 Values: TypeAlias = dict[str, Any]
 """What a route gives its template."""
 
@@ -15,9 +17,9 @@ MAX_DIGITS = 15
 """Longer numbers could overflow SQLite's integers once they are multiplied by a page's size."""
 
 
-def whole_number(asked: Asked, name: str, least: int = 1) -> int:
+def whole_number(params: Params, name: str, least: int = 1) -> int:
     """Read a parameter that counts from `least`, which is also its default."""
-    value = asked.get(name) or str(least)
+    value = params.get(name) or str(least)
     if not (value.isdecimal() and len(value) <= MAX_DIGITS and int(value) >= least):
         raise StandoffError(f'"{name}" must be a whole number from {least}, not "{value}"')
     return int(value)
@@ -28,9 +30,9 @@ def comma_list(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def selection_of(asked: Asked) -> Selection:
+def selection_of(params: Params) -> Selection:
     """Read the filters that commands take as `--document`, `--since`, `--pipeline` and so on."""
-    given = {name: value.strip() for name, value in asked.items() if value.strip()}
+    given = {name: value.strip() for name, value in params.items() if value.strip()}
     document, cluster, metadata = (
         [given[name]] if name in given else None for name in ("document", "in_cluster", "metadata")
     )
@@ -45,7 +47,7 @@ def selection_of(asked: Asked) -> Selection:
     return filters.selection(given.get("pipeline"))
 
 
-def changed(asked: Asked, **changes: object) -> str:
+def changed(params: Params, **changes: object) -> str:
     """Write the query string with some parameters changed. None takes one out."""
-    merged = {**asked, **changes}
+    merged = {**params, **changes}
     return f"?{urlencode({name: v for name, v in merged.items() if v not in (None, '')})}"
