@@ -8,7 +8,8 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
-from itertools import accumulate, chain, pairwise
+from io import TextIOWrapper
+from itertools import accumulate, chain, dropwhile, pairwise
 from typing import Any, cast
 
 from standoff import Document, Failure, InputFile, StandoffError, plain_document
@@ -27,10 +28,11 @@ from standoff_formats.documents.html.text import PageText, parse_html
 from standoff_formats.documents.inline import inline_text, one_line
 from standoff_formats.documents.rendering import render
 
-ENVELOPE = re.compile(rb"From \S(?=[^\n]*\d:\d\d|\S*\s*\n)[^\n]*+\n[!-9;-~]+:")
-"""The line that opens a message in a mailbox, and the first header. Some programs do not escape
-the lines of a body that start with `From`."""
+ENVELOPE = re.compile(r"From (?:\S++\s*$|\S.*\d:\d\d)")
+"""The line that opens a message in a mailbox, if a `HEADER` follows it. Some programs do not
+escape the lines of a body that start with `From`."""
 
+HEADER = re.compile(r"[!-9;-~]+:")
 ESCAPED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 HEADERS = {"title": "subject", "from": "from", "to": "to", "cc": "cc", "message_id": "message-id"}
 SHOWN_HEADERS = ("From", "Date", "Subject", "To")
@@ -81,15 +83,16 @@ def read(file: InputFile) -> Iterator[Document | Failure]:
 def _mailbox(file: InputFile) -> Iterator[bytes]:
     """Yield the messages of a mailbox one by one, since it may be larger than memory."""
     message = bytearray()
-    with file.open() as stream:
-        lines = iter(lambda: stream.readline(MAX_BYTES), b"")
+    # Latin-1 keeps every byte, and a text stream knows all three kinds of line end.
+    with TextIOWrapper(file.open(), "latin-1", newline="") as stream:
+        lines = dropwhile(str.isspace, iter(lambda: stream.readline(MAX_BYTES), ""))
         next(lines)  # the first envelope
-        for line, following in pairwise(chain(lines, [b""])):
-            if line.startswith(b"From ") and ENVELOPE.match(line + following):
+        for line, following in pairwise(chain(lines, [""])):
+            if ENVELOPE.match(line) and HEADER.match(following):
                 yield bytes(message)
                 message.clear()
                 continue
-            message += line
+            message += line.encode("latin-1")
             if len(message) > MAX_BYTES:
                 raise StandoffError(f"a message in it is larger than {MAX_BYTES >> 20} MB")
     yield bytes(message)

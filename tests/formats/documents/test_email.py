@@ -183,10 +183,12 @@ def test_a_message_that_claims_to_be_ascii_keeps_its_accents(files, encoding):
     assert files.read("a.eml", mail.encode(encoding)).text == "It’s a café."
 
 
-def test_a_line_that_starts_with_from_does_not_split_a_mailbox(files):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_line_that_starts_with_from_does_not_split_a_mailbox(files, end):
     body = "It sails.\n\nFrom 9:30 the pier is shut.\n\nFrom then on\nNote: by bus.\n"
     box = f"From ann Thu Mar 14 09:00:00 2024\nSubject: A\n\n{body}" * 2
-    assert [doc.text for doc in files.items("a.mbox", box)] == [body, body]
+    texts = [doc.text for doc in files.items("a.mbox", box.replace("\n", end))]
+    assert texts == [body.replace("\n", end)] * 2
 
 
 def test_a_damaged_message_does_not_stop_its_mailbox(files):
