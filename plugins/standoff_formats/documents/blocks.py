@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from standoff_formats.documents.inline import Inline
-from standoff_formats.documents.inline import one_line as one_line
 
 GAP = "\n\n"
 """What separates two blocks in the text."""

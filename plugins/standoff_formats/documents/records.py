@@ -135,4 +135,6 @@ def _own_id(record: dict[str, Any]) -> str:
     id = record.pop("id", None)
     if isinstance(id, dict | list):
         raise StandoffError('"id" must be a string or a number')
+    if isinstance(id, float) and abs(id) >= 2**53:  # the parser has rounded it
+        raise StandoffError('"id" is too large a number to be exact. Write it in quotes.')
     return "" if id is None else str(id)

@@ -43,3 +43,7 @@ def test_lines_that_quotation_marks_may_have_joined_are_named(files, caplog):
 )
 def test_a_leading_space_is_text_unless_it_is_layout(files, content, text):
     assert files.read("a.csv", content).text == text
+
+
+def test_an_id_that_would_be_rounded_is_refused(files):
+    assert "in quotes" in files.refusal("a.jsonl", f'{{"id": {10**24 + 1}, "text": "Yes."}}')

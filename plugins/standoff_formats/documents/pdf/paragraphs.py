@@ -25,7 +25,7 @@ DASHED = re.compile("[-–*\ufffd] ")
 """A sign that may be a bullet. It stays in the text, since it may also be a minus."""
 
 CLAUSE_END = re.compile(r"(?:[.;:!?]|[;,] (?:and|or))$")
-LEADER = re.compile(r"(?:\. ?){4} ?\w{1,4}$")
+LEADER = re.compile(r"\. ?\. ?(?:\d{1,4}|\. ?\. ?[ivxl]{1,5})$")
 """The dots and the page number that end an entry in a table of contents."""
 
 PARAGRAPH_GAP = 1.3
