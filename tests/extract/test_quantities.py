@@ -48,6 +48,22 @@ def found(text, step=QUANTITIES):
         ("seven point six five", "number", 7.65, None, {}),
         ("500 to 1 million", "number", 500, None, {"upper": 1_000_000}),
         ("1.5e-3", "number", 0.0015, None, {}),
+        ("1 250 000 euros", "money", 1_250_000, "EUR", {}),
+        ("EUR 1 500", "money", 1500, "EUR", {}),
+        ("1.250.000 euros", "money", 1_250_000, "EUR", {}),
+        ("CHF 1'250.50", "money", 1250.5, "CHF", {}),
+        ("$(4.2) million", "money", -4_200_000, "USD", {}),
+        ("$5 B", "money", 5_000_000_000, "USD", {}),
+        ("J$20", "money", 20, "XXX", {}),
+        ("PHP 1,500", "money", 1500, "PHP", {}),
+        ("a quarter of a million dollars", "money", 250_000, "USD", {}),
+        ("a million and a half", "number", 1_500_000, None, {}),
+        ("five-eighths of an inch", "measure", 0.625, "in", {}),
+        ("3 × 10⁸ m/s", "measure", 300_000_000, "m/s", {}),
+        ("10 MBps", "measure", 10, "MB/s", {}),
+        ("16 GiB", "measure", 16, "GiB", {}),
+        ("5 degrees below zero", "measure", -5, "°", {}),
+        ("fifty percent (50%) or more", "percent", 50, "%", {"bound": "at-least"}),
         ("three-quarters", "number", 0.75, None, {}),
     ],
 )
@@ -61,6 +77,26 @@ def test_a_change_is_two_quantities_and_no_range():
     assert found("It rose from 5 to 8 percent.") == [("5", 5, "%"), ("8 percent", 8, "%")]
     assert found("It ranged from 5 to 8 percent.") == [("5 to 8 percent", 5, "%")]
     assert found("Shares rose 15 pence to $3.") == [("15 pence", 0.15, "GBP"), ("$3", 3, "USD")]
+
+
+def test_a_change_by_a_little_to_a_lot_is_no_range():
+    assert found("The index fell 3 to 97.") == [("3", 3, None), ("97", 97, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "bound"),
+    [
+        ("It must not weigh more than 5 kg.", "at-most"),
+        ("It shouldn't be under 5 kg.", "at-least"),
+        ("It is not light but over 5 kg.", "more-than"),
+    ],
+)
+def test_a_negation_turns_a_bound_round(text, bound):
+    assert apply(QUANTITIES, Document(text))["Quantity"].column("bound") == (bound,)
+
+
+def test_numbers_in_columns_stay_apart():
+    assert [value for _, value, _ in found("sales of $120   340 units")] == [120, 340]
 
 
 def test_each_dimension_is_a_quantity():
@@ -83,6 +119,13 @@ def test_a_blood_pressure_is_two_quantities():
 def test_the_context_settles_pounds_and_m():
     assert [unit for *_, unit in found("It weighs 12 pounds and costs 40 pounds.")] == ["lb", "GBP"]
     assert found("5m people ran 100m") == [("5m", 5_000_000, None), ("100m", 100, "m")]
+    assert [value for _, value, _ in found("the 5000m and 10000m, or 400m hurdles")] == [
+        5000, 10_000, 400,
+    ]  # fmt: skip
+
+
+def test_a_version_of_php_is_no_money():
+    assert [unit for *_, unit in found("We use PHP 7.4 here.") if unit] == []
 
 
 def test_a_shared_currency_name_follows_the_parameter():
@@ -101,6 +144,8 @@ def test_a_shared_currency_name_follows_the_parameter():
         "See 424 F.3d 183, 185 n. 2; Id. at 922 n. 23. Count 1 alleges a breach of section 653m.",
         "It is due under 18 U.S.C. § 3553 and sections 3.1, 3.2, and 3.4, in the second half.",
         "Use 3.10.4 or 3.11.2, as 3.9 lacks 22.3+dfsg, 43~beta, SIZE=1 and 0x80.",
+        "We ran gnat-3.11p on cv(1,j) => 2**32 at 1080p, as RFC 3986 says.",
+        "It may be 12 500 km, or €1.250.",
         "I for one read 2 Kings 10:30.",
         "No one asked, and one may doubt it.",
     ],

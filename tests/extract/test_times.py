@@ -59,6 +59,15 @@ def values(text, date=None, step=TIMES):
         ("every other week", "SET", "P2W"),
         ("each Thursday", "SET", "XXXX-WXX-4"),
         ("1 January each year", "SET", "XXXX-01-01"),
+        ("semi-annually", "SET", "P6M"),
+        ("every second Tuesday", "SET", "P2W"),
+        ("the first Monday of each month", "SET", "P1M"),
+        ("the last day of February 2024", "DATE", "2024-02-29"),
+        ("the Friday after next", "DATE", "2024-03-22"),
+        ("the 1800s", "DATE", "18"),
+        ("Q3 FY22", "DATE", "2022-Q3"),
+        ("half past two pm", "TIME", "2024-03-13T14:30"),
+        ("1 am last night", "TIME", "2024-03-13T01:00"),
         ("q8h", "SET", "PT8H"),
     ],
 )
@@ -86,6 +95,30 @@ def test_a_text_may_state_its_own_date_but_a_birthday_is_none():
     assert values("Born: 13 March 1950\nShe fell yesterday.")[1] == ("yesterday", "XXXX-XX-XX")
 
 
+def test_a_date_under_another_label_is_not_the_documents():
+    assert values("Expires:\n13 March 2030\nShe fell yesterday.")[1][1] == "XXXX-XX-XX"
+
+
+def test_a_birthday_is_never_ahead():
+    assert values("DOB: 03/15/38", WEDNESDAY)[0][1] == "1938-03-15"
+
+
+def test_two_lengths_are_one_duration_only_if_the_units_get_smaller():
+    assert values("3 months and 2 weeks") == [("3 months and 2 weeks", "P3M2W")]
+    assert values("between 2 weeks and 3 months") == [("2 weeks", "P2W"), ("3 months", "P3M")]
+
+
+def test_a_small_hour_with_no_am_or_pm_is_marked():
+    (time,) = apply(TIMES, Document("Lunch is at 1:30.", metadata={"date": WEDNESDAY}))["Time"]
+    assert time["value"] == "2024-03-13TXX:30"
+    assert time["alternatives"] == ["2024-03-13T01:30", "2024-03-13T13:30"]
+
+
+def test_a_retold_story_keeps_its_year_in_a_dated_document(extract):
+    text = "On 4 May 2019 she fell. On June 3 she sued.\n\nWe heard the case yesterday."
+    assert extract(Document(text, metadata={"date": WEDNESDAY}))["Time"][1]["value"] == "2019-06-03"
+
+
 def test_earlier_dates_are_counted_from():
     found = values("War began on 28 July 1914. On 4 August it spread, and the next day again.")
     assert [value for _, value in found] == ["1914-07-28", "1914-08-04", "1914-08-05"]
@@ -108,7 +141,9 @@ def test_the_year_of_a_citation_dates_nothing_else():
         ("She could not be reached on Friday.", "2024-03-08"),
         ("A museum will recall the Sept. 11 attacks.", "2023-09-11"),
         ("It will be her first trip since taking office in August.", "2023-08"),
-        ("The minister resigned on Thursday.", "2024-03-14"),  # dated in UTC, written further east
+        ("The minister resigned Thursday.", "2024-03-14"),  # news, dated in UTC
+        ("She called on Thursday.", "2024-03-07"),
+        ("She left on Friday 6 January.", "2023-01-06"),
         ("We will meet in three days.", "2024-03-16"),
         ("She finished it in three days.", "P3D"),
     ],
@@ -166,6 +201,7 @@ def test_an_ambiguous_date_follows_the_parameter_or_the_other_dates():
         "Call 555-2010 about room 2010, $1999 or 2000 mg.",
         "A 45-year-old man said good morning.",
         "Version 1.2.3 of 13/13/2024",
+        "In his twenties he wrote RFC 2045, version 10.11.12 and CVE-2021-1234.",
         "last\n\nweek",
         'He quoted Mark 8:31 and 9:31 on "60 Minutes", and the Good Friday accord.',
         "See §§ 1110, 1111 and https://example.org/nightly/ for the $35 day rate.",

@@ -20,7 +20,7 @@ from standoff_extract.grammar.rule_file import (
     check_all_used,
     read_rules,
 )
-from standoff_extract.grammar.words import BREAK, Words
+from standoff_extract.grammar.words import Words
 
 CACHED_WORDS = 1 << 16
 MAX_STATES = 50_000
@@ -139,7 +139,7 @@ class Grammar:
         state, best = self._start, None
         for index in range(first, len(texts)):
             gap = gaps[index]
-            if gap != " " and gap and index > first and BREAK.search(gap):
+            if gap != " " and gap and index > first and words.is_cut_off(index):
                 break
             key = terminals(texts[index]), not gap
             try:
@@ -212,7 +212,7 @@ class Grammar:
         if word[2:] and word.isupper():
             spellings += (word.title(),)
         found = [spelling for spelling in dict.fromkeys(spellings) if spelling in self._words]
-        if word[-1].isdecimal() and len(word) <= LONGEST_NUMERAL:
+        if word[-1].isdigit() and len(word) <= LONGEST_NUMERAL:
             found += [symbol for symbol, regex in self._numerals if regex.fullmatch(word)]
         return tuple(found)
 

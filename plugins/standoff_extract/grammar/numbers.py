@@ -10,8 +10,8 @@ from standoff_extract.grammar.matcher import Field
 COMMON = Path(__file__).with_name("common.grammar")
 
 NUMBER = r"\d+(\.\d+|/[1-9]\d*)?"
-NUMBER_FIELDS = {"add": NUMBER, "scale": NUMBER, "point": ""}
-"""`two hundred and five` is add=2 scale=100 add=5."""
+NUMBER_FIELDS = {"add": NUMBER, "scale": NUMBER, "point": "", "group": r"\d{3}"}
+"""The fields that make a number: `two hundred and five` is add=2 scale=100 add=5."""
 
 CALENDAR_FIELDS = {
     "month": "[1-9]|1[0-2]",
@@ -25,15 +25,17 @@ CALENDAR_FIELDS = {
 }
 """The other fields of `common.grammar`."""
 
-DECIMAL_COMMA = re.compile(r"[\d.]+,\d\d?")
-NOT_DIGITS = re.compile(r"[,\s]")
+CONTINENTAL = re.compile(r"[\d.]+,\d\d?|\d+(\.\d{3}){2,}")
+"""A numeral with a decimal comma, or with full stops between its thousands."""
+
+NOT_DIGITS = re.compile(r"[,'\s]")
 
 
 def numeral(written: str) -> Fraction:
     """Read digits such as `1,200.5`, `1.200,5` or `3/4`."""
     if written.isdecimal():
         return Fraction(int(written))
-    if DECIMAL_COMMA.fullmatch(written):
+    if CONTINENTAL.fullmatch(written):
         written = written.replace(".", "").replace(",", ".")
     return Fraction(NOT_DIGITS.sub("", written))
 
@@ -52,6 +54,10 @@ def number(fields: Iterable[Field]) -> Fraction | None:
         elif name == "add" and decimals is not None:
             decimals += 1
             parts.append((numeral(value) / 10**decimals, 0))
+        elif name == "add" and value == "1/2" and parts and parts[-1][1] not in (0, 100):
+            parts.append((Fraction(parts[-1][1], 2), 0))  # "a million and a half"
+        elif name == "group" and parts:  # the 250 and 000 of "1 250 000"
+            parts.append((parts.pop()[0] * 1000 + numeral(value), 0))
         elif name == "add":
             parts.append((numeral(value), 0))
         elif name == "scale":

@@ -1,13 +1,17 @@
 """A text cut as a grammar sees it: `$3.2m` is the three words `$`, `3.2` and `m`."""
 
 import re
+from functools import cached_property
 from itertools import accumulate
 
 WORD = re.compile(
     r"""(
       [^\W\d_]+
     | \d{4}-\d\d-\d\d(?!\d)                                         # 2024-03-04
-    | \d{1,3}(?:(?:,\d\d){0,3}(?:,\d{3})+|(?:[\xa0\u2009\u202f]\d{3}|\ 000)+)(?!\d)(?:\.\d+)?
+    | \d{1,3}(?:
+          (?:,\d\d){0,3}(?:,\d{3})+                                 # 1,250,000 and 12,50,000
+        | (?:['\xa0\u2009\u202f]\d{3})+ | (?:\ \d{3}){0,3}\ 000     # 1'250 and 1 250 000
+      )(?!\d)(?:\.\d+)?
     | \d+(?:[.:/]\d+)*(?:,\d\d?(?!\d))*                             # 3.5, 7:15, 3/4/24, 3,5
     | (?<![\w.)])\.\d+
     | \S
@@ -19,11 +23,16 @@ WORD = re.compile(
 BREAK = re.compile(r"\t|\n\s*\n|[\f\u2029]")
 """White space that no phrase crosses: the edge of a table's cell, a paragraph or a page."""
 
+THREE_DIGITS = re.compile(r"\d{3}(?!\d)")
+
 SAME_SIGN = str.maketrans("‐‑‒–−’‘µ", "-----''μ")
 """Signs that are typed in several ways. Each stays one character, so offsets hold."""
 
 LONGEST_ADDRESS = 60
 """How many words back the start of a URL is sought."""
+
+VERSION = re.compile(r"\d\d?\.\d+\.\d{1,3}(?<!\.\d\d\.\d\d)")
+"""A version number such as `3.10.4`, but not the date `3.10.04`."""
 
 SENTENCE_ENDS = frozenset('.!?:"“”`•*_—(')
 
@@ -41,6 +50,11 @@ class Words:
     def __getitem__(self, index: int) -> str:
         return self.texts[index] if 0 <= index < len(self.texts) else ""
 
+    @cached_property
+    def has_versions(self) -> bool:
+        """Whether the text has numbers such as `3.10.4`, beside which `3.11` is a version too."""
+        return sum(1 for word in self.texts if "." in word and VERSION.fullmatch(word)) > 1
+
     def span(self, first: int, stop: int) -> tuple[int, int]:
         """Return the character offsets of the words from `first` up to `stop`."""
         return self._offsets[2 * first], self._offsets[2 * stop - 1]
@@ -52,6 +66,15 @@ class Words:
     def touches(self, index: int) -> bool:
         """Tell whether a word follows the one before it with no space."""
         return 0 < index < len(self.texts) and not self.gaps[index]
+
+    def is_cut_off(self, index: int) -> bool:
+        """Tell whether no phrase may cross the white space before a word.
+
+        That is so at the edge of a paragraph or cell, and between two numbers in columns, which
+        with a single space could be one number: `12 500`.
+        """
+        in_columns = self[index - 1].isdecimal() and THREE_DIGITS.match(self[index])
+        return bool(BREAK.search(self.gaps[index]) or (in_columns and self.gaps[index] != " "))
 
     def is_inside_code(self, index: int) -> bool:
         """Tell whether the edge before a word lies between letters and digits, as in `H5N1`."""

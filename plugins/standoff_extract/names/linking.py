@@ -28,7 +28,7 @@ SHARED_NAMES_IF_GENERIC = 4
 """The same for `the Foreign Ministry`. Two stories of different countries often share two."""
 
 SHARED_PART = 0.25
-"""The least part of its names that it must share. Like those above, set by reading news links."""
+"""The least share of the document's names that must be shared. All three were set on news."""
 
 UNIQUE_ACRONYM = 4
 """An acronym of this length, such as NASA or U.N., needs no context if only one name fits it."""
@@ -84,20 +84,20 @@ class Linker:
         by_name: dict[Name, list[Referent]] = defaultdict(list)
         for referent in referents:
             by_name[referent.person._replace(titled=False)].append(referent)
-        by_initial: dict[Words, list[Identity]] = defaultdict(list)
+        by_beginning: dict[Words, dict[Identity, None]] = defaultdict(dict)
         by_surname: dict[str, list[Identity]] = defaultdict(list)
         for name in sorted((name for name in by_name if name.words[1:]), key=_informative_first):
-            keys = [(name.words[-1], initial) for initial in _initials(name)]
-            near = dict.fromkeys(each for key in keys for each in by_initial[key])
+            surname, beginnings = name.words[-1], _beginnings(name)
+            near = dict.fromkeys(each for b in beginnings for each in by_beginning[surname, b])
             fitting = [each for each in near if _fits(name, by_name[name], each)]
             if len(fitting) > 1:  # "J. Lee", beside both "Jan Lee" and "Joe Lee"
                 fitting = [each for each in fitting if each.names[0][:2] == name[:2]]
             identity = self._join(fitting[0] if fitting else None, by_name[name])
             if not fitting:
-                by_surname[name.words[-1]].append(identity)
-            for key in keys:
-                if identity not in by_initial[key]:
-                    by_initial[key].append(identity)
+                by_surname[surname].append(identity)
+            for beginning in beginnings:
+                for key in (beginning, beginning[0]):  # the second is for "R. Lund"
+                    by_beginning[surname, key][identity] = None
             identity.names.append(name)
             identity.gender = name.stated or identity.gender or name.gender
         for name in (name for name in by_name if not name.words[1:]):
@@ -134,7 +134,10 @@ class Linker:
     def _each_by_context(
         self, referents: Sequence[Referent], rivals: list[Identity], is_generic: bool
     ) -> list[Identity]:
-        """Give each referent to a rival. The rest are one new identity, or if generic several."""
+        """Join each referent to the rival that its document points to, and return the identities.
+
+        Those with no such rival form one new identity, or one each if the name is generic.
+        """
         joined: dict[Identity, None] = {}
         rest, needed = None, SHARED_NAMES_IF_GENERIC if is_generic else SHARED_NAMES
         for referent in referents:
@@ -200,11 +203,15 @@ def _informative_first(name: Name) -> tuple[object, ...]:
     )
 
 
-def _initials(name: Name) -> list[str]:
-    """Give the first letters of all that a person may be called: r and b for Robert."""
+def _beginnings(name: Name) -> list[str]:
+    """Give the first three letters of all that a person may be called: rob and bob for Robert.
+
+    Two given names can match only if they share one of these, so few names are compared.
+    """
     given = name.words[0]
     called = {given, name.nickname, *ENGLISH.table("nicknames").get(given, ())}
-    return sorted({word[0] for word in called if word})
+    called |= {word.replace("oe", "o").replace("ue", "u") for word in called}  # Joerg is Jörg
+    return sorted({word[:3] for word in called if word})
 
 
 def _fits(name: Name, referents: Sequence[Referent], identity: Identity) -> bool:

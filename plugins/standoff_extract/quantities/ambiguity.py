@@ -1,6 +1,7 @@
 """Settle from the context what the grammar cannot: `5 pounds`, `5m people`, `over 10 years`."""
 
 import re
+from itertools import takewhile
 
 from standoff_extract.grammar.words import Words
 from standoff_extract.quantities.amounts import Amount
@@ -21,19 +22,56 @@ BEFORE_BOUND = WORDS.words("quantities.before-over-as-bound")
 AFTER_BOUND = WORDS.words("quantities.after-over-as-bound")
 """With a length of time, `over` means `more than` only beside these: `for over 10 years`."""
 
+AFTER_DISTANCE = ("wards", "hurdles", "races", "heats", "finals", "runners")
+"""The endings of words that look like plurals, and follow metres: `the 400m hurdles`."""
+
+SLOWEST_LINE = 1200
+"""From this number on, `bps` means bits per second and not basis points."""
+
+OPPOSITES = {"more-than": "at-most", "less-than": "at-least"}
+NEGATIONS = frozenset({"not", "never", "cannot", "t"})  # the last is the end of "don't"
+CLAUSE_WORDS = frozenset(
+    {"and", "but", "that", "which", "who", "if", "when", "only", "until", "for"}
+)
+NEGATION_REACH = 3
+"""How many words before a bound a negation turns it round."""
+
 PREPOSITIONS = frozenset({"under", "over", "about", "above", "below", "around"})
 VERBS_WITH_UP = frozenset({"go", "goes", "went", "gone", "add", "adds", "added"})
 
 
 def settle_ambiguity(amount: Amount, words: Words, parse: Parse) -> None:
-    """Correct an amount's unit, or take a word that is no bound out of it."""
+    """Correct an amount's unit and bound by the words around it."""
     if amount.unit == "pound" and not _are_pounds_money(amount, words):
         amount.unit, amount.is_money = "lb", False
     if _is_m_millions(amount, words, parse):
         amount.unit, amount.value = None, amount.value * 10**6
         amount.upper = amount.upper and amount.upper * 10**6
+    elif amount.unit == "m" and words[amount.first - 1] == "h" and words.touches(amount.stop - 1):
+        amount.unit = "min"  # "1h 30m"
+    if amount.unit == "bp" and words[amount.stop - 1] == "bps" and amount.value >= SLOWEST_LINE:
+        amount.unit = "bit/s"
+    if amount.unit == "dollar" and _follows_country(amount, words):
+        amount.unit, amount.first = "XXX", amount.first - 1
     if amount.bound and (length := _false_bound(amount, words, parse)):
         amount.first, amount.bound = amount.first + length, None
+    if amount.bound in OPPOSITES and _is_negated(amount, words):
+        amount.bound = OPPOSITES[amount.bound]
+
+
+def _follows_country(amount: Amount, words: Words) -> bool:
+    """Tell whether letters that the grammar does not know make `$` another currency: `J$20`."""
+    letters, first = words[amount.first - 1], amount.first
+    return (
+        words[first] == "$" and words.touches(first) and letters[:1].isupper() and not letters[3:]
+    )
+
+
+def _is_negated(amount: Amount, words: Words) -> bool:
+    """Tell whether a negation governs a bound, as in `must not weigh more than 5 kg`."""
+    before = words.lower(amount.first - NEGATION_REACH, amount.first)
+    clause = takewhile(lambda word: word.isalpha() and word not in CLAUSE_WORDS, reversed(before))
+    return not NEGATIONS.isdisjoint(clause)
 
 
 def _are_pounds_money(amount: Amount, words: Words) -> bool:
@@ -52,7 +90,8 @@ def _is_m_millions(amount: Amount, words: Words, parse: Parse) -> bool:
     """Tell `5m people` from `ran 100m` and `100m northwards`."""
     stop = amount.stop
     is_attached = amount.unit == words[stop - 1] == "m" and words.touches(stop - 1)
-    return is_attached and parse.is_plural(stop) and not words[stop].endswith("wards")
+    is_distance = amount.value >= 1000 or words[stop].endswith(AFTER_DISTANCE)
+    return is_attached and parse.is_plural(stop) and not is_distance
 
 
 def _false_bound(amount: Amount, words: Words, parse: Parse) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from unicodedata import normalize
 
 from standoff_extract.grammar.matcher import Match
 from standoff_extract.grammar.numbers import CALENDAR_FIELDS, NUMBER, NUMBER_FIELDS, number
@@ -73,6 +74,9 @@ def amounts(match: Match, words: Words) -> Iterator[Amount]:
     if link == "and":
         low.first += 1  # "between"
     is_change = link == "to" and _tells_of_change(words, low.first)
+    if link == "to" and words[low.first - 1].lower() in CHANGES and _is_far_below(low, high):
+        yield from (low, high)  # "fell 3 to 97"
+        return
     stated_twice = low.unit is not None and low.unit_follows
     if low.unit is None and (high.unit_follows or high.unit is None):
         low.unit, low.is_money = high.unit, high.is_money
@@ -89,10 +93,15 @@ def amounts(match: Match, words: Words) -> Iterator[Amount]:
         yield from (low, high)
 
 
+def _is_far_below(low: Amount, high: Amount) -> bool:
+    return low.value * ALIKE * (high.scale if low.scale == 1 else 1) < high.value
+
+
 def _listed(first: Amount, second: Amount) -> tuple[Amount, Amount]:
     """Share the unit in `nine or ten months`, if the values are alike and the first is no year."""
     value = first.value * (second.scale if first.scale == 1 else 1)
-    if second.unit_follows and value < second.value < value * ALIKE and not 1800 < value < 2100:
+    shares = second.unit_follows or (second.unit is None and second.scale > 1)
+    if shares and value < second.value < value * ALIKE and not 1800 < value < 2100:
         first = replace(first, value=value, unit=second.unit, is_money=second.is_money)
     return first, second
 
@@ -107,7 +116,8 @@ def _read(match: Match, words: Words) -> Amount | None:
     elif "pair" in names:
         value = Fraction(names["pair"].value.partition("/")[0])
     elif "exponent" in names:
-        exponent = int(names["exponent"].value) * (-1 if "negative-exponent" in names else 1)
+        exponent = int(normalize("NFKC", names["exponent"].value))  # it may be raised: 10⁶
+        exponent *= -1 if "negative-exponent" in names else 1
         value = (number(fields) or 1) * Fraction(10) ** exponent
     elif (found := number(fields)) is not None:
         value = found

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from standoff_extract.grammar.words import Words
 from standoff_extract.quantities.amounts import Amount
+from standoff_extract.quantities.codes import is_in_code
 from standoff_extract.quantities.parse import Parse
 from standoff_extract.quantities.references import is_cited_page, is_marker, is_volume
 from standoff_extract.word_lists import WORDS
@@ -28,7 +28,7 @@ OPENERS = WORDS.words("quantities.openers")
 
 STREETS = WORDS.words("quantities.streets")
 BEFORE_YEARS = WORDS.words("quantities.before-years")
-CALENDAR_WORDS = english("weekdays") | english("months") | {"spring", "summer", "autumn", "winter"}
+CALENDAR_WORDS = english("weekdays") | english("months") | english("seasons")
 YEARS = range(100, 2101)
 RECENT_YEARS = range(1800, 2051)
 
@@ -42,12 +42,6 @@ LONGEST_LINK = 12
 NAME_WORDS = 5
 """How many words after a number are searched for a plural that it could count."""
 
-VERSION = re.compile(r"\d\d?\.\d+\.\d{1,3}(?<!\.\d\d\.\d\d)")
-"""`3.10.4`, but not the date `3.10.04`."""
-
-CODE_SIGNS = frozenset("-/:._~+*=^\\|@'")
-"""Signs that join a number to a code: `COVID-19`, `43~beta`, `SIZE=1`."""
-
 
 class Context:
     """Judges the amounts of one document."""
@@ -58,15 +52,15 @@ class Context:
     def quantities(self, amounts: Sequence[Amount]) -> list[Amount]:
         """Leave out years, labels, citations, list numbers and the parts of codes.
 
-        A label passes its sense on, to the rest of its list and to other uses of its digits:
-        a text that has `Boeing 747` also names a model with `on a 747`.
+        The rest of a list that starts with a label are labels too: `sections 5, 7 and 9`. So are
+        the same digits elsewhere: in a text that has `Boeing 747`, `a 747` is no quantity.
         """
         kept: list[Amount] = []
         names: set[str] = set()
         label_stop = None
         for amount in amounts:
             in_list = self._continues_list(amount, label_stop)
-            if not in_list and (self._is_in_code(amount) or self._is_year(amount)):
+            if not in_list and (is_in_code(amount, self.words) or self._is_year(amount)):
                 continue
             if in_list or self._is_label(amount):
                 label_stop = amount.stop
@@ -83,7 +77,7 @@ class Context:
         return written if is_unusual and self._is_bare(amount) and not self._counts(amount) else ""
 
     def _is_bare(self, amount: Amount) -> bool:
-        """Tell digits with nothing to show that they are an amount, such as a unit or a scale."""
+        """Tell whether digits lack anything, such as a unit, that shows them to be an amount."""
         first, stop = amount.first, amount.stop
         if not self.words[first][-1].isdecimal():
             return False
@@ -99,34 +93,6 @@ class Context:
         if self.words.starts_block(stop) or not self.words[stop].isalpha():
             return False
         return self.parse.is_plural(stop) or self.parse.modified_tag(stop - 1) == "NNS"
-
-    def _is_in_code(self, amount: Amount) -> bool:
-        words, first, stop = self.words, amount.first, amount.stop
-        before, after = words[first - 1], words[stop]
-        if words.is_in_address(first):
-            return True
-        joined_before = words.touches(first) and words.touches(first - 1) and before in CODE_SIGNS
-        if joined_before and words[first][0].isalnum():
-            follows_word = words[first - 2].isalpha()
-            is_statistic = before == "=" and follows_word and len(words[first - 2]) < 3  # n=48
-            is_measure = (
-                amount.unit is not None and follows_word and before != "_"
-            )  # "a two-story, 12-acre"
-            is_quoted = before == "'" and not words[first - 2][-1].isalnum()
-            if not (is_statistic or is_measure or is_quoted):
-                return True
-        if amount.unit is not None or not words.touches(stop):
-            return False
-        if words[stop - 1] == "+":  # "22.3+dfsg"
-            return after[0].isalnum()
-        if after == "x":  # "0x80"
-            return amount.value == 0
-        if after not in CODE_SIGNS or not words.touches(stop + 1):
-            return False
-        following = words[stop + 1 + (after == words[stop + 1] == "-")]
-        if after in "-/:.":  # "a 450-seat hall", "12/day"
-            return following[:1].isdecimal() and after != "."
-        return words[stop - 1][-1].isdecimal() and following[:1].isalnum()
 
     def _is_year(self, amount: Amount) -> bool:
         words, stop = self.words, amount.stop
@@ -195,7 +161,7 @@ class Context:
             return not counts  # a postcode or a serial number
         if amount.upper is not None and (len(written), len(words[stop - 1])) == (3, 4):
             return not written.endswith("0")  # a telephone number
-        if "." in written and not words[stop - 1].isalpha() and self._has_versions:
+        if "." in written and not words[stop - 1].isalpha() and words.has_versions:
             return True
         if is_marker(amount, words) or is_cited_page(amount, words):
             return True
@@ -221,11 +187,6 @@ class Context:
         index -= self.parse.tag(index - 1) == "JJ"
         return self.parse.tag(index - 1) in ("DT", "PRP$") and self.words[index - 1] != "all"
 
-    @cached_property
-    def _has_versions(self) -> bool:
-        """Whether the text has numbers such as `3.10.4`, beside which `3.11` is a version too."""
-        return sum(1 for word in self.words.texts if "." in word and VERSION.fullmatch(word)) > 1
-
     def _follows_label(self, amount: Amount, counts: bool) -> bool:
         """Tell whether a name, or a word such as `section`, stands just before."""
         words, index = self.words, amount.first - 1
@@ -242,6 +203,9 @@ class Context:
             return True
         if lower in LABELS or (lower in WEAK_LABELS and (word.istitle() or not plural_follows)):
             return True
+        is_serial = words[amount.first].isdecimal() and amount.value > 999 and amount.value % 100
+        if is_serial and word.isupper() and lower not in MEASURED:
+            return True  # "RFC 3986 semantics"
         is_reading = word.isupper() and "." in words[amount.first]  # "WBC 11.2"
         if counts or word == lower or is_reading or lower in CALENDAR_WORDS or lower in MEASURED:
             return False
@@ -250,7 +214,7 @@ class Context:
         return not (words[amount.stop].islower() or lower in OPENERS)
 
     def _is_used_as_name(self, amount: Amount) -> bool:
-        """Tell by the parse a number that counts nothing: `chromosome 17`, `my old 760`."""
+        """Tell whether the parse has a number counting nothing: `chromosome 17`, `my old 760`."""
         words, first, stop = self.words, amount.first, amount.stop
         before = words[first - 1].lower()
         if words.starts_line(first) or "." in words[first] or words[stop] == "-":

@@ -99,8 +99,7 @@ def _rows(amount: Amount, words: Words) -> Iterator[tuple[Any, ...]]:
 
 
 def _json(value: Fraction | None) -> int | float | None:
+    """Give a number that can be stored: a whole one if it fits 64 bits, and else a float."""
     if value is None:
         return None
-    return (
-        value.numerator if value.denominator == 1 and abs(value.numerator) < 2**63 else float(value)
-    )
+    return int(value) if value.denominator == 1 and abs(value) < 2**63 else float(value)

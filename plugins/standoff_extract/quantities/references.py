@@ -17,7 +17,7 @@ BRACKET_REACH = 12
 
 
 def is_volume(amount: Amount, words: Words) -> bool:
-    """Tell the volume of a law report, which could pass for a number or even `5 U.` or `3 L.`."""
+    """Tell whether an amount is the volume of a law report, as in `410 U.S. 113` or `3 L. Ed.`."""
     last, stop = amount.stop - 1, amount.stop
     if amount.unit is not None:
         is_initial = len(words[last]) == 1 and words[last].isupper() and words[stop] == "."
@@ -31,7 +31,7 @@ def is_volume(amount: Amount, words: Words) -> bool:
 
 
 def is_cited_page(amount: Amount, words: Words) -> bool:
-    """Tell the page in `F.2d 113`, `Id. at 922` and `, 59 (1924)`."""
+    """Tell whether a number is a cited page, as in `F.2d 113`, `Id. at 922` and `, 59 (1924)`."""
     first, stop = amount.first, amount.stop
     before, earlier = words[first - 1], words[first - 2]
     if before in ("d", "th") and words.touches(first - 1):
@@ -46,7 +46,7 @@ def is_cited_page(amount: Amount, words: Words) -> bool:
 
 
 def is_marker(amount: Amount, words: Words) -> bool:
-    """Tell the number of a list item, paragraph, heading, page, footnote or reference."""
+    """Tell whether a number labels a list item, paragraph, heading, page, note or reference."""
     first, stop = amount.first, amount.stop
     before, after = words[first - 1], words[stop]
     if before == "[" or after == "]" or (after == "(" and words.touches(stop)):  # [6], 9(b)
@@ -63,7 +63,7 @@ def is_marker(amount: Amount, words: Words) -> bool:
 
 
 def _is_footnote(amount: Amount, words: Words) -> bool:
-    """Tell a number that follows a closing mark: `the end.4 Then`, `the end." 4 Then`."""
+    """Tell whether a number follows a closing mark: `the end.4 Then`, `the end." 4 Then`."""
     first = amount.first
     before, after = words[first - 1], words[amount.stop]
     if words[first - 2] == "." and before in ("”", '"') and after[:1].isupper():
@@ -74,7 +74,7 @@ def _is_footnote(amount: Amount, words: Words) -> bool:
 
 
 def _heads_a_passage(amount: Amount, words: Words) -> bool:
-    """Tell a number alone on its line, or before a passage of which it is no part."""
+    """Tell whether a number is alone on its line, or before a passage of which it is no part."""
     first, stop = amount.first, amount.stop
     before, after = words[first - 1], words[stop]
     follows_sentence = before in (".", "?", "!") and words[first - 2].lower() != "ca"

@@ -9,6 +9,12 @@ from standoff_extract.grammar.numbers import CALENDAR_FIELDS, NUMBER_FIELDS, num
 from standoff_extract.grammar.words import Words
 from standoff_extract.times.lookalikes import is_lookalike
 
+UNITS = (
+    *("second", "minute", "hour", "day", "week", "fortnight"),
+    *("month", "quarter", "year", "decade", "century"),
+)
+"""The units of time, the smallest first."""
+
 FIELDS = {
     **NUMBER_FIELDS,
     **CALENDAR_FIELDS,
@@ -16,9 +22,10 @@ FIELDS = {
     "value": r"\S+",
     "mod": "[A-Z_]+",
     "freq": r"\d+",
-    "unit": "second|minute|hour|day|week|fortnight|month|quarter|year|decade|century",
+    "unit": "|".join(UNITS),
     "shift": r"-?\d{1,3}",
     "days": r"-?\d{1,3}",
+    "minutes": r"-?[1-5]?\d",
     "from": "earlier",
     "weekday": "[1-7]",
     "period": "Q[1-4]|H[12]|SP|SU|FA|WI|WE",
@@ -28,7 +35,7 @@ FIELDS = {
     "short-year": r"\d\d",
     "numeric": r"\d+",
     **dict.fromkeys(["range", "vague", "working", "reported-quarter"], ""),
-    **dict.fromkeys(["year-in-words", "hour-in-words", "whole-week"], ""),
+    **dict.fromkeys(["year-in-words", "hour-in-words", "whole-week", "last-day"], ""),
 }
 """The fields that a rule may set, each with a regular expression for its values."""
 
@@ -58,11 +65,26 @@ def expressions(match: Match, words: Words) -> Iterator[Expression]:
     if is_lookalike(match, words):
         return
     sides = [_read(side, words) for side in match.split("range")]
-    if len(sides) == 2:
-        first, second = sides
-        if not _complete_range(first, second):
-            del sides[1]
+    if len(sides) == 2 and not _complete_range(*sides):
+        del sides[1]
+    elif len(sides) == 1 and _is_two_durations(sides[0]):
+        sides = [_read(side, words) for side in _split_durations(match, words)]
     yield from sides
+
+
+def _is_two_durations(expression: Expression) -> bool:
+    """Tell `2 weeks and 3 months` from `3 months and 2 weeks`, whose units get smaller."""
+    ranks = [UNITS.index(unit) for _, unit in expression.lengths if unit]
+    return len(ranks) == 2 and ranks[0] <= ranks[1]
+
+
+def _split_durations(match: Match, words: Words) -> tuple[Match, Match]:
+    stop = start = 1 + next(each.word for each in match.fields if each.name == "unit")
+    while words[start].lower() in (",", "and"):
+        start += 1
+    kind = [each for each in match.fields if each.name == "type"]
+    first = [each for each in match.fields if each.word < stop]
+    return Match(match.first, stop, first + kind), match._replace(first=start)
 
 
 def _read(match: Match, words: Words) -> Expression:
@@ -97,6 +119,8 @@ def _read(match: Match, words: Words) -> Expression:
         fields["day"] = fields.pop("nth", "1")
     if fields.get("century") == "nth":
         fields["century"] = str(int(fields.pop("nth", "1")) - 1)
+    elif "century" in fields:
+        fields["century"] = fields["century"][:2]  # "the 1800s"
     return Expression(*words.span(match.first, _stop(match, words)), fields, lengths)
 
 

@@ -32,6 +32,10 @@ def is_lookalike(match: Match, words: Words) -> bool:
         return _is_title(match, words)
     if word.isdecimal():
         return _is_no_year(words, first)
+    if word.count(".") == 2 and not word[len("10.11.12") :]:
+        return words.has_versions
+    if word.count("/") == 1 and words[stop] == "of":  # "on 3/4 of the days"
+        return True
     if ":" in word:
         return _is_verse(words, first)
     if word in ("daily", "weekly"):  # "the Cuban daily Granma"
@@ -46,7 +50,7 @@ def _is_in_code(match: Match, words: Words) -> bool:
         return False
     if words.is_in_address(first):
         return True
-    follows_number = before == "-" and earlier[-1].isdecimal() and len(earlier) != 4
+    follows_number = before == "-" and earlier[-1].isdecimal() and not _is_span(earlier, word)
     is_joined = before in "/_=" or (follows_number and match.stop - first == 1)
     return is_joined and word[0].isdecimal() and ":" not in word
 
@@ -62,10 +66,18 @@ def _is_title(match: Match, words: Words) -> bool:
     return is_quoted or (is_spelt and words.is_name(first))
 
 
+def _is_span(first: str, last: str) -> bool:
+    """Tell whether two numbers can be the ends of a range of years."""
+    return len(first) == len(last) == 4 and first < last < "2200"
+
+
 def _is_no_year(words: Words, index: int) -> bool:
     after = words[index + 2]
     if words[index + 1] == "-" and words.touches(index + 1) and after.isdecimal():
-        return not (len(after) == 4 and words[index] < after < "2200")
+        return not _is_span(words[index], after)
+    acronym = words[index - 1].removesuffix("s")
+    if len(acronym) > 2 and acronym.isupper() and not words[index - 2].isupper():  # "RFC 2045"
+        return not words.starts_line(index)
     for _ in range(LONGEST_LIST):  # a list is of years if it starts with one
         earlier = words[index - 2]
         if words[index - 1] not in (",", "and") or len(earlier) != 4 or not earlier.isdecimal():
@@ -88,7 +100,7 @@ def _is_verse(words: Words, index: int) -> bool:
 
 
 def _is_in_name(match: Match, words: Words) -> bool:
-    """Judge one word with a capital."""
+    """Tell whether one capitalised word is part of a name, as in `Theresa May`."""
     first, stop = match.first, match.stop
     word, before = words[first], words[first - 1].lower()
     names = {field.name for field in match.fields}

@@ -2,14 +2,17 @@
 
 import datetime
 import re
+from calendar import monthrange
 from collections.abc import Sequence
 from fractions import Fraction
 
 from standoff.model import PARAGRAPH_BREAK
+from standoff_extract.times.clock import is_after_midnight, time_of_day
 from standoff_extract.times.dates import MONTHS_IN, UNKNOWN, Date, nth_weekday, weekday_near
 from standoff_extract.times.durations import CLOCK_UNITS, duration_value
 from standoff_extract.times.expression import Expression
 from standoff_extract.times.tense import Tense, Tenses
+from standoff_text import skip_dateline
 
 MONTHS_OF = {
     "Q1": (1, 3),
@@ -32,13 +35,19 @@ FIRST_WEEKDAY = {Tense.PAST: -6, Tense.UNKNOWN: -4, Tense.PRESENT: -1, Tense.FUT
 """The first of the seven days, counted from the document's date, in which a weekday lies."""
 
 USUAL_DAYS = 5
-"""A weekday further off than this is too often a misread tense to guide its later uses."""
+"""A weekday that resolves further off may have a misread tense, so its later uses ignore it."""
 
 LEAD = 400
 """The characters at the top of a report in which it names the day of its news."""
 
 YEARS_AHEAD = 20
 """How far after the document's date a two-digit year may lie."""
+
+BIRTH = re.compile(r"\b(born|birth|birthday|d\.?o\.?b)\b\W*(\w{1,3}\W+)?\Z", re.IGNORECASE)
+AGENCY_VERB = re.compile(r"\b(said|announced|reported)\b")
+
+HISTORY = 5
+"""A text tells of other times if it has this many years for each word such as `yesterday`."""
 
 SENTENCE_END = re.compile(r"[a-z\d)]{2}[.!?][\"'”’]*\s+[\"`“]*[A-Z]|\n\s*\n")
 NEAR = 1000
@@ -64,7 +73,7 @@ class Resolver:
         self.local_weekday: int | None = None
         """The weekday where the report was written, if that is a day after its date."""
         self.years = [int(each.fields["year"]) for each in expressions if "year" in each]
-        self.is_history = not any(map(_is_about_today, expressions)) and len(self.years) > 2
+        self.is_history = len(self.years) > max(2, HISTORY * sum(map(_is_about_today, expressions)))
         """Whether it tells of other times, so that `in May` follows the year last named."""
 
     def value(self, expression: Expression) -> str:
@@ -82,7 +91,9 @@ class Resolver:
             self.earlier, self.earlier_end = date, expression.end
         if "whole-week" in expression:
             return date.value("week")
-        return value + _time_of_day(expression)
+        if is_after_midnight(expression):
+            value = date.shifted(1, "day").value("day")
+        return value + time_of_day(expression)
 
     def counts_ahead(self, expression: Expression) -> bool:
         """Tell whether a duration names a date, as in `we will meet in two weeks`."""
@@ -120,6 +131,7 @@ class Resolver:
         elif date.year is None and "short-year" not in fields:
             if date.month or fields.get("period", "WE") != "WE":
                 date = date._replace(year=self._missing_year(expression, date, anchor, shift))
+                date = _fitting_weekday(date, expression.number("weekday"))
             else:
                 return self._day(expression, date, anchor, shift)
         date, value = self._calendar_date(expression, date)
@@ -147,6 +159,8 @@ class Resolver:
         if "nth" in fields and "weekday" in fields and date.month:
             weekday, nth = int(fields["weekday"]), int(fields["nth"])
             date = date._replace(day=date.year and nth_weekday(date.year, date.month, weekday, nth))
+        elif "last-day" in fields and date.month and (date.year or date.month != 2):
+            date = date._replace(day=monthrange(date.year or 1, date.month)[1])
         elif date.day is None:
             return date, date.value("month" if date.month else "year")
         date = date if date.exists() else date._replace(day=None)
@@ -158,7 +172,7 @@ class Resolver:
             return expression.number("year")
         if not (reference := self.written.year or max(self.years, default=0)):
             return None
-        latest = reference + YEARS_AHEAD
+        latest = reference + (0 if is_birthday(self.text, expression) else YEARS_AHEAD)
         return latest - (latest - short) % 100
 
     def _anchor(self, expression: Expression) -> Date:
@@ -178,7 +192,8 @@ class Resolver:
         self, expression: Expression, date: Date, anchor: Date, shift: int | None
     ) -> int | None:
         """Find the year of `March 4`, `last summer` or `the third quarter`."""
-        if shift is None and (self.is_history or self.written.year is None):
+        is_retold = date.day and self._goes_on_from_old_day(expression)
+        if shift is None and (self.is_history or self.written.year is None or is_retold):
             if self.earlier.year and self._follows(expression, PARAGRAPH_BREAK):
                 wraps = (date.month or 12) + 6 < (self.earlier.month or 0)  # December, then January
                 return self.earlier.year + wraps
@@ -197,6 +212,14 @@ class Resolver:
         if tense is Tense.FUTURE and first != last:  # "will report a third-quarter loss"
             ahead = 12 - (last - first) - 3
         return anchor.year + (now + ahead - first) // 12
+
+    def _goes_on_from_old_day(self, expression: Expression) -> bool:
+        """Tell whether a past event follows a full date of long ago in the same paragraph."""
+        year, now = self.earlier.year, self.written.year
+        if not (year and now and self.earlier.day and year < now - 1):
+            return False
+        is_near = self._follows(expression, PARAGRAPH_BREAK)
+        return is_near and self.tenses.at(expression.start, expression.end) is Tense.PAST
 
     def _day(
         self, expression: Expression, date: Date, anchor: Date, shift: int | None
@@ -227,7 +250,7 @@ class Resolver:
         if tense is Tense.UNKNOWN and shift == 0:
             tense = Tense.PRESENT
         # Agencies date reports in UTC, so "said Friday" may open one that is dated Thursday.
-        opens = not self.weekdays and expression.start < LEAD
+        opens = not self.weekdays and expression.start < LEAD and _is_news(self.text, expression)
         if opens and tense is Tense.PAST and weekday == today.isoweekday() % 7 + 1:
             self.local_weekday = weekday
         if weekday == self.local_weekday:
@@ -261,6 +284,27 @@ def loose_value(expression: Expression) -> tuple[str, str] | None:
     return "DATE", "PAST_REF" if (expression.number("shift") or 0) < 0 else "FUTURE_REF"
 
 
+def is_birthday(text: str, expression: Expression) -> bool:
+    """Tell whether a date follows a word such as `born` or `DOB`."""
+    return bool(BIRTH.search(text, max(expression.start - 30, 0), expression.start))
+
+
+def _is_news(text: str, weekday: Expression) -> bool:
+    """Tell whether a text opens as news does: with a dateline, a statement, or `left Friday`."""
+    is_bare = not text[: weekday.start].rstrip().lower().endswith(("on", "since", "of", "from"))
+    return is_bare or skip_dateline(text[:LEAD]) > 0 or bool(AGENCY_VERB.search(text, 0, LEAD))
+
+
+def _fitting_weekday(date: Date, weekday: int | None) -> Date:
+    """Move a guessed year by one if `Friday 10 January` is a Friday only in that one."""
+    if date.year is None or weekday is None:
+        return date
+    near = (
+        date._replace(year=date.year + step) for step in (0, -1, 1) if date.year + step < 10_000
+    )
+    return next((d for d in near if (day := d.whole()) and day.isoweekday() == weekday), date)
+
+
 def _is_about_today(expression: Expression) -> bool:
     """Tell whether it counts from the day of writing, as `Friday` and `last week` do."""
     if "shift" in expression:
@@ -282,21 +326,3 @@ def _whole_units(count: Fraction | None, unit: str) -> tuple[int, str]:
     if count.denominator > 1 and unit in MONTHS_IN:
         return round(count * MONTHS_IN[unit]), "month"
     return round(count), unit
-
-
-def _time_of_day(expression: Expression) -> str:
-    fields = expression.fields
-    if not (clock := fields.get("clock") or fields.get("hour")):
-        return f"T{fields['part']}" if "part" in fields else ""
-    if clock.isdecimal():
-        clock = f"{clock[:2]}:{clock[2:] or '00'}"
-    written, _, rest = clock.replace(".", ":").partition(":")
-    hour = int(written)
-    meridiem = fields.get("meridiem") or {"MO": "am", "AF": "pm", "EV": "pm"}.get(
-        fields.get("part", "")
-    )
-    if fields.get("part") == "NI" and not meridiem:
-        meridiem = "pm" if 6 <= hour < 12 else "am"
-    if meridiem and hour <= 12:
-        hour = hour % 12 + 12 * (meridiem == "pm")
-    return f"T{hour:02}:{rest}"

@@ -11,11 +11,12 @@ from standoff import Document, Processor
 from standoff_extract.grammar.matcher import Grammar
 from standoff_extract.grammar.step import GrammarFiles, load_grammar
 from standoff_extract.grammar.words import Words
+from standoff_extract.times.clock import both_halves_of_day
 from standoff_extract.times.dates import Date
 from standoff_extract.times.durations import duration_value, set_value
 from standoff_extract.times.expression import FIELDS, Expression, expressions
 from standoff_extract.times.numeric_dates import Order, document_order, readings
-from standoff_extract.times.resolution import Resolver, loose_value
+from standoff_extract.times.resolution import Resolver, is_birthday, loose_value
 from standoff_extract.times.tense import Tenses
 
 BUILT_IN = Path(__file__).with_name("times.grammar")
@@ -100,7 +101,10 @@ def _stated_date(text: str, found: Sequence[Expression]) -> Date:
         date = Date(*map(each.number, Date._fields))
         alone = not text[each.end : each.end + HEAD].partition("\n")[0].strip(" \t\r.*_")
         label = DATE_LABEL.search(text, 0, each.start)
-        if date.whole() and label and (alone or re.search(r"\w", label[0])):
+        is_labelled = label and re.search(r"\w", label[0])
+        above = text[: each.start].rstrip()  # a form may have the label on the line above
+        is_other_field = above.endswith(":") or is_birthday(text, each)
+        if date.whole() and (is_labelled or (label and alone and not is_other_field)):
             return date
     return Date()
 
@@ -122,6 +126,9 @@ def _features(choices: Sequence[Expression], resolver: Resolver) -> dict[str, An
         first, second = alternatives
         value = f"{first[:4] if first[:4] == second[:4] else 'XXXX'}-XX-XX{first[10:]}"
         resolver.earlier = Date.parse(value)
+    elif hours := both_halves_of_day(expression):
+        alternatives = list(map(resolver.value, hours))
+        value = re.sub(r"T\d\d", "TXX", alternatives[0])
     else:
         value = resolver.value(expression)
     freq = f"{fields['freq']}X" if "freq" in fields else None
