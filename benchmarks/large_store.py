@@ -22,7 +22,8 @@ from sqlalchemy import update
 import standoff
 from standoff.runner import dispatch
 from standoff.runner.jobs import Done, Job, Outcome, Result
-from standoff.runner.run import Run, RunOptions
+from standoff.runner.options import RunOptions
+from standoff.runner.run import Run
 from standoff_storage.codec.index import terms_of
 from standoff_storage.tables.catalogue import note_change
 from standoff_storage.tables.schema import steps

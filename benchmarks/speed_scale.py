@@ -48,7 +48,7 @@ def measure(data: Path) -> Iterator[Timing]:
     yield from _pages()
     yield from _from_python()
     yield _command("count every layer", "layers")
-    yield _command("prune, which rewrites the file", "prune")
+    yield _command("prune, with nothing to erase", "prune")
 
 
 def _first_run() -> Timing:
@@ -85,6 +85,7 @@ def _pages() -> Iterator[Timing]:
             "the list": "",
             "the list by id": "?sort=id",
             "a search of all texts": "?find=resign",
+            "a search that finds every text": "?find=the",
             "a document": f"document?{document}",
             "a selective query": f"query?{urlencode({'pattern': SELECTIVE})}",
             "the first page of every token": "query?pattern=Token",

@@ -1,6 +1,6 @@
 """One page of a long list."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from math import ceil
@@ -34,16 +34,11 @@ class Page:
         return links
 
 
-def counted_page(total: int, fetch: Callable[[int, int], Iterable[Any]], params: Params) -> Page:
-    """Fetch the page that is asked for, or the last. `fetch` takes an offset and a limit."""
-    last = max(1, ceil(total / PAGE_SIZE))
-    number = min(whole_number(params, "page"), last)
-    return Page(list(fetch((number - 1) * PAGE_SIZE, PAGE_SIZE)), number, last, total)
-
-
 def listed_page(items: list[Any], params: Params) -> Page:
     """Take the page that is asked for from a list, or its last page."""
-    return counted_page(len(items), lambda start, size: items[start : start + size], params)
+    last = max(1, ceil(len(items) / PAGE_SIZE))
+    number = min(whole_number(params, "page"), last)
+    return Page(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(items))
 
 
 def streamed_page(items: Iterable[Any], params: Params) -> Page:

@@ -2,12 +2,23 @@
 
 # ruff: noqa: D102 - `standoff.store.ledger.Ledger` documents the methods.
 
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
 
 from standoff import Failure
 from standoff.model.cluster import Cluster
@@ -32,7 +43,7 @@ from standoff_storage.reading.loading import Loader
 from standoff_storage.tables import pointers
 from standoff_storage.tables.catalogue import Catalogues, PipelineRow, forget_unused
 from standoff_storage.tables.database import Database
-from standoff_storage.tables.filters import AT_SAME_PLACE, among, from_file, listed
+from standoff_storage.tables.filters import AT_SAME_PLACE, among, from_file, listed, starts_with
 from standoff_storage.tables.lookup import document_rows
 from standoff_storage.tables.schema import (
     cluster_results,
@@ -222,6 +233,13 @@ class SqliteLedger:
         query = select(file, *documents.c["id", "source", "name"]).where(from_file(documents, file))
         with self._database.reading() as connection:
             return connection.execute(query).cursor.fetchall()  # type: ignore[return-value]
+
+    def files_below(self, folder: str) -> dict[str, int]:
+        file = func.substr(documents.c.source, 1, documents.c.file_length)
+        is_below = starts_with(documents.c.source, literal(folder.rstrip(os.sep) + os.sep))
+        query = select(file, func.count()).where(is_below, documents.c.file_length > 0)
+        with self._database.reading() as connection:
+            return dict(connection.execute(query.group_by(file)).all())
 
     def move(self, moves: Mapping[int, Place]) -> None:
         if not moves:

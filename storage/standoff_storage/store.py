@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, select
 
 from standoff import Failure, StandoffError
 from standoff.io.listing import ListedDocument
@@ -157,10 +157,15 @@ class SqliteStore:
                 inventory.document_infos(connection, selection, offset, limit, order, descending)
             )
 
-    def count_documents(self, selection: Selection = EVERYTHING) -> int:
-        query = select(func.count()).select_from(documents).where(selected_documents(selection))
+    def document_numbers(
+        self, selection: Selection = EVERYTHING, order: str = "number", descending: bool = False
+    ) -> list[int]:
         with self.database.reading() as connection:
-            return connection.execute(query).scalar_one()
+            return inventory.document_numbers(connection, selection, order, descending)
+
+    def count_documents(self, selection: Selection = EVERYTHING) -> int:
+        with self.database.reading() as connection:
+            return inventory.count_documents(connection, selection)
 
     def list_clusters(self, selection: Selection = EVERYTHING) -> list[ClusterInfo]:
         with self.database.reading() as connection:

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import standoff
 from standoff import Correction, Document, Selection
 from standoff.tasks.decisions import read_decisions
-from standoff_web.editing.editor import Editor
+from standoff_web.editing.editor import Editor, default_layer
 
 TEXT = "🚀 Ann Lee left Oslo on the Skarv."
 MODEL = [("Ann", "PERSON"), ("Oslo", "ORG")]
@@ -266,3 +266,11 @@ def test_all_at_once_is_refused_if_the_hits_are_not_those_counted(served, store)
     path = f"{parts.path}decide-all?pattern=Entity"
     assert post(served[1], path, body, Origin=f"http://{parts.netloc}") == 409
     assert store.corrections() == []
+
+
+def test_a_store_with_no_entities_is_corrected_in_its_layer_with_labels(store):
+    review = Document("Too salty.")
+    review.add("Key/Category", 0, 10, label="NEGATIVE")
+    with standoff.open_store(":memory:") as other:
+        standoff.run("import", [review], store=other)
+        assert (default_layer(other), default_layer(store)) == ("Key/Category", "Entity")

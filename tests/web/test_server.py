@@ -78,6 +78,7 @@ def test_the_list_is_paged_and_leads_to_a_document(visit, markup):
     expect(page.locator("#injected")).to_have_count(0)
     page.get_by_role("link", name="Next").click()
     expect(page.locator("tbody tr")).to_have_count(14)
+    expect(page.get_by_role("cell", name="Boat 59 sank.")).to_be_visible()
     page.get_by_role("link", name="note 59").click()
     expect(page.locator("#text")).to_have_text("Boat 59 sank.")
 

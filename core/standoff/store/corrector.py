@@ -102,8 +102,9 @@ class Corrector:
         for part in parts:
             if part.kind == "annotations" and part.layer in self._layers:
                 self._rows[part.layer] = _rows(part, self._edits)
-                self._keys_seen[part.layer] = [row.key for row in _rows(part, self._seen)]
-                keys[part.layer] = range(part.size)
+                self._keys_seen[part.layer] = keys[part.layer] = list(range(part.size))
+                if any(edit.layer == part.layer for edit in self._seen):
+                    self._keys_seen[part.layer] = [row.key for row in _rows(part, self._seen)]
         moves = {}  # for each renumbered layer, the new ordinal of each old one, or -1
         for layer, before in keys.items():
             now = {row.key: ordinal for ordinal, row in enumerate(self._rows[layer])}

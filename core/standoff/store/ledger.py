@@ -224,6 +224,9 @@ class Ledger(Protocol):
     def places_from(self, files: Iterable[str]) -> list[tuple[str, int, str, str]]:
         """List the file, number, source and id of each document that came from these files."""
 
+    def files_below(self, folder: str) -> dict[str, int]:
+        """Count the stored documents of each file that lies, or once lay, below a folder."""
+
     def move(self, moves: Mapping[int, Place]) -> None:
         """Give documents new places, all at once, so that two may swap."""
 

@@ -42,6 +42,8 @@ class Selection:
     """False for each step's own output, without the corrections."""
     search: str | None = None
     """A string to find in their id, source, title or text. Case is ignored."""
+    numbers: Sequence[int] | None = None
+    """Their numbers in the store, as `DocumentInfo` and `Store.document_numbers` give them."""
 
     def __post_init__(self) -> None:
         for name in ("documents", "clusters"):
@@ -182,6 +184,11 @@ class Store(Protocol):
         descending: bool = False,
     ) -> Iterator[DocumentInfo]:
         """Describe documents, in order of `number`, `id`, `source`, `title`, `date` or `length`."""
+
+    def document_numbers(
+        self, selection: Selection = EVERYTHING, order: str = "number", descending: bool = False
+    ) -> list[int]:
+        """List just the numbers of documents, which is quicker than `list_documents`."""
 
     def count_documents(self, selection: Selection = EVERYTHING) -> int:
         """Count documents."""

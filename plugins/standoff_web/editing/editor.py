@@ -67,7 +67,7 @@ class Editor:
         """Give a document's page what it needs in order to send corrections."""
         place = {"number": number, "id": doc.id, "source": doc.source}
         text = digest(doc.text.encode())
-        return place | {"text": text, "layer": self.layer, "log": _log(store, doc)}
+        return place | {"text": text, "layer": self.layer, "log": _log(store, number)}
 
     def save(self, store: Store, changes: Changes) -> Values:
         """Record or undo corrections. A document's page also gets the layers that now differ.
@@ -115,8 +115,9 @@ def default_layer(store: Store) -> str:
 def next_unchecked(store: Store, params: Params) -> dict[str, str] | None:
     """Find the first unchecked document `after` a number, or else the first of all."""
     after = whole_number(params, "after", least=0)
-    others = [i for i in store.list_documents(Selection(checked=False)) if i.number != after]
-    found = min(others, key=lambda info: (info.number < after, info.number), default=None)
+    others = (n for n in store.document_numbers(Selection(checked=False)) if n != after)
+    first = sorted(others, key=lambda number: number < after)[:1]
+    found = next(store.list_documents(Selection(numbers=first)), None)
     return {"source": found.source, "id": found.id} if found else None
 
 
@@ -143,13 +144,10 @@ def _changed_layers(store: Store, shown: ShownDocument) -> Values:
         layer._asdict() if shown.layers.get(layer.name) != layer.digest else {"name": layer.name}
         for layer in encoded_layers(doc)
     ]
-    return {"layers": layers, "log": _log(store, doc)}
+    return {"layers": layers, "log": _log(store, shown.number)}
 
 
-def _log(store: Store, doc: Document) -> list[Values]:
+def _log(store: Store, number: int) -> list[Values]:
     """List a document's corrections in force, without what only the store needs."""
-    return [
-        replace(each, anchor=None, annotations=None).to_json()
-        for each in store.corrections(Selection([doc.id]))
-        if (each.source, each.document) == (doc.source, doc.id)
-    ]
+    log = store.corrections(Selection(numbers=[number]))
+    return [replace(each, anchor=None, annotations=None).to_json() for each in log]

@@ -2,18 +2,18 @@
 
 import os
 from dataclasses import replace
-from functools import partial
 
 from standoff import Document, Selection, StandoffError, Store
 from standoff_web.document import document_view
-from standoff_web.paging import counted_page, listed_page
+from standoff_web.paging import listed_page
 from standoff_web.params import Params, Values, selection_of, whole_number
-from standoff_web.spelling import spelt
 
 MAX_CLUSTERS = 12
 """The most clusters that a document's page links to: the newest."""
 
 OPENING = 200
+"""The characters of its text that stand for a document's title, if it has none."""
+
 ORDERS = ("id", "title", "source", "date", "length")
 
 
@@ -21,26 +21,21 @@ def listing(store: Store, params: Params) -> Values:
     """List the documents, or only those whose id, source, title or text contains a string."""
     selection = replace(selection_of(params), search=params.get("find", "").strip() or None)
     order = params["sort"] if params.get("sort") in ORDERS else "number"
-    is_down = bool(params.get("down"))
-    fetch = partial(store.list_documents, selection, order=order, descending=is_down)
-    if selection.search:  # it reads every text, so it is not done once more for the count
-        page = listed_page(list(fetch()), params)
-    else:
-        page = counted_page(store.count_documents(selection), fetch, params)
-    checked = Selection([info.id for info in page.items], checked=True)
-    shared = os.path.commonprefix([info.source for info in page.items])  # noqa: RUF071
+    sorting: Values = {"order": order, "descending": bool(params.get("down"))}
+    page = listed_page(store.document_numbers(selection, **sorting), params)
+    shown = Selection(numbers=page.items)
+    infos = list(store.list_documents(shown, **sorting))
+    untitled = Selection(numbers=[info.number for info in infos if not info.metadata.get("title")])
+    texts = {(doc.source, doc.id): doc.text[:OPENING] for doc in store.documents(untitled, [])}
+    shared = os.path.commonprefix([info.source for info in infos])  # noqa: RUF071
     return {
         "page": page,
-        "titles": [_title(store, info.number, info.metadata.get("title")) for info in page.items],
+        "infos": infos,
+        "openings": texts,
         "folder": shared[: shared.rfind(os.sep) + 1],
-        "checked": {info.number for info in store.list_documents(checked)},
+        "checked": store.document_numbers(replace(shown, checked=True)),
         "checked_count": store.count_documents(Selection(checked=True)),
     }
-
-
-def _title(store: Store, number: int, title: object) -> str:
-    """Give a document's title or, if it has none, its first words."""
-    return spelt(title) if title else " ".join(store.document(number, []).text[:OPENING].split())
 
 
 def document(store: Store, params: Params) -> Values:
@@ -49,8 +44,7 @@ def document(store: Store, params: Params) -> Values:
     number = number_of(store, source, id)
     if number is None:
         raise StandoffError(f'there is no document "{id}" from "{source}"')
-    with_source = {cluster.number for cluster in store.list_clusters(Selection([source]))}
-    clusters = [one for one in store.list_clusters(Selection([id])) if one.number in with_source]
+    clusters = store.list_clusters(Selection(numbers=[number]))
     wanted = whole_number(params, "cluster", least=0)
     members = store.cluster(wanted) if any(one.number == wanted for one in clusters) else ()
     member = next((doc for doc in members if (doc.source, doc.id) == (source, id)), None)

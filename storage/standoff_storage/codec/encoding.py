@@ -10,18 +10,19 @@ from operator import sub
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 
 from standoff import StandoffError
 from standoff.errors import explain
 from standoff.model.cluster import Cluster
-from standoff.model.columns import Column, Dense, Plain, frozen_ints
+from standoff.model.columns import Column, Dense, Links, Plain, frozen_ints
 from standoff.model.document import Document
 from standoff.model.part import FRAGMENTS, Kind, Output, Part
 from standoff.model.scope import ANY
 from standoff.model.spans import Spans
-from standoff.model.values import CLUSTER
+from standoff.model.values import CLUSTER, REF_KEY, SCALARS, refs_from_json
 from standoff_storage.codec import index
-from standoff_storage.codec.json_values import dumps, loads
+from standoff_storage.codec.json_values import MARK, dumps
 from standoff_storage.codec.packed import pack, unpack, unpack_together
 
 
@@ -137,7 +138,8 @@ def _from_tuples(
     features: Sequence[str],
     wanted: Collection[str],
 ) -> list[tuple[Spans | None, dict[str, Column]]]:
-    lists = loads(f"[{','.join([data for _, data in stored])}]".encode())
+    joined = f"[{','.join([data for _, data in stored])}]".encode()
+    lists, make = orjson.loads(joined), _with_references if MARK in joined else Plain
     sizes = [size for size, _ in stored]
     if list(map(len, lists)) != sizes:
         raise ValueError("it has too many rows, or too few")
@@ -154,5 +156,16 @@ def _from_tuples(
     found: list[dict[str, Column]] = [{} for _ in cuts]
     for name, values in named:
         for own, cut in zip(found, cuts, strict=True):
-            own[name] = Plain(values[cut])
+            own[name] = make(values[cut])
     return list(zip(spans, found, strict=True))
+
+
+def _with_references(values: Sequence[Any]) -> Column:
+    """Make a column from JSON values. If they all refer to one layer, it needs no `Ref` objects."""
+    if set(map(type, values)) <= SCALARS:
+        return Plain(values)
+    try:
+        (layer,) = {layer for layer, _ in (value[REF_KEY] for value in values if value is not None)}
+    except (TypeError, KeyError, ValueError):  # some are no references, or lead elsewhere
+        return Plain(refs_from_json(list(values)))
+    return Links(layer, [-1 if value is None else value[REF_KEY][1] for value in values])

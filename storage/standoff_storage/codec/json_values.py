@@ -18,3 +18,8 @@ def loads(data: bytes) -> Any:
     """Decode a value."""
     value = orjson.loads(data)
     return refs_from_json(value) if MARK in data else value
+
+
+def refers_to(layer: str, data: str) -> bool:
+    """Tell whether JSON that `dumps` wrote holds a reference into a layer, without decoding it."""
+    return dumps({REF_KEY: [layer]}).decode().removesuffix("]}") in data

@@ -52,7 +52,7 @@ def unpack(
         ends = np.cumsum(np.add(gaps, lengths, dtype=np.int64))
         spans = Spans(ends - lengths, ends)
     places = enumerate(features, 2 * has_spans)
-    return spans, {name: _read_feature(data, at, size) for at, name in places if name in wanted}
+    return spans, {name: read_feature(data, at, size) for at, name in places if name in wanted}
 
 
 def unpack_together(
@@ -78,7 +78,7 @@ def unpack_together(
         bodies = next(stored)
         if name in wanted:
             read = _features(bodies, sizes, cuts)
-            read = read or [_read_feature(data, place, size) for size, data in parts]
+            read = read or [read_feature(data, place, size) for size, data in parts]
             for found, column in zip(columns, read, strict=True):
                 found[name] = column
     return list(zip(spans, columns, strict=True))
@@ -184,7 +184,8 @@ def _column(numbers: Sequence[int], tail: bytes = b"", largest: int | None = Non
     return HEADER.pack(len(body), width | COMPRESSED) + body
 
 
-def _read_feature(data: bytes, place: int, size: int) -> Column:
+def read_feature(data: bytes, place: int, size: int) -> Column:
+    """Decode the column at some place, counting from 0 and with those of the spans."""
     if holds_vectors(data, place):
         return Dense(np.frombuffer(_body(data, place)[0], FLOAT).reshape(size, -1 if size else 0))
     numbers, tail = column_at(data, place, size)

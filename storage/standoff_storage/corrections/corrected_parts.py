@@ -1,14 +1,16 @@
 """Corrected layers are stored beside the steps' own, so that queries and views read them alike."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from standoff.model.part import Part
 from standoff.model.spans import Spans
 from standoff.store.corrector import Corrector
 from standoff.store.provenance import readers_of
-from standoff_storage.codec.encoding import Encoded, decode, encode_part
+from standoff_storage.codec.encoding import Encoded, Shape, decode, encode_part
+from standoff_storage.codec.json_values import refers_to
 from standoff_storage.corrections import correction_rows
 from standoff_storage.reading.loading import headers
 from standoff_storage.tables import pointers
@@ -33,7 +35,8 @@ def apply_corrections(connection: Connection, catalogues: Catalogues, document: 
     text = headers(connection, [document])[document][2]
     own = select(parts).filter_by(document_id=document, cluster_id=None, corrected=False)
     rows = sorted(connection.execute(own).all(), key=lambda row: row.id)
-    found = {row.id: decode(catalogue.shapes[row.shape_id], row.size, row.data) for row in rows}
+    in_log = {edit.layer for edit, _ in log}
+    found = {row.id: _part(catalogue.shapes[row.shape_id], row, in_log) for row in rows}
     imported = [row.id for row in rows if row.step_id is None]
 
     def corrected(
@@ -83,3 +86,10 @@ def apply_corrections(connection: Connection, catalogues: Catalogues, document: 
     new.insert()
     pointers.save(connection, moved)
     return numbers
+
+
+def _part(shape: Shape, row: Row[Any], corrected: set[str]) -> Part:
+    """Decode a part. One that corrections of some layers cannot change comes with no contents."""
+    if shape.packed or shape.layer in corrected or any(refers_to(it, row.data) for it in corrected):
+        return decode(shape, row.size, row.data)
+    return Part(shape.layer, shape.kind, row.size, {})

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import orjson
-from sqlalchemy import ColumnElement, Connection, Text, cast, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, exists, func, select
 
 from standoff import StandoffError, suggest
 from standoff.model.part import FRAGMENTS
@@ -61,16 +60,36 @@ def document_infos(
     descending: bool,
 ) -> list[DocumentInfo]:
     """Describe documents."""
+    query = select(*documents.c["id", "name", "source", "metadata", "length"])
+    query = query.where(selected_documents(selection)).order_by(*_sort_keys(order, descending))
+    return [DocumentInfo(*row) for row in connection.execute(query.offset(offset).limit(limit))]
+
+
+def document_numbers(
+    connection: Connection, selection: Selection, order: str = "number", descending: bool = False
+) -> list[int]:
+    """List the numbers of documents."""
+    query = select(documents.c.id).where(selected_documents(selection))
+    if order == "number":  # unless it must sort, SQLite reads an index, which has no texts
+        return sorted(_first_column(connection, query), reverse=descending)
+    return _first_column(connection, query.order_by(*_sort_keys(order, descending)))
+
+
+def count_documents(connection: Connection, selection: Selection) -> int:
+    """Count documents."""
+    query = select(func.count()).select_from(documents).where(selected_documents(selection))
+    return connection.execute(query).scalar_one()
+
+
+def _first_column(connection: Connection, query: Select[int]) -> list[int]:
+    return [number for (number,) in connection.execute(query).cursor.fetchall()]
+
+
+def _sort_keys(order: str, descending: bool) -> list[ColumnElement[Any]]:
     if order not in ORDERS:
         raise StandoffError(f'documents have no order "{order}".{suggest(order, ORDERS)}')
     key = ORDERS[order].desc() if descending else ORDERS[order].asc()
-    keys = [key] if order == "number" else [key.nulls_last(), documents.c.id]
-    query = select(*documents.c["id", "name", "source", "metadata", "length"])
-    query = query.where(selected_documents(selection)).order_by(*keys)
-    rows = connection.execute(query.offset(offset).limit(limit)).cursor.fetchall()
-    return [
-        DocumentInfo(n, id, source, orjson.loads(m), length) for n, id, source, m, length in rows
-    ]
+    return [key] if order == "number" else [key.nulls_last(), documents.c.id]
 
 
 def cluster_infos(connection: Connection, selection: Selection) -> list[ClusterInfo]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TypeAlias
 
-from sqlalchemy import ColumnElement, func, select, true
+from sqlalchemy import ColumnElement, select, true
 
 from standoff.model.scope import ANY, Features, allows
 from standoff.patterns import Hits, Pattern
@@ -13,15 +14,20 @@ from standoff.patterns.batch import Batch
 from standoff.patterns.corpus import pages
 from standoff.store.protocol import Selection
 from standoff_storage.codec.encoding import Shape
-from standoff_storage.reading.inventory import layer_features, shapes_in_use
+from standoff_storage.reading.inventory import (
+    count_documents,
+    document_numbers,
+    layer_features,
+    shapes_in_use,
+)
 from standoff_storage.reading.loading import Loader
 from standoff_storage.search.narrowing import Narrowing
 from standoff_storage.search.visits import Visit, load_batch
 from standoff_storage.tables import pointers
 from standoff_storage.tables.database import fetch
-from standoff_storage.tables.filters import among, selected_clusters, selected_documents
+from standoff_storage.tables.filters import among, named_clusters
 from standoff_storage.tables.pointers import NO_CLUSTER
-from standoff_storage.tables.schema import cluster_results, clusters, documents, members
+from standoff_storage.tables.schema import cluster_results, clusters, members
 
 Reading: TypeAlias = Callable[[Selection], AbstractContextManager[Loader]]
 
@@ -69,22 +75,23 @@ class StoredCorpus:
     def _visits(self, loader: Loader, wanted: Features, by_cluster: bool) -> Iterator[Visit]:
         """Choose the documents to search, and in which of their clusters."""
         connection, selection = loader.connection, self.selection
-        query = select(documents.c.id).where(selected_documents(selection))
-        count = connection.execute(select(func.count()).select_from(query.subquery())).scalar_one()
-        if (candidates := Narrowing(loader, count).candidates(self.pattern.tree)) is not None:
-            query = query.where(among(documents.c.id, candidates))
-        numbers = sorted(number for (number,) in connection.execute(query).cursor.fetchall())
+        narrowing = Narrowing(
+            loader, count_documents(connection, replace(selection, pipeline=None))
+        )
+        if (candidates := narrowing.candidates(self.pattern.tree)) is not None:
+            given = selection.numbers
+            narrowed = candidates if given is None else candidates.intersection(given)
+            selection = replace(selection, numbers=list(narrowed))
+        numbers = document_numbers(connection, selection)
         needs = [(layer, name) for layer in wanted for name in {"", *wanted[layer]} - {ANY}]
         shared = [need for need in needs if self._is_held(*need, in_cluster=True)]
         if not (shared or by_cluster or selection.pipeline):
             return map(Visit, numbers)
-        query = query.add_columns(
-            clusters.c.id, members.c.position, *clusters.c["name", "pipeline"]
-        )
-        query = query.select_from(documents.join(members).join(clusters))
-        query = query.where(selected_clusters(selection), _written(loader, shared))
-        rows = connection.execute(query.order_by(clusters.c.id, members.c.position))
-        visits = [Visit(*row) for row in rows]
+        query = select(*members.c["document_id", "cluster_id", "position"])
+        query = query.add_columns(*clusters.c["name", "pipeline"]).join(clusters)
+        query = query.where(among(members.c.document_id, numbers), named_clusters(selection))
+        query = query.where(_written(loader, shared)).order_by(clusters.c.id, members.c.position)
+        visits = [Visit(*row) for row in connection.execute(query)]
         if shared and len({visit.pipeline for visit in visits}) > 1:
             visits = _of_newest_pipelines(loader, visits, shared)
         if not shared:  # then every cluster sees its documents alike, and they count once

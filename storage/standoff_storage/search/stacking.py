@@ -12,8 +12,7 @@ from standoff.model.part import FRAGMENTS
 from standoff.patterns.stack import Codes, Stack, joined
 from standoff_storage.codec.encoding import damage_reported, decode
 from standoff_storage.codec.json_values import loads
-from standoff_storage.codec.packed import _read_feature as read_feature
-from standoff_storage.codec.packed import column_at, holds_vectors
+from standoff_storage.codec.packed import column_at, holds_vectors, read_feature
 from standoff_storage.reading.newest import StoredPart
 
 

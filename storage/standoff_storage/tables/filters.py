@@ -88,12 +88,14 @@ def starts_with(column: ColumnElement[str], start: ColumnElement[str]) -> Column
 
 
 def selected_documents(selection: Selection, table: Table = documents) -> ColumnElement[bool]:
-    """Test a row of `documents`, or of `revisions` by place and metadata."""
+    """Test a row of `documents`, or of `revisions` if the selection `suits_revisions`."""
     date, tests = func.json_extract(table.c.metadata, "$.date"), []
     if selection.documents:
         tests.append(named(table, selection.documents))
+    if selection.numbers is not None:
+        tests.append(among(table.c.id, selection.numbers))
     if selection.clusters:
-        inside = select(members.c.document_id).join(clusters).where(_named_clusters(selection))
+        inside = select(members.c.document_id).join(clusters).where(named_clusters(selection))
         tests.append(table.c.id.in_(inside))
     if name := selection.pipeline:
         own = select(pipelines.c.id).where((pipelines.c.name == name) | (pipelines.c.home == name))
@@ -115,13 +117,19 @@ def selected_documents(selection: Selection, table: Table = documents) -> Column
 def filters_documents(selection: Selection) -> bool:
     """Tell whether a selection tests documents themselves, and not just their clusters."""
     given = selection.documents or selection.since or selection.until or selection.metadata
-    return bool(given or selection.search) or selection.checked is not None
+    return bool(given or selection.search) or (selection.checked, selection.numbers) != (None, None)
+
+
+def suits_revisions(selection: Selection) -> bool:
+    """Tell whether a selection goes only by place and metadata, and so can test a revision."""
+    needs_documents = selection.clusters or selection.pipeline or selection.search
+    return not needs_documents and (selection.checked, selection.numbers) == (None, None)
 
 
 def selected_clusters(selection: Selection) -> ColumnElement[bool]:
     """Test a row of `clusters`."""
     holders = select(members.c.cluster_id).join(documents)
-    return and_(_named_clusters(selection), _holds_any(clusters.c.id, holders, selection))
+    return and_(named_clusters(selection), _holds_any(clusters.c.id, holders, selection))
 
 
 def selected_summaries(selection: Selection) -> ColumnElement[bool]:
@@ -136,7 +144,8 @@ def selected_summaries(selection: Selection) -> ColumnElement[bool]:
     return and_(*tests)
 
 
-def _named_clusters(selection: Selection) -> ColumnElement[bool]:
+def named_clusters(selection: Selection) -> ColumnElement[bool]:
+    """Test a row of `clusters` by its id and pipeline alone."""
     tests: list[ColumnElement[bool]] = []
     if selection.clusters:
         tests.append(clusters.c.name.in_(selection.clusters))

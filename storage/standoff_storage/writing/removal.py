@@ -16,6 +16,7 @@ from standoff_storage.tables.filters import (
     among,
     filters_documents,
     selected_documents,
+    suits_revisions,
 )
 from standoff_storage.tables.schema import (
     documents,
@@ -57,9 +58,7 @@ def _erase_revisions(connection: Connection, numbers: Sequence[int], selection: 
     """Erase some documents' summaries, expensive results and answers. Count the summaries."""
     own = select(revisions.c.id).join(documents, AT_SAME_PLACE)
     found = set(connection.scalars(own.where(among(documents.c.id, numbers))))
-    needs_documents = selection.clusters or selection.pipeline or selection.search
-    if not needs_documents and selection.checked is None:
-        # The filters can also find a record that has since been edited, or has left the store.
+    if suits_revisions(selection):  # then a record that was since edited or deleted is found too
         earlier = select(revisions.c.id).where(selected_documents(selection, revisions))
         found.update(connection.scalars(earlier))
 
