@@ -49,8 +49,8 @@ def gather_evidence(judge: Judge, alignments: Sequence[Alignment], caution: floa
     verdicts = dict(zip(pairs, judge.verdicts(pairs), strict=True))
 
     def covers(other: int, number: int) -> bool:
-        """Let a later copy stand for an earlier one only if each could stand for the other."""
-        is_later_copy = other > number and sentences[other].wording == sentences[number].wording
+        """Let a later (near) copy cover an earlier one only if each could cover the other."""
+        is_later_copy = other > number and sentences[other].terms == sentences[number].terms
         mutual = not is_later_copy or verdicts.get((number, other))
         return bool(verdicts[other, number] and mutual)
 

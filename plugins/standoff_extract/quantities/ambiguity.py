@@ -13,7 +13,7 @@ MONEY_WORDS = re.compile(
     r"|compensat|dollar|euro|sold|invest|donat|fee|loan|cash|tax|reward|damages|earn|bail"
     r"|expensive|cheap|charge|bill|\$)|£"
 )
-WEIGHT_WORDS = re.compile(r"\b(weigh|kilo|kg|heav|ounce|tons?\b|feet|foot|tall|bomb|lift)")
+WEIGHT_WORDS = re.compile(r"weigh|\b(kilo|kg|heav|ounce|tons?\b|feet|foot|tall|bomb|lift)")
 CUE_REACH = 12
 """How many words on each side decide between pounds of money and of weight."""
 
