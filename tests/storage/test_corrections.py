@@ -1,8 +1,10 @@
 import json
 import re
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -217,6 +219,23 @@ def test_the_commands_write_a_log_that_another_store_reads(cli, store, write, tm
         assert labelled(other) == [("Then", "X"), *FIXED]
     with pytest.raises(StandoffError, match="undone already"):
         store.undo(4)
+
+
+@pytest.mark.parametrize(("edited", "documents"), [("a", 3), ("abc", 6)])
+def test_corrections_come_with_a_copy_of_a_project(write, tmp_path, edited, documents):
+    """If every file differs, the store has been put into another project."""
+    for name in "abc":
+        write(f"first/in/{name}.txt", TEXT)
+    with standoff.open_store(tmp_path / "first/s.db") as store:
+        standoff.run(pipeline(), tmp_path / "first/in", store=store)
+        store.correct(replace(fix("reject", "Ray"), document="a.txt"))
+    shutil.copytree(tmp_path / "first", tmp_path / "second")
+    for name in edited:
+        write(f"second/in/{name}.txt", f"Then {TEXT}")
+    with standoff.open_store(tmp_path / "second/s.db") as store:
+        standoff.run(pipeline(), tmp_path / "second/in", store=store)
+        assert store.count_documents() == documents
+        assert [each.start for each in store.corrections()] == [16 if edited == "a" else 11]
 
 
 def log_of(store):

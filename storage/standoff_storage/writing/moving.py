@@ -2,7 +2,8 @@
 
 import filecmp
 import os
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -77,8 +78,9 @@ def follow_store(connection: Connection, folder: Path) -> None:
     connection.execute(update(upkeep).values(folder=str(folder)))
     if old is None or old == str(folder):
         return
-    moved = _mover(old.rstrip(os.sep) + os.sep, str(folder).rstrip(os.sep) + os.sep)
     rows = connection.execute(select(*documents.c["id", "source", "name", "file_length"])).all()
+    files = {row.source[: row.file_length] for row in rows}
+    moved = _mover(old.rstrip(os.sep) + os.sep, str(folder).rstrip(os.sep) + os.sep, files)
     taken = {Place(row.source, row.name) for row in rows}
     places = {row.id: Place(moved(row.source, row.file_length), row.name) for row in rows}
     move_documents(connection, {n: place for n, place in places.items() if place not in taken})
@@ -102,18 +104,29 @@ def _update(connection: Connection, key: Column[int], rows: Mapping[int, dict[st
         connection.execute(statement, [row | {"key": number} for number, row in rows.items()])
 
 
-def _mover(old: str, new: str) -> Callable[[str, int], str]:
-    """Return a function that gives a source its new path, if its file has come with the store."""
+def _mover(old: str, new: str, files: Iterable[str]) -> Callable[[str, int], str]:
+    """Return a function that gives a source its new path, if its file has come with the store.
+
+    A file that is in both folders has come if it is the same in both. If most `files` are, the
+    whole project was copied, and the others have come too and been edited since.
+    """
+
+    @cache
+    def is_same(file: str) -> bool | None:
+        """Compare a file with its namesake in the new folder. None if either cannot be read."""
+        try:
+            there = Path(new + file.removeprefix(old))
+            return there.is_dir() or filecmp.cmp(file, there, shallow=False)
+        except OSError:
+            return None
+
+    verdicts = Counter(is_same(file) for file in files if file.startswith(old))
 
     @cache
     def has_come(file: str) -> bool:
-        there = new + file.removeprefix(old)
         if is_gone(file):
-            return is_gone(old) or not is_gone(there)
-        try:  # the project was copied
-            return Path(there).is_dir() or filecmp.cmp(file, there, shallow=False)
-        except OSError:
-            return False
+            return is_gone(old) or not is_gone(new + file.removeprefix(old))
+        return is_same(file) or (is_same(file) is False and verdicts[True] > verdicts[False])
 
     def moved(source: str, file_length: int) -> str:
         is_below = file_length and f"{source}{os.sep}".startswith(old)
