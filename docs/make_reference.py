@@ -27,6 +27,7 @@ PUBLIC_MODULES = (
     *("standoff.pages", "standoff.patterns", "standoff.tasks", "standoff.testing"),
     *("standoff_text", "standoff_nlp", "standoff_nlp.coreference", "standoff_transformers"),
     *("standoff_rules", "standoff_concepts", "standoff_extract", "standoff_evaluate.diff"),
+    *("standoff_evaluate.rouge", "standoff_evaluate.summaries"),
 )
 
 

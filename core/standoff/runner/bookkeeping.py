@@ -97,6 +97,7 @@ class Bookkeeper:
                 unnamed = {each.number for each in missing if each.follows_its_file}
                 self.report.dropped = ledger.leave([each.number for each in missing], unnamed)
                 self.report.left = len(missing) - self.report.dropped
+            self.report.left += seen.count_vanished(ledger)
             if (self._unread or self._read_again) and not self.options.dry_run:
                 ledger.save_unread(self._unread, self._read_again)
 

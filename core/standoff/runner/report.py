@@ -41,7 +41,7 @@ class Report:
     dropped: int = 0
     """The stored records with no id that went because their files no longer hold them."""
     left: int = 0
-    """The stored records that their files no longer hold, and that stay."""
+    """The stored documents that stay, although they have left their file, or it its folder."""
     moved: int = 0
     """The stored documents that were found in a new place."""
     failures: list[Failure] = field(default_factory=list)

@@ -9,7 +9,7 @@ from standoff.io.inputs import Input, Item, read_inputs
 from standoff.io.reading import ReadOptions
 from standoff.model.cluster import Cluster
 from standoff.store.ledger import Ledger, Located
-from standoff.store.places import Place
+from standoff.store.places import Place, is_gone
 
 
 class SeenInputs:
@@ -56,6 +56,12 @@ class SeenInputs:
         sure = {number for number, file in absent if file not in self._faulty}
         found = ledger.located(dict(absent)) if absent else []
         return [each for each in found if each.has_left or each.number in sure]
+
+    def count_vanished(self, ledger: Ledger) -> int:
+        """Count the stored documents whose files have gone from a folder that was read whole."""
+        folders = filter(os.path.isdir, self._roots if self._files else ())
+        stored = {file: n for folder in folders for file, n in ledger.files_below(folder).items()}
+        return sum(n for file, n in stored.items() if file not in self._files and is_gone(file))
 
     def _noted(self, given: Input, options: ReadOptions) -> Input:
         if isinstance(given, Path):

@@ -44,6 +44,13 @@ def test_a_file_that_was_edited_moves_with_its_folder(project):
     assert (run(project, "news2").ran["Words"], counts(project)) == (1, (3, 1, 1))
 
 
+def test_a_run_says_how_many_documents_have_lost_their_files(project):
+    assert run(project).left == 0
+    (project / "news" / "b.jsonl").unlink()
+    assert "Kept 2 documents no longer in the files read" in str(run(project))
+    assert (run(project, "news/a.txt").left, counts(project)[0]) == (0, 3)
+
+
 def test_a_renamed_file_has_moved_and_a_copy_has_not(project):
     (project / "news" / "a.txt").rename(project / "news" / "a2.txt")
     shutil.copy(project / "news" / "b.jsonl", project / "news" / "c.jsonl")
