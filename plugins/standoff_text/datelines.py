@@ -14,7 +14,7 @@ DATELINE = re.compile(
 )
 
 DATELINE_SENTENCES = 3
-"""A dateline is looked for in so many first sentences, as a headline and byline may come first."""
+"""A dateline is looked for in this many sentences, as a headline and byline may come first."""
 
 
 def skip_dateline(text: str, start: int = 0) -> int:

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from standoff_text.words import stems
+from standoff_text.words import stems_of_forms
 
 RAREST_FREQUENCY = 1e-6
 """The frequency at which wordfreq's small lists end. An unlisted word is taken to have it."""
@@ -29,7 +29,10 @@ def word_frequencies(language: str) -> Mapping[str, float]:
     if not (language.isalpha() and path.is_file()):
         return {}
     _, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))
-    return {word: 10 ** (-step / 100) for step, words in enumerate(bands) for word in words}
+    frequencies: dict[str, float] = {}
+    for step, words in enumerate(bands):
+        frequencies |= dict.fromkeys(words, 10 ** (-step / 100))
+    return frequencies
 
 
 def general_idfs(terms: Iterable[str], language: str) -> list[float]:
@@ -46,6 +49,6 @@ def general_idfs(terms: Iterable[str], language: str) -> list[float]:
 def _stem_frequencies(language: str) -> Mapping[str, float]:
     words = word_frequencies(language)
     shares: dict[str, float] = {}
-    for stem, share in zip(stems(words, language), words.values(), strict=True):
+    for stem, share in zip(stems_of_forms(list(words), language), words.values(), strict=True):
         shares[stem] = shares.get(stem, 0.0) + share
     return shares

@@ -26,7 +26,7 @@ class Network:
     features: list[str]
     mean: Floats
     scale: Floats
-    """A feature's mean is taken from it, and the rest divided by its scale."""
+    """Each feature is standardised as (value - mean) / scale."""
     weights: Floats
     """A row for each feature and a last for the bias; a column for each hidden unit or output."""
     output: Floats | None = None

@@ -17,7 +17,7 @@ PARSE_READS = (
 SUBJECTS = ("nsubj", "nsubjpass")
 """The dependency labels of a noun or pronoun that is a subject."""
 ALL_SUBJECTS = (*SUBJECTS, "csubj", "csubjpass", "expl")
-"""Those of any subject, which may be a clause or the "there" of "there is"."""
+"""The dependency labels of any subject, which may also be a clause or the "there" of "there is"."""
 
 VERBS = ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
 """The Penn Treebank tags of verbs, without modals."""

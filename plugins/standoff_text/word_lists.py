@@ -12,9 +12,9 @@ from standoff import StandoffError, suggest
 class WordLists:
     """The lists in one TOML file, which is read when the first is asked for.
 
-    A list is a string of words parted by white space. `_` joins the words of a phrase, and `@name`
-    takes in another list. A list in a table is named `table.list`. A name that the file lacks is
-    looked up in `fallback`.
+    A list is a string of words separated by white space. `_` joins the words of a phrase, and
+    `@name` includes another list. A list in a table is named `table.list`. A name that the file
+    lacks is looked up in `fallback`.
     """
 
     def __init__(self, path: Path, fallback: "WordLists | None" = None) -> None:

@@ -2,19 +2,26 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from runpy import run_path
+from threading import Lock
 
 import Stemmer
 
 SNOWBALL_CODES = {"nb": "no", "nn": "no"}
 """The languages that Snowball knows under another code."""
 
+SNOWBALL_LOCK = Lock()
+"""Two threads must not use one Snowball stemmer at once."""
+
 PREFIX = 5
 """How many first letters stand in for a stem in a language that Snowball lacks."""
+
+CACHED_WORDS = 1 << 15
+"""How many words of each language have their stem and term kept."""
 
 ELIDING = ("ca", "fr", "it")
 """The languages in which an apostrophe ends a word, as in "l'eau"."""
@@ -61,27 +68,17 @@ def stop_words(language: str) -> frozenset[str]:
 
 def stems(words: Iterable[str], language: str) -> list[str]:
     """Give the lower-case Snowball stem of each word, and an empty string for punctuation."""
-    forms = [_undotted(normalize(word)) if is_word(word) else "" for word in words]
-    try:  # a stemmer of its own for each call, as threads cannot share one
-        stemmer = Stemmer.Stemmer(SNOWBALL_CODES.get(language, language), 0)
-    except KeyError:
-        return [form[:PREFIX] if form.isalpha() else form for form in forms]
-    return list(stemmer.stemWords(forms))
+    return list(map(_stemmer(language), words))
 
 
-@lru_cache(maxsize=20_000)
 def stem(word: str, language: str = "en") -> str:
     """Give the stem of one word: "Flooding" is `flood`. Punctuation stays as it is."""
-    return stems([word], language)[0] or word
+    return _stemmer(language)(word) or word
 
 
 def terms(words: Iterable[str], language: str) -> list[str | None]:
     """Give each word its index term: its stem, or None for a stop word or punctuation."""
-    listed, stop = list(words), stop_words(language)
-    return [
-        stem if stem and normalize(word) not in stop else None
-        for word, stem in zip(listed, stems(listed, language), strict=True)
-    ]
+    return list(map(_term_finder(language), words))
 
 
 def terms_in(text: str, language: str) -> list[str]:
@@ -89,9 +86,47 @@ def terms_in(text: str, language: str) -> list[str]:
     return list(filter(None, terms(split_words(text, language), language)))
 
 
-def _undotted(word: str) -> str:
-    """Drop the full stop of "inc.", which only the tokenizer's lists can tell from a sentence's."""
-    return word[:-1] if word[-1] == "." and word.count(".") == 1 else word
+def stems_of_forms(forms: list[str], language: str) -> list[str]:
+    """Stem words that `normalize` has spelt, with no cache. It is quicker for a whole word list."""
+    if (snowball := _snowball(language)) is None:
+        return [form[:PREFIX] if form.isalpha() else form for form in forms]
+    with SNOWBALL_LOCK:
+        return list(snowball.stemWords(forms))
+
+
+@cache
+def _snowball(language: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer(SNOWBALL_CODES.get(language, language), 0)
+    except KeyError:
+        return None
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    """Make the function that stems one word. It caches, as most words of a text recur."""
+
+    @lru_cache(CACHED_WORDS)
+    def stem_of(word: str) -> str:
+        if not is_word(word):
+            return ""
+        form = normalize(word)
+        if form[-1] == "." and form.count(".") == 1:  # the tokenizer has "inc.", and a query "inc"
+            form = form[:-1]
+        return stems_of_forms([form], language)[0]
+
+    return stem_of
+
+
+@cache
+def _term_finder(language: str) -> Callable[[str], str | None]:
+    stem_of, stop = _stemmer(language), stop_words(language)
+
+    @lru_cache(CACHED_WORDS)
+    def term_of(word: str) -> str | None:
+        return None if normalize(word) in stop else stem_of(word) or None
+
+    return term_of
 
 
 @cache
@@ -102,7 +137,8 @@ def _word_pattern(eliding: bool) -> re.Pattern[str]:
     ending = r"\+\+|['’]" if eliding else r"\+\+"
     return re.compile(
         rf"""(?=[\w'’]) (?:
-            [{HAN_AND_KANA}]{{1,2}}
+            [A-Za-z]++(?=[,.]?\s)                             # most words, found quickly
+          | [{HAN_AND_KANA}]{{1,2}}
           | (?:[^\W\d_]\.){{2,}}(?!\w)                        # U.S.
           | [A-Za-z]{{2,6}}(?=n['’]t\b) | n['’]t\b            # do n't
           | (?<=[\w.]){clitic}

@@ -12,7 +12,4 @@ class Terms(Processor):
 
     def process(self, doc: Document) -> None:
         """Add the terms."""
-        words = doc["Token"].texts()
-        distinct = list(set(words))
-        term_of = dict(zip(distinct, terms(distinct, doc.language), strict=True))
-        doc["Token"].set_column("term", map(term_of.__getitem__, words))
+        doc["Token"].set_column("term", terms(doc["Token"].texts(), doc.language))

@@ -10,7 +10,7 @@ from standoff_text.names.gender import Gender, given_names
 from standoff_text.names.parsing import Name
 
 NAMESAKES = 12
-"""A name is compared with only the latest so many people who share a word, to keep time linear."""
+"""A name is compared with only this many of the people who share a word, to keep time linear."""
 
 
 class NameUse(NamedTuple):

@@ -63,7 +63,10 @@ def identify(asked: Name, mentions: Sequence[NameMention]) -> Identity | None:
 
 
 def _generations_differ(entities: set[NamedEntity], mentions: Sequence[NameMention]) -> bool:
-    """Papers drop a "Jr." at will. It marks a second person beside a "Sr.", or the bare name."""
+    """Tell whether "Bo Lee Jr." is another person than "Bo Lee", as writers often omit the "Jr.".
+
+    He is if there is also a "Sr.", or if both forms stand in the same or neighbouring sentences.
+    """
     if len({entity.name.generation for entity in entities} - {""}) > 1:
         return True
     in_full = (each for each in mentions if each.in_full and each.entity in entities)
