@@ -11,7 +11,11 @@ from standoff_text import Vector, general_idfs, split_words, terms, unit_vector
 NUMBER = re.compile(r"[\d.,:/]+")
 
 OPENING = 10_000
-"""Only so many first characters of a document are read to find its subject."""
+"""Only this many characters at the start of a document are read to find its subject."""
+
+MOST_TERMS = 200
+"""The terms that a document's vector keeps. With all of them, any two long documents would be
+alike, because both have "case", "follow" and a hundred other common words."""
 
 PRIOR_DOCUMENTS = 50
 """IDF is smoothed with this many documents of general language, or else the terms that all of a
@@ -46,7 +50,15 @@ def content_vectors(documents: Sequence[Document]) -> list[Vector]:
         )
         for term, general in zip(frequencies, general_idfs(frequencies, language), strict=True)
     }
-    return [unit_vector({term: tf * idfs[term] for term, tf in each.items()}) for each in weights]
+    return [_strongest({term: tf * idfs[term] for term, tf in each.items()}) for each in weights]
+
+
+def _strongest(vector: Vector) -> Vector:
+    """Keep the `MOST_TERMS` highest weights of a vector, and scale it to a length of 1."""
+    if len(vector) > MOST_TERMS:
+        least = sorted(vector.values())[-MOST_TERMS]
+        vector = {term: weight for term, weight in vector.items() if weight >= least}
+    return unit_vector(vector)
 
 
 def _term_weights(doc: Document) -> dict[str, float]:

@@ -8,6 +8,7 @@ from datetime import date
 import numpy as np
 
 from standoff import Cluster, Document
+from standoff_summarize.dates import date_of
 from standoff_summarize.stories.content import content_vectors
 from standoff_summarize.stories.headline import headline
 from standoff_summarize.stories.linkage import find_stories
@@ -37,7 +38,7 @@ def group_by_story(documents: Sequence[Document]) -> list[Cluster]:
 
 
 def _share_a_subject(stories: Sequence[Sequence[int]], vectors: Sequence[Vector]) -> bool:
-    """Tell whether the stories are only the threads of one, with nothing else beside them."""
+    """Tell whether the stories are all parts of one broad subject, and so belong together."""
     if not 1 < len(stories) <= MOST_GROUPS:
         return False
     means = [mean_vector([vectors[n] for n in story]) for story in stories]
@@ -46,6 +47,6 @@ def _share_a_subject(stories: Sequence[Sequence[int]], vectors: Sequence[Vector]
 
 def _day(doc: Document) -> float:
     try:
-        return date.fromisoformat(str(doc.metadata.get("date"))[:10]).toordinal()
+        return date.fromisoformat(date_of(doc)[:10]).toordinal()
     except ValueError:
         return math.nan

@@ -15,7 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = "csr_array[np.float64, tuple[int, int]]"
 
 KEY_TERMS = 40
-"""Only so many of a vector's highest-weighted terms are indexed and looked up."""
+"""Only this many of a vector's highest-weighted terms are indexed and looked up."""
 
 POSTINGS = 24
 """The most vectors that the inverted index keeps for one term: those that weigh it highest."""
@@ -43,11 +43,11 @@ def candidates(rows: Matrix, targets: Matrix) -> tuple[Rows, Rows]:
 
 
 def dots(left: Matrix, i: Rows, right: Matrix, j: Rows) -> Floats:
-    """Give the dot product of `left[i]` and `right[j]`, in a time that only `left` affects."""
+    """Give the dot product of each `left[i]` with its `right[j]`. Put the shorter vectors left."""
     cells = left[i].tocoo()
     if not cells.nnz:
         return np.zeros(len(i))
-    right.sum_duplicates()  # sorted rows are searched by halves
+    right.sum_duplicates()  # this sorts each row, so that it can be searched by bisection
     products = cells.data * right[j[cells.row], cells.col]
     return np.bincount(cells.row, products, len(i)).astype(float)
 

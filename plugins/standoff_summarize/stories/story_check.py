@@ -19,8 +19,8 @@ class StoryCheck(ClusterProcessor):
     writes = ("Subject.share",)
 
     def process(self, cluster: Cluster) -> None:
-        """Compare a sample of the new documents, unless the cluster is a story already."""
-        new = cluster.documents[cluster.known :]
+        """Compare a sample of the new documents, unless `--group-by story` made the cluster."""
+        new = cluster.unread
         if len(new) < 2 or "headline" in cluster.metadata:
             return
         sample = content_vectors(new[:: math.ceil(len(new) / MOST_GROUPS)])
@@ -33,5 +33,5 @@ class StoryCheck(ClusterProcessor):
         if shares[0] < MAIN_SHARE:
             cluster.notices.append(
                 "These documents seem to be about different things. "
-                "--group-by story gives each story its own summary."
+                "Use --group-by story or --group-by document to summarise them apart."
             )

@@ -6,7 +6,7 @@ import numpy as np
 
 from standoff_text import Vector
 
-RELATED = 0.05
+RELATED = 0.04
 """The mean cosine from which two groups of documents share a subject."""
 
 MOST_GROUPS = 40

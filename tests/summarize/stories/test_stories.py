@@ -10,7 +10,7 @@ from standoff_summarize.stories.grouping import group_by_story
 from standoff_summarize.stories.linkage import find_stories
 from standoff_summarize.stories.neighbours import as_matrix
 from standoff_summarize.stories.story_check import StoryCheck
-from standoff_text import unit_vector
+from standoff_text import unit_vector, word_frequencies
 
 CHESS = [
     "Mira Voss won the national chess championship on Sunday, beating the holder in a rook "
@@ -101,6 +101,13 @@ def test_only_plainly_unrelated_documents_get_a_notice(mixed, flood):
     assert "--group-by story" in apply(StoryCheck(), Cluster(mixed)).notices[0]
     assert not apply(StoryCheck(), Cluster(flood)).notices
     assert not apply(StoryCheck(), Cluster(reviews)).notices
+
+
+def test_long_documents_are_not_alike_for_their_common_words():
+    common = [word for word in word_frequencies("en") if word.isalpha()]
+    subjects = (common[start : start + 200] for start in range(5000, 6000, 250))
+    documents = [Document(" ".join([*common[300:900], *own * 2])) for own in subjects]
+    assert len(group_by_story(documents)) == len(documents)
 
 
 def test_a_briefing_counts_and_orders_by_what_is_new(mixed, flood):
