@@ -83,10 +83,10 @@ def logistic(training: Sequence[Example]) -> Callable[[Cluster], str]:
         options = [replace(option, is_dependent=False) for option in options_of(cluster, wanted)]
         problem = problem_of(options, words_of(options, words, cluster), weights, Budget(100))
         nothing = [frozenset[int]()] * len(options)
-        problem = replace(problem, assumes=nothing, bridges=nothing, facts=[()] * len(options))
+        problem = replace(problem, assumes=nothing, bridges=nothing, facts=[""] * len(options))
         problem = replace(problem, prices=0 * problem.prices)
         starts = np.argsort(-problem.gains / problem.costs)[:24].tolist()
-        chosen = beam_search(problem, starts, fill=False)
+        chosen = beam_search(problem, dict.fromkeys(starts, 0), fill=False)
         return "\n".join(options[row].text for row in chosen)
 
     return summarize

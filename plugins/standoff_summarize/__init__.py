@@ -1,4 +1,8 @@
-"""Extractive summaries: sentence features, scoring and selection."""
+"""Extractive summaries.
+
+`coverage` is the default summariser, `centroid` and `profile` are those of Saggion and Gaizauskas
+(2004), and `stories` groups documents by the event that they report.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +12,7 @@ from standoff import hookimpl
 
 @hookimpl
 def standoff_processors() -> dict[str, str]:
-    """Give the parts of the summarisers of Saggion and Gaizauskas (2004)."""
+    """Give the steps of the centroid summarisers, and those that all summarisers share."""
     return {
         "terms": "standoff_summarize.centroid.terms:Terms",
         "token-statistics": "standoff_summarize.centroid.token_statistics:TokenStatistics",

@@ -49,7 +49,10 @@ def write_table(documents: Iterable[Document], path: Path) -> IdfTable:
     table = IdfTable.count(map(_document_terms, documents))
     if not table.documents:
         raise StandoffError("There are no documents to count. Store some with `standoff run`.")
-    path.write_text(table.model_dump_json(indent=0), encoding="utf-8")
+    try:
+        path.write_text(table.model_dump_json(indent=0), encoding="utf-8")
+    except OSError as error:
+        raise StandoffError(f"{path}: {error.strerror}") from None
     return table
 
 

@@ -59,7 +59,7 @@ class CandidateSet:
         self._postings = defaultdict[Hashable, list[int]](list)
 
     def add(self, number: int, words: Sequence[str]) -> None:
-        """Take in a sentence."""
+        """Add a sentence that the summary has taken, given its number and its words."""
         self._ngrams[number] = ngram_sets(words, len(self._weights))
         for key in self._keys(words):
             if len(self._postings[key]) < POSTINGS:

@@ -71,6 +71,7 @@ def _terms(words: Words, row: int) -> frozenset[int]:
 def _repeats(
     candidates: list[Annotation], row: int, terms: frozenset[int], other: int, told: frozenset[int]
 ) -> bool:
+    """Tell whether candidate `row`, with these `terms`, repeats `other`, whose terms are `told`."""
     facts, known = (set(candidates[each].get("facts", "").split()) for each in (row, other))
     alike = is_repeat(len(terms & told), min(len(terms), len(told)), 0)
     return row == other or bool(alike or facts & known)

@@ -1,4 +1,4 @@
-"""The sentences of a document as a summary would print them, and what speaks against each."""
+"""The sentences of a document as a summary would print them, and whether each can stand alone."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -7,15 +7,19 @@ import numpy as np
 
 from standoff import Annotation, Document, Layer, Processor
 from standoff_summarize import exclusions
-from standoff_summarize.coverage import context, surface, syntax
+from standoff_summarize.coverage import context, outline, surface, syntax
 from standoff_summarize.coverage.cues import CUES
 from standoff_summarize.coverage.facts import facts
-from standoff_summarize.coverage.introductions import Introductions
+from standoff_summarize.coverage.introductions import Assumptions, Introductions, given_by
 from standoff_summarize.coverage.tolls import death_toll
 from standoff_summarize.coverage.words import Flags
-from standoff_text import DATELINE_SENTENCES, PARSE_READS, parses, stop_words
+from standoff_summarize.sections import SECTION_READS
+from standoff_text import DATELINE_SENTENCES, PARSE_READS, Parse, parses, stop_words
 
-NOT_PROSE = ("heading", "furniture", *exclusions.SET_APART.values())
+LAST_RESORT = ("front matter", *exclusions.SET_APART.values())
+"""The faults of text that is used only if the documents have no prose, or none that answers."""
+
+NOT_PROSE = ("heading", "furniture", *LAST_RESORT)
 """The faults of what is not part of a document's running text."""
 
 NARRATED = 0.05
@@ -26,24 +30,36 @@ WORDS_A_STOP = 90
 a transcript. Its sentences were guessed, and need no capital or stop."""
 
 OPENING = 200
-"""The characters that show whether a writer uses capitals at all."""
+"""If this many characters at the start have no capital, no sentence is expected to have one."""
 
-FEATURES = ("fault", "needs", "assumes", "bridges", "adds", "announces", "facts", "deaths")
+FRONT_MATTER_WORDS = 15
+"""The most words in a line of front matter, such as an author, a date or a docket number."""
+
+FEATURES = (
+    *("fault", "depth", "boilerplate"),
+    *("needs", "assumes", "bridges", "adds", "subject", "verb", "facts", "deaths"),
+)
 
 
 class Candidates(Processor):
-    """Mark each sentence, less its dateline or bullet, with whether it can stand in a summary.
+    """Mark each sentence, less its dateline or bullet, with what decides its use in a summary.
 
-    `fault` says why it cannot: `heading`, `furniture`, `table`, `note`, `code`, `quoted mail`,
-    `quotation` (one without its speaker), `fragment`, `question` or `verbless`. `needs` is what it
-    takes from the sentence before: a `speaker`, `pronoun`, `reference` or `connective`. `assumes`
-    and `bridges` have the words, such as a lone surname, that must be introduced before it. `adds`
-    says that it has an "also" or the like, and `announces` that it says what "this paper" is about.
-    `facts` has the pairs of words by which repeats are found, and `deaths` is a death toll. Without
-    an English parse, only `fault` is written.
+    `fault` says why it cannot be used: `heading`, `front matter`, `furniture` (a byline, credit or
+    address), `table`, `note`, `code`, `quoted mail`, `quotation` (one without its speaker),
+    `fragment`, `question` or `verbless`. `depth` is how soon a reader who skims would come to it,
+    and `boilerplate` is true on title pages and in sections such as "Licence".
+
+    The other features need an English parse. `needs` is what it takes from the sentence before: a
+    `speaker`, `pronoun`, `reference` or `connective`. `assumes` and `bridges` list the words, such
+    as a lone surname, that must be introduced before it. `adds` is true if it has an "also" or the
+    like. `subject` and `verb` are those of its main clause. `facts` lists the pairs of words by
+    which repeats are found, and `deaths` is the death toll that it gives.
     """
 
-    reads = ("Sentence", "Token", "Heading?", *exclusions.SET_APART_READS, *PARSE_READS)
+    reads = (
+        *("Sentence", "Token", "Paragraph?"),
+        *(*SECTION_READS, *exclusions.SET_APART_READS, *PARSE_READS),
+    )
     writes = (*(f"Candidate.{name}" for name in FEATURES), "Quotation")
 
     def files(self) -> Iterable[Path]:
@@ -68,9 +84,18 @@ class Candidates(Processor):
                 layer, exclusions.set_apart(layer), unattributed, strict=True
             )
         ]
-        if parsed:
-            _read_grammar(layer, faults, quotes)
+        trees = list(parses(layer)) if parsed else []
+        for row, tree in enumerate(trees):
+            if not faults[row] and not syntax.is_clause(tree):
+                faults[row] = "verbless"
+        _mark_front_matter(layer, faults)
         layer.set_column("fault", faults)
+        if parsed:
+            _read_grammar(layer, trees, faults, quotes)
+        sound = np.array([not fault for fault in faults], bool)
+        announcing = list(map(context.announces, trees)) or [False] * len(layer)
+        layer.set_column("depth", outline.depths(layer, sound, announcing))
+        layer.set_column("boilerplate", np.where(outline.boilerplate(layer), True, None))
 
 
 def running_text(faults: np.ndarray, unread: Flags) -> Flags:
@@ -79,27 +104,48 @@ def running_text(faults: np.ndarray, unread: Flags) -> Flags:
     return prose if (prose & unread).any() else ~np.isin(faults, ("heading", "furniture"))
 
 
-def _read_grammar(layer: Layer, faults: list[str | None], quotes: np.ndarray) -> None:
-    """Write what the parse tells of each candidate, and add the verbless ones to `faults`."""
-    trees = list(parses(layer))
+def _mark_front_matter(layer: Layer, faults: list[str | None]) -> None:
+    """Rename the fault of the short lines that stand above a document's first sound sentence."""
+    for row in range(faults.index(None) if None in faults else 0):
+        text = layer[row].text
+        # The parser misreads a short sentence as verbless, but a label has a name or a number.
+        is_label = faults[row] == "verbless" and any(c.isupper() or c.isdigit() for c in text[1:])
+        is_short = len(text.split()) <= FRONT_MATTER_WORDS
+        if (is_label or faults[row] == "fragment") and is_short and _ends_line(layer[row]):
+            faults[row] = "front matter"
+
+
+def _ends_line(candidate: Annotation) -> bool:
+    following = candidate.document.text[candidate.end : candidate.end + 3]
+    return following.lstrip(" \t").startswith(("\r", "\n"))
+
+
+def _read_grammar(
+    layer: Layer, trees: list[Parse], faults: list[str | None], quotes: np.ndarray
+) -> None:
+    """Write the features that need an English parse."""
     quoted = [exclusions.is_quoted(np.add(tree.starts, 0.5), quotes).tolist() for tree in trees]
     narrated = sum(map(context.is_first_person, trees, quoted)) >= NARRATED * len(trees)
     lead = next((row for row, fault in enumerate(faults) if fault not in NOT_PROSE), 0)
+    given = given_by(str(layer.owner.metadata.get("title") or ""))
     needs = [
-        context.need(tree, quoted[row], row == lead, narrated) for row, tree in enumerate(trees)
+        context.need(tree, quoted[row], row == lead, narrated, given)
+        for row, tree in enumerate(trees)
     ]
-    introductions = Introductions()
-    assumed = [introductions.read(tree, row <= lead) for row, tree in enumerate(trees)]
+    introductions = Introductions(given)
+    assumed = [
+        Assumptions([], []) if faults[row] in NOT_PROSE else introductions.read(tree, row == lead)
+        for row, tree in enumerate(trees)
+    ]
     layer.set_column("needs", needs)
     layer.set_column("assumes", [" ".join(each.assumes) or None for each in assumed])
     layer.set_column("bridges", [" ".join(each.bridges) or None for each in assumed])
     layer.set_column("adds", [context.adds(tree) or None for tree in trees])
-    layer.set_column("announces", [context.announces(tree) or None for tree in trees])
+    clauses = list(map(syntax.main_clause, trees))
+    layer.set_column("subject", [subject for subject, _ in clauses])
+    layer.set_column("verb", [verb for _, verb in clauses])
     layer.set_column("facts", [" ".join(facts(tree)) or None for tree in trees])
     layer.set_column("deaths", map(death_toll, trees))
-    for row, tree in enumerate(trees):
-        if not faults[row] and not syntax.is_clause(tree):
-            faults[row] = "verbless"
 
 
 def _opens_on_name(candidate: Annotation) -> bool:
@@ -122,11 +168,14 @@ def _spans(doc: Document) -> Iterator[tuple[int, int]]:
 def _fault(
     candidate: Annotation, apart: str | None, quoted: bool, parsed: bool, punctuated: bool
 ) -> str | None:
-    """Name the fault that layout and punctuation show. `apart` and `quoted` are `exclusions`'."""
+    """Name the fault that layout and punctuation show, if there is one.
+
+    `apart` is the reason from `exclusions.set_apart`, and `quoted` is `exclusions.lacks_speaker`.
+    """
     doc, text = candidate.document, candidate.text
     if "Heading" in doc and doc["Heading"].covering(candidate):
         return "heading"
-    if surface.FURNITURE.search(text):
+    if surface.is_furniture(text):
         return "furniture"
     if apart:
         return apart
@@ -139,6 +188,6 @@ def _fault(
         punctuated and not doc.text[:OPENING].islower() and not _opens_on_name(candidate)
     )
     if not surface.is_whole(text, needs_capital, needs_stop):
-        ends_line = doc.text[candidate.end : candidate.end + 1] in ("\r", "\n")
-        return "heading" if candidate.ordinal == 0 and ends_line and not listed else "fragment"
+        is_title = candidate.ordinal == 0 and _ends_line(candidate) and not listed
+        return "heading" if is_title else "fragment"
     return "question" if surface.is_question(text) else None

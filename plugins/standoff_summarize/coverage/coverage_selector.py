@@ -22,9 +22,6 @@ from standoff_summarize.exclusions import ONLY_QUOTATIONS
 from standoff_summarize.novelty import known_flags
 from standoff_text import split_words, terms
 
-KNOWN = 0.1
-"""The share of its worth that an n-gram keeps if the known documents have it."""
-
 LONG = 20
 """The sentences in a summary from which a beam search is no better than a greedy one."""
 
@@ -74,11 +71,12 @@ def _cover(
         notice = ONLY_QUOTATIONS if quoted else budget.why_empty(costs, bool(cluster.known))
         cluster.notices.append(notice)
         return
-    read = Ngrams.of(words, words.document_of[words.sentence] < cluster.known)
-    known = set(read.names(words.stems))
-    weights = _weights(cluster, known)
+    known = None
+    if cluster.known:
+        known = Ngrams.of(words, words.document_of[words.sentence] < cluster.known)
+    weights = _weights(cluster)
     problem = problem_of(fitting, words_of(fitting, words, cluster), weights, budget, known)
-    chosen = _solve(problem, fitting, budget)
+    chosen = _solve(problem, fitting, openers(fitting, problem, weights), budget)
     if budget.unit == "sentences" and len(chosen) < min(budget.limit, _unread(cluster, words)):
         cluster.notices.append(
             f"The summary has {len(chosen)} of the {budget} asked for. "
@@ -98,23 +96,20 @@ def _unread(cluster: Cluster, words: Words) -> int:
     return int((words.document_of >= cluster.known).sum())
 
 
-def _weights(cluster: Cluster, known: set[str]) -> Weights:
-    """Read the `Ngram` records, and discount those that are `known`."""
+def _weights(cluster: Cluster) -> Weights:
     records = cluster.records("Ngram")
     pairs = zip(records.column("chance"), records.column("again"), strict=True)
-    weights = dict(zip(records.column("stems"), pairs, strict=True))
-    for name in weights.keys() & known:
-        weights[name] = KNOWN * weights[name][0], 0
-    return weights
+    return dict(zip(records.column("stems"), pairs, strict=True))
 
 
-def _solve(problem: Problem, options: list[Option], budget: Budget) -> list[int]:
+def _solve(
+    problem: Problem, options: list[Option], starts: dict[int, float], budget: Budget
+) -> list[int]:
     """Choose options and order them. A long summary of one document keeps the document's order."""
-    starts = openers(options, problem)
     if problem.capacity < min(LONG * problem.costs.mean(), problem.costs.sum()):
         chosen = search.beam_search(problem, starts, fill=budget.unit == "sentences")
         return ordered(chosen, options, problem)
-    chosen = search.lazy_greedy(problem, starts[0])
+    chosen = search.lazy_greedy(problem, next(iter(starts)))
     return sorted(chosen) if is_one_document(options) else ordered(chosen, options, problem)
 
 

@@ -6,11 +6,10 @@ import numpy as np
 
 from standoff import Cluster
 from standoff_summarize.budget import Budget
-from standoff_summarize.coverage.candidates import running_text
+from standoff_summarize.coverage.candidates import LAST_RESORT, running_text
 from standoff_summarize.coverage.options import Option, options_of
 from standoff_summarize.coverage.tolls import overtaken
 from standoff_summarize.coverage.words import Flags, Words
-from standoff_summarize.exclusions import SET_APART
 
 
 def usable(cluster: Cluster, words: Words, faults: np.ndarray, new: Flags) -> Flags:
@@ -31,7 +30,7 @@ def eligible(cluster: Cluster, wanted: Flags, faults: np.ndarray, budget: Budget
     A quotation without its speaker is never listed.
     """
     wanted = wanted & (faults != "quotation")
-    sound = wanted & (~faults.astype(bool) | np.isin(faults, list(SET_APART.values())))
+    sound = wanted & (~faults.astype(bool) | np.isin(faults, LAST_RESORT))
     if sound.sum() < (budget.limit if budget.unit == "sentences" else 1):
         sound |= wanted & (faults == "verbless")  # the parser reads "Dogs bark." as two nouns
     if wanted.any() and not sound.any():

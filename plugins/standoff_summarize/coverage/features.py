@@ -19,6 +19,7 @@ from standoff_summarize.coverage.words import (
     joined,
     positions,
     scaled,
+    starts_run,
 )
 from standoff_text import terms_in
 
@@ -59,6 +60,7 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         "long": np.minimum(length / 40, 1),
     }
     columns = _counts(words, ngrams, kept, rank, contexts)
+    common = np.log1p(np.bincount(words.stem) * TYPICAL / len(words.stem))
     traits = {
         "stop": words.stop[words.stem],
         "titled": titled[words.stem],
@@ -66,9 +68,9 @@ def ngram_features(cluster: Cluster) -> tuple[list[str], dict[str, Floats]]:
         "quoted": quoted,
         "number": words.marked(lambda form: form[0].isdigit()),
         "capital": words.capitalised(),
-        "letters": np.log([len(form) for form in words.forms])[words.form],
-        "spread": spread[words.stem],
-        "common": np.log1p(np.bincount(words.stem) * TYPICAL / len(words.stem))[words.stem],
+        "letters": np.log(list(map(len, words.forms)), dtype=np.float32)[words.form],
+        "spread": spread.astype(np.float32)[words.stem],
+        "common": common.astype(np.float32)[words.stem],
     }
     if cluster.language == "en":
         traits |= word_classes(cluster, words)
@@ -93,8 +95,9 @@ def _counts(
     """Count each n-gram: in all, by document, and weighted by the kind of sentence it is in."""
     ngram, sentence = ngrams.ngram, words.sentence[ngrams.word]
     document = words.document_of[sentence]
-    documents = len(np.unique(words.document_of[words.sentence[kept]]))
-    debut = (np.diff(ngram, prepend=-1) > 0) | (np.diff(document, prepend=-1) != 0)
+    sentences = np.unique(words.sentence[kept])
+    documents = len(np.unique(words.document_of[sentences]))
+    debut = starts_run(ngram) | starts_run(document)
     count, holders = np.bincount(ngram), np.bincount(ngram, debut)
     earliest = np.minimum.reduceat(rank[sentence], np.cumsum(count) - count)
     columns = {
@@ -106,7 +109,7 @@ def _counts(
         "burst": np.log(count / holders),
         "earliest": np.log1p(earliest),
         "single": np.full(len(ngrams), 1 / documents),
-        "brevity": np.full(len(ngrams), documents / len(np.unique(words.sentence[kept]))),
+        "brevity": np.full(len(ngrams), documents / len(sentences)),
     }
     for name, weight in contexts.items():
         weights = weight[sentence].astype(float)
@@ -122,11 +125,12 @@ def _counts(
 def _spread(words: Words, kept: Flags) -> Floats:
     """Give each stem its share of documents, as a part of the highest. Stop words have none."""
     size = len(words.stems)
-    pairs = np.unique((words.document_of[words.sentence] * size + words.stem)[kept])
+    pairs = np.unique((words.document_of[words.sentence] * np.int64(size) + words.stem)[kept])
     return scaled(np.bincount(pairs % size, minlength=size) * ~words.stop)
 
 
 def _titled(cluster: Cluster, words: Words, heading: Flags) -> Flags:
+    """Tell which distinct stems are terms of a title, or of the words marked as `heading`."""
     titles = " ".join(str(doc.metadata.get("title") or "") for doc in cluster)
     titled = words.among(terms_in(titles, cluster.language))
     titled[words.stem[heading]] = True

@@ -1,10 +1,11 @@
 """The names and things that an English sentence takes the reader to have met already."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from standoff_summarize.coverage.context import is_unqualified
 from standoff_summarize.coverage.cues import cues
-from standoff_text import ALL_SUBJECTS, ENGLISH, PROPER_NOUNS, Parse
+from standoff_text import ALL_SUBJECTS, ENGLISH, PROPER_NOUNS, Parse, split_words
 
 
 class Assumptions(NamedTuple):
@@ -17,13 +18,25 @@ class Assumptions(NamedTuple):
     children" after "a school bus". That sentence will do as their introduction."""
 
 
+def given_by(title: str) -> frozenset[str]:
+    """Give the nouns that a title makes the document's own, so that they need no introduction.
+
+    They are the name in "Quill: a text editor", and the body in "Minutes of the board".
+    """
+    name = split_words(title.partition(":")[0].lower())
+    bodies = ENGLISH.words("nouns.organisation").intersection(split_words(title.lower()))
+    return bodies.union(name if len(name) == 1 else ())
+
+
 class Introductions:
     """What one document has introduced so far. Give `read` its sentences in order."""
 
-    def __init__(self) -> None:
+    def __init__(self, given: Set[str]) -> None:
         self._nouns: set[str] = set()
         self._surnames: set[str] = set()
         self._initials: set[str] = set()
+        self._terms = set(given)
+        """The `given` nouns, and roles such as "the Appellant" that come with no introduction."""
 
     def read(self, tree: Parse, is_lead: bool) -> Assumptions:
         """List what a sentence assumes, and remember what it introduces.
@@ -42,12 +55,21 @@ class Introductions:
                 self._initials.add(text)
             elif text in self._initials or self._is_lone_surname(tree, word):
                 assumes.append(text)
+            elif lemma not in self._nouns and _is_bare_name(tree, word):
+                if text.removesuffix("s") in self._surnames:  # "the Whites"
+                    assumes.append(text)
+                else:
+                    self._terms.add(lemma)
+            elif lemma in self._terms:
+                continue
+            elif lemma in self._nouns and _is_definite_subject(tree, word):
+                assumes.append(text)
             elif (not is_lead or lemma in cues("pointing")) and _is_definite(tree, word):
                 # A reader takes "in the flooded streets" on trust, but not "in the streets".
                 is_bare, is_central = tree.words[word - 1] == "the", _is_participant(tree, word)
                 if (is_lead or lemma in self._nouns) and (is_bare or is_central):
                     assumes.append(text)
-                elif is_bare and is_central:
+                elif (is_bare and is_central) or _is_main_subject(tree, word):
                     bridges.append(text)
         self._nouns |= own
         return Assumptions(assumes, bridges)
@@ -66,6 +88,7 @@ class Introductions:
             other
             for other in tree.under(word, "compound", "amod", "nmod", "det", "appos")
             if tree.words[other].rstrip(".") not in cues("courtesy_titles")
+            and (tree.deps[other] != "appos" or _says_who(tree, other))
             and tree.words[other + 1 : other + 2] != ["-"]  # "El-Sayed" is one name
         ]
         if described or tree.deps[word] == "appos":
@@ -76,7 +99,41 @@ class Introductions:
                 self._surnames.add(text)
             return False
         speaks = tree.deps[word] == "nsubj" and tree.lemmas[tree.heads[word]] in cues("reporting")
-        return is_person or text in self._surnames or (speaks and not tree.entities[word])
+        is_unknown = is_person or (speaks and not tree.entities[word])
+        return text in self._surnames or (is_unknown and text not in self._terms)
+
+
+def _is_bare_name(tree: Parse, word: int) -> bool:
+    """Find "the" and then a name of one word: "the Appellant", but not "the Lee government"."""
+    is_name = tree.tags[word] in PROPER_NOUNS and tree.deps[word] != "compound"
+    return is_name and tree.words[word - 1] == "the"
+
+
+def _says_who(tree: Parse, apposition: int) -> bool:
+    """Tell "Lee, a baker" from "Lee, 44", and from a list that was misparsed: "Lee, her son"."""
+    return tree.tags[apposition] == "NN" and not tree.under(apposition, "poss")
+
+
+def _is_main_subject(tree: Parse, noun: int) -> bool:
+    return tree.deps[noun] in ALL_SUBJECTS and tree.heads[noun] in tree.roots
+
+
+def _is_definite_subject(tree: Parse, noun: int) -> bool:
+    """Find "The bank at Wolong" or "the Rome-based agency" as a subject.
+
+    If the document has used the noun before, such a phrase only reminds the reader of it.
+    """
+    children = tree.children[noun]
+    return (
+        tree.deps[noun] in ALL_SUBJECTS
+        and tree.tags[noun] not in PROPER_NOUNS
+        and tree.lemmas[noun] not in cues("self_explaining")
+        and [tree.words[word] for word in children[:1]] == ["the"]
+        and not any(
+            tree.words[word] == "of" or tree.tags[word] in (*PROPER_NOUNS, "JJS")
+            for word in children
+        )
+    )
 
 
 def _is_definite(tree: Parse, noun: int) -> bool:
@@ -90,7 +147,7 @@ def _is_definite(tree: Parse, noun: int) -> bool:
     if lemma in cues("self_explaining") and tree.words[noun - 1] not in ("new", "old"):
         return False
     if tree.tags[noun] in PROPER_NOUNS:
-        return children[0] == noun - 1 and kind is not None
+        return children[0] == noun - 1 and kind not in (None, "person")  # "the Mayor" is a role
     before = range(children[0] + 1, noun)
     return not any(
         tree.tags[word] in (*PROPER_NOUNS, "JJS", "RBS") or tree.words[word] in cues("identifying")

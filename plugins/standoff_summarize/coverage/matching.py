@@ -42,7 +42,7 @@ class Match:
         """Compare a query with the candidates, whose `words` are given."""
         size, sentences = len(words.stems), len(words.document_of)
         asked = query_stems(query, cluster, words)
-        pairs = np.unique((words.sentence * size + words.stem)[asked[words.stem]])
+        pairs = np.unique((words.sentence * np.int64(size) + words.stem)[asked[words.stem]])
         sentence, stem = np.divmod(pairs, size)
         rarity = np.array([idf(sentences, held) for held in np.bincount(stem).tolist()])
         absent = len(_terms(query, cluster.language)) - len(np.unique(stem))

@@ -7,6 +7,7 @@ import numpy as np
 
 from standoff import Cluster, ClusterProcessor, StandoffError
 from standoff_summarize.coverage import syntax
+from standoff_summarize.coverage.cues import CUES
 from standoff_summarize.coverage.features import ngram_features
 from standoff_summarize.coverage.word_classes import with_blanks
 from standoff_summarize.coverage.words import Floats
@@ -38,8 +39,8 @@ class NgramWeights(ClusterProcessor):
     """A file from `standoff refit`. By default, the built-in one for English or other languages."""
 
     def files(self) -> Iterable[Path]:
-        """Name the weights."""
-        return [self.weights] if self.weights else [ENGLISH, NEUTRAL]
+        """Name the weights and the word lists."""
+        return [*([self.weights] if self.weights else [ENGLISH, NEUTRAL]), *CUES.files]
 
     def setup(self) -> None:
         """Refuse a bad weights file before any cluster is tried."""
@@ -77,6 +78,6 @@ def predict(network: Network, columns: Mapping[str, Floats]) -> Floats:
 
 
 def built_in(cluster: Cluster) -> Path:
-    """Choose the weights that use what is known about a cluster's words."""
+    """Choose the English weights for a parsed English cluster, and else the neutral ones."""
     parsed = cluster.language == "en" and any(map(syntax.has_english_parse, cluster))
     return ENGLISH if parsed else NEUTRAL

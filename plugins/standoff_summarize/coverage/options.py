@@ -28,10 +28,10 @@ class Option:
     """How many sentences of prose come before it in its document. The lead has 0."""
 
     @property
-    def facts(self) -> list[str]:
+    def facts(self) -> str:
         """The candidate's `facts`, and its death toll as one more."""
-        deaths = self.candidate.get("deaths")
-        return [*self.candidate.get("facts", "").split(), *([f"{deaths}+dead"] if deaths else [])]
+        facts: str = self.candidate.get("facts", "")
+        return f"{facts} {deaths}+dead" if (deaths := self.candidate.get("deaths")) else facts
 
 
 def options_of(cluster: Cluster, wanted: Flags) -> Iterator[Option]:
@@ -57,9 +57,15 @@ def is_one_document(options: list[Option]) -> bool:
     return options[0].candidate.document is options[-1].candidate.document
 
 
-def focus_of(options: list[Option]) -> Floats:
-    """Give the share of each option's worth that counts for the query or person, by default 1."""
-    return np.array([option.candidate.get("focus", 1) for option in options], float)
+def feature_of(options: list[Option], feature: str, missing: float) -> Floats:
+    """Read a numeric feature of each option's candidate."""
+    return np.array([option.candidate.get(feature, missing) for option in options], float)
+
+
+def depths_of(options: list[Option]) -> Floats:
+    """Give the `depth` of each option, counted from the shallowest."""
+    depths = feature_of(options, "depth", 0)
+    return np.asarray(depths - depths.min())
 
 
 def words_of(options: list[Option], words: Words, cluster: Cluster) -> Words:
@@ -80,6 +86,6 @@ def words_of(options: list[Option], words: Words, cluster: Cluster) -> Words:
         form=words.form[rows],
         stem=words.stem[rows],
         token=words.token[rows],
-        sentence=np.repeat(np.arange(len(options)), list(map(len, pieces))),
+        sentence=np.repeat(np.arange(len(options), dtype=np.int32), list(map(len, pieces))),
         document_of=words.document_of[[option.sentence for option in options]],
     )

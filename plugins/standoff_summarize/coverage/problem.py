@@ -37,14 +37,16 @@ class Problem:
     """For each option, whether it is the first sentence of its document."""
     sentence: Ints
     """For each option, the number of its sentence in the cluster."""
+    document: Ints
+    """For each option, the number of its document."""
     follows: Ints
     """For each option, the sentence without which it may not be chosen, or -1."""
     assumes: Sequence[Terms]
     """For each option, the words that another chosen option must introduce."""
     bridges: Sequence[Terms]
     """The same, for the words that the sentence before it would explain as well."""
-    facts: Sequence[Sequence[str]]
-    """For each option, its facts. Two options that share one tell it twice."""
+    facts: Sequence[str]
+    """For each option, its facts, with spaces between. Two options that share one tell it twice."""
     capacity: int
 
     @cached_property
@@ -81,6 +83,6 @@ class Problem:
         return figures.union(ngrams[self.is_term[ngrams]].tolist() or ngrams.tolist()), figures
 
     def unintroduced(self, option: int, told: Set[int], after_previous: bool) -> Terms:
-        """Give the words of an option that would be strange after the n-grams already `told`."""
+        """Give the words that an option assumes, and that are not among the n-grams `told`."""
         bridges = frozenset[int]() if after_previous else self.bridges[option]
         return (self.assumes[option] | bridges) - told

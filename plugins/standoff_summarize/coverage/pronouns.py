@@ -3,6 +3,9 @@
 from standoff_summarize.coverage.cues import cues
 from standoff_text import ALL_SUBJECTS, ENGLISH, Parse, is_pleonastic
 
+BARE = {"aux", "advmod", "prep", "punct"}
+"""The dependency labels under a verb that has no object."""
+
 
 def dangles(tree: Parse, word: int, quoted: list[bool]) -> bool:
     """Tell whether a word is a pronoun with nothing in the sentence to stand for."""
@@ -15,7 +18,7 @@ def dangles(tree: Parse, word: int, quoted: list[bool]) -> bool:
         agrees = _is_person
     elif pronoun in cues("they"):
         agrees = _is_plural
-    elif pronoun in ("it", "its") and not is_pleonastic(tree, word):
+    elif pronoun in ("it", "its") and not _is_empty_it(tree, word):
         agrees = _is_thing
     else:
         return False
@@ -25,10 +28,45 @@ def dangles(tree: Parse, word: int, quoted: list[bool]) -> bool:
         return not any(agrees(tree, other) and tree.deps[other] in ALL_SUBJECTS for other in before)
     head, owns = tree.heads[word], tree.deps[word] == "poss" and not quoted[word]
     ahead = [subject for subject in subjects if owns and subject != head]  # "In her speech, Lee"
+    if pronoun == "its" and any(
+        tree.tags[subject] == "NNP" and subject > word for subject in ahead
+    ):
+        return False  # "For its size, Socotra ...", where the recogniser may see a person
+    excluded = _own_subjects(tree, word) if tree.deps[word] != "poss" else ()
     return not any(
-        agrees(tree, other) and (tree.deps[word] != "dobj" or tree.heads[other] != head)
-        for other in (*range(word), *ahead)
+        other not in excluded and agrees(tree, other) for other in (*range(word), *ahead)
     )
+
+
+def _is_empty_it(tree: Parse, word: int) -> bool:
+    """Find the "it" of "it seems that ..." or "it was agreed to ...", which stands for nothing.
+
+    In "it is easy to use" it does stand for something: the missing object of "use".
+    """
+    verb = tree.heads[word]
+    decides = tree.lemmas[verb] in cues("deciding") and tree.under(verb, "xcomp")
+    is_impersonal = tree.deps[word] == "nsubjpass" and (decides or tree.under(verb, "ccomp"))
+    infinitives = tree.under(verb, "xcomp")
+    lacks_object = any(
+        set(map(tree.deps.__getitem__, tree.children[n])) <= BARE for n in infinitives
+    )
+    return bool(is_impersonal) or (is_pleonastic(tree, word) and not lacks_object)
+
+
+def _own_subjects(tree: Parse, pronoun: int) -> set[int]:
+    """List the nouns that an object cannot stand for: "her" is no doctor in "A doctor helped her".
+
+    They are the subject of its verb, and the nouns that are joined to that or rename it.
+    """
+    verb = tree.heads[pronoun]
+    if tree.deps[pronoun] == "nsubj" and tree.words[pronoun] in ("him", "her", "them"):
+        verb = tree.heads[verb]  # "helped her begin"
+    elif tree.deps[pronoun] != "dobj":
+        return set()
+    nouns = list(tree.children[verb])
+    for noun in nouns:
+        nouns += tree.under(noun, "conj", "appos")
+    return set(nouns)
 
 
 def _is_person(tree: Parse, word: int) -> bool:

@@ -24,13 +24,17 @@ CHECKED = 0.5
 """The share of the sentences, best by the reranker first, that the slower checker reads."""
 
 CHECKER_SHARE = 2 / 3
-"""The checker's share in the mean of the two models' logits, which is an answer's score."""
+"""The checker's share in the mean of the two models' logits. Its sigmoid is an answer's score."""
 
 FIRST_ANSWER, FURTHER_ANSWER = -2.5, 0.0
-"""The score that the best sentence needs, and that any other needs."""
+"""The mean logit that the best sentence needs, and that any other needs."""
+
+SURE = 0.73
+"""The score, from 0 to 1, below which the best answer comes with a notice. Four fifths of the
+questions whose answering sentence was taken out fall below it, and a tenth of the right answers."""
 
 MARGIN = 4.0
-"""How far a further answer's score may lie below the best."""
+"""How far a further answer's mean logit may lie below the best."""
 
 
 def asks_one_question(query: str) -> bool:

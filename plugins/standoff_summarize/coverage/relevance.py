@@ -9,11 +9,11 @@ import numpy as np
 from standoff import Cluster, ClusterProcessor, Document
 from standoff_summarize.budget import WORDS_IN, Budget
 from standoff_summarize.coverage import query_models
-from standoff_summarize.coverage.candidates import NOT_PROSE
+from standoff_summarize.coverage.candidates import LAST_RESORT, NOT_PROSE
 from standoff_summarize.coverage.cues import CUES, cues
 from standoff_summarize.coverage.eligibility import usable
 from standoff_summarize.coverage.matching import Match, query_stems
-from standoff_summarize.coverage.questions import answer_scores, asks_one_question, is_brief
+from standoff_summarize.coverage.questions import SURE, answer_scores, asks_one_question, is_brief
 from standoff_summarize.coverage.words import (
     Flags,
     Floats,
@@ -23,8 +23,8 @@ from standoff_summarize.coverage.words import (
     faults_of,
     joined,
     scaled,
+    starts_run,
 )
-from standoff_summarize.exclusions import SET_APART
 from standoff_summarize.novelty import known_flags
 from standoff_summarize.profile.definitions import defining_sentences, marked_mentions
 from standoff_text import PARSE_READS
@@ -39,7 +39,7 @@ PERSONAL, STRICTEST = 0.6, 0.9
 """The least discount on a sentence that is not about the person, and the greatest on any."""
 
 DEFINING, PASSING = 1.3, 0.6
-"""What a sentence counts for if it says who the person is, and if it is a day's news or remark."""
+"""The factor on a sentence that says who the person is, and on a remark or one day's doings."""
 
 SHORTLIST, MOST_SHORTLISTED = 8, 48
 """The sentences that are read as answers for a summary of one sentence, and for the longest.
@@ -79,7 +79,7 @@ class Relevance(ClusterProcessor):
             return
         words, faults = Words.of(cluster), faults_of(cluster)
         prose = np.flatnonzero(~np.isin(faults, NOT_PROSE))
-        leads = prose[np.diff(words.document_of[prose], prepend=-1) > 0]
+        leads = prose[starts_run(words.document_of[prose])]
         if person:
             columns = _for_person(cluster, words, str(person), leads)
         else:
@@ -98,10 +98,12 @@ def _for_query(cluster: Cluster, words: Words, query: str, leads: Ints) -> dict[
     if asks_one_question(query):
         answers = _answers(cluster, query, match, wanted & (faults != "question"))
         if not answers.any():
-            apart = new & ~wanted & np.isin(faults, list(SET_APART.values()))
+            apart = new & ~wanted & np.isin(faults, LAST_RESORT)
             answers = _answers(cluster, query, match, apart)
         if not answers.any():
             cluster.notices.append(f'{nothing} answers "{query}"')
+        elif match.cosines is not None and answers.max() < SURE:
+            cluster.notices.append(f'Nothing clearly answers "{query}" This is the nearest text.')
         return columns | {"answer": answers, "focus": np.sign(answers)}
     on_topic = match.on_topic()
     if not (on_topic & wanted).any():
@@ -165,6 +167,9 @@ def _topical_share(met: Floats, leads: Ints) -> float:
 
 
 def _focus(met: Floats, leads: Ints, least: float) -> Floats:
-    """Discount what does not match: by at `least` some share, and more if few leads match."""
+    """Give each candidate its `focus`, from how fully it has `met` the query, from 0 to 1.
+
+    What does not match loses at least the share `least`, and more if few of the leads match.
+    """
     discount = np.clip((TOPICAL - _topical_share(met, leads)) * 4, least, STRICTEST)
     return np.asarray(1 - (1 - met) * discount)

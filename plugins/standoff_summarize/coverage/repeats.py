@@ -32,7 +32,7 @@ NEAREST = 200
 
 
 def is_repeat(shared: Any, shorter: Any, shared_facts: Any, leads: Any = False) -> Any:
-    """Judge pairs of sentences, given arrays or numbers with a value for each pair.
+    """Tell which pairs of sentences are repeats, given a number or an array for each measure.
 
     `shared` counts their common terms, `shorter` the terms of the shorter one, and `shared_facts`
     their common facts or figures ("400 homes"), with one of which three terms are enough.
@@ -68,7 +68,7 @@ class SentenceIndex:
                 self._holders[term].append(terms)
 
     def near(self, terms: Terms) -> Iterable[Terms]:
-        """Give the sentences that may hold over half of these terms: they have a rarer one."""
+        """Give the sentences that have one of the rarer half of these terms, as any repeat must."""
         if terms in self._facts:
             return [terms]
         rarer = sorted(terms, key=self._frequency.__getitem__)[: len(terms) // 2 + 1]

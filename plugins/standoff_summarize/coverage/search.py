@@ -7,7 +7,8 @@ each n-gram is still worth.
 
 import heapq
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import permutations
 
 import numpy as np
 
@@ -15,39 +16,43 @@ from standoff_summarize.coverage.problem import Problem
 from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat, same_gist
 from standoff_summarize.coverage.words import Flags, Floats, Ints
 
-BEAM = 96
+BEAM = 48
 """The partial summaries that are kept after each step."""
 
 SHORTLIST = 240
 """The options, best for their length first, that the beam search considers."""
 
 PATIENCE = 0.85
-"""When partial summaries are compared, unused room is expected to give this share of the value
-for its length that the best one has."""
+"""To compare partial summaries of different lengths, each word that one has used is charged at
+this share of the best one's value for a word."""
 
 SAID = 0.5
-"""The share of a sentence's terms, plus one term, that the rest of a short summary may have."""
+"""In a short summary, at most this share of a sentence's terms, plus one, may be in the others."""
 
 SLACK = 0.03
-"""How far below the best bound a gain may be and still be taken. It bounds the re-evaluations."""
+"""The greedy search takes an option whose gain is within this share of the best in its queue.
+That saves it from computing many gains again."""
 
 
-def beam_search(problem: Problem, openers: Sequence[int], fill: bool) -> list[int]:
+def beam_search(problem: Problem, openers: Mapping[int, float], fill: bool) -> list[int]:
     """Grow summaries from each opener, a sentence at a time, and return the best one's options.
 
-    With `fill`, it returns the best of those with the most sentences.
+    Each opener is given with its handicap, which is taken from the summary's value. With `fill`,
+    the search returns the best of the summaries that have the most sentences.
     """
-    options = _shortlist(problem, openers)
+    options = _shortlist(problem, list(openers))
     rows = np.flatnonzero(np.isin(problem.option, options))
     ngrams, column = np.unique(problem.ngram[rows], return_inverse=True)
     uses = np.zeros((len(options), len(ngrams)), np.float32)
     uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
     costs, prices = problem.costs[options], problem.prices[options]
-    meets, required = _requirements(problem, options, uses > 0, ngrams)
-    terms, weights = _terms(uses > 0, problem.is_term[ngrams], problem.worth[ngrams])
+    holds = uses > 0
+    meets, required = _requirements(problem, options, list(openers), holds, ngrams)
+    terms, weights = _terms(holds, problem.is_term[ngrams], problem.worth[ngrams])
     figures = np.sign(uses[:, problem.is_figure[ngrams]])
     clashes = _clashes(problem, options, terms, weights, figures)
     sayable = SAID * terms.sum(axis=1) + 1
+    terms = terms[:, terms.sum(axis=0) > 1]  # a term of only one option is never said twice
 
     shared = np.bincount(column) > 1  # the other n-grams give the same whatever else is chosen
     uses, ngrams = uses[:, shared], ngrams[shared]
@@ -55,24 +60,29 @@ def beam_search(problem: Problem, openers: Sequence[int], fill: bool) -> list[in
     decay = 1 - uses * (1 - problem.again[ngrams]).astype(np.float32)
 
     paths = np.searchsorted(options, list(openers))[:, None]
-    value = (problem.gains - problem.prices)[list(openers)]
+    value = (problem.gains - problem.prices)[list(openers)] - list(openers.values())
+    # For each partial summary: its terms, the options that it excludes, and the requirements met.
+    told, blocked, met = terms[paths[:, 0]], clashes[paths[:, 0]], meets[paths[:, 0]]
     worth = problem.worth[ngrams].astype(np.float32) * decay[paths[:, 0]]
     best, best_value = paths[0], -np.inf
     while len(paths):
         if fill or value.max() > best_value:
             best, best_value = paths[value.argmax()], value.max()
         used = costs[paths].sum(axis=1)[:, None] + costs
-        supported = (~meets[paths].any(axis=1)).astype(np.float32) @ required == 0
-        allowed = (used <= problem.capacity) & supported & ~clashes[paths].any(axis=1)
-        allowed &= terms[paths].max(axis=1) @ terms.T <= sayable
+        allowed = (used <= problem.capacity) & ~blocked
+        if not allowed.any():
+            break
+        allowed &= (~met).astype(np.float32) @ required == 0
+        allowed &= np.minimum(told, 1) @ terms.T <= sayable
         grown = value[:, None] + worth @ uses.T - prices
         parents, added = _promising(paths, np.where(allowed, grown, -np.inf), used)
-        paths = np.column_stack([paths[parents], added])
-        held = terms[paths]  # the new sentence may have made an earlier one needless
-        said = (held * (held.sum(axis=1, keepdims=True) > 1)).sum(axis=2)
+        paths, told = np.column_stack([paths[parents], added]), told[parents] + terms[added]
+        # The new sentence may have made an earlier one needless.
+        said = np.take_along_axis((told > 1).astype(np.float32) @ terms.T, paths, axis=1)
         fresh = (said <= sayable[paths])[:, 1:].all(axis=1)
-        paths, parents, added = paths[fresh], parents[fresh], added[fresh]
+        paths, told, parents, added = paths[fresh], told[fresh], parents[fresh], added[fresh]
         value, worth = grown[parents, added], worth[parents] * decay[added]
+        blocked, met = blocked[parents] | clashes[added], met[parents] | meets[added]
     chosen: list[int] = options[best].tolist()
     return chosen
 
@@ -101,8 +111,8 @@ def lazy_greedy(problem: Problem, opener: int) -> list[int]:
         elif chosen and (strange := problem.unintroduced(option, told, sentence - 1 in chosen)):
             for event in _events(sentence - 1, [min(strange)]):
                 waiting[event].append((-gain, option))
-        elif not said.repeated(*(terms := problem.terms(option)), problem.facts[option]):
-            said.add(terms[0], problem.facts[option])
+        elif not said.repeated(*(terms := problem.terms(option)), problem.facts[option].split()):
+            said.add(terms[0], problem.facts[option].split())
             told.update(ngrams.tolist())
             chosen[sentence], room = option, room - costs[option]
             worth[ngrams] *= problem.again[ngrams] ** problem.count[rows]
@@ -117,8 +127,10 @@ def _events(sentence: int, ngrams: Iterable[int]) -> list[Hashable]:
     return [*([("sentence", sentence)] if sentence >= 0 else []), *(("ngram", n) for n in ngrams)]
 
 
-def _shortlist(problem: Problem, openers: Sequence[int]) -> Ints:
+def _shortlist(problem: Problem, openers: list[int]) -> Ints:
     """Take the best options, but only one of those with the same terms and cost."""
+    if len(problem.costs) <= SHORTLIST:
+        return np.arange(len(problem.costs))
     distinct: dict[tuple[Terms, int], int] = {}
     for option in np.argsort((problem.prices - problem.gains) / problem.costs, kind="stable"):
         distinct.setdefault((problem.terms(option)[0], problem.costs[option]), option)
@@ -128,24 +140,33 @@ def _shortlist(problem: Problem, openers: Sequence[int]) -> Ints:
 
 
 def _requirements(
-    problem: Problem, options: Ints, holds: Flags, ngrams: Ints
+    problem: Problem, options: Ints, openers: list[int], holds: Flags, ngrams: Ints
 ) -> tuple[Flags, Floats]:
     """List what options need before them: a previous sentence, or the introduction of a word.
 
     The first matrix tells which options (rows) meet which requirements (columns). The second has
     a row for each requirement, with a 1 for the option that has it.
     """
-    sentence, column = problem.sentence[options], {n: k for k, n in enumerate(ngrams.tolist())}
-    meets, owners = [], []
-    for row, option in enumerate(options.tolist()):
-        previous = sentence == sentence[row] - 1
-        own = [holds[:, column[n]] for n in problem.assumes[option] if n in column]
-        own += [holds[:, column[n]] | previous for n in problem.bridges[option] if n in column]
-        own += [sentence == problem.follows[option]] if problem.follows[option] >= 0 else []
-        meets += own
-        owners += [row] * len(own)
-    required = np.eye(len(options), dtype=np.float32)[owners]
-    return np.array(meets, bool).reshape(len(owners), len(options)).T.copy(), required
+    needs = [  # the option, the n-gram that would do (or -1), and whether the sentence before would
+        (row, ngram, takes_previous)
+        for row, option in enumerate(options.tolist())
+        for wanted, takes_previous in (
+            (problem.assumes[option], False),
+            (problem.bridges[option], True),
+            ([-1] if problem.follows[option] >= 0 else [], True),
+        )
+        for ngram in wanted
+    ]
+    owner, ngram, takes_previous = np.array(needs, int).reshape(-1, 3).T
+    sentence, document = problem.sentence[options], problem.document[options]
+    column = np.searchsorted(ngrams, ngram).clip(max=len(ngrams) - 1)
+    # Within a document, a word is introduced by an earlier sentence or by the summary's opener.
+    earlier = (document[:, None] != document[owner]) | (sentence[:, None] < sentence[owner])
+    earlier |= np.isin(options, openers)[:, None]
+    meets = holds[:, column] & (ngrams[column] == ngram) & earlier
+    previous = np.where(ngram < 0, problem.follows[options[owner]], sentence[owner] - 1)
+    meets |= (sentence[:, None] == previous) & (takes_previous > 0)
+    return meets, np.eye(len(options), dtype=np.float32)[owner]
 
 
 def _terms(holds: Flags, is_term: Flags, worth: Floats) -> tuple[Floats, Floats]:
@@ -167,11 +188,17 @@ def _clashes(
     repeats |= same_gist(shared, terms * worth @ terms.T)
     tellers = defaultdict[str, list[int]](list)
     for row, option in enumerate(options.tolist()):
-        for fact in problem.facts[option]:
+        for fact in problem.facts[option].split():
             tellers[fact].append(row)
-    for rows in tellers.values():
-        if len(rows) > 1:
-            repeats[np.ix_(rows, rows)] = True
+    pairs = [pair for rows in tellers.values() for pair in permutations(rows, 2)]
+    repeats[tuple(np.array(pairs, int).reshape(-1, 2).T)] = True
+    document = problem.document[options]
+    # A writer seldom says one thing twice running, so neighbours must share most of the longer one.
+    first, second = np.nonzero(
+        (abs(sentence[:, None] - sentence) == 1) & (document[:, None] == document)
+    )
+    longer = np.maximum(sizes[first], sizes[second])
+    repeats[first, second] = is_repeat(shared[first, second], longer, 0)
     return np.asarray(repeats | (sentence[:, None] == sentence))
 
 

@@ -2,25 +2,31 @@
 
 import re
 
+from standoff_summarize.coverage.cues import cues
 from standoff_text import skip_dateline
 
 BULLET = re.compile(r"(?:(?:[-*•–—_>]+|\(?\d{1,2}[.)])\s+|•|(?:_|--)(?=[A-Z][a-z ]))+")
 
-FURNITURE = re.compile(
-    r"""^(?:By|BY)\ (?:[A-Z][\w.'’-]*,?\ ?|and\ ){2,8}(?:$|\n|[|(])
-      | (?i:contributed\ (?:reporting|to\ this)|all\ rights\ reserved|^copyright\b|©
-          |^(?:additional\ )?(?:reporting|editing|photo(?:graph)?s?|written)\ by\b
-          |\bclick\ here|\be-?mail:|\bcan\ be\ reached\ at|\bwe\ use\ cookies|^read\ more
-          |\b(?:subscribe|sign\ up)\ (?:to|for)\ our|\bwrites\ for\ the\b|\bin\ an\ editorial\ on)
-      | ^[A-Z]{2,}(?:-[A-Z]{2,})+\ ?[,:(_–—]  # a wire story's slug
-      | ^[A-Z]{5,}(?:\ [A-Z]{4,})+,\ [a-z]+;   # or its status
-      | ^[QA][:.]\ [A-Z]\w*\ [a-z]            # a line of an interview
-      | (?i:\b(?:table|figure|chart|graph|map|list)\ (?:above|below)\b|\bout\ of\ 5\ stars\b
-          |\b(?:shown|listed|described|noted|mentioned|see)\ (?:above|below)[,.:)])
-      | https?://|www\.|\w@\w""",
+FURNITURE_START = re.compile(
+    r"""(?:By|BY)\ (?:[A-Z][\w.'’-]*,?\ ?|and\ ){2,8}(?:$|\n|[|(])
+      | (?i:copyright\b|read\ more
+          |(?:additional\ )?(?:reporting|editing|photo(?:graph)?s?|written)\ by\b)
+      | [A-Z]{2,}(?:-[A-Z]{2,})+\ ?[,:(_–—]  # a wire story's slug
+      | [A-Z]{5,}(?:\ [A-Z]{4,})+,\ [a-z]+;  # or its status
+      | [QA][:.]\ [A-Z]\w*\ [a-z]            # a line of an interview
+      | \$\ [a-z]                            # a shell command""",
     re.VERBOSE,
 )
-"""Bylines, credits, ratings, the publisher's requests, and pointers to elsewhere on the page."""
+"""How a byline, a credit or another line that is no part of the running text starts."""
+
+ADDRESS = re.compile(r"(?<![(/])(?:https?://|www\.)|\w@\w")
+"""An address on the web or for mail. One in brackets is only an aside."""
+
+POINTER = re.compile(
+    r"\b(?:table|figure|chart|graph|map|list) (?:above|below)\b"
+    r"|\b(?:shown|listed|described|noted|mentioned|see|detail) (?:above|below)[,.:)]"
+)
+"""A pointer to another place on the page."""
 
 BROKEN = re.compile(
     r", ,|^(?:[A-Z][a-z]{2,8}\.? \d{1,2}(?:, \d{4})?|\d\d?:\d\d[\w .]{0,12}?) ?(?:--|[_—:]) "
@@ -33,10 +39,21 @@ QUESTION_MARKS = tuple("?？؟")
 UNPUNCTUATED = re.compile("[\u0e00-\u0eff]")
 """Thai and Lao end a sentence with no mark."""
 
-NOTE_MARKS = re.compile(r"(?<=[.!?\"”’])(?: ?\[\w{1,3}\]|[⁰¹²³⁴-⁹]){1,9}$")
+NOTE_MARKS = re.compile(r"(?<=[.!?\"”’])(?: ?\[\w{1,3}\]|[⁰¹²³⁴-⁹*†‡]){1,9}$")
 """What refers to a note after the end of a sentence, as in "It sank.[2]"."""
 
 BRACKETS = (("(", ")"), ("[", "]"), ("（", "）"))
+
+
+def is_furniture(sentence: str) -> bool:
+    """Find a byline, credit, licence notice, publisher's request or pointer to somewhere else."""
+    plain = " ".join(sentence.lower().split())
+    return bool(
+        FURNITURE_START.match(sentence)
+        or any(map(plain.__contains__, cues("furniture")))
+        or (any(map(plain.__contains__, ("@", "://", "www."))) and ADDRESS.search(plain))
+        or (("above" in plain or "below" in plain) and POINTER.search(plain))
+    )
 
 
 def skip_preamble(text: str, start: int, end: int, near_top: bool) -> int:

@@ -1,4 +1,8 @@
-"""Death tolls, and which of them a later report has overtaken."""
+"""Death tolls, and which of them a later report has overtaken.
+
+Reports of a disaster give one toll after another, and the first is often repeated most. A summary
+that chose by frequency alone would state it as fact.
+"""
 
 import re
 from typing import NamedTuple
@@ -12,7 +16,7 @@ from standoff_summarize.dates import date_of
 from standoff_text import SUBJECTS, Parse, stems
 
 OPENING = 4
-"""A toll in so many first sentences is taken for that of the event which the report is about."""
+"""A toll in a report's first four sentences is taken to be that of the report's own event."""
 
 SAME_EVENT = 3
 """The terms, one of them a name, that two tolls and their leads share if they are of one event."""
@@ -21,7 +25,7 @@ PARTIAL = 0.5
 """A later toll below this share of the highest counts only some of the dead: "two more died"."""
 
 MOST_REPORTS = 200
-"""Only so many of the latest reports are compared with, to keep time linear."""
+"""Only this many of the latest reports are compared with, to keep time linear."""
 
 YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 
@@ -77,6 +81,8 @@ def overtaken(cluster: Cluster, words: Words, running: Flags) -> Flags:
 def _counts_dead(tree: Parse, word: int) -> bool:
     """Find the number in "killed 12 people", "12 deaths", "12 dead" and "the toll rose to 12"."""
     if not _value(tree.words[word]) or tree.entities[word] not in ("", "CARDINAL"):
+        return False
+    if tree.words[word - 1 : word + 1] == ["no", "one"]:
         return False
     if "-" in tree.words[max(word - 1, 0) : word + 2] or _counts_survivors(tree, word):
         return False

@@ -1,10 +1,13 @@
 """Words that a sentence can lose and still say the same."""
 
 import re
+from collections.abc import Iterable
 from itertools import combinations, groupby
 from operator import attrgetter
+from pathlib import Path
 
 from standoff import Annotation, Document, Processor
+from standoff_summarize.coverage.cues import CUES
 from standoff_summarize.coverage.cuts import cuts
 from standoff_text import PARSE_READS, parses
 
@@ -24,6 +27,10 @@ class Trimmer(Processor):
     reads = ("Candidate.fault", "Quotation", "Token", *PARSE_READS)
     writes = ("Cut.kind",)
     languages = ("en",)
+
+    def files(self) -> Iterable[Path]:
+        """Name the word lists."""
+        return CUES.files
 
     def process(self, doc: Document) -> None:
         """Add the cuts."""
@@ -68,6 +75,7 @@ def text_of(candidate: Annotation, fragments: Fragments | None) -> str:
 
 
 def _left(candidate: Annotation, made: list[Annotation]) -> Fragments | None:
+    """Give the pieces of a sentence that lie between some cuts, or None if there is no cut."""
     text, fragments, start = candidate.document.text, [], candidate.start
     for stop, resume in [*((cut.start, cut.end) for cut in made), (candidate.end, candidate.end)]:
         if piece := text[start:stop].strip():

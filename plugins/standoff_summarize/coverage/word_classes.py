@@ -50,7 +50,7 @@ def word_classes(cluster: Cluster, words: Words) -> dict[str, np.ndarray]:
     general = np.log(
         [background.get(form, RAREST_FREQUENCY / 2) / RAREST_FREQUENCY for form in lowered]
     )
-    columns = {"general": general[words.form]}
+    columns = {"general": general.astype(np.float32)[words.form]}
     for name in LISTS:
         listed = cues(name)
         columns[name] = np.array([form in listed for form in lowered])[words.form]
@@ -69,6 +69,7 @@ def with_blanks(columns: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
 def _classified(
     cluster: Cluster, words: Words, feature: str, classes: dict[str, tuple[str, ...]]
 ) -> dict[str, np.ndarray]:
+    """Give each class a column that tells which words have one of its values of a feature."""
     numbers = {value: number for number, values in enumerate(classes.values()) for value in values}
 
     def numbered(doc: Document) -> np.ndarray:
@@ -79,5 +80,5 @@ def _classified(
         found = np.array([numbers.get(value, -1) for value in coded.vocabulary], int)[coded.codes]
         return found if layer == "Token" else np.append(found, -1)[covering_rows(doc, layer)]
 
-    number = joined(cluster, numbered, int)[words.token]
+    number = joined(cluster, numbered, np.int8)[words.token]
     return {name: number == place for place, name in enumerate(classes)}

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from standoff import Cluster, Document
-from standoff_text import normalize, stems, stop_words
+from standoff_text import stems, terms
 
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger]
 Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 
@@ -42,18 +42,19 @@ class Words:
     def of(cls, cluster: Cluster) -> "Words":
         """Gather the words of a cluster's `Candidate` layers."""
         codes: dict[str, int] = defaultdict(count().__next__)
-        form = joined(cluster, lambda doc: [codes[word] for word in spellings(doc)], int)
+        form = joined(cluster, lambda doc: list(map(codes.__getitem__, spellings(doc))), np.int32)
         sizes = [len(doc["Candidate"]) for doc in cluster]
-        row = joined(cluster, lambda doc: covering_rows(doc, "Candidate"), int)
-        before = np.repeat(np.cumsum(sizes) - sizes, [len(doc["Token"]) for doc in cluster])
+        row = joined(cluster, lambda doc: covering_rows(doc, "Candidate"), np.int32)
+        before = np.repeat(
+            (np.cumsum(sizes) - sizes).astype(np.int32), [len(doc["Token"]) for doc in cluster]
+        )
 
         stem_codes: dict[str, int] = defaultdict(count(1).__next__, {"": NONE})
-        stem_of = np.array([stem_codes[stem] for stem in stems(codes, cluster.language)], int)
-        stop, stoplist = np.ones(len(stem_codes), bool), stop_words(cluster.language)
-        stop[stem_of[np.array([normalize(word) not in stoplist for word in codes], bool)]] = False
-        stop[NONE] = True
+        stem_of = np.fromiter(map(stem_codes.__getitem__, stems(codes, cluster.language)), np.int32)
+        stop = np.ones(len(stem_codes), bool)
+        stop[stem_of[np.fromiter(map(bool, terms(codes, cluster.language)), bool)]] = False
 
-        token = np.flatnonzero((row >= 0) & (stem_of[form] != NONE))
+        token = np.flatnonzero((row >= 0) & (stem_of[form] != NONE)).astype(np.int32)
         return cls(
             list(codes),
             list(stem_codes),
@@ -62,7 +63,7 @@ class Words:
             stem_of[form[token]],
             token,
             (row + before)[token],
-            np.repeat(np.arange(len(sizes)), sizes),
+            np.repeat(np.arange(len(sizes), dtype=np.int32), sizes),
         )
 
     def marked(self, test: Callable[[str], object]) -> Flags:
@@ -71,7 +72,7 @@ class Words:
 
     def capitalised(self) -> Flags:
         """Tell which words have a capital letter although they do not start their sentence."""
-        return np.asarray(self.marked(str.istitle) & (np.diff(self.sentence, prepend=-1) == 0))
+        return np.asarray(self.marked(str.istitle) & ~starts_run(self.sentence))
 
     def among(self, terms: Iterable[str]) -> Flags:
         """Tell which distinct stems are among some terms."""
@@ -97,24 +98,32 @@ class Ngrams:
     @classmethod
     def of(cls, words: Words, kept: Flags) -> "Ngrams":
         """Find the n-grams among the `kept` words. None crosses a sentence or a gap."""
-        singles = np.flatnonzero(kept)
+        singles = np.flatnonzero(kept).astype(np.int32)
         pairs = np.flatnonzero(kept[:-1] & kept[1:] & (np.diff(words.sentence) == 0))
-        size, word = len(words.stems), np.concatenate([singles, pairs])
-        keys = words.stem[word] * size
-        keys[len(singles) :] += words.stem[pairs + 1]
-        order = np.argsort(keys, kind="stable")
-        keys = keys[order]
-        fresh = np.diff(keys, prepend=-1) > 0
-        return cls(keys[fresh] // size, keys[fresh] % size, np.cumsum(fresh) - 1, word[order])
+        word = np.concatenate([singles, pairs], dtype=np.int32)
+        keys = words.stem[word].astype(np.int64)
+        keys <<= 32  # the first stem in the upper half, and the second in the lower
+        keys[len(singles) :] |= words.stem[pairs + 1]
+        word = word[np.argsort(keys, kind="stable")]
+        keys.sort()
+        fresh = starts_run(keys)
+        first, second = np.divmod(keys[fresh], 1 << 32)
+        return cls(first, second, np.cumsum(fresh, dtype=np.int32) - 1, word)
 
     def __len__(self) -> int:
         return len(self.first)
 
     def only(self, wanted: Flags) -> "Ngrams":
         """Keep some of the distinct n-grams."""
-        rows, renumbered = wanted[self.ngram], np.cumsum(wanted) - 1
+        rows, renumbered = wanted[self.ngram], np.cumsum(wanted, dtype=np.int32) - 1
         ngram = renumbered[self.ngram[rows]]
         return Ngrams(self.first[wanted], self.second[wanted], ngram, self.word[rows])
+
+    def find(self, first: Ints, second: Ints) -> Ints:
+        """Give the number of the n-gram with each pair of stems, or -1 if there is none."""
+        keys, wanted = self.first << 32 | self.second, first.astype(np.int64) << 32 | second
+        places = np.searchsorted(keys, wanted)
+        return np.where(np.append(keys, -1)[places] == wanted, places, -1)
 
     def names(self, stems: Sequence[str]) -> list[str]:
         """Spell each n-gram, with a space between two stems."""
@@ -146,6 +155,13 @@ def positions(document_of: Ints, running: Flags) -> Ints:
     """Give each sentence the number of `running` sentences before it in its document."""
     before: Ints = np.cumsum(running) - running
     return np.asarray(before - before[np.searchsorted(document_of, document_of)])
+
+
+def starts_run(values: np.ndarray) -> Flags:
+    """Tell which values differ from the one before. The first always does."""
+    differs = np.ones(len(values), bool)
+    differs[1:] = values[1:] != values[:-1]
+    return differs
 
 
 def scaled(values: np.ndarray) -> Floats:

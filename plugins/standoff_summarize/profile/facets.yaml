@@ -1,4 +1,4 @@
-# The facets of a person's life, each with the words and phrases that express it, parted by commas.
+# The facets of a person's life, each with the words and phrases that express it, between commas.
 # A word matches in any case, as it stands or by its lemma. A final DATE stands for any date.
 achievement: >-
   achieve, achievement, accomplish, accomplishment, discover, discovery, invent, invention, award,

@@ -45,13 +45,12 @@ class ProfileFacets(Processor):
         dates = {each.start: each.end for each in doc["Entity"] if each["label"] == "DATE"}
         facets: dict[tuple[int, int], str] = {}
         for (start, end), cues in self._cues.find(text, lemmas).items():
+            next_token = starts[min(tokens.starts.searchsorted(end), len(starts) - 1)]
             for facet, before_date in cues:
                 if not before_date:
                     facets.setdefault((start, end), facet)
-                elif (
-                    date := starts[min(tokens.starts.searchsorted(end), len(starts) - 1)]
-                ) in dates:
-                    facets.setdefault((start, dates[date]), facet)
+                elif next_token in dates:
+                    facets.setdefault((start, dates[next_token]), facet)
         spans = sorted(disjoint(sorted(facets, key=longest_first)))
         firsts, lasts = [start for start, _ in spans], [end for _, end in spans]
         doc.add_layer("Facet", firsts, lasts, facet=[facets[span] for span in spans])

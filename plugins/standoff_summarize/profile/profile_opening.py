@@ -4,7 +4,7 @@ from standoff import Cluster, ClusterProcessor
 from standoff_summarize.profile.definitions import defining_sentences, marked_mentions
 
 EARLY = 50
-"""A name that starts within so many characters of a sentence's start is taken as its topic."""
+"""A name that starts within this many characters of a sentence's start is taken as its topic."""
 
 
 class ProfileOpening(ClusterProcessor):

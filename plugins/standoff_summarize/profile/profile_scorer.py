@@ -27,7 +27,7 @@ class ProfileScorer(ClusterProcessor):
 
     @property
     def reads(self) -> Sequence[str]:
-        """The facets, the other two scores, and what `candidates` holds against a sentence."""
+        """The facets, the other two scores, and the faults that `candidates` finds."""
         instance = "Sentence.instance_score" + "?" * (not self.instance)
         flaws = ("Sentence.fault?", "Sentence.needs?", *EXCLUSION_READS)
         return ("Facet", "Sentence.coref_score", instance, *flaws)

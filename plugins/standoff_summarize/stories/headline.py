@@ -1,13 +1,13 @@
 """A headline for a story."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from standoff import Document
 from standoff_nlp import split_sentences
 from standoff_summarize.coverage.cues import cues
-from standoff_summarize.coverage.surface import FURNITURE, skip_preamble
+from standoff_summarize.coverage.surface import is_furniture, skip_preamble
 from standoff_summarize.exclusions import lacks_speaker, quoted_spans
 from standoff_text import Vector, cosines, mean_vector, split_words, terms, terms_in
 
@@ -33,7 +33,7 @@ def headline(documents: Sequence[Document], vectors: Sequence[Vector]) -> str:
         title = " ".join(str(doc.metadata.get("title") or "").split())
         if not _subject(title, doc.language).isdisjoint(_body_terms(doc, title)):
             return title
-    openings = [text for doc in typical[:TYPICAL] if (text := next(_sentences(doc), None))]
+    openings = [text for doc in typical[:TYPICAL] if (text := _opening_sentence(doc))]
     whole = (text for text in openings if len(text.split()) <= LONGEST)
     return next(whole, None) or (_shortened(openings[0], typical[0]) if openings else typical[0].id)
 
@@ -51,17 +51,16 @@ def _body_terms(doc: Document, title: str) -> list[str]:
     return terms_in(body, doc.language) or terms_in(title, doc.language)
 
 
-def _sentences(doc: Document) -> Iterator[str]:
-    """Yield the first sentences that name a subject, less datelines, bylines and quotations."""
+def _opening_sentence(doc: Document) -> str | None:
+    """Give the first sentence that names a subject, and is neither a byline nor a quotation."""
     text = doc.text[:OPENING]
     spans = np.array(split_sentences(text, doc.language), int).reshape(-1, 2)
     quoted = lacks_speaker(text, spans, quoted_spans(text))
     for (start, end), is_quoted in zip(spans.tolist(), quoted, strict=True):
         sentence = " ".join(text[skip_preamble(text, start, end, near_top=True) : end].split())
-        if len(_subject(sentence, doc.language)) > 1 and not (
-            is_quoted or FURNITURE.search(sentence)
-        ):
-            yield sentence if sentence.endswith("..") else sentence.removesuffix(".")
+        if len(_subject(sentence, doc.language)) > 1 and not (is_quoted or is_furniture(sentence)):
+            return sentence if sentence.endswith("..") else sentence.removesuffix(".")
+    return None
 
 
 def _shortened(sentence: str, doc: Document) -> str:

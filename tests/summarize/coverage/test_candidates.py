@@ -47,6 +47,13 @@ def test_what_only_looks_like_a_dateline_stays(judge, text):
         ("Ann Lee contributed to this report.", "furniture"),
         ("STORM-AID, The paper is using wire services.", "furniture"),
         ("As shown in the table above, sales rose.", "furniture"),
+        ("Quill is free software; you can redistribute it and modify it.", "furniture"),
+        ("Updates appear at https://example.org every day.", "furniture"),
+        ("A local charity (https://example.org) sent blankets.", None),
+        ("A charity sent blankets.*", None),
+        ("apt is the main command-line package manager for Debian.", None),
+        ("We affirm.", None),
+        ("Ann Lee, Bo Ray (argued), Harbour Law Office, Oslo, Norway, for Acme Corp.", "verbless"),
         ("The wall was built in 1921 and", "fragment"),
         ("A terrible night for the whole of the old town.", "verbless"),
         ("Who will pay for the wall?", "question"),
@@ -88,6 +95,10 @@ def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge)
         ("The most famous was built in 1921.", "reference"),
         ("The two countries signed a treaty.", "reference"),
         ("A similar flood hit the town in 1953.", "reference"),
+        ("Two other people tried to steer a boat.", "reference"),
+        ("Secondly, traders lost their stock.", "reference"),
+        ("Traders similarly argue that repairs came late.", "reference"),
+        ("A doctor and a nurse helped her leave.", "pronoun"),
         ("Prices rose sharply this year.", None),
         ("However, schools stayed open.", "connective"),
         ('"Nobody was hurt."', "speaker"),
@@ -115,6 +126,11 @@ def test_a_first_sentence_may_dangle_too(judge, text):
         ("Halloran said schools would open.", "halloran", None),
         ("Ms. Halloran opened a school.", "halloran", None),
         ("Mayor Ingrid Halloran opened a school.", None, None),
+        ("Ingrid Halloran left. Halloran, 44, opened a school.", "halloran", None),
+        ("Fleet White left. Police cleared the Whites.", "whites", None),
+        ("The lengthy memo angered traders.", None, "memo"),
+        ("A gene bank opened. The bank at Wolong will grow.", "bank", None),
+        ("The Appellant left. A clerk wrote to the Appellant.", None, None),
         ("Two boats sank in the storm.", "storm", None),
         ("Several of the children were injured.", None, "children"),
         ("Ann Lee commuted the sentence.", None, "sentence"),
@@ -126,6 +142,11 @@ def test_a_first_sentence_may_dangle_too(judge, text):
 def test_what_must_be_introduced_first_is_named(judge, text, assumes, bridges):
     last = judge(f"{LEAD} {text}")[-1]
     assert (last["assumes"], last["bridges"]) == (assumes, bridges)
+
+
+def test_lines_above_the_first_sentence_are_front_matter(judge):
+    *above, lead = judge(f"Report\n\nFiled: 4 May\n\nNo. 05-4669.\n\n{LEAD}")
+    assert [each["fault"] for each in above[1:]] == ["front matter"] * 2 and lead["depth"] == 1
 
 
 def test_one_fact_in_two_wordings_gives_the_same_pair_of_words(judge):

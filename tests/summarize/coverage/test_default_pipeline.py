@@ -179,6 +179,16 @@ def test_one_event_told_in_two_ways_is_told_once(summarize):
     assert summarize(reports, words=50).text.count("separated") <= 1
 
 
+def test_the_event_opens_and_not_a_reaction_to_it(summarize):
+    event = "A cargo plane crashed north of Arden on Sunday, killing both pilots, police said."
+    reports = [
+        "Ministers ruled out sabotage after a cargo plane crashed north of Arden, killing pilots.",
+        event,
+        "Unions demanded an inquiry after a cargo plane crashed near Arden, killing both pilots.",
+    ]
+    assert lines(summarize(reports, sentences=1)) == [event]
+
+
 def test_a_surname_or_thing_comes_only_after_its_introduction(summarize):
     lead = "A storm surge flooded about 400 homes in Port Ellery."
     report = f"""{lead} A bus that carried twenty pupils and Mayor Ingrid Halloran left at noon.

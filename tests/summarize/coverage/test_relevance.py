@@ -58,6 +58,12 @@ def test_a_question_with_no_answer_says_so(summarize, news):
     )
 
 
+def test_a_doubtful_answer_comes_with_a_notice(summarize):
+    text = "A storm flooded Arden. Two people were injured."
+    assert "clearly" in summarize(text, query="How many people died?").notices[0]
+    assert not summarize(text, query="How many people were injured?").notices
+
+
 def test_an_answer_with_a_pronoun_follows_its_referent_if_there_is_room(summarize):
     who, what = "Ann Lee runs the harbour.", "She was born in Bergen in 1970."
     options = {"inputs": f"Rain fell. {who} {what}", "query": "When was she born?"}

@@ -28,10 +28,11 @@ def random_problem(seed):
         prices=np.zeros(OPTIONS),
         is_lead=np.zeros(OPTIONS, bool),
         sentence=np.arange(OPTIONS),
+        document=np.arange(OPTIONS),
         follows=np.where(np.arange(OPTIONS) == 4, 3, -1),
         assumes=[frozenset({5} if n == 6 else ()) for n in range(OPTIONS)],
         bridges=[frozenset()] * OPTIONS,
-        facts=[["barge+pier"] if n in (1, 2) else [] for n in range(OPTIONS)],
+        facts=["barge+pier" if n in (1, 2) else "" for n in range(OPTIONS)],
         capacity=45,
     )
 
@@ -53,7 +54,7 @@ def test_the_beam_finds_the_best_of_all_summaries_and_greedy_comes_near(seed):
     sets = (each for size in range(1, OPTIONS) for each in combinations(range(OPTIONS), size))
     sets = (each for each in sets if not {1, 2} <= set(each))
     best = max(value(each, counts, problem) for each in sets if is_allowed(each, problem))
-    beam = beam_search(problem, [0], fill=False)
+    beam = beam_search(problem, {0: 0}, fill=False)
     greedy = lazy_greedy(problem, 0)
     assert is_allowed(beam, problem) and is_allowed(greedy, problem)
     assert value(beam, counts, problem) == pytest.approx(best)
@@ -75,4 +76,4 @@ def test_sentences_that_differ_only_in_minor_words_are_repeats(minor, chosen):
         is_term=np.ones(NGRAMS, bool),
         costs=np.array([10, 10, *[99] * (OPTIONS - 2)]),
     )
-    assert beam_search(problem, [0], fill=False) == chosen
+    assert beam_search(problem, {0: 0}, fill=False) == chosen

@@ -21,6 +21,7 @@ def pipeline():
         ("A storm left 1,200 people dead.", 1200),
         ("Ten people were killed and more than 100 injured in a crash.", 10),
         ("A flood in 1953 killed 300 people.", None),
+        ("No one was killed in the crash.", None),
         ("A 54-year-old man died on Friday.", None),
     ],
 )
