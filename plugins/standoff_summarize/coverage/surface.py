@@ -22,6 +22,9 @@ FURNITURE_START = re.compile(
 ADDRESS = re.compile(r"(?<![(/])(?:https?://|www\.)|\w@\w")
 """An address on the web or for mail. One in brackets is only an aside."""
 
+DOT_LEADERS = ("......", ". . . . . .")
+"""What leads to the page number in a table of contents."""
+
 POINTER = re.compile(
     r"\b(?:table|figure|chart|graph|map|list) (?:above|below)\b"
     r"|\b(?:shown|listed|described|noted|mentioned|see|detail) (?:above|below)[,.:)]"
@@ -50,7 +53,7 @@ def is_furniture(sentence: str) -> bool:
     plain = " ".join(sentence.lower().split())
     return bool(
         FURNITURE_START.match(sentence)
-        or any(map(plain.__contains__, cues("furniture")))
+        or any(map(plain.__contains__, (*cues("furniture"), *DOT_LEADERS)))
         or (any(map(plain.__contains__, ("@", "://", "www."))) and ADDRESS.search(plain))
         or (("above" in plain or "below" in plain) and POINTER.search(plain))
     )

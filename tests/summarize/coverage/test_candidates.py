@@ -48,6 +48,7 @@ def test_what_only_looks_like_a_dateline_stays(judge, text):
         ("STORM-AID, The paper is using wire services.", "furniture"),
         ("As shown in the table above, sales rose.", "furniture"),
         ("Quill is free software; you can redistribute it and modify it.", "furniture"),
+        ("2.1 Prices rose . . . . . . . . . .", "furniture"),
         ("Updates appear at https://example.org every day.", "furniture"),
         ("A local charity (https://example.org) sent blankets.", None),
         ("A charity sent blankets.*", None),
