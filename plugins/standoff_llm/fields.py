@@ -46,6 +46,8 @@ class FieldSpec(BaseModel):
         """Return a value of an answer, if it is null or of this field's type."""
         if self.type == "integer" and type(value) is float and value.is_integer():
             value = int(value)  # JSON Schema counts 3.0 as an integer
+        if self.choices and type(value) in PYTHON_TYPES["number"]:
+            value = str(value)  # choices such as [1, 2, 3] are read as strings
         fits = value in self.choices if self.choices else type(value) in PYTHON_TYPES[self.type]
         if value is not None and not fits:
             raise MalformedAnswerError(f"{value!r} is no value of {self.explained(name)}")

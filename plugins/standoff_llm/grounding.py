@@ -29,11 +29,17 @@ DASH = regex.compile(r"\p{Dash}")
 IGNORED = regex.compile(r"[\s\p{Cf}\u0300-\u036f]")
 """White space, invisible characters such as soft hyphens, and the accents of alphabets."""
 
-LETTER = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 """A letter of a script in which a word ends only at a space or a mark of punctuation."""
 
 INSIDE_WORD = regex.compile(rf"(?V1)(?<={LETTER})(?={LETTER})|(?<=\d[.,]?)(?=\d)|(?<=\d)(?=[.,]\d)")
-WORD = regex.compile(rf"(?V1){LETTER}+|\d+(?:[.,]\d+)*|[\p{{L}}\p{{S}}%]|\p{{Dash}}(?=\d)")
+WRAP = regex.compile(r"(?<=\p{L})-[ \r]*\n *")
+"""A hyphen that breaks a word at the end of a line, which a model leaves out when it quotes."""
+
+WORD = regex.compile(
+    rf"(?V1){LETTER}+(?:{WRAP.pattern}{LETTER}+)*|\d+(?:[.,]\d+)*|[\p{{L}}\p{{S}}%]|\p{{Dash}}(?=\d)"
+)
 """A word, a number, or a sign that can change a number's meaning."""
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -173,7 +179,7 @@ def _words(text: str) -> Iterator[tuple[str, Span]]:
     for found in WORD.finditer(text):
         # A capital A may be a name, as in "vitamin A".
         if found[0] == "A" or found[0].lower() not in ARTICLES:
-            yield normalized(found[0]), found.span()
+            yield normalized(WRAP.sub("", found[0])), found.span()
 
 
 def _best(text: str, wanted: str, spans: Sequence[Span], cursor: int) -> int:

@@ -33,7 +33,9 @@ CODE_FENCE = re.compile(r"\A\s*```(?:json)?|```\s*\Z")
 """Matches the Markdown that models put around JSON when a server does not enforce the schema."""
 
 MOST_IN_PROSE = 20
-"""A server whose first answers are all prose, this many of them, stops the run."""
+"""After so many answers in prose and none in JSON, the server is asked about `HARMLESS_TEXT`."""
+
+HARMLESS_TEXT = "The shop opens at nine."
 
 
 class Server:
@@ -66,29 +68,42 @@ class Server:
 
     async def answer(self, request: Mapping[str, Any]) -> Any:
         """Return the JSON that the model answers, unless it is cut off, refused or malformed."""
+        async with self._slots:
+            try:
+                return await self._ask(request)
+            except MalformedAnswerError:
+                self._answers_in_prose += 1
+                if self._answers_in_prose == MOST_IN_PROSE and not self._has_given_json:
+                    await self._require_json(request)
+                raise
+
+    async def _require_json(self, request: Mapping[str, Any]) -> None:
+        """Stop the run if the server gives no JSON for a harmless text either.
+
+        The documents may be to blame instead, since a second run starts with those that failed.
+        """
+        messages = [*request["messages"][:-1], {"role": "user", "content": HARMLESS_TEXT}]
         try:
-            async with self._slots:
-                completion = await self._client.post(
-                    PATH, body=request, cast_to=object, options={"headers": self._headers}
-                )
+            await self._ask({**request, "messages": messages})
+        except MalformedAnswerError:
+            raise SetupError(
+                f"none of the server's first {MOST_IN_PROSE} answers was JSON. Check that it"
+                " supports structured output (json_schema)."
+            ) from None
+
+    async def _ask(self, request: Mapping[str, Any]) -> Any:
+        try:
+            completion = await self._client.post(
+                PATH, body=request, cast_to=object, options={"headers": self._headers}
+            )
         except openai.APIError as error:
             raise self._explained(error) from None
         self._has_answered = True
         try:
-            return self._parsed(_content(completion))
+            answer = json.loads(CODE_FENCE.sub("", _content(completion)))
         except (AttributeError, LookupError, TypeError):
             raise StandoffError(f"{self._url} did not answer with a chat completion") from None
-
-    def _parsed(self, content: str) -> Any:
-        try:
-            answer = json.loads(CODE_FENCE.sub("", content))
         except ValueError:
-            self._answers_in_prose += bool(content)
-            if self._answers_in_prose >= MOST_IN_PROSE and not self._has_given_json:
-                raise SetupError(
-                    f"none of the server's first {MOST_IN_PROSE} answers was JSON. Check that it"
-                    " supports structured output (json_schema)."
-                ) from None
             raise MalformedAnswerError("it is not JSON") from None
         self._has_given_json = True
         return answer

@@ -25,6 +25,9 @@ def found(text, *quotations):
         ("5–10 mg", "5-10 mg", "5–10 mg", "normalized"),
         ("pain in the left knee", "pain in left knees", "pain in the left knee", "approximate"),
         ("She takes ibuprofin.", "ibuprofen", "ibuprofin", "approximate"),
+        ("an inter-\r\nnational firm", "international", "inter-\r\nnational", "approximate"),
+        ("long-\nterm use", "long-term use", "long-\nterm use", "normalized"),
+        ("ရန်ကုန်မြို့", "ရန်ကုန်", "ရန်ကုန်", "exact"),
         ("Lee, Ann came", "Lee Ann.", "Lee, Ann", "approximate"),
     ],
 )

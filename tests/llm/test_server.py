@@ -56,6 +56,21 @@ def test_a_server_that_answers_only_in_prose_is_not_paid_for_every_document(serv
     assert len(server.requests) < 30
 
 
+def test_documents_that_the_model_declines_do_not_stop_the_rest(server, pipeline_file):
+    declined = server.completion("I cannot help with that.")
+    server.reply = lambda text: declined if text.isdigit() else server.quote_drugs(text)
+    report = standoff.run(pipeline_file(concurrency=1), [*map(str, range(25)), "aspirin"])
+    assert len(report.failures) == 25
+    assert "aspirin" in server.texts
+
+
+def test_a_choice_may_be_written_as_a_number(server, pipeline_file):
+    server.reply = lambda _: server.completion({"stars": 3})
+    examples = [{"text": "Awful.", "values": {"stars": 1}}]
+    doc = standoff.load(pipeline_file(fields={"stars": [1, 2, 3]}, examples=examples))("Lovely.")
+    assert doc["Category"][0]["stars"] == "3"
+
+
 def test_settings_that_cannot_change_a_whole_answer_cost_nothing(server, pipeline_file):
     options = {"seed": 1, "top_p": 0.5, "max_completion_tokens": 10}
     with standoff.open_store(":memory:") as store:
