@@ -29,9 +29,11 @@ MODEL_FILE = re.compile(
 
 ENCODER_LAYER = re.compile(r"(^|\.)(encoder|transformer)\.layer\.\d")
 LEFT_OVER = re.compile(
-    r"(^|\.)(pooler|cls|lm_head|position_embeddings|loss\w*)\.|(_ids|\._weight|masked_bias)$"
+    r"(^|\.)(cls|lm_head|\w+_predictions|vocab_\w+|pooler)\."  # the heads of pre-training
+    r"|loss|criterion|(class|pos)_weight"  # the settings of the loss
+    r"|position_embeddings\.|(_ids|\._weight|masked_bias)$"  # what older libraries saved
 )
-"""Matches the weights that pre-training or older libraries leave in a classifier's checkpoint."""
+"""Matches the weights that a classifier's checkpoint may hold, and that no prediction uses."""
 
 
 def is_path(model: str) -> bool:
@@ -139,5 +141,6 @@ class Checkpoint:
             if ENCODER_LAYER.search(name) if head == "states" else not LEFT_OVER.search(name):
                 raise SetupError(
                     f'{self} has the weight "{name}", which is no part of the architecture that'
-                    " its config.json names. Only the code that trained it can run it."
+                    " its config.json names. If predictions do not use it, load the model in"
+                    " `transformers` and save it again. Otherwise only its own code can run it."
                 )

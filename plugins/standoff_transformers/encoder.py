@@ -45,7 +45,7 @@ class Encoder:
     """
 
     model: str | Path
-    """The name of a Hugging Face repository, or a folder: a `Path`, or a name such as `./ner`."""
+    """The name of a Hugging Face repository, or the path of a folder."""
     revision: str | None = None
     """A commit, tag or branch. By default, the main branch as it stood at first use."""
     _: KW_ONLY
@@ -178,7 +178,8 @@ class Encoder:
     @cached_property
     def checkpoint(self) -> Checkpoint:
         """The model's files."""
-        if isinstance(self.model, Path) or is_path(self.model):
+        is_folder = not self.revision and Path(self.model, "config.json").is_file()
+        if is_folder or isinstance(self.model, Path) or is_path(self.model):
             return Checkpoint(Path(self.model).expanduser().resolve())
         return Checkpoint(self.model, self.revision)
 

@@ -30,7 +30,6 @@ MODES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
 
 ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {"Tanh": np.tanh, "Identity": np.asarray}
 
-
 PLAIN_READING = {
     "transformer_task": "feature-extraction",
     "modality_config": {"text": {"method": "forward", "method_output_name": "last_hidden_state"}},
@@ -87,6 +86,8 @@ class Pooling:
                 self._read_modes(checkpoint, folder)
             elif place > 1 and kind in ("Dense", "Normalize") and _on_vector(checkpoint, folder):
                 self._layers.append(_dense(checkpoint, folder) if kind == "Dense" else _unit)
+            elif place > 1 and kind == "Dropout":
+                continue  # it acts only in training
             elif (place, kind, folder) != (0, "Transformer", "") or len(modules) == 1:
                 raise _unsupported(checkpoint, f"the module {module['type']}")
 

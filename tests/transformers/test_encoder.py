@@ -92,7 +92,8 @@ def test_pooling_follows_the_models_modules(tiny):
         "modules.json": [
             {"type": f"sentence_transformers.models.{kind}", "path": path}
             for kind, path in [("Transformer", ""), ("Pooling", "1"), ("Dense", "2")]
-        ],
+        ]
+        + [{"type": "sentence_transformers.models.Dropout", "path": "3"}],
         "1/config.json": {"pooling_mode": ["cls", "mean"]},
         "2/config.json": {"activation_function": "torch.nn.modules.activation.Tanh"},
         "config_sentence_transformers.json": {"prompts": {"a": "q "}, "default_prompt_name": "a"},
@@ -131,7 +132,7 @@ def test_a_model_with_a_part_that_would_be_skipped_is_refused(tiny, head, weight
     if settings:
         pytest.importorskip("transformers")
     file = tiny("bert", head, **settings) / "model.safetensors"
-    for name in ("cls.predictions.bias", weight):
+    for name in ("cls.predictions.bias", "class_weights", weight):
         Encoder(file.parent).load()
         save_file(load_file(file) | {name: np.ones(2, np.float32)}, file)
     with pytest.raises(SetupError, match=weight):
@@ -212,3 +213,18 @@ def test_another_architecture_runs_through_transformers(tiny):
     assert scores == pytest.approx(np.array([row[0].tolist() for row in expected]), abs=1e-5)
     with pytest.raises(SetupError, match='cannot use the device "abacus"'):
         Encoder(folder, device="abacus").load()
+
+
+def test_a_t5_that_was_saved_without_its_decoder_gives_vectors(tiny):
+    pytest.importorskip("torch")
+    transformers, folder = pytest.importorskip("transformers"), tiny()
+    config = transformers.T5Config(vocab_size=63, d_model=16, d_kv=8, d_ff=8, num_layers=1)
+    (model := transformers.T5EncoderModel(config)).eval().save_pretrained(folder)
+    ids = transformers.BertTokenizer.from_pretrained(folder)("a b", return_tensors="pt").input_ids
+    expected = model(ids).last_hidden_state[0].mean(0).tolist()
+    assert Encoder(folder).embed(["a b"])[0] == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_relative_folder_is_not_taken_for_a_name_on_hugging_face(tiny, monkeypatch):
+    monkeypatch.chdir((folder := tiny()).parent.parent)
+    assert Encoder(f"{folder.parent.name}/{folder.name}").checkpoint.source == folder

@@ -54,7 +54,8 @@ class TorchNetwork(Network):
                 dtype=self._torch.float32,
                 output_loading_info=True,
             )
-            if head == "states" and model.config.is_encoder_decoder:
+            # The config of a T5 that was saved without its decoder denies being of this kind.
+            if head == "states" and hasattr(model, "encoder") and hasattr(model, "decoder"):
                 model = model.get_encoder()
             self._model = model.to(device).eval()
         except Exception as error:  # an unknown architecture, a damaged file or too little memory
