@@ -198,9 +198,21 @@ def test_bad_jape_gets_its_file_line_and_cause(jape, text, message):
 
 def test_what_can_never_match_is_pointed_out(run, caplog):
     run("""Phase: P Input: Token Persn
-        Rule: A ({Sentence} | {Persn} | {Token.root == be}):m --> :m.Out = {}""")
-    assert 'main.jape:2: rule "A": {Sentence} never matches' in caplog.messages[0]
-    assert "Persn, Sentence, Token.root, which no earlier step writes" in caplog.messages[1]
+        Rule: A ({Sentence} | {Persn} | {Token.root == be, !Lookup}):m --> :m.Out = {}""")
+    assert 'main.jape:2: rule "A" never sees a Sentence' in caplog.messages[0]
+    assert "never sees a Lookup" in caplog.messages[1]
+    assert "Persn, Sentence, Token.root, which no earlier step writes" in caplog.messages[2]
+
+
+def test_a_feature_that_an_earlier_grammar_may_set_is_not_pointed_out(write, caplog):
+    rule = "Phase: P Input: Token Rule: A "
+    write("a.jape", rule + "({Token.string == Dr}):m --> :m.Token = {title = yes}")
+    write("b.jape", rule + "({Token.title == yes}):m --> :m.Out = {}")
+    steps = """steps: [use: gate-tokenizer, {use: jape, name: a, with: {grammar: a.jape}},
+        {use: jape, with: {grammar: b.jape}, rename: {Token: AmendedToken}}]"""
+    docs = standoff.load(write("p.yaml", steps)).pipe(["Ann", "Dr"])
+    assert [doc["Out"].texts() for doc in docs] == [[], ["Dr"]]
+    assert not caplog.messages
 
 
 def test_a_rule_that_matches_in_too_many_ways_is_stopped(run, monkeypatch):

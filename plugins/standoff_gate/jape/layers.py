@@ -91,7 +91,10 @@ class Layers:
                     f"Put `- use: {SUPPLIERS[name]}` before this step"
                     + (", in place of `tokenizer`." if replaces else ".")
                 )
-        if missing := [name for name in self._doubtful if _lacks(doc, name)]:
+        # An earlier grammar's copy of the tokens may have a feature in only some documents.
+        is_copy = "Token" in doc and doc["Token"].name != "Token"
+        doubtful = [name for name in self._doubtful if not (is_copy and "." in name)]
+        if missing := [name for name in doubtful if _lacks(doc, name)]:
             log.warning("The grammar tests %s, which no earlier step writes.", ", ".join(missing))
         self._doubtful = []
 

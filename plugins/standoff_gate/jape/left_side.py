@@ -57,6 +57,7 @@ class LeftSides:
     def __init__(self, visible: Sequence[str], groups_negations: bool = True) -> None:
         self._visible, self._groups_negations = visible, groups_negations
         self._expanded: dict[int, Node] = {}
+        self.unseen: list[str] = []
 
     def pattern(self, written: Any, macros: Mapping[str, Macro], templates: Templates) -> Node:
         """Translate the parse tree of alternatives."""
@@ -75,7 +76,7 @@ class LeftSides:
             )
         elif atom.type == "STRING":
             word = Comparison.of("string", False, "==", name_of(atom))
-            node = Element("Token", (word if "Token" in self._visible else NEVER,))
+            node = Element("Token", (word if self._sees("Token") else NEVER,))
         else:
             macro = macro_named(atom, macros, is_pattern=True)
             if id(macro) not in self._expanded:
@@ -95,13 +96,19 @@ class LeftSides:
         wanted, barred = list[Node](), list[Node]()
         for (layer, negated, _), tests in groups.items():
             node = _annotation(layer, tests, templates)
-            if layer in self._visible:
+            if self._sees(layer):
                 (barred if negated else wanted).append(node)
             elif not negated:
                 wanted.append(Element(layer, (NEVER,)))
         wanted = wanted or [_group(Choice, [Element(layer, ()) for layer in self._visible])]
         node = reduce(lambda body, other: Together(body, "&", False, other), wanted)
         return reduce(lambda body, other: Together(body, "&", True, other), barred, node)
+
+    def _sees(self, layer: str) -> bool:
+        """Tell whether the phase sees a type, and note it in `unseen` if not."""
+        if layer not in self._visible:
+            self.unseen.append(layer)
+        return layer in self._visible
 
 
 def _annotation(layer: str, tests: list[Any], templates: Templates, inner: bool = False) -> Node:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from functools import cached_property
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -122,6 +123,6 @@ class Jape(Processor):
                 "translated. Give each a Python function under `actions`, or name it under "
                 "`skip_java`.\n" + "\n".join(map(str, grammar.untranslated))
             )
-        for warning in grammar.warnings:
+        for warning in () if parent_process() else grammar.warnings:  # or each worker repeats it
             log.warning("%s", warning)
         return grammar

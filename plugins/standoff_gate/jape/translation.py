@@ -103,13 +103,13 @@ class Grammar:
         for written in phase.rules:
             name, line = written.tree.children[0], line_of(written.tree)
             with self._problems.at(phase.file, line, f'rule "{name}": '):
-                rules.append((rule := self._rule(written, phase, sides), line))
-                self.warnings += [
-                    f'{phase.file}:{line}: rule "{name}": {{{layer}}} never matches, since it '
-                    "is not in the `Input:` of its phase."
-                    for layer in rule.pattern.stepped_layers
-                    if layer not in visible
-                ]
+                rules.append((self._rule(written, phase, sides), line))
+            self.warnings += [
+                f'{phase.file}:{line}: rule "{name}" never sees a {layer}, since that is not in '
+                "the `Input:` of its phase."
+                for layer in dict.fromkeys(sides.unseen)
+            ]
+            sides.unseen.clear()
         guards = self._guards(rules, phase.file) if phase.control == "all" else []
         # Under `first` and `once`, GATE leaves a tie to the order of a hash table, so any order is
         # as right as another. These two agree with its recorded output.
