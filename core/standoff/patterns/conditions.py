@@ -18,9 +18,13 @@ TRUTHS = {"true": True, "false": False}
 INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
 NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 MISWRITTEN = re.compile(
-    r"\d\d?[/.-](\d\d?[/.-])?\d{4}|\d\d?/\d\d?/\d\d|\d{4}(-\d\d?){1,2}|.+ \d{4}|\d{1,3}(,\d{3})+"
+    r"(?i)\d\d?[/.-](\d\d?[/.-])?\d{4}|\d\d?/\d\d?/\d\d|\d{4}-(\d|\d\d?-\d\d?)|\d{1,3}(,\d{3})+"
+    r"|(\d+\w* )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\S* (\d+\S* )?\d{4}"
 )
-"""Limits such as `01/02/2020`, `March 2020` or `1,000`, which would sort wrongly as strings."""
+"""Limits such as `01/02/2020`, `March 2020` or `1,000`, which would sort wrongly as strings.
+
+Others, such as the season `2020-21` or `ISO 9001`, are strings like any other.
+"""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ class Macros:
     def define(self, name: str, text: str) -> None:
         """Add a macro, or raise `PatternError` if its text cannot be read."""
         if not name.isidentifier():
-            raise PatternError("a macro's name may have only letters, digits and _, and no $")
+            raise PatternError(
+                "start a macro's name with a letter, and use only letters, digits and _"
+            )
         self.trees[name] = parse(text, self.trees)
 
     @classmethod

@@ -22,6 +22,8 @@ from standoff.patterns import Pattern
         (">P3D", ["P1W", "PT73H", "P1M", "P1DE"], ["P3D", "PT90M", "PXD", "2024-03"]),
         (">1e6", [3.2e6, "1000001"], [1e6, "2024-03", None]),
         (">m", ["n"], ["a", 3]),
+        (">=2020-21", ["2020-21", "2021-22"], ["2019-20"]),
+        ('>"Room 1200"', ["Room 1300"], ["Room 1100"]),
     ],
 )
 def test_a_value_passes_only_if_all_of_it_is_in_range(test, passing, failing):
