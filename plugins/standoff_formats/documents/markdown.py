@@ -30,9 +30,14 @@ MAX_FRONT_MATTER_DEPTH = 50
 
 PRODUCT = re.compile(r"\*(?<=\d\*)\**+(?=\d)")
 LONE_TILDE = re.compile(r"~(?<![~\\]~)(?!~)")
-STAR, TILDE = "\ufdd0", "\ufdd1"
-"""Noncharacters that hide signs from the parser, which would read `2*3*4` as `234` and `~2~` as
-struck text."""
+LONE_DOLLAR = re.compile(
+    r"\\.|\$\$[^$`]{1,2000}\$\$|\$(?<!\w\$)(?=\S)[^$`\n]{0,200}[^\s$`]\$(?!\w)|(\$)"
+)
+"""Skips escapes and TeX, as GitHub finds it. Any other dollar sign is in the group."""
+
+STAR, TILDE, DOLLAR = "\ufdd0", "\ufdd1", "\ufdd2"
+"""Noncharacters that hide signs from the parser. It would read `2*3*4` as `234`, `~2~` as struck
+text, and the start of `$5 (**$4**)` as a formula."""
 
 TABLE = re.compile(r"\n *+(\|?+(?: *+:?-++:? *+\|)++(?: *+:?-++:?)?) *+\n((?:[^\n|]*+\|.*\n?)+)")
 """The line under a table's header, and the rows."""
@@ -79,8 +84,10 @@ def read(file: InputFile) -> Iterator[Document]:
             r" Inside a cell, write a bar as \|."
         )
     hidden = LONE_TILDE.sub(TILDE, PRODUCT.sub(lambda stars: STAR * len(stars[0]), text))
+    if "$" in hidden:
+        hidden = LONE_DOLLAR.sub(lambda found: DOLLAR if found[1] else found[0], hidden)
     try:
-        html = _Html(hidden).text().replace(STAR, "*").replace(TILDE, "~")
+        html = _Html(hidden).text().replace(STAR, "*").replace(TILDE, "~").replace(DOLLAR, "$")
     except BaseException as error:  # a panic in Rust is no `Exception`, and would end the run
         if type(error).__name__ != "PanicException":
             raise

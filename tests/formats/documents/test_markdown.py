@@ -68,8 +68,27 @@ def test_the_signs_of_a_formula_are_not_markup(files, text):
     assert files.read("a.md", text).text == text
 
 
-def test_sums_of_money_are_no_formula(files):
-    assert files.read("a.md", "From $5 *up* to $6.").text == "From $5 up to $6."
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (r"From $5 *up* to \$6.", "From $5 up to $6."),
+        ("It is $5 (**$4** for members).", "It is $5 ($4 for members)."),
+        ("Was $9, then ~~$7~~ $3.", "Was $9, then $3."),
+        ("Pay **5$** or [US$6](a.html).", "Pay 5$ or US$6."),
+        ("Set $HOME or `$PATH`.", "Set $HOME or $PATH."),
+    ],
+)
+def test_sums_of_money_and_variables_are_no_formula(files, written, text):
+    assert files.read("a.md", written).text == text
+
+
+def test_a_panic_in_the_parser_fails_only_its_file(files, monkeypatch):
+    class Parser:  # no input is known that makes the real one panic
+        def events(self, markdown):
+            raise type("PanicException", (BaseException,), {})("out of bounds")
+
+    monkeypatch.setattr("standoff_formats.documents.markdown.PARSER", Parser())
+    assert "parser failed on it: out of bounds" in files.refusal("a.md", "Text.")
 
 
 def test_a_single_tilde_strikes_nothing(files):
