@@ -28,11 +28,13 @@ from standoff_formats.documents.html.text import PageText, parse_html
 from standoff_formats.documents.inline import inline_text, one_line
 from standoff_formats.documents.rendering import render
 
-ENVELOPE = re.compile(r"From (?:\S++\s*$|\S.*\d:\d\d)")
-"""The line that opens a message in a mailbox, if a `HEADER` follows it. Some programs do not
-escape the lines of a body that start with `From`."""
+ENVELOPE = re.compile(
+    r"From (?:[-\s]*+$|[^\s@]*+@|.*\d:\d\d:\d\d|\S*+ ++(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b)"
+)
+"""The line that opens a message in a mailbox, if a `HEADER` follows it. It has an address or a
+time stamp or, from Thunderbird, nothing. Some programs do not escape a body's `From` lines."""
 
-HEADER = re.compile(r"[!-9;-~]+:")
+HEADER = re.compile(r"[!-9;-~]+:(?!//)|>From .*\d:\d\d:\d\d")
 ESCAPED_FROM = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 HEADERS = {"title": "subject", "from": "from", "to": "to", "cc": "cc", "message_id": "message-id"}
 SHOWN_HEADERS = ("From", "Date", "Subject", "To")

@@ -186,9 +186,16 @@ def test_a_message_that_claims_to_be_ascii_keeps_its_accents(files, encoding):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_line_that_starts_with_from_does_not_split_a_mailbox(files, end):
     body = "It sails.\n\nFrom 9:30 the pier is shut.\n\nFrom then on\nNote: by bus.\n"
+    body += "\nFrom 9:30 to 10:30\nAgenda: none\n\nFrom here\nhttps://example.org\n"
     box = f"From ann Thu Mar 14 09:00:00 2024\nSubject: A\n\n{body}" * 2
     texts = [doc.text for doc in files.items("a.mbox", box.replace("\n", end))]
     assert texts == [body.replace("\n", end)] * 2
+
+
+@pytest.mark.parametrize("envelope", ["", "-", "ann@example.org", "ann Thu Mar 14 09:00 2024"])
+def test_a_mailbox_is_split_at_the_envelope_of_any_mail_program(files, envelope):
+    box = f"From {envelope}\r\nSubject: A\r\n\r\nYes.\r\n" * 2
+    assert [doc.text for doc in files.items("a.mbox", box)] == ["Yes.\r\n"] * 2
 
 
 def test_a_damaged_message_does_not_stop_its_mailbox(files):
