@@ -41,7 +41,7 @@ def pdf():
 
     The fonts are /F (Helvetica), /S (Symbol), /C (Courier) and /Z (Chinese, in UTF-16).
     /O, /X and /Y have only the names of fonts of symbols. /H has Hebrew for `a` to `d`, and
-    Arabic for `k` to `m`.
+    Arabic for `k` to `m`. /T has the name and the widths of Tesseract's font.
     """
     fonts = "".join(
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}>>"
@@ -52,6 +52,7 @@ def pdf():
         for key, name in {"O": "OpenSymbol", "X": "CMEX10", "Y": "CMSY10"}.items()
     )
     fonts += (
+        f"/T<</Type/Font/Subtype/Type1/BaseFont/GlyphLessFont/FirstChar 32/Widths[{'500 ' * 95}]>>"
         f"/H<</Type/Font/Subtype/Type1/BaseFont/Courier/FirstChar 32/Widths[{'600 ' * 95}]"
         "/Encoding<</Differences[97/uni05D0/uni05D1/uni05D2/uni05D3 107/uni0628/uni062A/uniFEFB]"
         ">>>>"

@@ -80,6 +80,7 @@ def test_a_hyphen_at_a_lines_end_stays_if_it_is_the_words_own(files, pdf, writte
     ("drawn", "text"),
     [
         ("(It held 10)Tj/F 7 Tf 4 Ts(6)Tj/F 11 Tf 0 Ts( cells.)Tj", "It held 10⁶ cells."),
+        ("(It held 10)Tj 4 Ts(6)Tj 0 Ts( cells.)Tj", "It held 10⁶ cells."),
         ("(So Lund)Tj/F 7 Tf 4 Ts(12)Tj/F 11 Tf 0 Ts( found.)Tj", "So Lund ¹² found."),
         ("(Add H)Tj/F 7 Tf -2 Ts(2)Tj/F 11 Tf 0 Ts(O now.)Tj", "Add H₂O now."),
         ("(At )Tj/S 11 Tf(\\263)Tj/F 11 Tf( 65.)Tj", "At ≥ 65."),
@@ -439,3 +440,32 @@ def test_a_running_head_may_drift_as_in_a_scan(files, pdf):
 def test_prose_is_no_heading_for_being_larger_than_that_of_other_pages(files, pdf):
     data = pdf(column([*LEFT, ""] * 6), column(RIGHT * 9, size=8))
     assert "Heading" not in files.read("a.pdf", data)
+
+
+@pytest.mark.parametrize(
+    ("late", "text"),
+    [
+        ("/C 7 Tf 120 704 Td(6)Tj", "It held 10⁶ of them, we found, in"),
+        ("/C 10 Tf 63 688 Td(only)Tj", "we found, in only the well"),
+        ("/C 10 Tf 84 700 Td(XX)Tj", "It held 10 of them"),
+    ],
+    ids=["a superscript", "a word", "a stamp over other text"],
+)
+def test_text_that_is_drawn_late_goes_in_the_space_left_for_it(files, pdf, late, text):
+    early = [
+        "BT/C 10 Tf 60 700 Td[(It held 10)-420( of them, we found, in)]TJ ET",
+        "BT/C 10 Tf 90 688 Td(the well by the old church.)Tj ET",
+        (60, 650, 10, "It is shut."),
+    ]
+    assert text in files.read("a.pdf", pdf([*early, f"BT{late} ET"])).text
+
+
+def test_the_words_that_tesseract_fits_to_a_scan_read_as_prose(files, pdf):
+    page = []
+    for row, (size, line) in enumerate(zip([12, 14, 12], LEFT, strict=True)):
+        x = 60
+        for word in line.split():  # each is stretched, with its space, to the width of its picture
+            scale = 190 if len(word) < 4 else 100
+            page.append(f"BT 3 Tr/T {size} Tf {scale} Tz {x} {700 - 15 * row} Td({word} )Tj ET")
+            x += (len(word) + 1) * size * scale / 200 + 3
+    assert files.read("a.pdf", pdf(page))["Paragraph"].texts() == [" ".join(LEFT)]

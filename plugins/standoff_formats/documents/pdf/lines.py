@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from standoff_formats.documents.inline import Inline, Lowered, Raised
-from standoff_formats.documents.pdf.characters import Characters
+from standoff_formats.documents.pdf.characters import Characters, Ints
+from standoff_formats.documents.pdf.late_text import order_in_lines
 from standoff_formats.documents.symbol_fonts import UNKNOWN
 
 WIDE_GAP = 0.85
@@ -99,6 +101,9 @@ class _Run(NamedTuple):
     is_even: bool
     """Whether its characters are all equally wide."""
 
+    first: int
+    """The position of its first character among those of the page."""
+
 
 def lines_of(
     characters: Characters, changes: dict[int, str], false_spaces: list[int], page: int
@@ -107,23 +112,34 @@ def lines_of(
 
     `changes` has what to write in place of some characters. The `false_spaces` are inside words.
     """
-    return [_line(*group, page) for group in _grouped(_runs(characters, changes, false_spaces))]
+    runs_in = partial(_runs, characters, changes, false_spaces)
+    groups = list(_grouped(runs_in(np.arange(len(characters.indices)))))
+    lines = [_line(*group, page) for group in groups]
+    pieces = [
+        (line.left, line.right, line.baseline, 0 if main.is_tilted else line.size)
+        for line, (_, main) in zip(lines, groups, strict=True)
+    ]
+    order = order_in_lines(characters, pieces, [runs[0].first for runs, _ in groups])
+    return lines if order is None else [_line(*group, page) for group in _grouped(runs_in(order))]
 
 
-def _runs(characters: Characters, changes: dict[int, str], false_spaces: list[int]) -> list[_Run]:
-    """Cut the text wherever the baseline moves, or a long step may cross a gap."""
-    text, indices, xs, ys = characters.text, characters.indices, characters.xs, characters.ys
+def _runs(
+    characters: Characters, changes: dict[int, str], false_spaces: list[int], order: Ints
+) -> list[_Run]:
+    """Cut the text, taken in some `order`, where the baseline moves or a step may cross a gap."""
+    text, indices, is_digit = characters.text, characters.indices[order], characters.is_digit[order]
+    xs, ys, jumps = characters.xs[order], characters.ys[order], order[1:] - order[:-1] != 1
     steps, moves = np.abs(xs[1:] - xs[:-1]), np.abs(ys[1:] - ys[:-1]) > 0.3
     level = np.sort(steps[~moves])
     usual = float(level[len(level) // 2]) if len(level) else 0
     in_word = indices[1:] - indices[:-1] == 1
     # The number of a line may stand close to its text, so it gets a run of its own.
-    after_number = characters.is_digit[:-1] & ~in_word & ~characters.is_digit[1:]
+    after_number = is_digit[:-1] & ~in_word & ~is_digit[1:]
     is_long = steps > LONG_STEP * usual
     if false_spaces:
         is_long &= ~np.isin(indices[:-1] + 1, false_spaces)
         changes = changes | dict.fromkeys(false_spaces, "")
-    firsts = np.append(0, np.flatnonzero(moves | after_number | is_long) + 1)
+    firsts = np.append(0, np.flatnonzero(moves | jumps | after_number | is_long) + 1)
     lasts = np.append(firsts[1:], len(indices)) - 1
     sizes, tilts = characters.sizes_and_tilts(indices[(firsts + lasts) // 2].tolist())
     sizes = np.where(sizes < 1.5, max(2 * usual, 1), sizes)  # a bitmap font states no true size
@@ -146,17 +162,20 @@ def _runs(characters: Characters, changes: dict[int, str], false_spaces: list[in
     uneven = np.append(
         in_word[1:] & in_word[:-1] & (np.abs(steps[1:] - steps[:-1]) > 0.05), (False, False)
     )
+    # Across a jump, the white space that PDFium has says nothing.
+    gaps = np.where(np.append(True, jumps)[firsts], starts, [0, *ends[:-1]]).tolist()
     return list(
         map(
             _Run,
             texts,
-            [text[end:start] for start, end in zip(starts, [0, *ends], strict=False)],
+            [text[gap:start] for gap, start in zip(gaps, starts, strict=True)],
             np.minimum.reduceat(xs, firsts).tolist(),
             characters.right_edges(indices[rightmost].tolist()).tolist(),
             ys[firsts].tolist(),
             sizes.round(1).tolist(),
             tilts.tolist(),
             (~np.logical_or.reduceat(uneven | characters.is_tesseract, firsts)).tolist(),
+            firsts.tolist(),
         )
     )
 
@@ -214,7 +233,10 @@ def _line(runs: list[_Run], main: _Run, page: int) -> Line:
             content.append(" ")
             texts.append(" ")
         rise = (run.baseline - main.baseline) / main.size
-        if run.is_tilted or run.size > SCRIPT_SIZE * main.size or -0.07 < rise < 0.15:
+        is_script = run.size <= SCRIPT_SIZE * main.size and not -0.07 < rise < 0.15
+        # Raised type that is no smaller must not become a further digit of a number.
+        is_power = rise > 0.25 and texts and (texts[-1][-1:] + run.text[-1:]).isdigit()
+        if run.is_tilted or not (is_script or is_power):
             content.append(run.text)
         else:
             content.append(Raised(run.text) if rise > 0 else Lowered(run.text))
