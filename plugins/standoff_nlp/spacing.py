@@ -15,9 +15,9 @@ from standoff_nlp.sentences.conventions import conventions
 INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 """The soft hyphen, the spaces of no width and the marks of direction."""
 
-TIGHT_STOP = re.compile(r"[.!?](?<=[^\W\d]{2}.)[!?]*(?=[^\W\d])")
+TIGHT_STOP = re.compile(r"[.!?](?<=\w[\w)].)[!?]*(?=[^\W\d])")
 PLAIN_WORDS = re.compile(
-    r"""["'“‘(]?(?:[^\W\d_]|['’-])+(?:(?:\.|[!?]+)(?:[^\W\d_]|['’-])+)+[,.!?]*"""
+    r"""["'“‘(]?(?:\d{4}|(?:[^\W\d_]|['’-])+)\)?(?:(?:\.|[!?]+)(?:[^\W\d_]|['’-])+)+[,.!?]*"""
 )
 """Words that only stops part, as opposed to an address, a path or a line of code."""
 

@@ -32,6 +32,7 @@ MARKED = re.compile(rf"[•◦▪▫●○■□☐☑☒✓✔‣⁃·|]|{COMPL
 
 RECORD = re.compile(
     r"""[^\W\d][\w/#'’().-]{0,24}(?:[ ][\w/#'’().&-]{1,24}){0,3}[ ]?(?::(?:\s|$)|：|=)  # Fever: no
+    |[A-Z][^.:;?]{1,80}+[:?]\s++\S{1,12}+(?:[ ]\S{1,12}+)?(?<=\w)$  # Do you smoke? Not now
     |[\[(<]?(?:\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|(?:[A-Z][a-z]{2}[ ]+\d\d?[ ])?\d\d?:\d\d)  # a time
     |\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b
     |<\w+>[ ]|(?:\d{1,3}\.){3}\d""",

@@ -33,7 +33,7 @@ class Conventions:
     """The abbreviations that spaCy knows, in their own case: `Ill` is one and `ill` is not."""
 
     added: frozenset[str]
-    """The user's abbreviations, in lower case and without their last full stop."""
+    """The `modifiers` and the user's abbreviations, in lower case and with no last full stop."""
 
     def never_ends(self, word: str) -> bool:
         """Tell whether a word is an abbreviation that something must follow, as `Dr` is."""
@@ -77,5 +77,6 @@ def conventions(language: str, added: tuple[str, ...] = ()) -> Conventions:
         ordinals=own.get("ordinals", False),
         word_classes=LISTS.classes("classes") if language == "en" else {},
         known=frozenset(from_spacy["abbreviations"]),
-        added=frozenset(word.lower().removesuffix(".") for each in added for word in each.split()),
+        added=words("modifiers")
+        | {word.lower().removesuffix(".") for each in added for word in each.split()},
     )

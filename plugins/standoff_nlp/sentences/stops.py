@@ -49,6 +49,8 @@ NUMBERING = re.compile(
 """All that stands before the stop in `3.` or `Figure 2.`, which labels the next sentence."""
 
 AMOUNT = re.compile(r"[§$£€#~<±]?\s?\d")
+ROMAN = re.compile(r"[IVX]{2,}\b")
+DAY_OR_ZONE = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]\w+ [Tt]ime\b")
 SPEAKER = re.compile(r"(?:[A-Z][\w.]*\s+){1,3}(\w+)(?:[.,]|\s+\w+ly\b)")
 THAI_GAP = re.compile(r"(?<=[\u0e01-\u0e45\u0e47-\u0e4e]{25})\s+(?=[\u0e01-\u0e44])")
 """Thai has no stop. A space after a long run of letters mostly ends a sentence."""
@@ -155,10 +157,17 @@ def _is_followed_abbreviation(stop: Stop, language: Conventions) -> bool:
     lower = stop.word.lower()
     if lower in language.added:
         return not _is_starter(stop.following, language)
+    if language.never_ends(stop.word):
+        return True
     if AMOUNT.match(stop.following) and stop.after[0] != "*":
-        is_listed = len(lower) > 2 and language.lists(stop.word)
-        return is_listed or lower in language.numbering or language.never_ends(stop.word)
-    return language.never_ends(stop.word)
+        if lower in language.numbering or (len(lower) > 2 and language.lists(stop.word)):
+            return True
+        # Other languages have short lists and no network, so a short word is taken for one.
+        is_short = len(lower) <= 3 and stop.word.islower() and lower not in language.starters
+        return is_short and language.language != "en"
+    if lower in ("a.m", "p.m"):
+        return bool(DAY_OR_ZONE.match(stop.following))
+    return lower in language.numbering and bool(ROMAN.match(stop.following))
 
 
 def _ends_before_lower_case(stop: Stop, language: Conventions) -> bool:

@@ -24,6 +24,8 @@ LISTS = [
     "Assessment\n|-3-day history of cough\n|-Now wheezing\n|-Fever: None",
     "Attendees\n|Ann Lee\n|Bo Berg\n|Carl Dunn\n|Dora Fox",
     "Fever: no\n|Cough: yes\n|Rash: yes",
+    "Do you smoke? |No\n|Do you drink? |Not often",
+    "Have you had a fever in the last two weeks: no\n|Have you had a cough in that time: yes",
     "No fever\n|Cough for three days\n|Mild rash",
     "Shopping\n|milk\n|brown bread\n|eggs",
     "Name: Ann Lee     |Ward: 4\n|Allergies: none that the family can think of\n|Diet: soft",
