@@ -141,24 +141,19 @@ def _features(bodies: Bodies, sizes: Sequence[int], cuts: list[slice]) -> list[C
 
 
 def column_at(data: bytes, place: int, size: int) -> tuple[NDArray[Any], bytes]:
-    """Return the integers of one column, at their stored width, and the JSON that follows them."""
-    body, flags = _body(data, place)
-    width = flags & ~COMPRESSED
-    body = zlib.decompress(body) if flags & COMPRESSED else body
-    return np.frombuffer(body, TYPES[width], size), body[size * width :]
+    """Return the integers of one column, at their stored width, and the JSON that follows them.
 
-
-def holds_vectors(data: bytes, place: int) -> bool:
-    """Tell whether a column is a matrix, which `column_at` cannot read."""
-    return _body(data, place)[1] == VECTORS
-
-
-def _body(data: bytes, place: int) -> tuple[bytes, int]:
+    A column of vectors gives its matrix, and no JSON.
+    """
     end = 0
     for _ in range(place + 1):
         length, flags = HEADER.unpack_from(data, end)
         end += HEADER.size + length
-    return data[end - length : end], flags
+    body, width = data[end - length : end], flags & ~COMPRESSED
+    if flags == VECTORS:
+        return np.frombuffer(body, FLOAT).reshape(size, -1 if size else 0), b""
+    body = zlib.decompress(body) if flags & COMPRESSED else body
+    return np.frombuffer(body, TYPES[width], size), body[size * width :]
 
 
 def _feature(column: Column) -> bytes:
@@ -186,9 +181,9 @@ def _column(numbers: Sequence[int], tail: bytes = b"", largest: int | None = Non
 
 def read_feature(data: bytes, place: int, size: int) -> Column:
     """Decode the column at some place, counting from 0 and with those of the spans."""
-    if holds_vectors(data, place):
-        return Dense(np.frombuffer(_body(data, place)[0], FLOAT).reshape(size, -1 if size else 0))
     numbers, tail = column_at(data, place, size)
+    if numbers.ndim == 2:
+        return Dense(numbers)
     meaning: Any = loads(tail)
     if isinstance(meaning, str):
         return Links(meaning, numbers + np.arange(size))

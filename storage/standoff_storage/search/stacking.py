@@ -12,7 +12,7 @@ from standoff.model.part import FRAGMENTS
 from standoff.patterns.stack import Codes, Stack, joined
 from standoff_storage.codec.encoding import damage_reported, decode
 from standoff_storage.codec.json_values import loads
-from standoff_storage.codec.packed import column_at, holds_vectors, read_feature
+from standoff_storage.codec.packed import column_at, read_feature
 from standoff_storage.reading.newest import StoredPart
 
 
@@ -60,10 +60,10 @@ class StoredStack(Stack):
         part, index = self._holder(place, feature)
         if part is not None and not part.shape.packed:
             return np.arange(part.size), list(map(itemgetter(index), loads(part.data.encode())))
-        if part is not None and not holds_vectors(part.data, index):
+        if part is not None:
             codes, vocabulary = column_at(part.data, index, part.size)
-            if isinstance(values := loads(vocabulary), list):  # or else it names a linked layer
-                return codes, values
+            if vocabulary.startswith(b"["):  # or else the column holds links or vectors
+                return codes, loads(vocabulary)
         return super().codes(place, feature)
 
     def _holder(self, place: int, feature: str) -> tuple[StoredPart | None, int]:

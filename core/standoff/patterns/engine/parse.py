@@ -132,8 +132,8 @@ class Parse:
         firsts = bounds[wanted]
         counts = bounds[wanted + 1] - firsts
         self._check(total := int(counts.sum()))
-        positions = np.arange(total) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
-        return np.repeat(np.arange(len(wanted)), counts), order[positions]
+        indexes = np.arange(len(wanted)).repeat(counts)
+        return indexes, order[np.arange(total) + (firsts - counts.cumsum() + counts)[indexes]]
 
     @cached_property
     def _jumps(self) -> list[Ints]:
