@@ -95,7 +95,8 @@ class Candidates(Processor):
         sound = np.array([not fault for fault in faults], bool)
         announcing = list(map(context.announces, trees)) or [False] * len(layer)
         layer.set_column("depth", outline.depths(layer, sound, announcing))
-        layer.set_column("boilerplate", np.where(outline.boilerplate(layer), True, None))
+        routine = outline.boilerplate(layer).tolist()
+        layer.set_column("boilerplate", [flag or None for flag in routine])
 
 
 def running_text(faults: np.ndarray, unread: Flags) -> Flags:

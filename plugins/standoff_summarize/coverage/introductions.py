@@ -51,7 +51,7 @@ class Introductions:
             if lemma in own:
                 continue
             own.add(lemma)
-            if tree.words[word - 1] == "(" and tree.words[word + 1 : word + 2] == [")"]:
+            if _is_short_form(tree, word):
                 self._initials.add(text)
             elif text in self._initials or self._is_lone_surname(tree, word):
                 assumes.append(text)
@@ -60,6 +60,8 @@ class Introductions:
                     assumes.append(text)
                 else:
                     self._terms.add(lemma)
+            elif _is_owned_by_day(tree, word) and not is_lead:
+                assumes.append(text)
             elif lemma in self._terms:
                 continue
             elif lemma in self._nouns and _is_definite_subject(tree, word):
@@ -103,10 +105,23 @@ class Introductions:
         return text in self._surnames or (is_unknown and text not in self._terms)
 
 
+def _is_short_form(tree: Parse, word: int) -> bool:
+    """Find a word alone in brackets, with or without quotation marks: (CRA) or ("CRA")."""
+    before, after = tree.words[max(word - 2, 0) : word], tree.words[word + 1 : word + 3]
+    marks = "".join([*before, "|", *after])
+    return any(form in marks for form in ("(|)", '("|")', "(“|”)"))
+
+
 def _is_bare_name(tree: Parse, word: int) -> bool:
     """Find "the" and then a name of one word: "the Appellant", but not "the Lee government"."""
     is_name = tree.tags[word] in PROPER_NOUNS and tree.deps[word] != "compound"
     return is_name and tree.words[word - 1] == "the"
+
+
+def _is_owned_by_day(tree: Parse, noun: int) -> bool:
+    """Find "Friday's announcement", which takes the reader to know what was announced."""
+    is_dated = any(tree.words[owner] in cues("weekdays") for owner in tree.under(noun, "poss"))
+    return is_dated and is_unqualified(tree, noun)
 
 
 def _says_who(tree: Parse, apposition: int) -> bool:

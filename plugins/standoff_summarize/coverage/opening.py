@@ -22,7 +22,7 @@ share, times the value of the best opener."""
 POWER = 1.5
 """Each word's worth is raised to this power, so that a few key words beat many lesser ones."""
 
-PAD = 20
+PAD = 15
 """The words added to an opener's length, so that a full account beats a terse remark."""
 
 ANY_CLAUSE, SUBJECT, VERB = 0.6, 0.5, 0.6

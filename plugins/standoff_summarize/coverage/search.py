@@ -16,7 +16,7 @@ from standoff_summarize.coverage.problem import Problem
 from standoff_summarize.coverage.repeats import SentenceIndex, Terms, is_repeat, same_gist
 from standoff_summarize.coverage.words import Flags, Floats, Ints
 
-BEAM = 48
+BEAM = 96
 """The partial summaries that are kept after each step."""
 
 SHORTLIST = 240

@@ -27,7 +27,7 @@ DOT_LEADERS = ("......", ". . . . . .")
 
 POINTER = re.compile(
     r"\b(?:table|figure|chart|graph|map|list) (?:above|below)\b"
-    r"|\b(?:shown|listed|described|noted|mentioned|see|detail) (?:above|below)[,.:)]"
+    r"|\b(?:shown|listed|described|noted|mentioned|see|detail|forth) (?:above|below)[,.:)]"
 )
 """A pointer to another place on the page."""
 

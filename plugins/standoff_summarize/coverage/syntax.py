@@ -30,7 +30,13 @@ def is_clause(tree: Parse) -> bool:
         clause = tree.heads[verb] if tree.deps[verb] in ("aux", "auxpass") else verb
         embedded = tree.deps[clause] in ("relcl", "advcl") or tree.under(clause, "mark")
         subjects = tree.under(clause, *ALL_SUBJECTS) or tree.under(verb, *ALL_SUBJECTS)
-        if tensed and not embedded and (subjects or _follows_name(tree, verb, clause)):
+        is_aside = tree.words[verb - 1 : verb + 2 : 2] == ["(", ")"]  # "Ann Lee (argued)"
+        if (
+            tensed
+            and not embedded
+            and not is_aside
+            and (subjects or _follows_name(tree, verb, clause))
+        ):
             return True
     return tree.words[0] == "we" and len(tree) > 2  # the verb of "We affirm." is often missed
 

@@ -129,6 +129,8 @@ def test_a_first_sentence_may_dangle_too(judge, text):
         ("Mayor Ingrid Halloran opened a school.", None, None),
         ("Ingrid Halloran left. Halloran, 44, opened a school.", "halloran", None),
         ("Fleet White left. Police cleared the Whites.", "whites", None),
+        ('Acme Roads Inc. ("ARI") met. ARI sent two divers.', "ari", None),
+        ("Traders welcomed Friday's announcement.", "announcement", None),
         ("The lengthy memo angered traders.", None, "memo"),
         ("A gene bank opened. The bank at Wolong will grow.", "bank", None),
         ("The Appellant left. A clerk wrote to the Appellant.", None, None),
