@@ -97,6 +97,7 @@ def test_a_quotation_left_open_at_a_paragraph_does_not_spoil_what_follows(judge)
         ("The two countries signed a treaty.", "reference"),
         ("A similar flood hit the town in 1953.", "reference"),
         ("Two other people tried to steer a boat.", "reference"),
+        ("In these cases we shut all schools.", "reference"),
         ("Secondly, traders lost their stock.", "reference"),
         ("Traders similarly argue that repairs came late.", "reference"),
         ("A doctor and a nurse helped her leave.", "pronoun"),
