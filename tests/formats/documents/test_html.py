@@ -47,6 +47,17 @@ def test_a_page_is_decoded_as_it_declares(files):
     assert files.read("a.html", page).text == "A “café”."
 
 
+@pytest.mark.parametrize("second", ["<p>Buses run.", "<html><body>Buses run.</body></html>"])
+def test_text_after_the_end_of_the_page_is_read_as_browsers_show_it(files, second):
+    page = f"<html><body><p>It is shut.</p></body></HTML>{second}"
+    assert files.read("a.html", page).text == "It is shut.\n\nBuses run."
+
+
+def test_prose_in_the_main_content_stays_whatever_its_class(files):
+    page = '<main><p>Ten came.</p><div class="consent"><p>All signed.</p></div><p>Two left.</main>'
+    assert "All signed." in files.read("a.html", page).text
+
+
 def test_a_page_nested_too_deep_is_refused_not_cut_short(files):
     assert "nest" in files.refusal("a.html", "<div>" * 5000 + "Deep." + "</div>" * 5000)
 
@@ -62,6 +73,7 @@ def test_a_page_nested_too_deep_is_refused_not_cut_short(files):
         ("Copyright law changed in 2024.", True),
         ("Copyright 1976 was the act that changed the term.", True),
         ("(c) 2019 and each later year shall count double.", True),
+        ("(c) 2019 Annual Report.", True),
         ("Copyright 2024 by the Coast Herald", False),
         ("Follow the signs on the quay.", True),
         ('Signs say <a href="a">in</a> | <a href="b">out</a> | wait, and nothing else.', True),
@@ -90,6 +102,8 @@ def inside(doc):
         ),
         ("<figure><img><figcaption>The pier.</figcaption></figure>", ["The pier."]),
         ("<details><summary>Refunds</summary>Ten days</details>", ["Refunds", "Ten days"]),
+        ('<aside class="warning">Mind <a href="a">the</a> gap.</aside>', ["Mind the gap."]),
+        ('<div class="tabs"><div class="tab">Linux: run make.</div></div>', ["Linux: run make."]),
         ("<dl><dt>Fare</dt><dd>Two pounds</dd></dl>", ["Fare", "Two pounds"]),
         ('<div class="summary">Fares rise</div>', ["Fares rise"]),
         ('<div class="top"><div><h2 class="title">Fares</h2></div></div>', ["Fares"]),

@@ -41,7 +41,7 @@ PARTS = ("li", "figure", "dd")
 LABEL = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,2}:?")
 """A line such as "Read more", which heads what was left out."""
 
-PROSE = re.compile(r"\w \w+ \w+[^\n]{0,200}[.!?:。][\"”’)]?$|\w(?: \w+){7}")
+PROSE = re.compile(r"\w \w+[^\n]{0,200}[.!?:。][\"”’)]?$|\w(?: \w+){7}")
 """A short sentence, or eight words in a row."""
 
 SERIAL = re.compile("\u241e(\\d+)\u241f")

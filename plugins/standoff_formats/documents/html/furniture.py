@@ -21,12 +21,13 @@ FURNITURE = re.compile(
 """The classes, ids and roles of what a site puts around its content."""
 
 CONTENT = "descendant-or-self::*[self::body or self::main or self::article or self::h1]"
+CALLOUT = re.compile(r"note|admonition|callout|warning|caution|danger|important|\btip\b")
 MENU_MARK = re.compile("[|·•»›]")
 NOTICE_YEAR = r"(19|20)\d\d\b(?!,? (?!by\b|all rights)(?-i:[a-z]+ [a-z]))"
 """A year that an owner follows. Two words in lower case show a sentence that goes on."""
 
 COPYRIGHT = re.compile(
-    rf"©|copyright:? *(©|\(c\)|{NOTICE_YEAR})|\(c\) *{NOTICE_YEAR}|.*[.,|] all rights reserved\.?$",
+    rf"©|copyright:? *(©|\(c\)|{NOTICE_YEAR})|.*[.,|] all rights reserved\.?$",
     re.IGNORECASE,
 )
 INVITATION = re.compile(
@@ -95,20 +96,20 @@ def _drop_heading_ids(page: HtmlElement) -> None:
 
 def _is_prose_in_article(element: Element) -> bool:
     """Recognise prose whose class, such as `consent-form`, only looks like furniture's."""
-    is_plain = (
-        "ancestor::article and .//p and not(.//a | .//button | .//input | @style | @hidden | @role)"
+    in_text = "ancestor::article or (ancestor::main and following-sibling::p)"
+    is_plain = "not(.//a | .//button | .//input | @style | @hidden | @role)"
+    return bool(element.xpath(f"({in_text}) and .//p and {is_plain}")) and not _mentions_cookies(
+        element
     )
-    return bool(element.xpath(is_plain)) and not _mentions_cookies(element)
 
 
 def _is_part_of_article(element: Element) -> bool:
-    """Recognise a note, a box of facts or a quotation's source in an `<aside>` or a `<footer>`."""
-    if "note" in names_of(element):
+    """Recognise a note, a warning, a box of facts or a quotation's source in an aside or footer."""
+    if CALLOUT.search(names_of(element)):
         return True
     if element.tag == "footer":
         return next(element.iterancestors("blockquote", "figure"), None) is not None
-    in_article = element.tag == "aside" and next(element.iterancestors("article"), None) is not None
-    return in_article and element.find(".//a[@href]") is None
+    return element.tag == "aside" and bool(element.xpath("ancestor::article and not(.//a[@href])"))
 
 
 def _is_menu(element: HtmlElement) -> bool:

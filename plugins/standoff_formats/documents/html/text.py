@@ -78,6 +78,9 @@ NOTE_ATTRIBUTE = "data-standoff-note"
 """Gives the mark of a note in the HTML that is made of Markdown."""
 
 BACK_LINK = re.compile(r"[↩↑^⤴¶#🔗\ufe0e\ufe0f\s]+")
+END_OF_PAGE = re.compile(rb"</html\b[^<>]*>", re.IGNORECASE)
+"""Browsers show what follows this tag, and the parser would drop it."""
+
 MAX_DEPTH = 256
 
 
@@ -86,7 +89,8 @@ def parse_html(text: str) -> html.HtmlElement:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     # The usual lookup calls Python for each element, to give forms classes that are not needed.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=html.HtmlElement))
-    page = html.document_fromstring(FORBIDDEN.sub(" ", text).encode() + b"<p>", parser)
+    data = END_OF_PAGE.sub(b"", FORBIDDEN.sub(" ", text).encode())
+    page = html.document_fromstring(data + b"<p>", parser)
     if parser.error_log.filter_from_fatals():  # the parser gave up, and dropped the rest
         raise StandoffError(
             f"its elements nest more than {MAX_DEPTH} deep, or one holds more than 10 MB"
