@@ -221,9 +221,12 @@ def test_the_commands_write_a_log_that_another_store_reads(cli, store, write, tm
         store.undo(4)
 
 
-@pytest.mark.parametrize(("edited", "documents"), [("a", 3), ("abc", 6)])
-def test_corrections_come_with_a_copy_of_a_project(write, tmp_path, edited, documents):
-    """If every file differs, the store has been put into another project."""
+@pytest.mark.parametrize(
+    ("edited", "text", "documents", "start"),
+    [("a", "Other words.", 3, 11), ("abc", f"Then {TEXT}", 3, 16), ("abc", "Other words.", 6, 11)],
+)
+def test_corrections_come_with_a_copy_of_a_project(write, tmp_path, edited, text, documents, start):
+    """If every file has another text, the store has been put into another project."""
     for name in "abc":
         write(f"first/in/{name}.txt", TEXT)
     with standoff.open_store(tmp_path / "first/s.db") as store:
@@ -231,11 +234,11 @@ def test_corrections_come_with_a_copy_of_a_project(write, tmp_path, edited, docu
         store.correct(replace(fix("reject", "Ray"), document="a.txt"))
     shutil.copytree(tmp_path / "first", tmp_path / "second")
     for name in edited:
-        write(f"second/in/{name}.txt", f"Then {TEXT}")
+        write(f"second/in/{name}.txt", text)
     with standoff.open_store(tmp_path / "second/s.db") as store:
         standoff.run(pipeline(), tmp_path / "second/in", store=store)
         assert store.count_documents() == documents
-        assert [each.start for each in store.corrections()] == [16 if edited == "a" else 11]
+        assert [each.start for each in store.corrections()] == [start]
 
 
 def log_of(store):

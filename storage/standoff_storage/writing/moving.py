@@ -29,6 +29,9 @@ IS_ORPHAN = ~exists().where(AT_SAME_PLACE).correlate(revisions)
 
 REVISION_FILE = func.substr(revisions.c.source, 1, revisions.c.file_length)
 
+SAMPLE = 40
+"""The bytes in a sample of a file: more than the keys and tags that any two of one format share."""
+
 
 def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
     """Move documents all at once, with their revisions, failures and summaries' sentences."""
@@ -107,8 +110,8 @@ def _update(connection: Connection, key: Column[int], rows: Mapping[int, dict[st
 def _mover(old: str, new: str, files: Iterable[str]) -> Callable[[str, int], str]:
     """Return a function that gives a source its new path, if its file has come with the store.
 
-    A file that is in both folders has come if it is the same in both. If most `files` are, the
-    whole project was copied, and the others have come too and been edited since.
+    A file that is in both folders has come if it is the same in both, or nearly so. If most `files`
+    are the same, the whole project was copied, and the others have come too and been edited since.
     """
 
     @cache
@@ -124,9 +127,12 @@ def _mover(old: str, new: str, files: Iterable[str]) -> Callable[[str, int], str
 
     @cache
     def has_come(file: str) -> bool:
+        there = new + file.removeprefix(old)
         if is_gone(file):
-            return is_gone(old) or not is_gone(new + file.removeprefix(old))
-        return is_same(file) or (is_same(file) is False and verdicts[True] > verdicts[False])
+            return is_gone(old) or not is_gone(there)
+        if is_same(file) is False:
+            return verdicts[True] > verdicts[False] or _is_edited_copy(file, there)
+        return bool(is_same(file))
 
     def moved(source: str, file_length: int) -> str:
         is_below = file_length and f"{source}{os.sep}".startswith(old)
@@ -135,6 +141,22 @@ def _mover(old: str, new: str, files: Iterable[str]) -> Callable[[str, int], str
         return source
 
     return moved
+
+
+def _is_edited_copy(original: str, other: str) -> bool:
+    """Tell whether over two thirds of some short samples of a text file occur in another file.
+
+    Binary files never pass, since any two Word files, for one, share most of their bytes.
+    """
+    try:
+        with Path(original).open("rb") as first, Path(other).open("rb") as second:
+            before = first.read(2**18).replace(b"\r", b"")
+            after = second.read(2**20).replace(b"\r", b"")
+    except OSError:
+        return False
+    starts = range(0, len(before), max(SAMPLE, len(before) // 100))
+    found = sum(before[start : start + SAMPLE] in after for start in starts)
+    return b"\0" not in before and 3 * found > 2 * len(starts)
 
 
 def _move_orphans(connection: Connection, files: Mapping[str, str]) -> None:

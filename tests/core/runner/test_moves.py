@@ -66,6 +66,26 @@ def test_a_project_moves_with_its_store(project, how):
     assert (+run(new).ran, counts(new)) == ({}, (3, 1, 1))
 
 
+ROWS = [f"{n},The tenant of flat {n} paid {n * 37} pounds in week {n % 5}.\n" for n in range(9)]
+OTHER_ROWS = [f"{n},Patient {n} was given {n * 3} mg of the drug at night.\n" for n in range(9)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "stored"),
+    [(ROWS, 9), ([row.replace("\n", "\r\n") for row in ROWS[1:]], 9), (OTHER_ROWS, 8 + 9)],
+)
+def test_a_copied_projects_only_file_follows_unless_it_is_another(
+    toy, write, tmp_path, rows, stored
+):
+    write("first/data.csv", "".join(["id,text\n", *ROWS[:8]]))
+    toy(tmp_path / "first" / "p.yaml", "Words")
+    run(tmp_path / "first", "data.csv")
+    shutil.copytree(tmp_path / "first", tmp_path / "second")
+    write("second/data.csv", "".join(["id,text\n", *rows]))
+    run(tmp_path / "second", "data.csv")
+    assert counts(tmp_path / "second")[0] == stored
+
+
 def test_a_store_that_moves_alone_still_knows_its_files(project, tmp_path):
     shutil.move(project / "s.db", tmp_path)
     with standoff.open_store(tmp_path / "s.db") as store:
