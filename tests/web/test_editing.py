@@ -35,6 +35,7 @@ def served(tmp_path_factory, serving):
     (folder / "names.yaml").write_text("steps: [{use: tokenizer}, {use: 'names.py:names'}]")
     docs = [Document(TEXT, id="a", source="s"), Document("Oslo. " * 60, id="b", source="s")]
     with standoff.open_store(folder / "clean.db") as store:
+        standoff.run("import", docs, store=store)
         standoff.run(folder / "names.yaml", docs, store=store)
     shutil.copy(folder / "clean.db", folder / "store.db")
     with serving(folder / "store.db", Editor(labels=["PERSON", "GPE"], author="kim")) as address:
@@ -128,6 +129,7 @@ def test_checked_documents_lead_to_the_next_and_then_to_a_score(visit, store):
     expect(page.get_by_role("heading", name="b", exact=True)).to_be_visible()
     assert [info.id for info in store.list_documents(Selection(checked=True))] == ["a"]
     page.get_by_role("link", name="Compare").click()
+    expect(page.get_by_role("link", name="Entity from")).to_have_text(["Entity from names"])
     page.get_by_role("link", name="Entity from names").click()
     expect(page.locator("tfoot td").last).to_have_text("0.500")
     page.locator(".disagreements a").click()

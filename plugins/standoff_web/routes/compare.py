@@ -23,12 +23,13 @@ def compare(store: Store, params: Params) -> Values:
 
 
 def _scorable(store: Store) -> list[tuple[str, str]]:
-    """Pair each layer that has been checked with the home of each pipeline that writes it."""
+    """Pair each layer that has been checked with the home of each pipeline that can be scored."""
     log = store.corrections(Selection(checked=True))
-    checked = {each.layer for each in log if each.action == "check" and each.placed}
-    return [
-        (layer, pipeline.home)
-        for pipeline in (store.list_pipelines() if checked else ())
-        for layer in store.layer_features(pipeline.home)
-        if layer in checked
-    ]
+    checked = {each.layer for each in log if each.action == "check" and each.layer and each.placed}
+    pairs = []
+    for pipeline in store.list_pipelines():
+        own = Selection(pipeline=pipeline.home, checked=True, corrected=False)
+        for layer in sorted(checked):
+            if any(layer in doc for doc in store.documents(own, [layer])):
+                pairs.append((layer, pipeline.home))
+    return pairs
