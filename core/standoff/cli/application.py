@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from inspect import signature
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
@@ -44,6 +44,9 @@ def run_command() -> None:
         application(arguments[0] if arguments else "")(arguments, prog_name="standoff")
     except StandoffError as error:
         notice(error)
+        for option, word in pairwise(arguments):
+            if option == "--force" and os.path.exists(word) and _runs_a_pipeline(arguments[0]):  # noqa: PTH110
+                notice(f'"{word}" after --force was taken for a step. For a path, write ./{word}.')
         sys.exit(2)
     except OSError as error:
         notice(f"{error.filename}: {error.strerror}" if error.filename else error)
@@ -106,14 +109,8 @@ def _with_bare_force(arguments: Sequence[str]) -> Iterator[str]:
 
 def _may_name_a_step(word: str) -> bool:
     """Tell a step from an option or a path. A word that could be either is taken for a step."""
-    if word.startswith("-"):
-        return False
-    if not os.path.exists(word):  # noqa: PTH110
-        return True
-    if "." in word or os.sep in word:
-        return False
-    notice(f'"{word}" after --force is taken as a step. For the file or folder, write ./{word}.')
-    return True
+    is_path = ("." in word or os.sep in word) and os.path.exists(word)  # noqa: PTH110
+    return not (is_path or word.startswith("-"))
 
 
 def _runs_a_pipeline(name: str) -> bool:

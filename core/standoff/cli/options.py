@@ -92,8 +92,8 @@ class Filters:
                 raise StandoffError(f'--metadata gives "{key}" two values. Give one at a time.')
         clusters = [printable(name) for name in self.cluster or ()]
         chosen = pipeline and pipeline_named(pipeline)
-        given = names, clusters, self.since, self.until, metadata, chosen
-        return Selection(*given, checked=self.checked)
+        since, until = (date and printable(date) for date in (self.since, self.until))
+        return Selection(names, clusters, since, until, metadata, chosen, checked=self.checked)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -137,3 +137,14 @@ def test_results_that_an_edit_makes_stale_are_reported_in_one_line(invoke, write
 def test_force_takes_no_path_for_a_step(invoke, write, word, is_step):
     write("news/a.txt", ""), write("p.yaml", "")
     assert ("--force" in _with_bare_force(["run", "--force", word])) == is_step
+
+
+def test_a_step_with_a_folders_name_is_remarked_on_only_if_the_command_fails(cli, write):
+    write("tokenizer/a.txt", "One"), write("p.yaml", "steps: [{use: tokenizer}]")
+    assert "write ./tokenizer" in cli("run", "p.yaml", "--force", "tokenizer", status=2).stderr
+    assert "--force" not in cli("run", "p.yaml", "tokenizer", "--force", "tokenizer").stderr
+
+
+def test_a_date_that_is_not_utf_8_gives_no_traceback(invoke, write):
+    write("a.txt", "One"), invoke("run", "import", "a.txt")
+    assert "a.txt" not in invoke("documents", "--since", "2024-03-31T\udcff").stdout
