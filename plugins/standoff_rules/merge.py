@@ -26,6 +26,8 @@ class Source(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     layer: str
+    optional: bool = False
+    """Take the layer as empty where no step wrote it, as when `when` left its step out."""
     where: dict[str, OneOrMore[JsonValue]] = {}
     """Copy only annotations whose features have these values, or one of those listed."""
     unless: dict[str, OneOrMore[JsonValue]] = {}
@@ -48,13 +50,14 @@ class Source(BaseModel):
         spans = zip(layer.starts.tolist(), layer.ends.tolist(), strict=True)
         # Unlike `layer.features`, these columns include the fragments of discontinuous spans.
         columns = {name: column.values for name, column in layer.whole().columns.items()}
+        unchanged = columns.keys() - self.set.keys()  # these stay features, even with no value
         for row, span in enumerate(spans):
             features = {name: values[row] for name, values in columns.items()}
             if self._passes(features):
                 label = features.get(self.label_from)
                 features["label"] = self.relabel.get(str(label), label)
                 features = map_refs(features, target) | self.set
-                kept = {name: value for name, value in features.items() if value is not None}
+                kept = {n: v for n, v in features.items() if v is not None or n in unchanged}
                 yield Copy(span, rank, kept)
 
     @property
@@ -83,7 +86,7 @@ class Merge(Processor):
     def reads(self) -> tuple[str, ...]:
         """Every feature of each source. Naming those that are tested catches a mistyped one."""
         names = (
-            declared(source.layer, feature)
+            declared(source.layer, feature) + "?" * source.optional
             for source in self.layers
             for feature in ["*", *source.named_features]
         )

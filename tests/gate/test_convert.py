@@ -104,6 +104,23 @@ def test_a_conditional_resource_runs_on_the_same_documents(converted):
     assert ["Place" in pipeline(doc) for doc in docs] == [True, False]
 
 
+@pytest.mark.parametrize(("modes", "kept"), [({1: 4}, "Oslo"), ({0: 4}, "Bodø")])
+def test_a_document_that_a_resource_skips_keeps_the_work_of_the_others(converted, modes, kept):
+    more = resource("gazetteer.DefaultGazetteer", listsURL="$relpath$more/lists.def")
+    pipeline = standoff.load(converted(application(LISTS, more, PLACE, modes=modes)))
+    mail, news = (pipeline(Document("Oslo Bodø", metadata={"genre": g})) for g in ("mail", "news"))
+    assert mail["Place"].texts() == ["Oslo", "Bodø"]
+    assert news["Place"].texts() == [kept]
+
+
+def test_tokens_that_are_copied_for_a_skipped_document_keep_their_features(converted, tmp_path):
+    (tmp_path / "near.jape").write_text(
+        "Phase: P Input: Token Rule: R ({Token.orth != lowercase}):m --> :m.Out = {}"
+    )
+    pipeline = standoff.load(converted(application(TOKENISER, TOKENISER, NEAR, modes={1: 4})))
+    assert pipeline("1931")["Out"].texts() == ["1931"]
+
+
 def test_java_stops_the_pipeline_until_its_comment_is_taken_up(converted):
     path = converted(application(TOKENISER, JAVA))
     with pytest.raises(StandoffError, match=r"java.jape:2: \"P.R\" has Java"):

@@ -1,6 +1,6 @@
 """The step that stands for each of GATE's processing resources."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, groupby
 from pathlib import Path
@@ -40,6 +40,8 @@ class Conversion:
         self._locations = locations
         self._stored: dict[str, str] = {}
         """For each type that a step has written, the layer that holds its latest state."""
+        self._conditions: dict[str, Mapping[str, str]] = {}
+        """For each layer, the metadata that a document needs in order to have it."""
         self._taken: set[str] = set()
         self._sets: dict[str, None] = {}
         """The annotation sets that steps have written to. The default set is the empty name."""
@@ -58,6 +60,7 @@ class Conversion:
             "RegexSentenceSplitter": self._splitter,
             "POSTagger": self._tagger,
         }
+        earlier = dict(self._stored)
         if first.is_off:
             mapped.notes.append("It is switched off in the application.")
         elif _is_transducer(first):
@@ -67,14 +70,32 @@ class Conversion:
         else:
             mapped.is_lost = True
             mapped.notes.append(f"No step does the work of {first.java_class}.")
+        for step in mapped.steps if first.when else ():
+            step["when"] = dict(first.when)
+        for kind, layer in self._stored.items():
+            if layer != earlier.get(kind):
+                mapped.steps += self._elsewhere(earlier.get(kind), layer, first.when)
         for step in mapped.steps:
             if (name := self._fresh(step["use"], "-")) != step["use"]:
                 step["name"] = name
-            if first.when:
-                step["when"] = dict(first.when)
         if mapped.steps:
             self._note_sets(first, mapped)
         return mapped
+
+    def _elsewhere(
+        self, earlier: str | None, layer: str, when: Mapping[str, str]
+    ) -> Iterator[dict[str, Any]]:
+        """Yield steps that copy a type's `earlier` state to its new `layer` where `when` fails.
+
+        Later steps read the new layer, also in the documents that a conditional resource skips.
+        """
+        needed = self._conditions[earlier] if earlier else when
+        self._conditions[layer] = {key: when[key] for key in when if needed.get(key) == when[key]}
+        passed = dict(self._conditions[layer])
+        for key in [key for key in when if key not in passed]:
+            copy = {"layers": [{"layer": earlier, "optional": True}], "into": layer}
+            yield {"use": "merge", "with": copy, "when": passed | {key: {"not": when[key]}}}
+            passed[key] = when[key]
 
     def _reset(self, resource: Resource, mapped: Mapped) -> None:
         is_partial = any(
@@ -126,7 +147,7 @@ class Conversion:
         self._add(mapped, "gazetteer", parameters, writes=["Lookup"])
         if earlier:
             both = {
-                "layers": [earlier, self._stored["Lookup"]],
+                "layers": [{"layer": earlier, "optional": True}, self._stored["Lookup"]],
                 "into": self._fresh("AmendedLookup"),
             }
             mapped.steps.append({"use": "merge", "with": both})
@@ -164,8 +185,6 @@ class Conversion:
         self._add(mapped, "jape", parameters, [*grammar.read, *amends], made)
         if shown := [f"{layer} as {amends[layer]}" for layer in amends if layer in self._stored]:
             mapped.notes.append(f"It changes earlier layers, and stores {', '.join(shown)}.")
-            if run[0].when:
-                mapped.notes.append("Where it does not run, later steps find those layers empty.")
         self._stored |= amends
 
     def _grammar(self, paths: list[Path], encoding: str | None, mapped: Mapped) -> Grammar | None:
