@@ -237,6 +237,8 @@ def _best_version(versions: list[Message]) -> Message:
     plain = next((each for each in versions if each.get_content_type() == "text/plain"), None)
     text = b"" if plain is None else _content(plain)
     for version in reversed(versions):
+        if version.get_content_type() == "multipart/mixed":  # Apple Mail puts attachments there
+            return version
         for part in version.walk():
             if part.get_content_type() == "text/html" and _says_less(text, _content(part)):
                 return version

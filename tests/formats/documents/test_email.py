@@ -209,3 +209,12 @@ def test_the_name_of_an_attachment_is_decoded_once(files):
     mail = message("Tromsø", charset="latin-1")
     mail.add_attachment(b"\0", "image", "png", filename="café.png")
     assert files.read("a.eml", mail.as_bytes()).metadata["attachments"] == ["café.png"]
+
+
+def test_an_attachment_inside_the_html_version_is_named(files, caplog):
+    mail = message("It sails.")
+    mail.add_alternative("<p>It sails.</p>", subtype="html")
+    mail.get_payload(1).add_attachment(b"%PDF", "application", "pdf", filename="times.pdf")
+    doc = files.read("a.eml", mail.as_bytes())
+    assert (doc.text, doc.metadata["attachments"]) == ("It sails.", ["times.pdf"])
+    assert "not read: times.pdf" in caplog.text
