@@ -30,7 +30,7 @@ IS_ORPHAN = ~exists().where(AT_SAME_PLACE).correlate(revisions)
 REVISION_FILE = func.substr(revisions.c.source, 1, revisions.c.file_length)
 
 SAMPLE = 40
-"""The bytes in a sample of a file: more than the keys and tags that any two of one format share."""
+"""The bytes in each sample by which two files are compared."""
 
 
 def move_documents(connection: Connection, moves: Mapping[int, Place]) -> None:
@@ -146,6 +146,7 @@ def _mover(old: str, new: str, files: Iterable[str]) -> Callable[[str, int], str
 def _is_edited_copy(original: str, other: str) -> bool:
     """Tell whether over two thirds of some short samples of a text file occur in another file.
 
+    A sample that recurs in the original does not count, since it may be the format's own tags.
     Binary files never pass, since any two Word files, for one, share most of their bytes.
     """
     try:
@@ -155,8 +156,9 @@ def _is_edited_copy(original: str, other: str) -> bool:
     except OSError:
         return False
     starts = range(0, len(before), max(SAMPLE, len(before) // 100))
-    found = sum(before[start : start + SAMPLE] in after for start in starts)
-    return b"\0" not in before and 3 * found > 2 * len(starts)
+    samples = [before[start : start + SAMPLE] for start in starts]
+    own = [sample for sample in samples if before.count(sample) == 1]
+    return b"\0" not in before and 3 * sum(sample in after for sample in own) > 2 * len(own)
 
 
 def _move_orphans(connection: Connection, files: Mapping[str, str]) -> None:

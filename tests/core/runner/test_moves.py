@@ -86,6 +86,17 @@ def test_a_copied_projects_only_file_follows_unless_it_is_another(
     assert counts(tmp_path / "second")[0] == stored
 
 
+def test_a_namesake_that_shares_only_its_markup_is_another_file(toy, write, tmp_path):
+    for project, rows in (("first", ROWS), ("second", OTHER_ROWS)):
+        markup = "<Feature><Name>kind</Name><Value>word</Value></Feature>" * 9
+        write(f"{project}/a.txt", markup.join(rows))
+        toy(tmp_path / project / "p.yaml", "Words")
+    run(tmp_path / "first", "a.txt")
+    shutil.move(tmp_path / "first" / "s.db", tmp_path / "second")
+    run(tmp_path / "second", "a.txt")
+    assert counts(tmp_path / "second")[0] == 2
+
+
 def test_a_store_that_moves_alone_still_knows_its_files(project, tmp_path):
     shutil.move(project / "s.db", tmp_path)
     with standoff.open_store(tmp_path / "s.db") as store:
