@@ -46,7 +46,7 @@ def run_command() -> None:
         notice(error)
         for option, word in pairwise(arguments):
             if option == "--force" and os.path.exists(word) and _runs_a_pipeline(arguments[0]):  # noqa: PTH110
-                notice(f'"{word}" after --force was taken for a step. For a path, write ./{word}.')
+                notice(f'"{word}" was taken for a step. Put a bare --force after the inputs.')
         sys.exit(2)
     except OSError as error:
         notice(f"{error.filename}: {error.strerror}" if error.filename else error)
@@ -100,17 +100,14 @@ def _standoff(
 
 
 def _with_bare_force(arguments: Sequence[str]) -> Iterator[str]:
-    """Give `--force` an empty value where no step follows it. Typer has no optional values."""
+    """Give `--force` an empty value where no step follows it. Typer has no optional values.
+
+    Any word is taken for a step, even a file's name, since a wrong guess could cost money.
+    """
     runs = "--force" in arguments and _runs_a_pipeline(arguments[0])
     for argument, following in zip_longest(arguments, arguments[1:], fillvalue="-"):
-        is_bare = runs and argument == "--force" and not _may_name_a_step(following)
+        is_bare = runs and argument == "--force" and following.startswith("-")
         yield "--force=" if is_bare else argument
-
-
-def _may_name_a_step(word: str) -> bool:
-    """Tell a step from an option or a path. A word that could be either is taken for a step."""
-    is_path = ("." in word or os.sep in word) and os.path.exists(word)  # noqa: PTH110
-    return not (is_path or word.startswith("-"))
 
 
 def _runs_a_pipeline(name: str) -> bool:

@@ -130,18 +130,15 @@ def test_results_that_an_edit_makes_stale_are_reported_in_one_line(invoke, write
     assert 'Dropped the results of tokenizer (1), sentence-splitter (1), which "p" made' in said
 
 
-@pytest.mark.parametrize(
-    ("word", "is_step"),
-    [("ner", True), ("news", True), ("news/", False), ("p.yaml", False), ("-", False)],
-)
-def test_force_takes_no_path_for_a_step(invoke, write, word, is_step):
-    write("news/a.txt", ""), write("p.yaml", "")
+@pytest.mark.parametrize(("word", "is_step"), [("ner", True), ("p.py", True), ("-", False)])
+def test_force_is_not_taken_for_leave_to_pay_on_a_guess(invoke, write, word, is_step):
+    write("p.py", "")
     assert ("--force" in _with_bare_force(["run", "--force", word])) == is_step
 
 
 def test_a_step_with_a_folders_name_is_remarked_on_only_if_the_command_fails(cli, write):
     write("tokenizer/a.txt", "One"), write("p.yaml", "steps: [{use: tokenizer}]")
-    assert "write ./tokenizer" in cli("run", "p.yaml", "--force", "tokenizer", status=2).stderr
+    assert "after the inputs" in cli("run", "p.yaml", "--force", "tokenizer", status=2).stderr
     assert "--force" not in cli("run", "p.yaml", "tokenizer", "--force", "tokenizer").stderr
 
 
