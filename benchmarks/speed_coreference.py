@@ -1,6 +1,5 @@
 """What `coreference` adds to the steps before it, and that it stays linear on a long document."""
 
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,7 +50,3 @@ def _added(job: str, texts: list[str]) -> Timing:
     return Timing(
         f"coreference, {job}", full - part, note=f"adds {full / part - 1:.0%} to {BEFORE}"
     )
-
-
-if __name__ == "__main__":
-    print(*measure(Path(sys.argv[1])), sep="\n")

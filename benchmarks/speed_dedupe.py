@@ -3,7 +3,6 @@
 import json
 import random
 import resource
-import sys
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -74,10 +73,4 @@ def memory(calls: int = 10_000) -> None:
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    if sys.argv[2:] == ["memory"]:
-        sys.exit(memory())
-    for timing in measure(folder):
-        print(timing, flush=True)
-    if sys.argv[2:] == ["large"]:
-        print(after_parsing("25,000 sentences", news(folder, 25_000)))
+    memory()

@@ -1,7 +1,6 @@
 """What `extract` adds to `annotate`, and that linking names stays linear in the documents."""
 
 import random
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,7 +49,3 @@ def _invented(count: int) -> Cluster:
             start = doc.add("Entity", start, start + len(name), label=label).end + 2
         docs.append(doc)
     return Cluster(docs)
-
-
-if __name__ == "__main__":
-    print(*measure(Path(sys.argv[1])), sep="\n")

@@ -1,7 +1,5 @@
 """Time reading and writing annotation formats, beside gatenlp, dkpro-cassis and conllu.
 
-    python -m benchmarks.speed_formats DATA
-
 The large files hold the UD English EWT test set as one document. Times are CPU seconds.
 """
 
@@ -125,8 +123,3 @@ def _conversion(folder: Path, work: Path) -> Timing:
     ours = cpu(lambda: command("export", folder, "--format", "xmi", "--out", work / "copy"), 1)
     theirs = cpu(lambda: subprocess.run(script, check=True), 1)
     return Timing("command: XMI in, XMI out, 1 large file", ours, "dkpro-cassis script", theirs)
-
-
-if __name__ == "__main__":
-    for timing in measure(Path(sys.argv[1])):
-        print(timing, flush=True)

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sys
 import tempfile
 from collections.abc import Iterator
 from itertools import islice
@@ -64,8 +63,3 @@ def _by_command(lists: Path, texts: list[str]) -> float:
         pipeline.write_text(json.dumps({"steps": steps}))
         news.write_text("\n".join(json.dumps({"text": text}) for text in texts))
         return timed(lambda: command("run", pipeline, news, "--store", ":memory:"), 2)
-
-
-if __name__ == "__main__":
-    for timing in measure(Path(sys.argv[1])):
-        print(timing)

@@ -1,6 +1,5 @@
-"""ANNIE's steps and each phase of its entity grammar, on news. Usage: speed_jape.py DATA."""
+"""ANNIE's steps and each phase of its entity grammar, on news."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -68,8 +67,3 @@ def timings(data: Path, docs: Sequence[Document]) -> Iterator[Timing]:
 def measure(data: Path) -> Iterator[Timing]:
     """Prepare some news as ANNIE does, and time the steps."""
     yield from timings(data, list(before_grammar(data).pipe(articles(data, TOKENS))))
-
-
-if __name__ == "__main__":
-    for each in measure(Path(sys.argv[1])):
-        print(each, flush=True)

@@ -1,6 +1,5 @@
 """Patterns over the parse on stored documents, beside spaCy's DependencyMatcher on a DocBin."""
 
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -93,8 +92,3 @@ def measure(data: Path) -> Iterator[Timing]:
         paths = Path(folder, "store.db"), Path(folder, "news.spacy")
         prepare(data, *paths)
         yield from timings(*paths)
-
-
-if __name__ == "__main__":
-    for timing in measure(Path(sys.argv[1])):
-        print(timing, flush=True)

@@ -1,10 +1,9 @@
-"""Queries on a large store, beside gatenlp. Usage: speed_queries.py DATA [STORE].
+"""Queries on a large store, beside gatenlp.
 
 Annotating the five million tokens takes minutes, so the store is kept, by default in the folder
 for temporary files, and a later run uses it again.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
@@ -95,8 +94,3 @@ def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
         if not store.count_documents():
             standoff.run("annotate", articles(data, TOKENS), store=store, workers=None)
         yield from _timings(store, path, [])
-
-
-if __name__ == "__main__":
-    for timing in measure(*map(Path, sys.argv[1:])):
-        print(timing, flush=True)

@@ -1,14 +1,11 @@
 """Time the readers of documents, beside the libraries that people use for their bare text.
 
-    python -m benchmarks.speed_readers DATA
-
 The web pages are real. The other files are made here from the pages' text. Times are CPU seconds.
 The peers give no lists, tables, notes or layers, so they do less.
 """
 
 import email.policy
 import logging
-import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from email.message import EmailMessage
@@ -110,8 +107,3 @@ def _pdf(folder: Path, texts: list[str]) -> None:
     objects[1] = f"<</Type/Pages/Kids[{' '.join(kids)}]/Count {len(kids)}>>"
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
     (folder / "a.pdf").write_text(f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF", "ascii")
-
-
-if __name__ == "__main__":
-    for timing in measure(Path(sys.argv[1])):
-        print(timing, flush=True)

@@ -1,7 +1,6 @@
-"""Ten rules, beside the same ten in gatenlp's Pampac. Usage: speed_rules.py DATA."""
+"""Ten rules, beside the same ten in gatenlp's Pampac."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -99,8 +98,3 @@ def measure(data: Path) -> Iterator[Timing]:
             standoff.run("annotate", articles(data, 50_000), store=opened)
         seconds = timed(lambda: command("run", pipeline, "--stored", "--store", store), 1)
         yield Timing(f"Ten rules, {len(docs)} stored articles, command line", seconds)
-
-
-if __name__ == "__main__":
-    for timing in measure(Path(sys.argv[1])):
-        print(timing, flush=True)

@@ -1,11 +1,10 @@
-"""Time the viewer's pages in Chromium. Usage: speed_viewer.py DATA [STORE].
+"""Time the viewer's pages in Chromium.
 
 The store of five million tokens is the one that speed_queries.py keeps, and is made if need be.
 """
 
 import logging
 import shutil
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -129,8 +128,3 @@ def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
         yield from _large_store(page, path)
         yield _saves(page, Path(shutil.copy(path, folder)))
         yield from _long_document(page, path, Path(folder))
-
-
-if __name__ == "__main__":
-    for timing in measure(*map(Path, sys.argv[1:])):
-        print(timing, flush=True)
