@@ -1,7 +1,7 @@
 """Queries on a large store, beside gatenlp.
 
-Annotating the five million tokens takes minutes, so the store is kept, by default in the folder
-for temporary files, and a later run uses it again.
+Annotating the five million tokens takes minutes, so the store is kept in the folder for
+temporary files, and a later run uses it again.
 """
 
 from collections.abc import Callable, Iterator
@@ -85,11 +85,11 @@ def _beside_gatenlp(data: Path, folder: Path) -> Iterator[Timing]:
     yield Timing("Scan, one article", seconds, "gatenlp", peer)
 
 
-def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
+def measure(data: Path) -> Iterator[Timing]:
     """Time a selective query and a full scan. gatenlp loads its own JSON files and loops."""
     with TemporaryDirectory() as folder:
         yield from _beside_gatenlp(data, Path(folder))
-    path = path or Path(gettempdir(), "standoff-benchmark.db")
+    path = Path(gettempdir(), "standoff-benchmark.db")
     with standoff.open_store(path) as store:
         if not store.count_documents():
             standoff.run("annotate", articles(data, TOKENS), store=store, workers=None)

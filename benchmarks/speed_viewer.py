@@ -117,9 +117,9 @@ def _long_document(page: Page, path: Path, folder: Path) -> Iterator[Timing]:
             yield _timing(f"{LONG:,} characters, {job}", page, act, shown)
 
 
-def measure(data: Path, path: Path | None = None) -> Iterator[Timing]:
+def measure(data: Path) -> Iterator[Timing]:
     """Time pages and corrections on a large store, and then one very long document."""
-    path = path or Path(gettempdir(), "standoff-benchmark.db")
+    path = Path(gettempdir(), "standoff-benchmark.db")
     with standoff.open_store(path) as store:
         if not store.count_documents():
             standoff.run("annotate", articles(data, TOKENS), store=store)
