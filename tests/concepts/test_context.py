@@ -44,6 +44,18 @@ OTHER_SUBJECT = {
         "Ann Lee called. A nurse from Oslo gave two injections.",
         "Tom Berg came in with a broken leg. A nurse from Oslo gave two injections.",
     ),
+    "general statement about two kinds": (
+        "Statins lower cholesterol. Side effects include nausea and rash.",
+        "Beta blockers slow the heart. Side effects include nausea and rash.",
+    ),
+    "general statement about two things": (
+        "The kettle holds two litres. Spare parts are available for five years.",
+        "Thanks for writing. Spare parts are available for five years.",
+    ),
+    "general statement after notes": (
+        "Feels well. Blood pressure is 120 over 80.",
+        "No complaints today. Blood pressure is 120 over 80.",
+    ),
     "French": (
         "Marie Dupont dirigeait la banque depuis dix ans dans la capitale. Elle a démissionné.",
         "Claire Martin présidait le club depuis trois ans dans la région. Elle a démissionné.",
@@ -81,6 +93,54 @@ def test_a_sentence_that_relates_names_goes_whatever_precedes_it():
     assert (
         standoff.dedupe([f"Paris is large. {fact}", f"Iron got cheap. {fact}"])[1]
         == "Iron got cheap."
+    )
+
+
+def test_a_general_statement_goes_if_nothing_narrows_its_first_copy():
+    rule = "Refunds are issued within 14 days."
+    result = standoff.dedupe([f"Thanks for writing. {rule}", f"Shipping is free. {rule}"])
+    assert result[1] == "Shipping is free."
+
+
+def test_a_long_heading_on_another_subject_keeps_what_depends_on_it(write):
+    step = "Rinse with cold water and leave to dry."
+    subjects = "How to clean the filter of your dishwasher", "Looking after a cast iron frying pan"
+    paths = [write(f"{n}.md", f"# {subject}\n\n{step}") for n, subject in enumerate(subjects)]
+    assert not standoff.dedupe(paths).removed
+
+
+def test_the_underline_of_a_heading_is_no_context():
+    text = "The loop statement\n{}\n\nIt repeats a block. The test comes first."
+    assert "block" not in standoff.dedupe([text.format(sign * 18) for sign in "*="])[1]
+
+
+@pytest.mark.parametrize(
+    ("titles", "are_editions"),
+    [
+        (("Terms of service 2020", "Terms of service 2023"), True),
+        (("Terms of service", "Terms of service for schools"), False),
+        (("Hotel Alba", "Hotel Nord"), False),
+    ],
+)
+def test_an_edition_loses_the_rules_of_the_last_and_keeps_its_figures(write, titles, are_editions):
+    goods = [
+        "cards",
+        "books",
+        "lamps",
+        "chairs",
+        "toys",
+        "coats",
+        "tools",
+        "plants",
+        "shoes",
+        "bags",
+    ]
+    rules = " ".join(f"You may return unused {each} with a receipt." for each in goods)
+    fee = "Standard home delivery costs 5 euros per parcel."
+    paths = [write(f"{n}.md", f"# {title}\n\n{rules} {fee}") for n, title in enumerate(titles)]
+    assert (
+        standoff.dedupe(paths)[1].split()
+        == f"{titles[1]} {'' if are_editions else rules} {fee}".split()
     )
 
 

@@ -103,6 +103,10 @@ def test_a_rewording_goes(pair):
         assert list(standoff.dedupe([first, second])) == [first, ""]
 
 
+def test_sentences_with_the_same_terms_are_compared_though_one_is_misparsed():
+    assert standoff.dedupe(["The port defaults to 8080.", "The default port is 8080."])[1] == ""
+
+
 @pytest.mark.parametrize("pipeline", PIPELINES)
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 def test_the_overlap_of_two_chunks_goes_in_any_language(page, pipeline):
@@ -110,6 +114,14 @@ def test_the_overlap_of_two_chunks_goes_in_any_language(page, pipeline):
     assert list(standoff.dedupe([first, second], pipeline=pipeline)) == [first, page[4]]
     swapped = standoff.dedupe([second, first], pipeline=pipeline).text
     assert [swapped.count(sentence) for sentence in page] == [1] * len(page)
+
+
+def test_chunks_out_of_order_lose_an_overlap_of_one_sentence():
+    start = "The crew boarded at dawn. Grissom began the test an hour later."
+    shared = "The launch was delayed by a strange smell in the cabin."
+    end = "Engineers later traced the fault to a frayed cable under a seat."
+    chunks = [f"{shared} {end}", f"{start} {shared}"]
+    assert list(standoff.dedupe(chunks)) == [end, chunks[1]]
 
 
 def test_a_run_in_the_middle_of_two_german_texts_goes():

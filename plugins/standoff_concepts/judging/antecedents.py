@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from standoff_concepts.judging.context import pronouns, stands_alone
 from standoff_concepts.judging.sentences import Sentence
+from standoff_concepts.judging.subjects import pronouns, stands_alone
 from standoff_concepts.wording import listed
 
 SHORT = 5

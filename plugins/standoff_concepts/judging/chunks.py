@@ -37,6 +37,16 @@ def is_cut_start(whole: Sentence, piece: Sentence) -> bool:
     return piece is piece.text.sentences[0] and not looks_whole and _is_end_of(whole, piece)
 
 
+def is_in_overlap(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether two are one sentence, at the end of one chunk and the start of the next."""
+    mine, theirs = sentence.text.sentences, premise.text.sentences
+    place = sentence.number - mine[0].number
+    start = premise.number - theirs[0].number - place
+    if mine is theirs or start < 1 or not _is_end_of(theirs[start], mine[0]):
+        return False
+    return place < _overlap(theirs, mine, start) < len(mine)
+
+
 def overlap(first: Text, second: Text) -> int:
     """Count the sentences that end one chunk and open another."""
     mine, theirs = first.sentences, second.sentences

@@ -8,11 +8,24 @@ unless it is seen to stand alone. They must then add nothing to those before the
 from collections.abc import Callable, Iterator
 
 from standoff_concepts.judging.sentences import Sentence
-from standoff_concepts.judging.setting import WEEK, are_parallel, days_apart, same_setting
+from standoff_concepts.judging.setting import (
+    WEEK,
+    are_editions,
+    are_parallel,
+    days_apart,
+    same_setting,
+)
 from standoff_concepts.judging.statements import Statement
+from standoff_concepts.judging.subjects import (
+    has_bare_subject,
+    is_general,
+    pronouns,
+    stands_alone,
+    subject_names,
+    topics,
+)
 from standoff_concepts.judging.verdict import SAID, Verdict
-from standoff_concepts.wording import listed, spelling
-from standoff_text import SUBJECTS, Parse, is_pleonastic, stem
+from standoff_text import stem
 
 LONGEST_WALK = 20
 """A passage that two texts share for more sentences than this is taken to be about one thing."""
@@ -52,52 +65,6 @@ def is_retold(premise: Sentence, sentence: Sentence) -> bool:
     return distinctive and mine.tells_story_of(theirs) and mine.is_narrative and theirs.is_narrative
 
 
-def pronouns(sentence: Sentence) -> list[int]:
-    """List the words that point out of a parsed sentence, such as `she`, `this` or `there`."""
-    if (parse := sentence.snippet.parse) is None:
-        return []
-    first_row, antecedents = sentence.place.tokens.start, sentence.text.chains.antecedents
-
-    def points_out(w: int) -> bool:
-        is_other_word = parse.tags[w] in ("WDT", "IN", "EX", "POS", "VBZ", "NNP")  # said *that*
-        is_time = parse.deps[w] == "det" and parse.lemmas[parse.heads[w]] in listed("periods")
-        has_owner = parse.words[w] in ("its", "their", "his", "her") and "PROPN" in parse.pos[:w]
-        points_in = has_owner or antecedents.get(first_row + w, -1) >= first_row
-        return not (is_other_word or is_time or points_in or is_pleonastic(parse, w))
-
-    return [w for w, word in enumerate(parse.words) if word in listed("anaphors") and points_out(w)]
-
-
-def stands_alone(sentence: Sentence) -> bool:
-    """Tell whether a sentence names its subject and all else that it speaks of.
-
-    `Python 3.12 removed the distutils module` does. `Ann Lee seconded the motion` does not.
-    """
-    parse = sentence.snippet.parse
-    if parse is None or sentence.is_item or sentence.block or sentence.is_fragment:
-        return False
-    if sentence.is_quoted or parse.words[0] in listed("openers"):
-        return False
-    for w, word in enumerate(parse.words):
-        noun = parse.heads[w]
-        if word == "the" and parse.pos[noun] == "NOUN" and parse.children[noun] == [w]:
-            return False
-    named = any(_introduces_itself(parse, w) for w in _main_subjects(parse))
-    relates_names = len(sentence.names) > 2 and sentence.names > sentence.people  # X designed Y
-    enough = relates_names or (len(sentence.terms - sentence.names) >= 2 and bool(sentence.names))
-    return named and enough and all(w in sentence.referents for w in pronouns(sentence))
-
-
-def _introduces_itself(parse: Parse, noun: int) -> bool:
-    """Tell whether a noun needs no antecedent, as `Lee`, `a barge` and `Oslo police` do not."""
-    words = [noun, *parse.children[noun]]
-    return any(parse.lemmas[w] in ("a", "an") or parse.pos[w] == "PROPN" for w in words)
-
-
-def _main_subjects(parse: Parse) -> list[int]:
-    return [w for root in parse.roots for w in parse.under(root, *SUBJECTS)]
-
-
 def _other_antecedent(premise: Sentence, sentence: Sentence, implies: Implies) -> str:
     """Give the reason why the text before a sentence makes it new, or an empty string.
 
@@ -122,11 +89,43 @@ def _other_antecedent(premise: Sentence, sentence: Sentence, implies: Implies) -
 
 def _needs_nothing_before(premise: Sentence, sentence: Sentence) -> bool:
     """Tell whether a sentence is clear by itself, and nothing suggests that it has two meanings."""
-    return (stands_alone(sentence) or _is_traced(premise, sentence)) and not (
+    if _is_carried_over(premise, sentence):
+        return True
+    clear = stands_alone(sentence) or _is_traced(premise, sentence)
+    return (clear or _is_one_rule(premise, sentence)) and not (
         _follow_one_form(premise, sentence)
         or _other_referent(premise, sentence)
         or _may_be_another_event(premise, sentence)
     )
+
+
+def _is_carried_over(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether an edition has a general statement of another, word for word and only once."""
+    is_copy = premise.wording == sentence.wording and sentence.text.wordings[sentence.wording] == 1
+    distinctive = is_copy and len(sentence.terms) > DISTINCTIVE
+    return distinctive and are_editions(premise, sentence) and is_general(sentence)
+
+
+def _is_one_rule(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether two documents make one general statement, and nothing narrows the premise.
+
+    `Refunds are issued within 14 days` is one rule after `Thanks for writing` and after `Shipping
+    is free`. After two shops' names, or after `Kettles...` and `Torches...`, it is two.
+    """
+    if premise.text is sentence.text or len(sentence.terms) < DISTINCTIVE:
+        return False
+    if pronouns(sentence) or not is_general(sentence):
+        return False
+    labels, found = [], []
+    for each in (premise, sentence):
+        lead = {each.text.sentences[0], _before(each) or each} - {each}
+        details = (other.names | other.figures for other in lead)
+        labels.append(each.text.title.union(each.text.opening, *details) - each.terms)
+        nouns = [topics(other) for other in lead]
+        if None in nouns:
+            return False
+        found.append(frozenset[str]().union(*filter(None, nouns)) - each.terms)
+    return labels[0] == labels[1] and found[0] <= found[1]
 
 
 def _reason_at_start(premise: Sentence, sentence: Sentence, run: list[Sentence]) -> str:
@@ -135,6 +134,9 @@ def _reason_at_start(premise: Sentence, sentence: Sentence, run: list[Sentence])
     if (word := _other_referent(premise, sentence)) and not _same_story(premise, sentence, run):
         return f'"{word}" stands for something else'
     if before is None:
+        known = premise.text.vocabulary | premise.text.title
+        if sentence.headings and not _is_familiar(sentence.headings[-1], known):
+            return f"it stands under {sentence.headings[-1].citation}"
         is_last = sentence.following is None or premise.following is None
         clear = len(run) > 1 or is_last or not pronouns(sentence)
         return "" if clear else "it opens with a pronoun that nothing explains"
@@ -147,6 +149,10 @@ def _reason_at_start(premise: Sentence, sentence: Sentence, run: list[Sentence])
     return (
         "" if harmless or _same_story(premise, sentence, run) else f"it follows {before.citation}"
     )
+
+
+def _is_familiar(sentence: Sentence, known: frozenset[str]) -> bool:
+    return len(sentence.terms & known) >= FAMILIAR * len(sentence.terms)
 
 
 def _follow_one_form(premise: Sentence, sentence: Sentence) -> bool:
@@ -221,14 +227,14 @@ def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence]) -> b
     before, other = _before(sentence), _before(premise)
     if sentence.is_item or sentence.block or not mine.tells_story_of(theirs):
         return False
-    unnamed, parallel = _has_bare_subject(sentence), _follow_one_form(premise, sentence)
+    unnamed, parallel = has_bare_subject(sentence), _follow_one_form(premise, sentence)
     rival = before and other and unnamed and not before.names & other.names
     if parallel and (mine is theirs or rival):
         return False
     # What the premise's reader knows: its whole document, or within one text the last sentence.
     nearby = theirs.vocabulary if mine is not theirs else (other.terms if other else frozenset())
     sizes = [len(each.terms - each.names) + bool(each.names) for each in run]
-    familiar = not before or len(before.terms & nearby) >= FAMILIAR * len(before.terms)
+    familiar = not before or _is_familiar(before, nearby)
     enough = DISTINCTIVE * (1 if familiar and not parallel else 2)
     if (sum(sizes) if familiar else max(sizes)) < enough:
         return False
@@ -237,23 +243,5 @@ def _same_story(premise: Sentence, sentence: Sentence, run: list[Sentence]) -> b
     meant += [r for w, r in sentence.referents.items() if sentence.snippet.words[w] == stranger]
     people = {stem(word) for referent in meant for word in referent.words}
     if before and (parallel or unnamed):
-        people |= _subject_names(before)
+        people |= subject_names(before)
     return people & mine.vocabulary <= nearby | premise.terms
-
-
-def _has_bare_subject(sentence: Sentence) -> bool:
-    """Tell whether a main subject is a pronoun, or a description such as `the patient`."""
-    parse = sentence.snippet.parse
-    if parse is None:
-        return False
-    subjects = _main_subjects(parse)
-    bare = (w for w in subjects if not any(parse.pos[x] == "PROPN" for x in parse.phrase(w)))
-    return not subjects or any(len(parse.children[w]) <= 1 for w in bare)
-
-
-def _subject_names(sentence: Sentence) -> frozenset[str]:
-    """Return the head of each main subject that is a name."""
-    parse = sentence.snippet.parse
-    if parse is None:
-        return frozenset()
-    return sentence.names & {stem(spelling(parse.words[w])) for w in _main_subjects(parse)}

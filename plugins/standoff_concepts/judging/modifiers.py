@@ -126,7 +126,7 @@ def _circumstance(matching: Matching, head: int, child: int, reason: str) -> Ite
         yield matching.omission(reason) if dep == "prep" else Verdict(reason)
     if dep == "prep" and (label in PLACES or (dated and lemma not in ("on", "at"))):
         yield from [matching.omission(reason)] if _is_total(premise, head) else ()
-    ranked = any(parse.tags[w] == "JJS" for w in parse.under(head, "attr", "acomp"))
+    ranked = any(parse.tags[w] in ("JJS", "RBS") for w in parse.under(head, "attr", "acomp"))
     if ranked or child in premise.numbers:  # was the fastest *on Monday*, took 5 mg *twice*
         yield matching.omission(reason)
     if dep == "agent" or (dep in ("npadvmod", "advmod") and dated):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -43,6 +44,9 @@ SAME_NAMES, SAME_TERMS = 0.3, 0.25
 """The shares that two reports of one story have in common: of the names that open one, and of the
 terms in the sentences that are not copies. Both were set on the TAC 2009 and 2010 documents."""
 
+EDITION_SENTENCES, EDITION_OPENING = 10, 0.9
+"""What two editions have in common: so many sentences, and this share of their opening terms."""
+
 NARRATIVE = 0.25
 """The share of sentences with a past tense from which a document is a narrative."""
 
@@ -57,6 +61,7 @@ class Text:
     doc: Document
     sentences: list["Sentence"] = field(default_factory=list)
     _same_story: dict["Text", bool] = field(default_factory=dict)
+    _editions: dict["Text", bool] = field(default_factory=dict)
 
     @cached_property
     def chains(self) -> Chains:
@@ -90,6 +95,40 @@ class Text:
         """The terms of its sentences."""
         return frozenset().union(*(sentence.terms for sentence in self.sentences))
 
+    @cached_property
+    def wordings(self) -> Counter[tuple[str, ...]]:
+        """How often it has each sentence."""
+        return Counter(sentence.wording for sentence in self.sentences)
+
+    @cached_property
+    def name(self) -> frozenset[str]:
+        """The terms of its title and of a first line with no verb, without figures and months."""
+        first = self.sentences[0]
+        line = first.terms - first.times if first.is_heading or not first.has_verb else frozenset()
+        return frozenset(filter(str.isalpha, self.title | line))
+
+    def is_edition_of(self, other: "Text") -> bool:
+        """Tell whether two documents are editions of one policy, licence or manual.
+
+        They share many sentences, and one's name is within the other's. Each also has the words
+        with which the other opens, unlike two uses of one form, whose subjects differ.
+        """
+        if other not in self._editions:
+            shorter, longer = sorted((self.name, other.name), key=len)
+            self._editions[other] = (
+                frozenset() < shorter <= longer
+                and self._could_revise(other)
+                and other._could_revise(self)
+                and len(self.wordings.keys() & other.wordings) >= EDITION_SENTENCES
+            )
+        return self._editions[other]
+
+    def _could_revise(self, other: "Text") -> bool:
+        terms = (each.terms - each.figures - each.times for each in other.sentences[:OPENING])
+        opening = frozenset[str]().union(*terms)
+        known = len(opening & self.vocabulary) >= EDITION_OPENING * len(opening)
+        return known and other.name <= self.vocabulary | self.title and not self.is_narrative
+
     def tells_story_of(self, other: "Text") -> bool:
         """Tell whether two documents are about one story, and not one form filled in twice."""
         if other not in self._same_story:
@@ -107,8 +146,8 @@ class Text:
         return len(own & theirs) >= SAME_TERMS * len(own)
 
     def _uncopied_terms(self, other: "Text") -> frozenset[str]:
-        copied = {sentence.wording for sentence in other.sentences}
-        return frozenset().union(*(s.terms for s in self.sentences if s.wording not in copied))
+        own = (each.terms for each in self.sentences if each.wording not in other.wordings)
+        return frozenset().union(*own)
 
 
 @dataclass(eq=False)
@@ -122,7 +161,7 @@ class Sentence:
     spoken: Sequence[int]
     """The positions of its tokens, without the `>` signs of quoted mail."""
     previous: "Sentence | None" = None
-    """The last different sentence before it, since the latest heading or start of quoted mail."""
+    """The last with other words before it, since the latest heading or start of quoted mail."""
     following: "Sentence | None" = None
     headings: tuple["Sentence", ...] = ()
     """Those that it stands under, the outermost first."""
@@ -187,6 +226,11 @@ class Sentence:
         return parse is not None and (
             set(parse.deps).isdisjoint(ALL_SUBJECTS) or set(parse.tags).isdisjoint(FINITE)
         )
+
+    @property
+    def is_title(self) -> bool:
+        """Whether it gives only its document's name, and perhaps a version or a date."""
+        return frozenset() < self.terms - self.figures - self.times <= self.text.name
 
     @property
     def is_past(self) -> bool:
@@ -300,8 +344,9 @@ def _link(text: Text) -> None:
             headings = [above for above in headings if above[0] < level]
         sentence.headings = tuple(heading for _, heading in headings)
         if last:
-            again = last.wording == sentence.wording and not sentence.block
-            sentence.previous, last.following = last.previous if again else last, sentence
+            is_blank = not any(map(is_word, last.wording))  # an underline, or a rule
+            skipped = (is_blank or last.wording == sentence.wording) and not sentence.block
+            sentence.previous, last.following = last.previous if skipped else last, sentence
             in_list = last.introduction if last.is_item and sentence.is_item else None
             sentence.introduction = last if last.wording[-1] == ":" else in_list
         if level:

@@ -34,6 +34,13 @@ def are_parallel(first: Sentence, second: Sentence) -> bool:
     return bool(differ) and len(mine & theirs) >= PARALLEL * max(len(mine), len(theirs))
 
 
+def are_editions(premise: Sentence, sentence: Sentence) -> bool:
+    """Tell whether two stand in editions of one document, and have no figure or event to date."""
+    mine, theirs = sentence.text, premise.text
+    is_timeless = not (sentence.figures or sentence.is_past)
+    return is_timeless and mine is not theirs and mine.is_edition_of(theirs)
+
+
 def days_apart(first: Text, second: Text) -> int:
     """Count the days between the dates of two documents, or give 0 if one has no date."""
     try:
@@ -48,13 +55,18 @@ def days_apart(first: Text, second: Text) -> int:
 def _other_heading(premise: Sentence, sentence: Sentence) -> str:
     """Find a heading with a word that the premise and its headings lack.
 
-    A headline sums its document up, so another document need only mention its names.
+    A headline sums its document up, so another document need only mention its names. So does a
+    subheading in a report whose story the other tells with none.
     """
     above = premise.text.title.union(premise.terms, *(h.terms for h in premise.headings))
     wordings = {heading.wording for heading in premise.headings}
+    mine, theirs = sentence.text, premise.text
     for heading in sentence.headings:
+        if heading.is_title and are_editions(premise, sentence):
+            continue
         lacking = heading.terms - above
-        headline = len(heading.wording) > LABEL_WORDS and premise.text is not sentence.text
+        one_story = not premise.headings and mine.is_narrative and mine.tells_story_of(theirs)
+        headline = mine is not theirs and (len(heading.wording) > LABEL_WORDS or one_story)
         if headline and not any(are_parallel(heading, other) for other in premise.headings):
             lacking &= heading.figures | (heading.names - premise.text.vocabulary)
         if heading.wording not in wordings and (
@@ -74,6 +86,8 @@ def _narrower_premise(premise: Sentence, sentence: Sentence) -> str:
         limits = bool(label.terms - sentence.text.vocabulary - sentence.text.title)
     else:
         limits = label.terms.isdisjoint(sentence.text.title | sentence.terms)
+    if label.is_title and are_editions(premise, sentence):
+        return ""
     if not limits or label.is_dateline or _is_in_passage(premise, sentence):
         return ""
     return f"the other stands under {label.citation}"
@@ -106,7 +120,8 @@ def _other_title(premise: Sentence, sentence: Sentence) -> str:
     form = (
         len(mine.title) == len(theirs.title) <= LABEL_WORDS and len(mine.title - theirs.title) == 1
     )
-    return "its document has another title" if own and form else ""
+    differs = own and form and not are_editions(premise, sentence)
+    return "its document has another title" if differs else ""
 
 
 def _other_day(premise: Sentence, sentence: Sentence) -> str:

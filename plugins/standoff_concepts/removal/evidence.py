@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from standoff_concepts.alignment.records import CERTAIN, Alignment
 from standoff_concepts.judging.antecedents import antecedents
-from standoff_concepts.judging.chunks import overlap
+from standoff_concepts.judging.chunks import is_in_overlap, overlap
 from standoff_concepts.judging.judge import Judge, Pair
 from standoff_concepts.judging.sentences import Sentence
 from standoff_concepts.judging.setting import same_setting
@@ -49,10 +49,14 @@ def gather_evidence(judge: Judge, alignments: Sequence[Alignment], caution: floa
     verdicts = dict(zip(pairs, judge.verdicts(pairs), strict=True))
 
     def covers(other: int, number: int) -> bool:
-        """Let a later (near) copy cover an earlier one only if each could cover the other."""
-        is_later_copy = other > number and sentences[other].terms == sentences[number].terms
+        """Let a later (near) copy cover an earlier one only if each could cover the other.
+
+        Retrieved chunks come in any order, so the end of a later one may cover an earlier's start.
+        """
+        premise, sentence = sentences[other], sentences[number]
+        is_later_copy = other > number and premise.terms == sentence.terms
         mutual = not is_later_copy or verdicts.get((number, other))
-        return bool(verdicts[other, number] and mutual)
+        return bool(verdicts[other, number] and (mutual or is_in_overlap(premise, sentence)))
 
     holders = {n: {n, *(o for o in partners[n] if covers(o, n))} for n in readings}
     concepts = {number: {frozenset(held)} for number, held in holders.items()}
@@ -100,7 +104,7 @@ def _partners(
     copies: dict[Hashable, list[int]] = defaultdict(list)
 
     def keys(sentence: Sentence) -> Iterator[Hashable]:
-        yield sentence.wording
+        yield from (sentence.wording, sentence.terms)
         for neighbour in (sentence.previous, *sentence.headings[-1:]):
             yield sentence.wording, neighbour and neighbour.wording
 
