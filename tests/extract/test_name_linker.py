@@ -46,6 +46,12 @@ def test_a_firm_is_known_with_or_without_its_legal_form():
     assert len(set(identities("ORG", "Acme Ltd", "Acme GmbH", "Acme"))) == 3
 
 
+def test_an_acronym_in_brackets_is_no_part_of_the_name():
+    names = ["the Coastal Roads Agency (CRA", "Coastal Roads Agency"]
+    assert identities("ORG", *names) == ["coastal-roads-agency"] * 2
+    assert len(set(identities("ORG", "Acme (UK)", "Acme (US)"))) == 2
+
+
 def test_an_acronym_needs_shared_context():
     found = identities("ORG", ["Coastal Roads Agency", *OSLO], ["CRA", *OSLO], ["CRA", *LIMA])
     assert found == ["coastal-roads-agency", "coastal-roads-agency", "cra"]

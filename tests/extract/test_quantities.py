@@ -79,6 +79,10 @@ def test_a_change_is_two_quantities_and_no_range():
     assert found("Shares rose 15 pence to $3.") == [("15 pence", 0.15, "GBP"), ("$3", 3, "USD")]
 
 
+def test_two_quarters_are_no_fraction():
+    assert found("Sales grew for two quarters.")[0][1] == 2
+
+
 def test_a_change_by_a_little_to_a_lot_is_no_range():
     assert found("The index fell 3 to 97.") == [("3", 3, None), ("97", 97, None)]
 
@@ -89,6 +93,9 @@ def test_a_change_by_a_little_to_a_lot_is_no_range():
         ("It must not weigh more than 5 kg.", "at-most"),
         ("It shouldn't be under 5 kg.", "at-least"),
         ("It is not light but over 5 kg.", "more-than"),
+        ("It is not clear whether more than 5 kg fits.", "more-than"),
+        ("Why not add more than 5 kg?", "more-than"),
+        ("Nor may it be wet, nor be under 5 kg.", "at-least"),
     ],
 )
 def test_a_negation_turns_a_bound_round(text, bound):

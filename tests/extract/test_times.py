@@ -60,6 +60,11 @@ def values(text, date=None, step=TIMES):
         ("each Thursday", "SET", "XXXX-WXX-4"),
         ("1 January each year", "SET", "XXXX-01-01"),
         ("semi-annually", "SET", "P6M"),
+        ("every Monday at 9am", "SET", "XXXX-WXX-1T09:00"),
+        ("daily at 18:30", "SET", "XXXX-XX-XXT18:30"),
+        ("every 4 July", "SET", "XXXX-07-04"),
+        ("tomorrow morning at 6:00", "TIME", "2024-03-14T06:00"),
+        ("this evening at 8:15", "TIME", "2024-03-13T20:15"),
         ("every second Tuesday", "SET", "P2W"),
         ("the first Monday of each month", "SET", "P1M"),
         ("the last day of February 2024", "DATE", "2024-02-29"),
@@ -99,6 +104,10 @@ def test_a_date_under_another_label_is_not_the_documents():
     assert values("Expires:\n13 March 2030\nShe fell yesterday.")[1][1] == "XXXX-XX-XX"
 
 
+def test_a_year_after_an_acronym_is_a_year():
+    assert values("See the IPCC 2007 report.") == [("2007", "2007")]
+
+
 def test_a_birthday_is_never_ahead():
     assert values("DOB: 03/15/38", WEDNESDAY)[0][1] == "1938-03-15"
 
@@ -110,7 +119,7 @@ def test_two_lengths_are_one_duration_only_if_the_units_get_smaller():
 
 def test_a_small_hour_with_no_am_or_pm_is_marked():
     (time,) = apply(TIMES, Document("Lunch is at 1:30.", metadata={"date": WEDNESDAY}))["Time"]
-    assert time["value"] == "2024-03-13TXX:30"
+    assert time["value"] == "2024-03-13T13:30"
     assert time["alternatives"] == ["2024-03-13T01:30", "2024-03-13T13:30"]
 
 
@@ -201,6 +210,7 @@ def test_an_ambiguous_date_follows_the_parameter_or_the_other_dates():
         "Call 555-2010 about room 2010, $1999 or 2000 mg.",
         "A 45-year-old man said good morning.",
         "Version 1.2.3 of 13/13/2024",
+        "Mix them at a ratio of 1:10, or use a 1:20 dilution.",
         "In his twenties he wrote RFC 2045, version 10.11.12 and CVE-2021-1234.",
         "last\n\nweek",
         'He quoted Mark 8:31 and 9:31 on "60 Minutes", and the Good Friday accord.',

@@ -19,6 +19,9 @@ LONGEST_NAME = 200
 """An entity of more characters is a mistake of the recogniser, and gets no identity."""
 
 EDGES = re.compile(r"^\W*(?:(?:[Tt]he|an?)\s+)?|(?:['’]s|[\s'’\"”,;:(-])+$")
+OWN_ACRONYM = re.compile(r"^((\w).*) \(\2[A-Z]+\)?$")
+"""A name with its acronym after it. The recogniser often leaves the closing bracket out."""
+
 TITLE_BEFORE = re.compile(r"\b(Mr|Mrs|Ms|Miss|Sir|Dame|Lord|Lady)\.?\s\Z")
 
 
@@ -55,8 +58,8 @@ class Referent:
 
 @lru_cache(maxsize=1 << 16)
 def spelling(covered: str) -> str:
-    """Give a name without its article, its possessive and its line breaks."""
-    return EDGES.sub("", " ".join(covered.split()))
+    """Give a name without its article, its possessive, its acronym and its line breaks."""
+    return OWN_ACRONYM.sub(r"\1", EDGES.sub("", " ".join(covered.split())))
 
 
 person_name = lru_cache(maxsize=1 << 16)(parse_name)

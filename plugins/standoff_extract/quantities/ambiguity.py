@@ -29,12 +29,10 @@ SLOWEST_LINE = 1200
 """From this number on, `bps` means bits per second and not basis points."""
 
 OPPOSITES = {"more-than": "at-most", "less-than": "at-least"}
-NEGATIONS = frozenset({"not", "never", "cannot", "t"})  # the last is the end of "don't"
-CLAUSE_WORDS = frozenset(
-    {"and", "but", "that", "which", "who", "if", "when", "only", "until", "for"}
-)
-NEGATION_REACH = 3
-"""How many words before a bound a negation turns it round."""
+NEGATIONS = frozenset(
+    {"not", "never", "cannot", "neither", "nor", "t"}
+)  # the last is the end of "don't"
+CLAUSE_WORDS = frozenset({"and", "but", "that", "if", "when", "whether", "only", "until", "for"})
 
 PREPOSITIONS = frozenset({"under", "over", "about", "above", "below", "around"})
 VERBS_WITH_UP = frozenset({"go", "goes", "went", "gone", "add", "adds", "added"})
@@ -69,9 +67,10 @@ def _follows_country(amount: Amount, words: Words) -> bool:
 
 def _is_negated(amount: Amount, words: Words) -> bool:
     """Tell whether a negation governs a bound, as in `must not weigh more than 5 kg`."""
-    before = words.lower(amount.first - NEGATION_REACH, amount.first)
-    clause = takewhile(lambda word: word.isalpha() and word not in CLAUSE_WORDS, reversed(before))
-    return not NEGATIONS.isdisjoint(clause)
+    before = [word for word in words.lower(amount.first - 3, amount.first) if word != "be"]
+    near = reversed(before[-2:])  # the negation, and at most one verb
+    clause = takewhile(lambda word: word.isalpha() and word not in CLAUSE_WORDS, near)
+    return not NEGATIONS.isdisjoint(clause) and before[0] != "why"
 
 
 def _are_pounds_money(amount: Amount, words: Words) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from standoff_extract.times.expression import Expression
 
-DOUBTFUL_HOURS = frozenset("1234567")
-"""With no leading zero and no `am` or `pm`, these hours are as often in the afternoon."""
+DOUBTFUL_HOURS = {**dict.fromkeys("123456", ("pm", "am")), "7": ("am", "pm")}
+"""The hours that have two readings if no zero leads them, with the likelier first."""
 
 DAWN = 6
 """The hour at which the night ends."""
@@ -23,12 +23,12 @@ def time_of_day(expression: Expression) -> str:
 
 
 def both_halves_of_day(expression: Expression) -> list[Expression]:
-    """Read `at 3:00` as a morning and as an afternoon. Give nothing if the hour is clear."""
+    """Read `at 3:00` as an afternoon and as a morning. Give nothing if the hour is clear."""
     fields = expression.fields
     hour, rest = _as_written(expression)
     if hour not in DOUBTFUL_HOURS or ":" in rest or fields.keys() & {"meridiem", "part"}:
         return []
-    return [replace(expression, fields=fields | {"meridiem": half}) for half in ("am", "pm")]
+    return [replace(expression, fields=fields | {"meridiem": m}) for m in DOUBTFUL_HOURS[hour]]
 
 
 def is_after_midnight(expression: Expression) -> bool:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from standoff_extract.times.clock import both_halves_of_day, time_of_day
 from standoff_extract.times.expression import Expression
 
 LETTERS = {
@@ -50,11 +51,11 @@ def duration_value(expression: Expression) -> str:
 
 
 def set_value(expression: Expression) -> str:
-    """Write what recurs: `P1W` for `weekly`, `XXXX-WXX-4` for `each Thursday`."""
+    """Write what recurs: `P1W` for `weekly`, `XXXX-WXX-4T09:00` for `Thursdays at 9 am`."""
     if expression.lengths:
         return duration_value(expression)
     fields = expression.fields
-    part = f"T{fields['part']}" if "part" in fields else ""
+    part = time_of_day(next(iter(both_halves_of_day(expression)), expression))
     if "weekday" in fields:
         return f"XXXX-WXX-{fields['weekday']}{part}"
     if "month" in fields:

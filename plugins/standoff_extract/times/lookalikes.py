@@ -75,9 +75,6 @@ def _is_no_year(words: Words, index: int) -> bool:
     after = words[index + 2]
     if words[index + 1] == "-" and words.touches(index + 1) and after.isdecimal():
         return not _is_span(words[index], after)
-    acronym = words[index - 1].removesuffix("s")
-    if len(acronym) > 2 and acronym.isupper() and not words[index - 2].isupper():  # "RFC 2045"
-        return not words.starts_line(index)
     for _ in range(LONGEST_LIST):  # a list is of years if it starts with one
         earlier = words[index - 2]
         if words[index - 1] not in (",", "and") or len(earlier) != 4 or not earlier.isdecimal():

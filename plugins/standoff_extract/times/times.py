@@ -119,6 +119,7 @@ def _features(choices: Sequence[Expression], resolver: Resolver) -> dict[str, An
         value = fields["value"]
     elif kind in ("DURATION", "SET"):
         value = duration_value(expression) if kind == "DURATION" else set_value(expression)
+        alternatives = sorted(map(set_value, both_halves_of_day(expression))) or None
     elif loose := loose_value(expression):
         kind, value = loose
     elif len(choices) > 1:
@@ -127,8 +128,8 @@ def _features(choices: Sequence[Expression], resolver: Resolver) -> dict[str, An
         value = f"{first[:4] if first[:4] == second[:4] else 'XXXX'}-XX-XX{first[10:]}"
         resolver.earlier = Date.parse(value)
     elif hours := both_halves_of_day(expression):
-        alternatives = list(map(resolver.value, hours))
-        value = re.sub(r"T\d\d", "TXX", alternatives[0])
+        value, other = map(resolver.value, hours)  # TimeML's schema allows no X in an hour
+        alternatives = sorted((value, other))
     else:
         value = resolver.value(expression)
     freq = f"{fields['freq']}X" if "freq" in fields else None
