@@ -33,7 +33,9 @@ class TextWriter:
         self._started = True
         if named:
             title = " ".join(str(summary.headline or summary.id).split())
-            lines += self._heading(f"{title} ({counted(summary.documents, 'source')})")
+            if summary.headline or summary.documents != 1:
+                title += f" ({counted(summary.documents, 'source')})"
+            lines += self._heading(title)
         for sentence in summary.sentences:
             reasons = list(self._reasons(sentence, names))
             lines += self._sentence(sentence.text, notes[_citation(sentence)], reasons)

@@ -28,6 +28,12 @@ def test_a_briefing_has_headlines_counts_sources_and_a_page(cli, root, tmp_path)
     assert "Ingen skadades" in (tmp_path / "page.html").read_text("utf-8")
 
 
+def test_the_summary_of_each_document_is_headed_by_its_name_alone(cli, write):
+    files = [write(name, "The ferry sank at dawn.") for name in ("a.txt", "b.txt")]
+    out = cli("summarize", *files, "--group-by", "document", "--pipeline", "summarize-lead").stdout
+    assert out.startswith("a.txt\n=====\n")
+
+
 def test_json_has_a_line_for_each_cluster_and_notices_name_theirs(cli, write):
     clusters = [{"id": "a", "documents": ["Hi. Ann left."]}, {"id": "b", "documents": [""]}]
     done = cli(
