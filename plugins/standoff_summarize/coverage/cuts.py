@@ -36,6 +36,8 @@ def _is_protected(tree: Parse, words: range) -> bool:
 
 def _connectives(tree: Parse) -> Iterator[range]:
     first, comma = tree.words[0], tree.words[1:2] == [","]
+    if tree.words[:2] == ["but", "for"]:  # "But for the belt, she would have died"
+        return
     if " ".join(tree.words[:3]) in cues("joining_phrases"):
         yield range(3)
     elif first in cues("connectives") and (comma or tree.tags[0] == "CC" or first == "meanwhile"):

@@ -65,6 +65,7 @@ def test_weekdays_asides_and_connectives_go(shortest, text, left):
         "The mayor — a puppet in the school play — was burned.",
         "Ann Lee, a fictional detective, solved the case.",
         "Ann Lee won the race during her dream.",
+        "But for the seat belt, the driver would have died.",
         "Very low doses are safe.",
         "The museum was closed on Sunday.",
         "Ten people died last month.",
