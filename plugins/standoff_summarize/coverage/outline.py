@@ -7,6 +7,7 @@ a sentence such as "We hold that ...". Text from elsewhere is mostly detail that
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from standoff import Layer
 from standoff_summarize.coverage.cues import cues
 from standoff_summarize.coverage.words import Flags, Floats, starts_run
 from standoff_summarize.sections import section_name, sections
+from standoff_text import stop_words
 
 PARAGRAPH_START = 0.75
 """The factor on the depth of a sentence that opens a paragraph."""
@@ -62,16 +64,18 @@ def boilerplate(candidates: Layer) -> Flags:
 
     They are on the title pages, or under a heading such as "Licence" or "How to contribute".
     """
-
-    def is_routine(heading: str) -> bool:
-        words = heading.split()
-        is_listed = not cues("routine_headings").isdisjoint([heading, *words])
-        return is_listed and len(words) <= LONGEST_HEADING
-
     doc = candidates.owner
-    edges = np.ravel([span for span in sections(doc, is_routine) if span[0] > 0])  # 0 is the title
+    edges = np.ravel([span for span in sections(doc, _is_routine) if span[0] > 0])  # 0 is the title
     is_in_section = np.searchsorted(edges, candidates.starts, "right") % 2 == 1
     return np.asarray(is_in_section | (candidates.starts < _end_of_title_pages(doc.text)))
+
+
+def _is_routine(heading: str) -> bool:
+    """Find "Licence" and "How to contribute", but not "Licence fees" or "Contact tracing"."""
+    words = re.sub("[&,/]", " and ", heading).split()
+    phrases = (" ".join(run) for _, run in groupby(words, stop_words("en").__contains__))
+    is_listed = not cues("routine_headings").isdisjoint([heading, *phrases])
+    return is_listed and len(words) <= LONGEST_HEADING
 
 
 def _end_of_title_pages(text: str) -> int:

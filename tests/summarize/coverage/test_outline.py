@@ -59,6 +59,18 @@ def test_a_routine_section_is_left_out_even_if_all_documents_share_it(summarize,
     assert "Acme" not in summarize(files, words=20).text
 
 
+@pytest.mark.parametrize(
+    ("heading", "is_routine"),
+    [("How to contribute", True), ("Copyright & licence", True), ("Contact tracing", False)],
+)
+def test_a_routine_word_in_a_longer_name_makes_no_routine_section(
+    summarize, write, heading, is_routine
+):
+    text = f"# Report\n\n## {heading}\n\nNurses called four hundred people in May."
+    (sentence,) = summarize(write("report.md", text)).sentences
+    assert bool(sentence.features.get("boilerplate")) is is_routine
+
+
 def test_title_pages_are_passed_over_in_any_language(summarize):
     notice = "Dieses Dokument darf frei kopiert und weitergegeben werden."
     lead = "Der Hafen von Arden wurde vor dreihundert Jahren von Fischern gegründet."
