@@ -1,7 +1,4 @@
-"""The default summariser beside sumy's fastest method and LexRank, and on 5,000 documents.
-
-Usage: speed_summarize.py DATA
-"""
+"""The default summariser beside sumy's fastest method and LexRank, and on 5,000 documents."""
 
 import json
 import resource
@@ -81,8 +78,3 @@ def _large(folder: Path, texts: list[str]) -> Iterator[Timing]:
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10
         job = f"`standoff summarize`, {size:,} documents in one cluster"
         yield Timing(job, seconds, note=f"largest process so far {peak} MB")
-
-
-if __name__ == "__main__":
-    for timing in measure(Path(sys.argv[1])):
-        print(timing, flush=True)
