@@ -11,6 +11,7 @@ SET_APART = {
     "Layout/Cell": "table",
     "Layout/Note": "note",
     "Layout/Code": "code",
+    "Layout/BlockQuote": "block quote",
     "Layout/QuotedMail": "quoted mail",
 }
 """The layers that mark text apart from a document's own prose, each with the reason to report.

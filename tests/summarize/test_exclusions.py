@@ -32,6 +32,11 @@ def test_a_whole_quotation_needs_its_speaker_too(any_summarizer):
     assert "stole" not in any_summarizer(f'Rain fell on Arden. "{THEFT}" So Bo Ray claims.').text
 
 
+def test_a_block_quotation_is_not_told_as_the_writers_own_claim(any_summarizer, write):
+    text = f"A leaflet attacked the mayor.\n\n> {THEFT}\n"
+    assert any_summarizer(write("post.md", text)).text == "A leaflet attacked the mayor."
+
+
 def test_a_profile_states_no_quoted_claim():
     text = "Ann Lee runs Arden. 'It is bad. Ann Lee stole the flood fund. She must go,' Ray said."
     summary = standoff.summarize(text, person="Ann Lee", pipeline="summarize-profile")

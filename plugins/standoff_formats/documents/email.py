@@ -21,7 +21,7 @@ from standoff.model import (
     quoted_spans,
     without_quote_marks,
 )
-from standoff_formats.documents.blocks import QUOTED_MAIL, Block, Group, Paragraph
+from standoff_formats.documents.blocks import BLOCK_QUOTE, QUOTED_MAIL, Block, Group, Paragraph
 from standoff_formats.documents.charsets import decode_declared, page_charset
 from standoff_formats.documents.dates import iso_date
 from standoff_formats.documents.html.text import PageText, parse_html
@@ -154,7 +154,7 @@ class _Mail:
         if kind == "text/html":
             page = parse_html(decode_declared(data, label or page_charset(data), self._file))
             self._plain.append(None)
-            return _with_earlier_mail(PageText(page).blocks, subject)
+            return _with_earlier_mail(list(_unindented(PageText(page).blocks)), subject)
         text = decode_declared(data, label, self._file)
         if str(part.get_param("format")).lower() == "flowed":
             text = unflowed(text, str(part.get_param("delsp")).lower() == "yes")
@@ -268,6 +268,13 @@ def _plain_blocks(text: str, subject: str) -> list[Block]:
 def _paragraphs(text: str, is_quoted: bool = False) -> list[Block]:
     texts = PARAGRAPH_BREAK.split(without_quote_marks(text, is_quoted))
     return [Paragraph([each], verbatim=True) for each in texts]
+
+
+def _unindented(blocks: list[Block]) -> Iterator[Block]:
+    """Unwrap plain block quotations, which mail programs use to indent any text."""
+    for block in blocks:
+        is_quote = isinstance(block, Group) and block.layer == BLOCK_QUOTE
+        yield from _unindented(cast(Group, block).blocks) if is_quote else [block]
 
 
 def _with_earlier_mail(blocks: list[Block], subject: str) -> list[Block]:

@@ -45,9 +45,9 @@ class Candidates(Processor):
     """Mark each sentence, less its dateline or bullet, with what decides its use in a summary.
 
     `fault` says why it cannot be used: `heading`, `front matter`, `furniture` (a byline, credit or
-    address), `table`, `note`, `code`, `quoted mail`, `quotation` (one without its speaker),
-    `fragment`, `question` or `verbless`. `depth` is how soon a reader who skims would come to it,
-    and `boilerplate` is true on title pages and in sections such as "Licence".
+    address), `table`, `note`, `code`, `block quote`, `quoted mail`, `quotation` (one without its
+    speaker), `fragment`, `question` or `verbless`. `depth` is how soon a reader who skims would
+    come to it, and `boilerplate` is true on title pages and in sections such as "Licence".
 
     The other features need an English parse. `needs` is what it takes from the sentence before: a
     `speaker`, `pronoun`, `reference` or `connective`. `assumes` and `bridges` list the words, such

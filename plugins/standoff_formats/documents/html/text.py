@@ -8,6 +8,7 @@ from lxml import etree, html
 from standoff import StandoffError
 from standoff.model import PARAGRAPH_BREAK
 from standoff_formats.documents.blocks import (
+    BLOCK_QUOTE,
     CODE,
     QUOTED_MAIL,
     Block,
@@ -282,6 +283,8 @@ class PageText:
             return [list_item(inside, max(len(self._lists), 1), label)]
         if tag in ("blockquote", "div") and is_quoted_mail(element):
             return [Group(QUOTED_MAIL, inside)]
+        if tag == "blockquote":
+            return [Group(BLOCK_QUOTE, inside)]
         if tag == "pre" and (element.find("code") is not None or is_highlighted(element)):
             return [Group(CODE, inside)]
         return inside
