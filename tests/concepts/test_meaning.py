@@ -140,6 +140,24 @@ def test_a_mail_that_is_quoted_in_the_reply_goes(introduction):
     assert list(result) == [mail, f"Thanks, I will come.\n\n{introduction}".strip()]
 
 
+@pytest.mark.parametrize(
+    "quoting",
+    [
+        "On Mon, 4 Mar 2024, Ann wrote:\n> {}",
+        "Am 04.03.2024 um 10:00 schrieb Ann:\n> {}",
+        "On Tuesday, Cy wrote:\n> Good.\n>\n> On Monday, Ann wrote:\n>> {}",
+        "-----Original Message-----\nFrom: Ann\nSent: 4 March 2024\nTo: Bo\nSubject: Audit\n\n{}",
+    ],
+)
+def test_a_mail_file_that_another_quotes_goes_from_the_reply(write, quoting):
+    body = "The auditors arrive on Thursday at nine. We need the ledgers by then."
+    mail = write("1.eml", f"From: ann@example.org\nSubject: Audit\n\n{body}\n")
+    reply = f"From: bo@example.org\nSubject: Re: Audit\n\nAll is ready.\n\n{quoting.format(body)}\n"
+    result = standoff.dedupe([mail, write("2.eml", reply)])
+    assert result[0].strip() == body
+    assert " ".join(removal.text for removal in result.removed) == body
+
+
 def test_a_greater_than_sign_that_opens_a_line_is_no_mark_of_mail():
     passages = (
         "The study took in adults aged\n> 65 years.",

@@ -34,6 +34,9 @@ SURROUNDINGS = (*MENTIONS, "Heading.level?", *(f"{n}?" for n in (QUOTED_MAIL, LI
 """The optional layers that say what surrounds a sentence."""
 
 MAIL_MARKS = re.compile(r"^[ \t]*(>[> ]*)(?=(.?))", re.MULTILINE)
+MAIL_HEADER = re.compile(r"^[> ]*(From|Sent|Date|To|Cc|Subject):|(\bwrote|(@|\d:\d\d).{0,80}):$")
+"""A line that introduces a quoted mail: a header, or an attribution with an address or a time."""
+
 YEAR = re.compile(r"[12]\d{3}")
 BULLET = re.compile(r"[-*•–+]\s|\(?\w{1,2}[.)]\s")
 
@@ -330,14 +333,14 @@ def _link(text: Text) -> None:
     """Set the neighbours, headings and kind of each sentence in a document."""
     last: Sentence | None = None
     headings: list[tuple[int, Sentence]] = []
-    for sentence in text.sentences:
+    for place, sentence in enumerate(text.sentences):
         annotation = sentence.annotation
         sentence.is_quoted_mail = len(sentence.spoken) < len(sentence.snippet.words) or bool(
             _inside(annotation, QUOTED_MAIL)
         )
         sentence.is_item = bool(_inside(annotation, LIST_ITEM) or BULLET.match(annotation.text))
         sentence.block = next((layer for layer in BLOCKS if _inside(annotation, layer)), "")
-        if last and _opens_quoted_mail(last, sentence):
+        if place and _opens_quoted_mail(text.sentences[place - 1], sentence):
             last, headings = None, []
         if level := _heading_level(sentence):
             sentence.is_heading, last = True, None
@@ -355,10 +358,11 @@ def _link(text: Text) -> None:
             last = sentence
 
 
-def _opens_quoted_mail(last: Sentence, sentence: Sentence) -> bool:
-    """Tell whether a sentence is the first of a quoted mail, as after `On Monday, Ann wrote:`."""
-    marked = bool(sentence.spoken and last.spoken) and sentence.spoken[0] > 0
-    return marked and (not last.is_quoted_mail or (last.spoken[0] == 0 and last.wording[-1] == ":"))
+def _opens_quoted_mail(above: Sentence, sentence: Sentence) -> bool:
+    """Tell whether a sentence is the first of a quoted mail, after any lines that introduce it."""
+    if not sentence.is_quoted_mail or MAIL_HEADER.search(sentence.annotation.text):
+        return False
+    return not above.is_quoted_mail or bool(MAIL_HEADER.search(above.annotation.text))
 
 
 def _heading_level(sentence: Sentence) -> int:
