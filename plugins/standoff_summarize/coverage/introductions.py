@@ -66,7 +66,7 @@ class Introductions:
                 continue
             elif lemma in self._nouns and _is_definite_subject(tree, word):
                 assumes.append(text)
-            elif (not is_lead or lemma in cues("pointing")) and _is_definite(tree, word):
+            elif (not is_lead or _is_vague(tree, word)) and _is_definite(tree, word):
                 # A reader takes "in the flooded streets" on trust, but not "in the streets".
                 is_bare, is_central = tree.words[word - 1] == "the", _is_participant(tree, word)
                 if (is_lead or lemma in self._nouns) and (is_bare or is_central):
@@ -124,6 +124,12 @@ def _is_owned_by_day(tree: Parse, noun: int) -> bool:
     return is_dated and is_unqualified(tree, noun)
 
 
+def _is_vague(tree: Parse, noun: int) -> bool:
+    """Find a noun such as "plan", but not "company" after the name of one in its sentence."""
+    is_body = tree.lemmas[noun] in ENGLISH.words("nouns.organisation")
+    return tree.lemmas[noun] in cues("pointing") and not (is_body and "ORG" in tree.entities[:noun])
+
+
 def _says_who(tree: Parse, apposition: int) -> bool:
     """Tell "Lee, a baker" from "Lee, 44", and from a list that was misparsed: "Lee, her son"."""
     return tree.tags[apposition] == "NN" and not tree.under(apposition, "poss")
@@ -144,10 +150,7 @@ def _is_definite_subject(tree: Parse, noun: int) -> bool:
         and tree.tags[noun] not in PROPER_NOUNS
         and tree.lemmas[noun] not in cues("self_explaining")
         and [tree.words[word] for word in children[:1]] == ["the"]
-        and not any(
-            tree.words[word] == "of" or tree.tags[word] in (*PROPER_NOUNS, "JJS")
-            for word in children
-        )
+        and not any(tree.words[word] == "of" or _identifies(tree, word) for word in children)
     )
 
 
@@ -163,11 +166,13 @@ def _is_definite(tree: Parse, noun: int) -> bool:
         return False
     if tree.tags[noun] in PROPER_NOUNS:
         return children[0] == noun - 1 and kind not in (None, "person")  # "the Mayor" is a role
-    before = range(children[0] + 1, noun)
-    return not any(
-        tree.tags[word] in (*PROPER_NOUNS, "JJS", "RBS") or tree.words[word] in cues("identifying")
-        for word in before
-    )
+    return not any(_identifies(tree, word) for word in range(children[0] + 1, noun))
+
+
+def _identifies(tree: Parse, word: int) -> bool:
+    """Find a modifier that says which thing is meant: a name, a superlative, or "first"."""
+    tags = (*PROPER_NOUNS, "JJS", "RBS")
+    return tree.tags[word] in tags or tree.words[word] in cues("identifying")
 
 
 def _is_participant(tree: Parse, noun: int) -> bool:

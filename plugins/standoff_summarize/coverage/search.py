@@ -47,7 +47,7 @@ def beam_search(problem: Problem, openers: Mapping[int, float], fill: bool) -> l
     uses[np.searchsorted(options, problem.option[rows]), column] = problem.uses[rows]
     costs, prices = problem.costs[options], problem.prices[options]
     holds = uses > 0
-    meets, required = _requirements(problem, options, list(openers), holds, ngrams)
+    meets, required = _requirements(problem, options, holds, ngrams)
     terms, weights = _terms(holds, problem.is_term[ngrams], problem.worth[ngrams])
     figures = np.sign(uses[:, problem.is_figure[ngrams]])
     clashes = _clashes(problem, options, terms, weights, figures)
@@ -140,7 +140,7 @@ def _shortlist(problem: Problem, openers: list[int]) -> Ints:
 
 
 def _requirements(
-    problem: Problem, options: Ints, openers: list[int], holds: Flags, ngrams: Ints
+    problem: Problem, options: Ints, holds: Flags, ngrams: Ints
 ) -> tuple[Flags, Floats]:
     """List what options need before them: a previous sentence, or the introduction of a word.
 
@@ -158,12 +158,9 @@ def _requirements(
         for ngram in wanted
     ]
     owner, ngram, takes_previous = np.array(needs, int).reshape(-1, 3).T
-    sentence, document = problem.sentence[options], problem.document[options]
+    sentence = problem.sentence[options]
     column = np.searchsorted(ngrams, ngram).clip(max=len(ngrams) - 1)
-    # Within a document, a word is introduced by an earlier sentence or by the summary's opener.
-    earlier = (document[:, None] != document[owner]) | (sentence[:, None] < sentence[owner])
-    earlier |= np.isin(options, openers)[:, None]
-    meets = holds[:, column] & (ngrams[column] == ngram) & earlier
+    meets = holds[:, column] & (ngrams[column] == ngram)
     previous = np.where(ngram < 0, problem.follows[options[owner]], sentence[owner] - 1)
     meets |= (sentence[:, None] == previous) & (takes_previous > 0)
     return meets, np.eye(len(options), dtype=np.float32)[owner]

@@ -134,6 +134,7 @@ def test_a_first_sentence_may_dangle_too(judge, text):
         ("Traders welcomed Friday's announcement.", "announcement", None),
         ("The lengthy memo angered traders.", None, "memo"),
         ("A gene bank opened. The bank at Wolong will grow.", "bank", None),
+        ("A gene bank opened. The first bank in Oslo will grow.", None, None),
         ("The Appellant left. A clerk wrote to the Appellant.", None, None),
         ("Two boats sank in the storm.", "storm", None),
         ("Several of the children were injured.", None, "children"),
@@ -146,6 +147,11 @@ def test_a_first_sentence_may_dangle_too(judge, text):
 def test_what_must_be_introduced_first_is_named(judge, text, assumes, bridges):
     last = judge(f"{LEAD} {text}")[-1]
     assert (last["assumes"], last["bridges"]) == (assumes, bridges)
+
+
+def test_a_lead_may_speak_of_a_company_that_it_has_named(judge):
+    assert judge("Microsoft lost a case, and the company must pay.")[0]["assumes"] is None
+    assert judge("Traders lost a case, and the company must pay.")[0]["assumes"] == "company"
 
 
 def test_lines_above_the_first_sentence_are_front_matter(judge):
