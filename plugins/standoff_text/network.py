@@ -85,7 +85,9 @@ class Network:
         """Centre and scale a matrix that has a column for each feature."""
         if not self.mean.any() and (self.scale == 1).all():
             return matrix
-        return np.asarray((matrix - self.mean) / self.scale)
+        centred = matrix - self.mean
+        centred /= self.scale
+        return centred
 
     def forward(self, inputs: Floats) -> tuple[Floats, Floats]:
         """Give the hidden units and the probabilities for each row of standardised inputs."""
