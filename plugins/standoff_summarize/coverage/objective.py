@@ -31,12 +31,9 @@ UNLISTED = (0.002, 0.0)
 AGAIN = 0.9
 """The most that a second use is worth beside the first."""
 
-SENTENCE_PRICE = 1.0
-"""The value that any sentence must add. The unit of prices is the mean value of one word in the
-ten best sentences."""
-
-WORD_PRICE = 0.6
-"""The price of each word, when the length counts only sentences."""
+WORD_PRICE, UNLIMITED_WORD_PRICE = 0.06, 0.65
+"""The value that each word of a sentence must add, and the same when the length counts only
+sentences. The unit of prices is the mean value of one word in the ten best sentences."""
 
 FILLER_PRICE, FULL = 4.0, 5
 """The price of each content word that a sentence has fewer than `FULL`. It keeps out the short
@@ -51,8 +48,9 @@ REACH = 1.0
 REACH * n ** 1.5 in its `depth`. That is 10 for 100 words and 200 for 750, so a short summary keeps
 to the overview and a long one goes into the detail."""
 
-BOILERPLATE = 0.1
-"""The share of its value that a sentence keeps under a heading such as "Licence"."""
+BOILERPLATE = 0.03
+"""The share of its value that a sentence keeps under a heading such as "Licence". It is below
+`WORD_PRICE`, so such a sentence does not even fill spare room."""
 
 
 def problem_of(
@@ -152,8 +150,8 @@ def _prices(
     word = np.sort(gains / (length + 5))[-10:].mean()
     position = np.array([option.position for option in options])
     lacking = (np.where(position == 0, 2, FULL) - terms).clip(0)
-    per_word = WORD_PRICE if budget.unit == "sentences" else 0
-    prices = word * (SENTENCE_PRICE + per_word * length + FILLER_PRICE * lacking)
+    per_word = UNLIMITED_WORD_PRICE if budget.unit == "sentences" else WORD_PRICE
+    prices = word * (per_word * length + FILLER_PRICE * lacking)
     return np.asarray(prices + word * STRAY_PRICE * (key_terms == 0))
 
 
