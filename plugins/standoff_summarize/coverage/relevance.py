@@ -38,7 +38,7 @@ TOPICAL = 0.52
 PERSONAL, STRICTEST = 0.6, 0.9
 """The least discount on a sentence that is not about the person, and the greatest on any."""
 
-DEFINING, PASSING = 1.3, 0.6
+DEFINING, PASSING = 1.15, 0.8
 """The factor on a sentence that says who the person is, and on a remark or one day's doings."""
 
 SHORTLIST, MOST_SHORTLISTED = 8, 48
