@@ -1,6 +1,6 @@
 """ROUGE recall of the 2004 pipelines and the lead baseline on DUC 2004 task 2, at 665 bytes.
 
-Usage: accuracy_centroid.py DATA
+Usage: python -m benchmarks.accuracy_centroid DATA
 """
 
 import sys

@@ -1,13 +1,12 @@
 """The default summariser: ROUGE on the tune sets or DUC 2004 task 2, and answers on XQuAD.
 
-Usage: accuracy_summarize.py DATA [tune | questions | sumy | report]
+Usage: python -m benchmarks.accuracy_summarize DATA [tune | questions | sumy | report]
 """
 
 import json
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,32 +14,19 @@ from typing import Any
 import numpy as np
 from benchmarks.harness import clusters, command
 from training.fit_summarize import neutral
-from training.summary_examples import NEWS, Record, annotated, asked, documents, examples
+from training.summary_examples import NEWS, Record, annotated, asked, examples
 
-import standoff
-from standoff import Cluster, Document, Pipeline, Summary
+from standoff import Document, Pipeline, Summary
 from standoff_evaluate.rouge import rouge
 from standoff_evaluate.summaries.scores import bootstrap
 from standoff_nlp import Ner, Parser, SentenceSplitter, Tokenizer
-from standoff_summarize.budget import Budget
 from standoff_summarize.coverage.candidates import Candidates
 from standoff_summarize.coverage.coverage_selector import CoverageSelector
-from standoff_summarize.coverage.features import ngram_features
 from standoff_summarize.coverage.ngram_weights import NgramWeights
-from standoff_summarize.coverage.objective import problem_of
-from standoff_summarize.coverage.options import options_of, words_of
 from standoff_summarize.coverage.query_models import CandidateEmbedder
-from standoff_summarize.coverage.search import beam_search
-from standoff_summarize.coverage.training import Example, fit
-from standoff_summarize.coverage.words import Words
+from standoff_summarize.coverage.training import fit
 
 FOLDS = 4
-CLASSES = "general stop noun plural name past participle verb adjective adverb pronoun number"
-SIMPLE = [
-    *("bigram", "frequency", "document_share", "lead_frequency", "earliest", "first_quoted"),
-    *(f"{word}_{name}" for word in ("first", "last") for name in CLASSES.split()),
-]
-"""The features of the logistic baseline."""
 
 
 def fold(id: str) -> int:
@@ -60,48 +46,14 @@ def show(name: str, summaries: Iterable[tuple[Record, str]], words: int | None =
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def logistic(training: Sequence[Example]) -> Callable[[Cluster], str]:
-    """Fit the baseline: logistic regression, then coverage with no rule but against repeats."""
-    from sklearn.linear_model import LogisticRegression
-
-    def table(columns: Any) -> np.ndarray:
-        return np.column_stack([columns[name] for name in SIMPLE]).astype(np.float32)
-
-    x = np.concatenate([table(example.columns) for example in training])
-    y = np.concatenate([example.used for example in training])
-    model = LogisticRegression(solver="newton-cholesky")
-    model.fit(
-        np.vstack([x, x[y > 0]]), np.r_[0 * y, np.ones((y > 0).sum())], np.r_[1 - y, y[y > 0]]
-    )
-
-    def summarize(cluster: Cluster) -> str:
-        names, columns = ngram_features(cluster)
-        chances = model.predict_proba(table(columns))[:, 1]
-        weights = {name: (chance, 0.0) for name, chance in zip(names, chances, strict=True)}
-        words = Words.of(cluster)
-        wanted = (words.per_sentence() >= 5) & (words.per_sentence() < 80)
-        options = [replace(option, is_dependent=False) for option in options_of(cluster, wanted)]
-        problem = problem_of(options, words_of(options, words, cluster), weights, Budget(100))
-        nothing = [frozenset[int]()] * len(options)
-        problem = replace(problem, assumes=nothing, bridges=nothing, facts=[""] * len(options))
-        problem = replace(problem, prices=0 * problem.prices)
-        starts = np.argsort(-problem.gains / problem.costs)[:24].tolist()
-        chosen = beam_search(problem, dict.fromkeys(starts, 0), fill=False)
-        return "\n".join(options[row].text for row in chosen)
-
-    return summarize
-
-
 def tune(data: Path, folder: Path) -> None:
     """Fit on three folds of all the tune sets, and summarise the fourth."""
-    everything, baselines = list(examples(data)), []
+    everything = list(examples(data))
     for held_out in range(FOLDS):
-        rest = [row for row in everything if fold(row[1]) != held_out]
-        training = [example for *_, example in rest]
+        training = [example for _, id, _, example in everything if fold(id) != held_out]
         features = list(training[0].columns)
         fit(training, features).save(folder / f"english{held_out}")
         fit(training, neutral(features)).save(folder / f"neutral{held_out}")
-        baselines.append(logistic([row[3] for row in rest if row[0] in NEWS and row[2] == "plain"]))
 
     def run(names: Sequence[str], key: str = "", weights: str = "english", **options: Any) -> Any:
         for record, documents_ in (pair for name in names for pair in annotated(data, name)):
@@ -110,8 +62,6 @@ def tune(data: Path, folder: Path) -> None:
             CoverageSelector().process(cluster)
             yield record, Summary.of(cluster, "summarize", {}).text
 
-    news = [pair for name in NEWS for pair in annotated(data, name)]
-    show("News: logistic baseline", ((r, baselines[fold(r["id"])](asked(c))) for r, c in news))
     show("News: default", run(NEWS))
     show("News: --trim", run(NEWS, trim=True))
     show("News: language-neutral weights", run(NEWS, weights="neutral"))
@@ -120,16 +70,9 @@ def tune(data: Path, folder: Path) -> None:
         CandidateEmbedder().process_batch(cluster.documents)
     show("duc2006, 250 words: --query", run(["duc2006"], "query", words=250), 250)
     show("person: --person", run(["person"], "person"))
-    show("person: summarize-profile", ((r, profile(r)) for r in clusters(data, "person")))
     show("opinosis, 2 sentences, F1: default", run(["opinosis"], sentences=2), None)
     for words in (25, 100):
         show(f"opinosis, {words} words: default", run(["opinosis"], words=words), words)
-
-
-def profile(record: Record) -> str:
-    """Summarise with the 2004 paper's profile system."""
-    options = {"person": record["person"], "pipeline": "summarize-profile"}
-    return standoff.summarize(documents(record), **options).text
 
 
 def questions(data: Path) -> None:
@@ -176,18 +119,8 @@ def report(data: Path) -> None:
     """Run the shipped pipeline on the set that guided no choice."""
     file = data / "summaries" / "duc2004-task2.jsonl"
     for length in (("--words", "100"), ("--words", "100", "--trim"), ("--bytes", "665")):
-        print(
-            command(
-                "evaluate",
-                "summaries",
-                file,
-                "--pipeline",
-                "summarize",
-                *length,
-                "--store",
-                ":memory:",
-            )
-        )
+        options = ("--pipeline", "summarize", *length, "--store", ":memory:")
+        print(command("evaluate", "summaries", file, *options))
 
 
 if __name__ == "__main__":

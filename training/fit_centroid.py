@@ -1,6 +1,6 @@
 """Choose the settings of `summarize-centroid` on the tuning sets, one setting at a time.
 
-Usage: fit_centroid.py DATA
+Usage: python -m training.fit_centroid DATA
 """
 
 import sys
