@@ -56,9 +56,11 @@ def test_a_headline_is_a_title_or_else_an_opening_sentence(mixed, flood):
     assert any(doc.text.startswith(untitled.metadata["headline"]) for doc in untitled)
 
 
-@pytest.mark.parametrize("title", ["2024-03-05", "Tuesday, 5 March 2024", "scan0042.pdf", None])
-def test_a_date_file_name_or_dateline_is_no_headline(title):
-    text = "5 March 2024\n\nOSLO (AP) - A storm closed the harbour. Ferries stayed in port."
+@pytest.mark.parametrize(
+    "title", ["2024-03-05", "Tuesday, 5 March 2024", "Word - harbour_2.docx", None]
+)
+def test_a_date_file_name_greeting_or_dateline_is_no_headline(title):
+    text = "5 March 2024\n\nDear Ann,\n\nOSLO (AP) - A storm closed the harbour. Ferries stayed."
     (story,) = group_by_story([Document(text, metadata={"title": title})])
     assert story.metadata["headline"] == "A storm closed the harbour"
 
