@@ -155,7 +155,8 @@ def _call(step: Step, subjects: Sequence[Document | Cluster]) -> list[Result | s
     cluster = views[0] if isinstance(views[0], Cluster) else None
     failed: dict[Document | Cluster, BaseException | str] = {}
     if cluster is not None and isinstance(processor, ClusterProcessor):
-        if iscoroutine(returned := processor.process(cluster)):
+        returned: object = processor.process(cluster)
+        if iscoroutine(returned):
             returned = run_coroutine(processor.within_limits(returned))
         if returned is not None and returned is not cluster:
             failed[cluster] = RETURNS_A_VALUE.format(kind=type(returned).__name__)
