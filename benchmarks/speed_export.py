@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -32,7 +34,8 @@ def measure(data: Path) -> Iterator[Timing]:
         records.write_text("\n".join(json.dumps({"text": f"{text} {n}"}) for n, text in texts))
         pipeline.write_text(PIPELINE)
         command("run", pipeline, records, "--store", store)
-        arguments = "export", "--format", "csv", "--out", f"{name}/out", "--store", str(store)
-        seconds = timed(lambda: command(*arguments), repeats=1, clock=cpu_time)
-    note = "CPU time; tokens, sentences and paragraphs"
+        arguments = "export", "--format", "csv", "--store", str(store), "--out"
+        runs = (partial(command, *arguments, f"{name}/out{number}") for number in range(3))
+        seconds = median(timed(run, repeats=1, clock=cpu_time) for run in runs)
+    note = "CPU time, the median of three; tokens, sentences and paragraphs"
     yield Timing(f"export {DOCUMENTS:,} one-line documents as CSV", seconds, note=note)

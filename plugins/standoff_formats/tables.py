@@ -21,8 +21,9 @@ from standoff_formats.annotations.listing import values_of
 Batch: TypeAlias = dict[str, Sequence[Any] | Coded]
 """Some rows of a table, as a column for each name."""
 
-BATCH_CHARACTERS, BATCH_DOCUMENTS = 200_000, 1000
-"""How much is turned into columns at once: enough to spread NumPy's cost for each call."""
+BATCH_CHARACTERS, BATCH_DOCUMENTS = 200_000, 250
+"""How much is turned into columns at once: enough to spread NumPy's cost for each call, and so
+little that most documents are garbage by the collector's first look at them."""
 
 
 @dataclass

@@ -23,7 +23,7 @@ from standoff_storage.tables.pointers import NO_CLUSTER
 from standoff_storage.tables.schema import cluster_results, clusters, members, parts
 
 PAGE_CHARACTERS = 1_000_000
-PAGE_DOCUMENTS = 1000
+PAGE_DOCUMENTS = 250
 EVERY_FEATURE = frozenset({ANY})
 
 # Plain SQL, since building a statement takes as long as loading ten documents.
