@@ -2,6 +2,7 @@
 
 import pickle
 from abc import abstractmethod
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -94,7 +95,7 @@ class CsvExporter(TableExporter):
         missing = Coded(np.zeros(size, int), [None])
         if not table.saved:
             table.save(_header(table))
-        table.save(csv_lines(batch.get(name, missing) for name in table.kinds).encode())
+        table.save(csv_lines(batch.get(name, missing) for name in table.kinds))
 
     def write_table(self, table: Table, path: Path) -> None:
         """Rename the spooled file, unless later rows brought columns that earlier ones lack."""
@@ -239,7 +240,7 @@ def _feature_column(tables: Sequence[Layer | Records], key: str) -> Sequence[Any
 
 def _header(table: Table) -> bytes:
     """Start with a byte-order mark, without which Excel guesses another encoding than UTF-8."""
-    return csv_lines([name] for name in table.kinds).encode("utf-8-sig")
+    return BOM_UTF8 + csv_lines([name] for name in table.kinds)
 
 
 def _widened(lines: bytes, cells: int) -> bytes:

@@ -20,7 +20,6 @@ from .reading import Found as Found
 from .reading import InputFile as InputFile
 from .reading import decode as decode
 from .spreadsheet import csv_lines as csv_lines
-from .spreadsheet import write_rows as write_rows
 from .utf16 import Utf16 as Utf16
 from .validation import faults as faults
 from .yaml_file import YamlFile as YamlFile

@@ -1,9 +1,8 @@
 """CSV in which a spreadsheet shows text as text, and never runs it as a formula."""
 
-import csv
 import re
 from collections.abc import Iterable, Sequence
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import orjson
@@ -13,17 +12,12 @@ from standoff.model.columns import Coded
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 
 
-def write_rows(stream: IO[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Write rows of JSON values. Open a file for this with `newline=""`."""
+def csv_lines(columns: Iterable[Sequence[Any] | Coded]) -> bytes:
+    """Return the rows of some whole columns of JSON values, as lines of CSV in UTF-8."""
     # With all text quoted, a spreadsheet that splits on semicolons starts no cell inside it.
-    writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(cell, row) for row in rows)
-
-
-def csv_lines(columns: Iterable[Sequence[Any] | Coded]) -> str:
-    """Return what `write_rows` writes, given whole columns, which is several times quicker."""
     lines = map(",".join, zip(*map(_fields, columns), strict=True))
-    return "\r\n".join([*lines, ""])
+    # Each is encoded alone, since one emoji would make a joined string four times as large.
+    return b"\r\n".join([*map(str.encode, lines), b""])
 
 
 def _fields(column: Sequence[Any] | Coded) -> Sequence[str]:

@@ -147,7 +147,7 @@ def _show_csv(header: list[str], rows: Iterable[Sequence[Any]]) -> None:
     from standoff.io.spreadsheet import csv_lines
 
     for chunk in _chunks(chain([header], rows)):
-        text = csv_lines(zip(*chunk, strict=True))
+        text = csv_lines(zip(*chunk, strict=True)).decode()
         sys.stdout.write(safe(text) if sys.stdout.isatty() else text)  # a file gets it as it is
 
 
